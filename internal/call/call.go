@@ -1,0 +1,70 @@
+// Package call is the vocabulary of one paid request, to a reviewer or a
+// judge: what it used, and the ways in which it can fail.
+package call
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// MaxAnswer is the size in bytes of the largest answer that is read. Readers
+// stop there, so a reviewer that prints for ever cannot exhaust memory.
+const MaxAnswer = 16 << 20
+
+// Usage is what a call consumed. Zero means not reported.
+type Usage struct {
+	// Input counts all prompt tokens, cached ones included.
+	Input int `json:"input_tokens,omitempty"`
+	// Output counts all generated tokens, reasoning included.
+	Output int `json:"output_tokens,omitempty"`
+	// Cost is in US dollars.
+	Cost float64 `json:"cost,omitempty"`
+}
+
+// Add adds v to u.
+func (u *Usage) Add(v Usage) {
+	u.Input += v.Input
+	u.Output += v.Output
+	u.Cost += v.Cost
+}
+
+// A Kind says what to do about a call that brought no answer.
+type Kind int
+
+const (
+	// Failed is a crash or a rejected request. The call is not repeated, and
+	// its trial ends as an error. A plain error is of this kind.
+	Failed Kind = iota
+	// Transient is an outage or a lost connection: wait, then try again.
+	Transient
+	// Throttled is a rate limit: as Transient, and make fewer calls at once.
+	Throttled
+	// Fatal means that every further call would fail alike, as with a rejected
+	// key, a spent quota or an unknown model. It stops the run.
+	Fatal
+)
+
+// An Error is a call that brought no answer.
+type Error struct {
+	Kind Kind
+	// Wait is the pause that the server asked for, or 0.
+	Wait time.Duration
+	Err  error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Errorf returns an Error of the given kind, formatted as by fmt.Errorf.
+func Errorf(kind Kind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Err: fmt.Errorf(format, args...)}
+}
+
+// KindOf returns the kind of the Error in err's chain, or Failed.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Kind
+	}
+	return Failed
+}
