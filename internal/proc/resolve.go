@@ -1,0 +1,91 @@
+package proc
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/environ"
+)
+
+// Resolve returns the command with its program as an absolute path, so that it
+// can run in any folder. A path is relative to dir, and a bare name is looked
+// for on the PATH of env. A line for the shell is returned as it is. The error
+// is a Fatal *call.Error.
+func Resolve(command config.Command, dir string, env environ.Env) (config.Command, error) {
+	if command.Shell != "" {
+		return command, nil
+	}
+	if len(command.Args) == 0 || command.Args[0] == "" {
+		return command, call.Errorf(call.Fatal, "the command names no program")
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return command, startError(command, err)
+	}
+	path, err := find(command.Args[0], dir, env)
+	if err != nil {
+		return command, err
+	}
+	return config.Command{Args: slices.Concat([]string{path}, command.Args[1:])}, nil
+}
+
+func find(name, dir string, env environ.Env) (string, error) {
+	local := config.Path(dir, name)
+	if filepath.Base(name) == name {
+		for _, folder := range filepath.SplitList(cmp.Or(env.Get("PATH"), defaultPath)) {
+			if path, err := exec.LookPath(filepath.Join(config.Path(dir, folder), name)); err == nil {
+				return path, nil
+			}
+		}
+		if _, err := os.Stat(local); err == nil {
+			return "", call.Errorf(call.Fatal, "the program %q is not on PATH; for the file of that name in the suite, write ./%s", name, name)
+		}
+		if strings.Contains(name, " ") {
+			return "", call.Errorf(call.Fatal, "the program %q is not on PATH; make each argument an item of the list, or write the command as one string", name)
+		}
+		return "", call.Errorf(call.Fatal, "the program %q is not on PATH; install it, or give its path", name)
+	}
+	path, err := exec.LookPath(local)
+	switch {
+	case err == nil:
+		return path, nil
+	case errors.Is(err, fs.ErrPermission):
+		return "", call.Errorf(call.Fatal, "the program %s is not executable; run chmod +x on it, or put its interpreter before it", local)
+	}
+	return "", call.Errorf(call.Fatal, "there is no program at %s; a relative path starts at the suite's folder", local)
+}
+
+// startError says why the system would not start a program, and whether that
+// can pass.
+func startError(command config.Command, err error) error {
+	name := "the shell"
+	if len(command.Args) > 0 {
+		name = command.Args[0]
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Op != "chdir" {
+		err = e.Err
+	}
+	is := func(targets ...error) bool {
+		return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+	}
+	switch {
+	case is(syscall.ENOEXEC, fs.ErrNotExist):
+		return call.Errorf(call.Fatal, "cannot start %s: %w; a script needs a first line such as #!/bin/sh that names an installed program and does not end in CRLF", name, err)
+	case is(fs.ErrPermission):
+		return call.Errorf(call.Fatal, "cannot start %s: %w; check its permissions and those of its interpreter", name, err)
+	case is(syscall.EAGAIN, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE, syscall.ETXTBSY):
+		return call.Errorf(call.Throttled, "cannot start %s: %w; lower concurrency", name, err)
+	case is(syscall.E2BIG):
+		return call.Errorf(call.Failed, "cannot start %s: %w; shorten the fixture's title or body, which are passed in the environment", name, err)
+	}
+	return call.Errorf(call.Failed, "cannot start %s: %w", name, err)
+}
