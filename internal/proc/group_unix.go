@@ -4,9 +4,7 @@ package proc
 
 import (
 	"fmt"
-	"io"
 	"os/exec"
-	"sync"
 	"syscall"
 
 	"github.com/reviewtest/reviewtest/internal/config"
@@ -52,31 +50,3 @@ func (g group) kill(strays []int) {
 	}
 	_, _ = fmt.Fprintln(startGuard(), "ended", int(g))
 }
-
-// guardScript keeps a list of the live groups, and kills them when its input
-// ends. That happens when this process dies, in whatever way. Linux's
-// parent-death signal would reach only the program, and not its children.
-const guardScript = `
-live=' '
-while read -r event id; do
-	case $event:$live in
-	started:*) live="$live$id " ;;
-	ended:*" $id "*) live="${live%% $id *} ${live#* $id }" ;;
-	esac
-done
-for id in $live; do kill -s KILL -- "-$id"; done
-`
-
-// startGuard returns the input of the one guard process. The guard is a safety
-// net: programs run just as well if it cannot be started.
-var startGuard = sync.OnceValue(func() io.Writer {
-	cmd := &exec.Cmd{
-		Path: shell, Args: []string{"sh", "-c", guardScript}, Dir: "/", Env: []string{},
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
-	}
-	input, err := cmd.StdinPipe()
-	if err != nil || cmd.Start() != nil {
-		return io.Discard
-	}
-	return input
-})

@@ -89,3 +89,6 @@ func (g group) kill([]int) {
 	g.terminate()
 	_ = windows.CloseHandle(windows.Handle(g))
 }
+
+// guardFolder does nothing: Windows has no guard process.
+func guardFolder(string) (release func()) { return func() {} }
