@@ -4,10 +4,7 @@
 // JSON Schema. Paths are kept as written, relative to the suite's folder.
 package config
 
-import (
-	"path/filepath"
-	"time"
-)
+import "path/filepath"
 
 // FileName is the name of a suite's configuration file.
 const FileName = "reviewtest.yaml"
@@ -79,21 +76,9 @@ type Reviewer struct {
 	Watch  []string          `yaml:"watch" json:"watch,omitempty" doc:"The files, folders or globs that the reviewer depends on. A program or url is cached only if this is set."`
 }
 
-// A Command is a program to run: a line for the shell, or else its arguments.
-type Command struct {
-	Shell string   `json:"shell,omitempty"`
-	Args  []string `json:"args,omitempty"`
-}
-
-// IsZero reports whether no program is named.
-func (c Command) IsZero() bool { return c.Shell == "" && len(c.Args) == 0 }
-
-// Duration is written as 90s, 5m or a number of seconds.
-type Duration time.Duration
-
 // Match tunes the matching of findings with expectations.
 type Match struct {
-	Ignore        []string            `yaml:"ignore" enum:"category,file,lines,severity" doc:"Fields that this reviewer never reports."`
+	Ignore        []string            `yaml:"ignore" enum:"category,file,lines,line,severity" doc:"Fields that this reviewer never reports."`
 	Aliases       map[string][]string `yaml:"aliases" doc:"For a category, the reviewer's names for it."`
 	LineTolerance int                 `yaml:"line_tolerance" doc:"How many lines a finding may be off. Default 3."`
 }

@@ -1,0 +1,153 @@
+// Package category knows which names for a kind of defect mean the same, and
+// which kinds belong to broader ones.
+package category
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+//go:embed kinds.txt
+var source string
+
+// A Table maps names to kinds, and kinds to the broader kinds above them.
+type Table struct {
+	kinds   map[string]string   // by folded name
+	parents map[string][]string // by kind
+	// aliases maps a folded name to the folded categories that a suite says it
+	// stands for.
+	aliases map[string][]string
+}
+
+var builtin = sync.OnceValue(func() Table {
+	t := Table{kinds: map[string]string{}, parents: map[string][]string{}}
+	for line := range strings.Lines(source) {
+		head, names, ok := strings.Cut(line, ":")
+		if !ok || strings.HasPrefix(line, "#") {
+			continue
+		}
+		family := strings.Fields(strings.ReplaceAll(head, "<", " "))
+		kind := family[0]
+		t.kinds[fold(kind)], t.parents[kind] = kind, family[1:]
+		for name := range strings.SplitSeq(names, ",") {
+			if name = fold(name); name != "" && name[0] >= '0' && name[0] <= '9' {
+				name = "cwe" + name
+			}
+			t.kinds[name] = kind
+		}
+	}
+	delete(t.kinds, "")
+	return t
+})
+
+// New returns the built-in table, extended by a suite's match.aliases: for a
+// category, the reviewer's names for it.
+func New(aliases map[string][]string) *Table {
+	t := builtin()
+	t.aliases = map[string][]string{}
+	for category, names := range aliases {
+		for _, name := range names {
+			t.aliases[fold(name)] = append(t.aliases[fold(name)], fold(category))
+		}
+	}
+	return &t
+}
+
+// fold drops case, punctuation, and the zeros that pad a CWE's number.
+func fold(label string) string {
+	folded := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, label)
+	if strings.HasPrefix(folded, "cwe0") {
+		return "cwe" + strings.TrimLeft(folded[3:], "0")
+	}
+	return folded
+}
+
+// Same reports whether two labels differ only in case and punctuation.
+func Same(a, b string) bool { return a == b || fold(a) == fold(b) }
+
+// Kind returns the table's name for a label or CWE, such as "sql-injection", or
+// "" for one that it does not know.
+func Kind(label string) string {
+	t := builtin()
+	for _, name := range t.names(label) {
+		if _, known := t.parents[name]; known {
+			return name
+		}
+	}
+	return ""
+}
+
+// fillers are endings that add nothing to a name.
+var fillers = []string{"", "s", "issue", "issues", "vulnerability", "vulnerabilities", "risk", "problem", "bug", "error", "concern", "attack"}
+
+// canonical returns the kind of a folded name, or else the name itself.
+func (t *Table) canonical(name string) string {
+	if kind, ok := t.kinds[name]; ok {
+		return kind
+	}
+	bare := strings.TrimPrefix(strings.TrimPrefix(name, "possible"), "potential")
+	for _, filler := range fillers {
+		if kind, ok := t.kinds[strings.TrimSuffix(bare, filler)]; ok {
+			return kind
+		}
+	}
+	return name
+}
+
+// names returns all that a finding's label says: as a whole, part by part as in
+// "CWE-89: SQL Injection", and through aliases.
+func (t *Table) names(label string) []string {
+	parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(",/:;|()&", r) })
+	var names []string
+	for _, part := range append([]string{label}, parts...) {
+		folded := fold(part)
+		name := t.canonical(folded)
+		if name == folded && strings.HasPrefix(name, "cwe") {
+			names = append(names, "security")
+		}
+		names = append(names, name)
+		for _, alias := range t.aliases[folded] {
+			names = append(names, t.canonical(alias))
+		}
+	}
+	return names
+}
+
+// A Relation is how a finding's category stands to the one that is wanted.
+type Relation int
+
+// The relations.
+const (
+	Unrelated Relation = iota
+	// Broader is "security" where "sql-injection" is wanted.
+	Broader
+	// Within is the wanted category, or a kind of it.
+	Within
+)
+
+// Relate says how the category that a finding has stands to the wanted one.
+func (t *Table) Relate(has, wanted string) Relation {
+	if Same(has, wanted) {
+		return Within
+	}
+	want, names := t.canonical(fold(wanted)), t.names(has)
+	if slices.ContainsFunc(names, func(name string) bool { return t.within(name, want) }) {
+		return Within
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return t.within(want, name) }) {
+		return Broader
+	}
+	return Unrelated
+}
+
+func (t *Table) within(kind, broad string) bool {
+	return kind == broad || slices.ContainsFunc(t.parents[kind], func(parent string) bool { return t.within(parent, broad) })
+}
