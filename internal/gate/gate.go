@@ -50,8 +50,8 @@ type Settings struct {
 	Scopes []Scope
 	// MinRecall holds floors by category or tag.
 	MinRecall map[string]float64
-	// FirstPass is the number of trials that every fixture gets. Default: the
-	// gate's own choice.
+	// FirstPass is the number of trials that every fixture gets. Default: two,
+	// but one for a fixture whose defects the baseline seldom caught.
 	FirstPass int
 	// MaxTrials caps the trials of a fixture under suspicion. Default 20.
 	MaxTrials int
@@ -91,7 +91,8 @@ type Shift struct {
 	Scope Scope
 	// Name is the fixture's, category's or tag's, and "suite" for the suite.
 	Name string
-	// Expectation is the entry's ID, for recall in ScopeFixture.
+	// Expectation is the entry's ID, for recall in ScopeFixture. It is empty
+	// for the recall of all of a fixture's entries together, if it has several.
 	Expectation string
 	Metric      Metric
 	// Kind says which noise, and is empty for the other metrics.
@@ -134,9 +135,12 @@ type Decision struct {
 	Regressions, Gains []Shift
 	// Ungated lists proven losses in the scopes that are not gated.
 	Ungated []Shift
-	// Suspicions are losses neither proven nor dismissed.
+	// Suspicions are losses neither proven nor dismissed, one for each cause
+	// that no regression tells. A floor in doubt is among Doubts.
 	Suspicions []Shift
 	Breaches   []Breach
+	// Doubts are floors that recall is under, though not provably.
+	Doubts []Breach
 }
 
 // Reach says what a pass is worth.
@@ -148,6 +152,7 @@ type Reach struct {
 	// Blind reports whether one always-caught defect going blind is provable.
 	Blind bool
 	// BaselineTrials, if not 0, is how many trials a fixture the baseline needs
-	// for that to become provable.
+	// for that to become provable. Where fixtures are Spent, the run needs as
+	// many too.
 	BaselineTrials int
 }

@@ -1,0 +1,74 @@
+package gate
+
+import "slices"
+
+const (
+	defaultFalseAlarm = 0.01
+	defaultFirstPass  = 2
+	defaultMaxTrials  = 20
+	// floorShare is the part of the false-alarm rate that floors take, if any is set.
+	floorShare = 0.3
+)
+
+// First is the number of trials that completes any fixture's first pass. Unless
+// FirstPass is set, Decide asks some fixtures for fewer.
+func (s Settings) First() int {
+	if s.FirstPass > 0 {
+		return s.FirstPass
+	}
+	if s.MaxTrials > 0 {
+		return min(defaultFirstPass, s.MaxTrials)
+	}
+	return defaultFirstPass
+}
+
+// firstFor is the first pass of one fixture. A second trial guards catches, so
+// it is wasted where the baseline had few to lose.
+func (s Settings) firstFor(f *Fixture) int {
+	if s.FirstPass > 0 || len(f.Before) == 0 || len(f.Expectations) == 0 {
+		return s.First()
+	}
+	for e := range f.Expectations {
+		if catches(f.Before, e).Share() >= 0.5 {
+			return s.First()
+		}
+	}
+	return 1
+}
+
+func (s Settings) falseAlarm() float64 {
+	if s.FalseAlarm > 0 {
+		return s.FalseAlarm
+	}
+	return defaultFalseAlarm
+}
+
+// shiftAlarm is the false-alarm rate left for comparisons with the baseline.
+func (s Settings) shiftAlarm() float64 {
+	if len(s.MinRecall) > 0 {
+		return s.falseAlarm() * (1 - floorShare)
+	}
+	return s.falseAlarm()
+}
+
+func (s Settings) gates(scope Scope) bool {
+	return len(s.Scopes) == 0 || slices.Contains(s.Scopes, scope)
+}
+
+// looks lists the numbers of trials a fixture at which a test is made: 2, 4, 8,
+// 12 and 20 by default. They depend on no data, which keeps the tests exact.
+func (s Settings) looks() []int {
+	limit := s.MaxTrials
+	if limit <= 0 {
+		limit = defaultMaxTrials
+	}
+	looks := []int{s.First()}
+	for n := s.First(); n < limit; {
+		n += min(n, max(4, n/2))
+		if 5*n > 4*limit {
+			n = limit
+		}
+		looks = append(looks, n)
+	}
+	return looks
+}
