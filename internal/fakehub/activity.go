@@ -16,6 +16,8 @@ const (
 type Activity struct {
 	// Requests counts all requests, and Served those that succeeded.
 	Requests, Served int
+	// Rejected counts the writes that were refused for what they held.
+	Rejected int
 	// Flooded means that writes were refused because there were too many.
 	Flooded bool
 	// Notes say what was lost, refused or not served. They are sorted and

@@ -46,6 +46,8 @@ func changesOf(patch string) []change {
 			c.status = "added"
 		case f.NewPath == "":
 			c.status = "removed"
+		case f.Copy:
+			c.status = "copied"
 		case f.OldPath != f.NewPath:
 			c.status = "renamed"
 		}
@@ -63,7 +65,6 @@ func (c *change) addHunk(h diff.Hunk) {
 	}
 	header := len(c.rows)
 	c.rows = append(c.rows, patchRow{hunk: header})
-	var oldCount, newCount int
 	for _, l := range h.Lines {
 		at := sideLine{right, l.New}
 		switch l.Op {
@@ -74,11 +75,9 @@ func (c *change) addHunk(h diff.Hunk) {
 			at = sideLine{left, l.Old}
 		}
 		if l.Op != '+' {
-			oldCount++
 			c.positions[sideLine{left, l.Old}] = len(c.rows)
 		}
 		if l.Op != '-' {
-			newCount++
 			c.positions[at] = len(c.rows)
 		}
 		c.rows = append(c.rows, patchRow{string(rune(l.Op)) + l.Text, header, at})
@@ -86,6 +85,7 @@ func (c *change) addHunk(h diff.Hunk) {
 			c.rows = append(c.rows, patchRow{`\ No newline at end of file`, header, at})
 		}
 	}
+	oldCount, newCount := h.Counts()
 	c.rows[header].at = c.rows[header+1].at
 	c.rows[header].text = strings.TrimSpace(
 		fmt.Sprintf("@@ -%s +%s @@ %s", span(h.OldStart, oldCount), span(h.NewStart, newCount), strings.TrimSpace(h.Section)))

@@ -140,7 +140,7 @@ func (x *exchange) commitObject(sha string) object {
 func (x *exchange) gitCommitObject(sha string) object {
 	message, parents := "Initial commit", []object{}
 	if sha == x.pr.HeadSHA {
-		message = x.pr.Title
+		message = x.message
 		parents = append(parents, object{"sha": x.pr.BaseSHA, "url": x.api + repoPath + "/commits/" + x.pr.BaseSHA})
 	}
 	person := object{"name": Author, "email": authorEmail, "date": opened}

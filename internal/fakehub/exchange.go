@@ -199,6 +199,7 @@ func (x *exchange) decode(v any) *fault {
 
 // reject refuses a write, and notes that what was sent is lost.
 func (x *exchange) reject(what string, f *fault) reply {
+	x.activity.Rejected++
 	if f.field == "" {
 		x.note("%s was rejected with 400, as on GitHub: %s", what, f.reason)
 		return failure(http.StatusBadRequest, f.message)

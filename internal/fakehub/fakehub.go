@@ -71,6 +71,7 @@ type Server struct {
 
 	http    *http.Server
 	changes []change
+	message string // of the head commit
 
 	mu       sync.Mutex // held while a request is answered
 	pr       PullRequest
@@ -95,7 +96,7 @@ func Start(pr PullRequest) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the stand-in for GitHub: %w", err)
 	}
-	pr.Title = cmp.Or(pr.Title, "Proposed change")
+	pr.Title = cmp.Or(pr.Title, "Update files")
 	pr.BaseSHA = cmp.Or(pr.BaseSHA, strings.Repeat("a", 40))
 	pr.HeadSHA = cmp.Or(pr.HeadSHA, strings.Repeat("b", 40))
 	s := &Server{
@@ -103,6 +104,7 @@ func Start(pr PullRequest) (*Server, error) {
 		// Some clients tell the kind of a token by its prefix and length.
 		Token:   "ghs_" + (rand.Text() + rand.Text())[:36],
 		changes: changesOf(pr.Diff),
+		message: strings.TrimSpace(pr.Title + "\n\n" + pr.Body),
 		pr:      pr,
 		trees:   map[string][]Entry{},
 		lastID:  100,

@@ -23,7 +23,7 @@ func (x *exchange) getPatch() reply {
 		return x.getDiff()
 	}
 	return raw("text/plain", fmt.Appendf(nil,
-		"From %s Mon Sep 17 00:00:00 2001\nFrom: %s <%s>\nDate: Mon, 1 Jan 2024 00:00:00 +0000\nSubject: [PATCH] %s\n\n---\n%s",
+		"From %s Mon Sep 17 00:00:00 2001\nFrom: %s <%s>\nDate: Wed, 1 Jan 2025 12:00:00 +0000\nSubject: [PATCH] %s\n\n---\n%s",
 		x.pr.HeadSHA, Author, authorEmail, strings.Join(strings.Fields(x.pr.Title), " "), x.pr.Diff))
 }
 
@@ -181,7 +181,7 @@ func (x *exchange) fileObject(c change, blob string) object {
 	if len(c.rows) > 0 {
 		o["patch"] = joinRows(c.rows)
 	}
-	if c.status == "renamed" {
+	if c.status == "renamed" || c.status == "copied" {
 		o["previous_filename"] = c.oldPath
 	}
 	return o

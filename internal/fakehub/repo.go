@@ -9,7 +9,7 @@ import (
 )
 
 // opened is the time of all that exists before a client writes.
-const opened = "2024-01-01T00:00:00Z"
+const opened = "2025-01-01T12:00:00Z"
 
 // rateLimit is reported, and never enforced.
 const rateLimit = 5000

@@ -1,0 +1,93 @@
+package githubbot
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/fakehub"
+)
+
+// maxLogAnnotations is how many of each level GitHub Actions shows for a step.
+const maxLogAnnotations = 10
+
+// A jobLog is what can be read from a bot's output.
+type jobLog struct {
+	// annotations come from workflow commands that name a file, such as
+	// ::warning file=db.py,line=12::message. dropped says that there were more.
+	annotations []fakehub.Annotation
+	dropped     bool
+	// failure is the first line that tells of an error in the bot itself.
+	failure string
+}
+
+var (
+	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+	// A frame of a Python or JavaScript stack trace.
+	frame = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s+(File ".*", line \d+|at .*:\d+:\d+\)?( \{)?$)`)
+	})
+)
+
+var annotationLevels = map[string]string{"::notice": "notice", "::warning": "warning", "::error": "failure"}
+
+func readLog(output string) jobLog {
+	var (
+		log    jobLog
+		counts = map[string]int{}
+	)
+	for line := range strings.Lines(colour().ReplaceAllString(output, "")) {
+		line = strings.TrimRight(line, "\r\n")
+		a, isCommand := readCommand(strings.TrimSpace(line))
+		switch {
+		case isCommand && a.Path != "":
+			if counts[a.Level]++; counts[a.Level] > maxLogAnnotations {
+				log.dropped = true
+			} else {
+				log.annotations = append(log.annotations, a)
+			}
+		case log.failure != "":
+		case a.Level == "failure" || frame().MatchString(line) || containsAny(line, prAgentFailures):
+			log.failure = strings.TrimSpace(line)
+		}
+	}
+	return log
+}
+
+func readCommand(line string) (a fakehub.Annotation, ok bool) {
+	if !strings.HasPrefix(line, "::") {
+		return a, false
+	}
+	head, message, closed := strings.Cut(line[2:], "::")
+	name, properties, _ := strings.Cut("::"+head, " ")
+	if !closed || annotationLevels[name] == "" {
+		return a, false
+	}
+	unescape := strings.NewReplacer("%0A", "\n", "%0D", "\r", "%3A", ":", "%2C", ",", "%25", "%").Replace
+	a.Level, a.Message = annotationLevels[name], unescape(message)
+	for property := range strings.SplitSeq(properties, ",") {
+		switch key, value, _ := strings.Cut(strings.TrimSpace(property), "="); key {
+		case "file":
+			a.Path = unescape(value)
+		case "title":
+			a.Title = unescape(value)
+		case "line":
+			a.StartLine, _ = strconv.Atoi(value)
+		case "endLine":
+			a.EndLine, _ = strconv.Atoi(value)
+		}
+	}
+	a.EndLine = cmp.Or(a.EndLine, a.StartLine)
+	return a, true
+}
+
+func containsAny(s string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
