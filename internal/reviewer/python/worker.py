@@ -123,7 +123,8 @@ def describe(error: BaseException) -> dict[str, Any]:
     """Gives the facts about an exception. What they mean is decided in Go."""
     while len(getattr(error, "exceptions", ())) == 1:  # from a TaskGroup
         error = error.exceptions[0]  # type: ignore[attr-defined]
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith("<")]
+    machinery = ("<reviewtest>", "<frozen ", str(importlib.__file__))
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(machinery)]
     response = getattr(error, "response", None)
     statuses = [getattr(o, name, None) for o in (error, response) for name in ("status_code", "status", "code")]
     headers = getattr(response, "headers", getattr(error, "headers", None))
