@@ -118,6 +118,8 @@ func decodeAnthropic(body []byte) (Reply, bool) {
 	case "refusal":
 		reply.Invalid = because(refused, r.StopDetails.Category)
 		reply.Text = cmp.Or(reply.Text, r.StopDetails.Explanation)
+	case "schema_enforcement_failed":
+		reply.Invalid = offSchema
 	case "tool_use":
 		reply.Invalid = toolCall
 	default:

@@ -26,11 +26,11 @@ func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
 	}
 	said := strings.TrimRight(c.address.Excerpt(f.message), ".")
 	switch {
-	case f.is("content_filter", "content_policy_violation", "cyber_policy", "moderation"),
+	case f.is("content_filter", "content_policy_violation", "cyber_policy", "bio_policy", "misalignment_policy_violation", "moderation"),
 		f.is("invalid_prompt") && f.says("flagged", "policy", "safety"):
 		return Reply{Text: said, Invalid: blocked}, nil
 	case f.is("json_validate_failed"):
-		return Reply{Text: f.output, Invalid: "the server found that the reply does not follow the schema"}, nil
+		return Reply{Text: f.output, Invalid: offSchema}, nil
 	}
 
 	kind, problem, remedy := c.diagnose(req, &f)

@@ -193,7 +193,7 @@ func (f *fault) impliedStatus() int {
 	switch {
 	case f.is("invalid_api_key", "authentication_error", "unauthenticated"):
 		return http.StatusUnauthorized
-	case f.is("permission_error", "permission_denied"):
+	case f.is("permission_error", "permission_denied", "data_residency_mismatch"):
 		return http.StatusForbidden
 	case f.is("model_not_found", "not_found_error", "not_found"):
 		return http.StatusNotFound

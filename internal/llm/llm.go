@@ -157,6 +157,7 @@ const (
 	filtered   = "the provider's content filter blocked the reply"
 	blocked    = "the provider's content filter blocked the prompt"
 	toolCall   = "the model called a tool instead of answering"
+	offSchema  = "the server found that the reply does not follow the schema"
 	unfinished = "the model stopped before the end of its reply"
 )
 

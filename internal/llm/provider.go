@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/httpcall"
+	"github.com/reviewtest/reviewtest/internal/suggest"
 )
 
 // A provider is one model API.
@@ -55,19 +56,25 @@ func resolve(cfg config.Model) (model, error) {
 	prefix, name, _ := strings.Cut(strings.TrimSpace(cfg.Model), "/")
 	i := slices.IndexFunc(providers, func(p *provider) bool { return strings.EqualFold(p.name, prefix) })
 	if i < 0 || name == "" {
-		names := make([]string, len(providers))
-		for i, p := range providers {
-			names[i] = p.name
-		}
-		problem := fmt.Sprintf("model %q is not of the form provider/name, such as openai/gpt-4.1", cfg.Model)
-		if name != "" {
-			problem = fmt.Sprintf("model %q has the unknown provider %q", cfg.Model, prefix)
-		}
-		return model{}, fmt.Errorf("%s; the providers are %s, and any OpenAI-compatible server is openai/NAME with base_url",
-			problem, strings.Join(names, ", "))
+		return model{}, badModel(cfg.Model, prefix, name)
 	}
 	m := model{Model: cfg, provider: providers[i], name: name}
 	return m, m.check()
+}
+
+func badModel(written, prefix, name string) error {
+	names := make([]string, len(providers))
+	for i, p := range providers {
+		names[i] = p.name
+	}
+	if name == "" {
+		return fmt.Errorf("model %q is not of the form provider/name, such as openai/gpt-4.1; the providers are %s", written, strings.Join(names, ", "))
+	}
+	if near := suggest.Nearest(prefix, names); near != "" {
+		return fmt.Errorf("model %q has the unknown provider %q; did you mean %q?", written, prefix, near)
+	}
+	return fmt.Errorf("model %q has the unknown provider %q; use one of %s, or for a server that is compatible with OpenAI, openai/NAME and base_url",
+		written, prefix, strings.Join(names, ", "))
 }
 
 func (m *model) check() error {

@@ -1,0 +1,12 @@
+# A prompt and a deployment on Azure OpenAI.
+reviewer:
+  # The key is read from AZURE_OPENAI_API_KEY. After the slash goes the name of your deployment.
+  model: azure/gpt-4.1
+  # Such as https://RESOURCE.openai.azure.com; add ?api-version=DATE for the older API.
+  base_url: ${AZURE_OPENAI_ENDPOINT}
+  prompt: prompts/review.md
+  # api_key_env: AZURE_OPENAI_API_KEY
+  # max_tokens: 8000
+  # reasoning_effort: low
+  # temperature: 0  # Sent only when set; many models reject it.
+  # output: text  # Send no JSON schema, for a prompt that asks for prose.
