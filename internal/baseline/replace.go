@@ -1,0 +1,153 @@
+package baseline
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/reviewtest/reviewtest/internal/parallel"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
+)
+
+// An Update is a change to a baseline.
+type Update struct {
+	// Config produced the new entries.
+	Config *snapshot.Snapshot
+	// Fixtures name them, and Entry returns the one at an index. It is called
+	// concurrently, so that no more than a few are in memory.
+	Fixtures []string
+	Entry    func(i int) (*Entry, error)
+	// Keep says which of the other entries stay.
+	Keep func(fixture string) bool
+}
+
+// Replace applies u as one step: whatever happens to the process, the baseline
+// is either the old or the new. It returns the fixtures whose entries it dropped.
+func (s Store) Replace(u Update) (dropped []string, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("the baseline is unchanged, since it could not be written: %w", err)
+		}
+	}()
+	lock := flock.New(s.lock)
+	_ = lock.Lock() // a file system without locks is no reason not to write
+	defer lock.Close()
+
+	old, staged := &Reader{dir: s.current()}, s.hidden("new")
+	if err := os.RemoveAll(staged); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staged)
+	err = parallel.Each(len(u.Fixtures), runtime.GOMAXPROCS(0), func(i int) error {
+		e, err := u.Entry(i)
+		if err != nil {
+			return err
+		}
+		return write(entryPath(staged, u.Fixtures[i]), e.marshal())
+	})
+	if err != nil {
+		return nil, err
+	}
+	dropped, shared, err := carryOver(old, staged, u)
+	if err != nil {
+		return nil, err
+	}
+	config := configFile{Version, *u.Config}
+	if before, err := old.Config(config.ID); shared && err == nil {
+		config.Models = slices.Compact(slices.Sorted(slices.Values(slices.Concat(config.Models, before.Models))))
+	}
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	if err := errors.Join(enc.Encode(config), write(configPath(staged, config.ID), buf.Bytes())); err != nil {
+		return nil, err
+	}
+	flush(staged)
+	return dropped, s.install(staged)
+}
+
+// carryOver copies the entries that stay, with their configurations, and any
+// files that the user keeps beside them. Shared reports whether one of those
+// entries names u's configuration.
+func carryOver(old *Reader, staged string, u Update) (dropped []string, shared bool, err error) {
+	names, err := old.Names()
+	if err != nil {
+		return nil, false, err
+	}
+	replaced := map[string]bool{}
+	for _, name := range u.Fixtures {
+		replaced[name] = true
+	}
+	files := map[string]string{}
+	for _, name := range names {
+		if replaced[name] {
+			continue
+		}
+		if !u.Keep(name) {
+			dropped = append(dropped, name)
+			continue
+		}
+		files[entryPath(staged, name)] = entryPath(old.dir, name)
+		// A damaged entry is copied as it is, for a later command to report.
+		if e, _ := old.Entry(name); e != nil && e.Config == u.Config.ID {
+			shared = true
+		} else if e != nil && exists(configPath(old.dir, e.Config)) {
+			files[configPath(staged, e.Config)] = configPath(old.dir, e.Config)
+		}
+	}
+	others, _ := os.ReadDir(old.dir) // there may be no baseline yet
+	for _, other := range others {
+		if !other.IsDir() {
+			files[filepath.Join(staged, other.Name())] = filepath.Join(old.dir, other.Name())
+		}
+	}
+	for to, from := range files {
+		data, err := os.ReadFile(from)
+		if err == nil {
+			err = write(to, data)
+		}
+		if err != nil {
+			return nil, false, err
+		}
+	}
+	return dropped, shared, nil
+}
+
+func write(path string, data []byte) error {
+	if len(data) > maxFile {
+		return fmt.Errorf("%s would be over %d MiB; record fewer trials", path, maxFile>>20)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+// install puts the staged folder in the baseline's place.
+func (s Store) install(staged string) error {
+	if exists(s.Dir) {
+		if err := os.RemoveAll(s.aside()); err != nil {
+			return err
+		}
+		if exchange(staged, s.Dir) == nil {
+			return nil
+		}
+		if err := os.Rename(s.Dir, s.aside()); err != nil {
+			return err
+		}
+	}
+	if err := os.Rename(staged, s.Dir); err != nil {
+		_ = os.Rename(s.aside(), s.Dir) // failing that, readers find it aside
+		return err
+	}
+	_ = os.RemoveAll(s.aside()) // or the next update does
+	return nil
+}

@@ -1,0 +1,150 @@
+package snapshot
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/state"
+)
+
+// generated names the folders that change without the reviewer changing. They
+// are watched only where a pattern names them.
+var generated = []string{".git", state.Folder, "__pycache__", "node_modules", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+
+var scriptTypes = []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".go"}
+
+// Watched returns the files that r depends on, beside its prompts, as sorted
+// slash-separated paths from dir: those under watch, and the script that it runs.
+// A pattern that matches nothing is an error, since it would guard nothing.
+func Watched(dir string, r *config.Reviewer) ([]string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	files := scripts(dir, r)
+	for _, pattern := range r.Watch {
+		found, err := expand(dir, pattern)
+		if err != nil {
+			return nil, fmt.Errorf("watch: %q cannot be read: %w", pattern, err)
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("watch: %q matches no file; paths are relative to %s", pattern, config.FileName)
+		}
+		files = append(files, found...)
+	}
+	for i, file := range files {
+		if rel, err := filepath.Rel(dir, file); err == nil {
+			files[i] = filepath.ToSlash(rel)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// scripts returns the source files that r's command or module names.
+func scripts(dir string, r *config.Reviewer) []string {
+	var names []string
+	for _, c := range []config.Command{r.Command, r.GitHubBot} {
+		for i, word := range append(strings.Fields(c.Shell), c.Args...) {
+			word = strings.TrimPrefix(strings.NewReplacer(`"`, "", `'`, "").Replace(word), "$REVIEWTEST_SUITE/")
+			if !filepath.IsAbs(word) && (i == 0 && strings.HasPrefix(word, "./") || slices.Contains(scriptTypes, filepath.Ext(word))) {
+				names = append(names, word)
+			}
+		}
+	}
+	if module, _, ok := strings.Cut(r.Python, ":"); ok {
+		module = strings.ReplaceAll(module, ".", "/")
+		names = append(names, module+".py", module+"/__init__.py", "src/"+module+".py", "src/"+module+"/__init__.py")
+	}
+	var files []string
+	for _, name := range names {
+		if info, err := os.Stat(config.Path(dir, name)); err == nil && info.Mode().IsRegular() {
+			files = append(files, config.Path(dir, name))
+		}
+	}
+	return files
+}
+
+func expand(dir, pattern string) ([]string, error) {
+	matches := []string{config.Path(dir, pattern)}
+	if _, err := os.Stat(matches[0]); err != nil {
+		base, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
+		base = config.Path(dir, base)
+		names, err := doublestar.Glob(os.DirFS(base), glob, doublestar.WithNoFollow())
+		if err != nil {
+			return nil, err
+		}
+		matches = nil
+		for _, name := range names {
+			matches = append(matches, filepath.Join(base, name))
+		}
+	}
+	skipped := func(path string) bool {
+		rel, _ := filepath.Rel(dir, path)
+		steps := strings.Split(filepath.ToSlash(rel), "/")
+		unasked := func(name string) bool { return !strings.Contains(pattern, name) }
+		return steps[0] == "baseline" && unasked("baseline") ||
+			slices.ContainsFunc(generated, func(name string) bool { return slices.Contains(steps, name) && unasked(name) })
+	}
+	var files []string
+	for _, match := range matches {
+		if info, err := os.Stat(match); err == nil && info.IsDir() {
+			match += string(filepath.Separator) // so that a link to a folder is followed
+		}
+		err := filepath.WalkDir(match, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() && skipped(path) {
+				return fs.SkipDir
+			}
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !skipped(path) {
+				files = append(files, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func blobs(dir string, r *config.Reviewer) (map[string]string, error) {
+	files, err := Watched(dir, r)
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	ids := make(map[string]string, len(files))
+	for _, file := range files {
+		if ids[file], err = blobID(config.Path(dir, file)); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// blobID returns what git hash-object does. Unlike a commit's hash, it still
+// finds the content after a squash or a rebase.
+func blobID(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	h := sha1.New()
+	fmt.Fprintf(h, "blob %d\x00", info.Size())
+	_, err = io.Copy(h, f)
+	return hex.EncodeToString(h.Sum(nil)), err
+}
