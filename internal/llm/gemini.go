@@ -23,6 +23,7 @@ var gemini = provider{
 	decode:  decodeGemini,
 }
 
+// geminiPath defaults to v1beta, which unlike v1 has the "-latest" aliases.
 func geminiPath(base string, _ url.Values, name string) string {
 	base, _, _ = strings.Cut(base+"/", "/models/")
 	base = without(base, "/")

@@ -81,21 +81,12 @@ func (m *model) check() error {
 	switch t := m.Temperature; {
 	case m.BaseURL == "" && m.provider.baseURL == "":
 		return fmt.Errorf("%s needs base_url, such as https://RESOURCE.openai.azure.com", m.Model.Model)
-	case m.APIKeyEnv != "" && !isVariableName(m.APIKeyEnv):
-		// The value is not quoted, since it may well be the key.
-		return errors.New("api_key_env must be the bare name of an environment variable, such as OPENAI_API_KEY; keys never go in the file")
 	case t != nil && (*t < 0 || math.IsNaN(*t) || math.IsInf(*t, 0)):
 		return errors.New("temperature must be a number of 0 or more; leave it out for the model's default")
-	case m.MaxTokens < 0 || m.ContextWindow < 0:
-		return errors.New("max_tokens and context_window cannot be negative; leave them out for the model's defaults")
 	case m.ContextWindow != 0 && m.provider != &ollama:
 		return fmt.Errorf("context_window is for ollama only, and %s cannot set it; remove it", m.provider.name)
 	}
 	return nil
-}
-
-func isVariableName(s string) bool {
-	return slices.Equal(environ.References("${"+s+"}"), []string{s})
 }
 
 // address returns where requests go. A query in base_url is kept.

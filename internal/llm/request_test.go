@@ -186,9 +186,7 @@ func TestCheck(t *testing.T) {
 		`did you mean "anthropic"?`:     {Model: "antropic/m"},
 		"needs base_url":                {Model: "azure/m"},
 		"is not an HTTP address":        {Model: "openai/m", BaseURL: "user:secret@localhost:8080"},
-		"keys never go in the file":     {Model: "openai/m", APIKeyEnv: "sk-secret"},
 		"temperature must be":           {Model: "openai/m", Temperature: new(math.NaN())},
-		"cannot be negative":            {Model: "openai/m", MaxTokens: -1},
 		"for ollama only":               {Model: "openai/m", ContextWindow: 8192},
 	} {
 		if err := Check(cfg); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
