@@ -49,8 +49,14 @@ func (d *decider) floors(fixtures []Fixture) (breaches, doubts []Breach) {
 		// A reviewer that was under the floor does not get by on one lucky pass.
 		wasUnder := before.Total > 0 && before.Value < floor-tiny && after.Low < floor && q.lacks(lowBaselineTrials, false)
 		proven, next := q.follow(under || wasUnder)
+		if !proven && next == 0 {
+			// No trial is left to take. Answers that ran out before the cap, as
+			// recorded ones do, are held to the interval that the report shows.
+			ranOut := q.ends(d.looks[len(d.looks)-1] - 1)
+			proven = ceiling(f.members) < floor-tiny || ranOut && after.High < floor
+		}
 		breach := Breach{f.scope, f.name, floor, after, f.names()}
-		if under && (proven || next == 0 && ceiling(f.members) < floor-tiny) {
+		if under && proven {
 			breaches = append(breaches, breach)
 			continue
 		}
@@ -104,7 +110,11 @@ func ceiling(members []member) float64 {
 	for _, of := range members {
 		for _, c := range recall.cells(nil, of) {
 			all++
-			if c.after.Hits > 0 || c.after.Trials < neverTrials && (c.before.Hits > 0 || c.before.Trials+c.after.Trials < neverTrials) {
+			misses := c.after.Trials
+			if c.before.Hits == 0 {
+				misses += c.before.Trials
+			}
+			if c.after.Hits > 0 || misses < neverTrials {
 				possible++
 			}
 		}

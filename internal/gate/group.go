@@ -37,12 +37,32 @@ func (l label) compare(o label) int {
 // A group is a set of members that is tested as one. Scopes with the same
 // members are one group with several labels, and pool their false-alarm rates.
 type group struct {
+	// labels starts with the narrowest scope.
 	labels  []label
 	members []member
 	// share is the group's part of a measure's false-alarm rate.
 	share float64
 	// gated is set if any label's scope is.
 	gated bool
+}
+
+// A breadth says how much of the suite a group covers, whatever its labels.
+type breadth int
+
+const (
+	oneFixture breadth = iota
+	someFixtures
+	wholeSuite
+)
+
+func (g *group) breadth() breadth {
+	switch {
+	case len(g.members) == 1:
+		return oneFixture
+	case g.labels[len(g.labels)-1].scope == ScopeSuite:
+		return wholeSuite
+	}
+	return someFixtures
 }
 
 func (g *group) names() []string {

@@ -17,17 +17,100 @@ var drops = [...]float64{0.025, 0.05, 0.1, 0.2, 0.4, 0.7, 0.95}
 // odds holds a log Bayes factor for each of drops.
 type odds [len(drops)]float64
 
-// The Bayes factors at which a move is worth more trials.
+// A bar is what a lead must show to be given more trials.
+type bar struct {
+	// factor is the least Bayes factor.
+	factor float64
+	// pace bends the path along which the test's z must grow towards a proof:
+	// 0.5 is that of a drop just large enough, and less asks for more early on.
+	pace float64
+}
+
 var (
-	// suspectFixture and suspectGroup are for losses that could fail the run.
-	suspectFixture = 2.0
-	suspectGroup   = 1.0
-	suspectSuite   = 1.0
-	// suspectAside is for gains, and for losses in scopes that are not gated.
-	suspectAside = 8.0
-	// noteworthy is for mentioning a loss that can no longer be proven.
-	noteworthy = 10.0
+	// A group's recall is given the benefit of the doubt: a category that falls
+	// to 60% may show one miss in the first pass.
+	groupBar   = bar{1.2, 0.55}
+	suiteBar   = bar{1.5, 0.55}
+	fixtureBar = bar{6, 0.5}
+	// faultBar is for noise and invalid answers, which have five tests to recall's one.
+	faultBar = bar{6, 0.45}
+	// asideBar is for leads that cannot change the verdict.
+	asideBar = bar{20, 0.45}
 )
+
+// noteworthy is the Bayes factor at which a loss that can no longer be proven is
+// still mentioned.
+const noteworthy = 15
+
+// promising reports whether these members of the lead make it worth more trials.
+func (l *lead) promising(members []member, looks []int, aside bool) bool {
+	b := groupBar
+	switch {
+	case aside:
+		b = asideBar
+	case l.measure.metric != Recall:
+		b = faultBar
+	case l.group.breadth() == oneFixture:
+		b = fixtureBar
+	case l.group.breadth() == wholeSuite:
+		b = suiteBar
+	}
+	if !slices.ContainsFunc(members, func(of member) bool { return !l.blind(of) }) ||
+		l.weigh(members) >= math.Log(b.factor) && l.onCourse(members, looks, b.pace) {
+		return l.provable(looks[len(looks)-1])
+	}
+	// The Bayes factor expects a common drop. A few steep ones, against a baseline
+	// too short to show that the rest are steady, show in the test itself.
+	return len(members) > 1 && significant(l.measure.strata(members, looks[0], l.direction), l.alpha)
+}
+
+// onCourse reports whether the test has come far enough for the trials it has had.
+// Unlike the Bayes factor, it is not misled by a reviewer that fits no model.
+func (l *lead) onCourse(members []member, looks []int, pace float64) bool {
+	counts := make([]int, len(members))
+	baseline := 0.0
+	for i, of := range members {
+		counts[i] = len(of.After)
+		baseline += float64(len(of.Before)) / float64(len(members))
+	}
+	// Read only as far as most members go. The rest were picked for looking bad.
+	slices.Sort(counts)
+	limit := looks[len(looks)-1]
+	n := min(max(counts[len(counts)/4], looks[0]), limit)
+	information := func(n int) float64 { return float64(n) / (baseline + float64(n)) }
+	progress := min(information(n)/information(limit), 0.8)
+	z := stats.Shortfall(l.measure.strata(members, n, l.direction))
+	return z >= stats.UpperQuantile(l.alpha)*math.Pow(progress, pace)
+}
+
+// provable reports whether the lead could still be proven, if every trial up to
+// the limit went its way.
+func (l *lead) provable(limit int) bool {
+	members := l.group.members
+	const plenty = 50 // members, beyond which the answer is not worth its cost
+	if len(members) > plenty {
+		return true
+	}
+	strata := make([]stats.Stratum, 0, len(members))
+	for _, of := range members {
+		st := l.measure.stratum(of, limit, l.direction)
+		if len(st.Before) == 0 {
+			continue
+		}
+		extreme := 0
+		switch {
+		case l.measure.kind == NoiseBuried:
+			extreme = slices.Min(slices.Concat(st.Before, st.After)) - 1
+		case l.direction == worse:
+			extreme = -max(1, len(of.entries))
+		}
+		for n := len(of.After); n < limit; n++ {
+			st.After = append(st.After, extreme)
+		}
+		strata = append(strata, st)
+	}
+	return stats.Lower(strata) <= l.alpha
+}
 
 // A screen weighs the evidence for a move in one measure and direction.
 type screen struct {
@@ -91,8 +174,8 @@ func (s *screen) odds(c cell) odds {
 	return o
 }
 
-// blind reports whether the member lost everything, from a baseline that was
-// always good.
+// blind reports whether the member has losses, and all of them are from always
+// good to never.
 func (s *screen) blind(of member) bool {
 	lost := false
 	for _, c := range s.cellsOf(of) {
@@ -103,32 +186,4 @@ func (s *screen) blind(of member) bool {
 		}
 	}
 	return lost
-}
-
-// provable reports whether the test could still reject at level alpha, if every
-// trial up to the limit went its way.
-func (s *screen) provable(members []member, limit int, alpha float64) bool {
-	const plenty = 50 // members, beyond which the answer is not worth its cost
-	if len(members) > plenty {
-		return true
-	}
-	strata := make([]stats.Stratum, 0, len(members))
-	for _, of := range members {
-		st := s.measure.stratum(of, limit, s.direction)
-		if len(st.Before) == 0 {
-			continue
-		}
-		extreme := 0
-		switch {
-		case s.measure.kind == NoiseBuried:
-			extreme = slices.Min(slices.Concat(st.Before, st.After)) - 1
-		case s.direction == worse:
-			extreme = -max(1, len(of.entries))
-		}
-		for n := len(of.After); n < limit; n++ {
-			st.After = append(st.After, extreme)
-		}
-		strata = append(strata, st)
-	}
-	return stats.Lower(strata) <= alpha
 }

@@ -35,6 +35,7 @@ func Cases() []Case {
 		{Name: "A category of 5 falls from 100% to 60%", World: changed(categorySize, 1, 0.6)},
 		{Name: "2 of a category's 5 go blind", World: changed(2, 1, 0)},
 		{Name: "1 of all 50 goes blind", World: changed(1, 1, 0)},
+		{Name: "1 of all 50 falls from 100% to 30%", World: changed(1, 1, 0.3)},
 		{Name: "Every catch probability falls by a fifth", World: Thinned(0.2)},
 		{Name: "A fifth of all answers turn invalid", World: garbled},
 		{Name: "Different but equally good", World: shuffled},
