@@ -12,8 +12,8 @@ func TestListing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for v, want := range map[version]struct{ text, places string }{
-		defective: {"kept\nnew\nwrong\nworse\n\nused\n", "[{f 3-4} {f 6}]"},
-		fixed:     {"kept\nimport\nnew\nright\n\nguard\nused\n", "[{f 4} {f 6-7}]"},
+		defective: {"kept\nnew\nwrong\nworse\n\nused\n", "[f:3-4 f:6]"},
+		fixed:     {"kept\nimport\nnew\nright\n\nguard\nused\n", "[f:4 f:6-7]"},
 	} {
 		if got := l.text(v); got != want.text {
 			t.Errorf("text(%d) = %q, want %q", v, got, want.text)
