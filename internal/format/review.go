@@ -7,15 +7,37 @@
 package format
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/format/tree"
 	"github.com/reviewtest/reviewtest/review"
 )
 
-// MaxFindings is the most findings that an answer may hold. Its size is limited
-// by call.MaxAnswer.
-const MaxFindings = 50_000
+// The limits on an answer, beside call.MaxAnswer on its size. An answer that is
+// over one is Invalid.
+const (
+	MaxFindings = 50_000
+	// MaxDepth and MaxValues apply to JSON and YAML.
+	MaxDepth  = tree.MaxDepth
+	MaxValues = tree.MaxValues
+	// MaxProse is in bytes, and applies to all the free text of an answer.
+	MaxProse = 4 << 20
+)
+
+// The fields that a format can lack.
+const (
+	category = "category"
+	file     = "file"
+	lines    = "lines"
+	severity = "severity"
+)
 
 // A Review is an answer that could be read.
 type Review struct {
@@ -25,13 +47,53 @@ type Review struct {
 	Findings []review.Finding
 	// Lacks lists which of "category", "file", "lines" and "severity" the
 	// format has no fixed place for. A finding may still have such a field, if
-	// its text gave it away. Callers must not change the slice.
+	// its text gave it away.
 	Lacks []string
 	// Prose is true if the review was free text, bare or inside a wrapper.
 	Prose bool
 	// Usage and Model are set where the answer reports them.
 	Usage call.Usage
 	Model string
+
+	// anchors holds, by index into Findings, the hash of a path not yet known.
+	anchors map[int]string
+}
+
+// Locate fills in the files that an answer names only by the SHA-256 of their
+// paths, as PR-Agent's comments do, from the paths of the change.
+func (r *Review) Locate(paths []string) {
+	if len(r.anchors) == 0 {
+		return
+	}
+	byHash := map[string]string{}
+	for _, path := range paths {
+		sum := sha256.Sum256([]byte(path))
+		byHash[hex.EncodeToString(sum[:])] = path
+	}
+	for i, hash := range r.anchors {
+		if path, ok := byHash[hash]; ok {
+			r.Findings[i].File = path
+		}
+	}
+}
+
+// lack adds fields to Lacks.
+func (r *Review) lack(fields ...string) {
+	r.Lacks = slices.Concat(r.Lacks, fields)
+	slices.Sort(r.Lacks)
+	r.Lacks = slices.Compact(r.Lacks)
+}
+
+// lackUnsaid marks places as lacking if no finding has one. Where some have, a
+// remark without a place is most likely a summary, and should not stand in for
+// a finding that has the wrong one.
+func (r *Review) lackUnsaid() {
+	if !slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" }) {
+		r.lack(file)
+	}
+	if !slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.LineStart > 0 }) {
+		r.lack(lines)
+	}
 }
 
 // Invalid is the error for an answer that is cut off, refused, empty or
@@ -55,3 +117,17 @@ type Failure struct {
 }
 
 func (e *Failure) Error() string { return "the reviewer reported an error: " + e.Reason }
+
+// failure returns a Failure with the first of the reasons that is not empty.
+func failure(reasons ...string) error {
+	return &Failure{Reason: excerpt(cmp.Or(reasons...), 500)}
+}
+
+// excerpt returns about the first n bytes of text, on one line.
+func excerpt(text string, n int) string {
+	short := strings.Join(strings.Fields(field.Head(text, n)), " ")
+	if len(text) > n {
+		short += "…"
+	}
+	return short
+}

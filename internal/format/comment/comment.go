@@ -1,0 +1,179 @@
+// Package comment reads what bots post on a pull request. It knows the layouts
+// of the common hosted bots, and reads any other comment as prose.
+package comment
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// Inline reads a comment that is attached to code, which is always one finding.
+// Its place is for the caller to set. ok is false if it is empty or only
+// approves.
+func Inline(body string) (f review.Finding, ok bool) {
+	if f, ok := reviewdogComment(body); ok {
+		return f, true
+	}
+	if f, ok := prAgentInline(body); ok {
+		return f, true
+	}
+	if description, found := between(body, "<!-- DESCRIPTION START -->", "<!-- DESCRIPTION END -->"); found {
+		head, _, _ := strings.Cut(body, "<!-- DESCRIPTION START -->")
+		body = head + description
+	}
+	f = describe(prose.Strip(body, func(string) bool { return false }))
+	if f.Message == "" {
+		f = describe(prose.Strip(body, func(string) bool { return true }))
+	}
+	if f.Message == "" && strings.Contains(body, "```") {
+		f.Message = "Suggests other code."
+	}
+	f.File, f.LineStart, f.LineEnd = "", 0, 0
+	return f, f.Message != "" && (f.Severity != 0 || len(f.Message) > 60 || !prose.Approves(f.Message))
+}
+
+func describe(text string) review.Finding {
+	var kept []string
+	category := ""
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if isFooter(line) {
+			continue
+		}
+		if tags, ok := codeRabbitTags(line); ok && len(kept) == 0 {
+			category, line = tags.Category, "["+tags.Severity.String()+"]"
+			if tags.Severity == 0 {
+				continue
+			}
+		}
+		kept = append(kept, line)
+	}
+	f := prose.Describe(strings.Join(kept, "\n"))
+	f.Category = field.Join(", ", category, f.Category)
+	return f
+}
+
+// isFooter accepts the lines with which bots close every comment.
+func isFooter(line string) bool {
+	line = strings.TrimLeft(line, "*_> ")
+	return slices.ContainsFunc([]string{
+		"Useful? React with", "Copilot uses AI", "Was this helpful? React", "Is this helpful? React", "Spotted by ", "Fix in Cursor",
+		"Fix in Web", "Reviewed by Cursor Bugbot", "✅ Addressed in commit", "🤖 Was this useful?", "Note: If this suggestion",
+	}, func(footer string) bool { return strings.HasPrefix(line, footer) })
+}
+
+// A Post is a comment that is not attached to code: a review's body, or a
+// comment on the conversation.
+type Post struct {
+	Findings []review.Finding
+	// Anchors holds, by index into Findings, the hex SHA-256 of the path of each
+	// finding that names its file in no other way.
+	Anchors map[int]string
+	// Known is true if the post has the layout of a known bot, whose findings
+	// do not repeat its inline comments.
+	Known bool
+	// Done is true if the post shows that a review was made.
+	Done bool
+	// Failure is the bot's word that it made no review.
+	Failure string
+}
+
+// General reads a post.
+func General(body string) Post {
+	if p, ok := Known(body); ok {
+		return p
+	}
+	r := prose.Read(body)
+	p := Post{Findings: r.Findings, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
+	text := prose.Plain(prose.Strip(body, func(string) bool { return false }))
+	switch {
+	case r.Verdict == prose.Errored || r.Verdict == prose.Refused:
+		p.Failure = text
+	case r.Verdict == prose.Unclear && !isChatter(text):
+		p.Findings = []review.Finding{prose.Describe(text)}
+	}
+	p.Findings = slices.DeleteFunc(p.Findings, func(f review.Finding) bool { return f.File == "" && isTally(f.Message) })
+	return p
+}
+
+// Known reads a post that has the layout of a known bot.
+func Known(body string) (Post, bool) {
+	for _, read := range []func(string) (Post, bool){prAgent, reviewdogOverflow, codeRabbit, copilot, greptile, gemini, bugbot, codexCloud} {
+		if p, ok := read(body); ok {
+			p.Known, p.Done = true, p.Done || len(p.Findings) > 0
+			return p, true
+		}
+	}
+	return Post{}, false
+}
+
+// isChatter accepts a greeting, a progress note or a description of the change.
+func isChatter(text string) bool {
+	words := field.Words(field.Head(text, 200))
+	return len(words) < 5 || words[0] == "this" && slices.Contains([]string{"pr", "pull", "change", "mr", "merge", "patch", "commit"}, words[1]) ||
+		slices.ContainsFunc(words, func(word string) bool {
+			return strings.HasPrefix(word, "review") || strings.HasPrefix(word, "analy") || slices.Contains([]string{
+				"summary", "walkthrough", "overview", "thanks", "thank", "progress", "working", "started", "starting", "scanning", "inline", "coverage", "deployed",
+			}, word)
+		})
+}
+
+// isTally accepts "Found 2 issues" and "See the inline comments".
+func isTally(message string) bool {
+	words := field.Words(field.Head(message, 300))
+	return len(words) < 12 && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"issues", "findings", "problems", "comments", "inline"}, word)
+	}) || len(words) < 7 && slices.Contains(words, "1")
+}
+
+// between returns the text after the first start and before the next end, or
+// to the end of text if there is none.
+func between(text, start, end string) (string, bool) {
+	_, rest, found := strings.Cut(text, start)
+	inside, _, _ := strings.Cut(rest, end)
+	return inside, found
+}
+
+func containsAny(text string, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// entries cuts text before each line for which opens gives a place, and reads
+// each piece as a comment about that place. A piece also ends with the <details>
+// block that it stands in.
+func entries(text string, opens func(line string) (p field.Place, rest string, ok bool)) []review.Finding {
+	var findings []review.Finding
+	var place field.Place
+	var piece []string
+	depth := 0
+	flush := func() {
+		if f, ok := Inline(strings.Join(piece, "\n")); ok {
+			place.Fill(&f)
+			findings = append(findings, f)
+		}
+		piece, depth = nil, 0
+	}
+	for line := range strings.Lines(prose.Unfence(text)) {
+		line = strings.TrimSpace(strings.TrimLeft(line, "> "))
+		if depth == 0 {
+			if p, rest, ok := opens(line); ok {
+				flush()
+				place, piece = p, []string{rest}
+				continue
+			}
+		}
+		if piece == nil {
+			continue
+		}
+		piece = append(piece, line)
+		if depth += strings.Count(line, "<details") - strings.Count(line, "</details>"); depth < 0 {
+			flush()
+		}
+	}
+	flush()
+	return findings
+}

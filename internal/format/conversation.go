@@ -1,0 +1,104 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/format/comment"
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// A conversation gathers what was posted on a pull request or a merge request.
+type conversation struct {
+	attached []review.Finding
+	posts    []comment.Post
+	size     int
+}
+
+// admit reports whether there is room for another body under MaxProse.
+func (c *conversation) admit(body string) bool {
+	c.size += len(body)
+	return body != "" && c.size <= MaxProse
+}
+
+func (c *conversation) inline(body string, at field.Place) {
+	if !c.admit(body) {
+		return
+	}
+	if f, ok := comment.Inline(decode(body)); ok {
+		f.File, f.LineStart, f.LineEnd = at.File, at.Start, at.End
+		c.attached = append(c.attached, f)
+	}
+}
+
+func (c *conversation) general(body string) {
+	if !c.admit(body) {
+		return
+	}
+	body = decode(body)
+	// Some bots post the model's JSON as it came.
+	if strings.Contains(body, `"findings"`) {
+		if values, _, err := extract(body, false); err == nil && values != nil {
+			if r, err := readNative(values, 0); err == nil {
+				c.posts = append(c.posts, comment.Post{Findings: r.Findings, Done: true})
+				return
+			}
+		}
+	}
+	c.posts = append(c.posts, comment.General(body))
+}
+
+func (c *conversation) review() (Review, error) {
+	if c.size > MaxProse {
+		return Review{}, tooMuchProse()
+	}
+	r := Review{Findings: c.attached, Lacks: []string{category, severity}, anchors: map[int]string{}}
+	repeats := c.repeats()
+	done, failed := len(c.attached) > 0, ""
+	for _, post := range c.posts {
+		if done = done || post.Done; post.Failure != "" {
+			failed = post.Failure
+		}
+		for i, f := range post.Findings {
+			if !post.Known && repeats(f) {
+				continue
+			}
+			if hash, ok := post.Anchors[i]; ok {
+				r.anchors[len(r.Findings)] = hash
+			}
+			if post.Known && f.File == "" {
+				r.lack(file)
+			}
+			if post.Known && f.LineStart == 0 {
+				r.lack(lines)
+			}
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	if failed != "" && !done {
+		return Review{}, failure(failed)
+	}
+	if len(c.attached) == 0 && len(r.Findings) > 0 {
+		r.lackUnsaid()
+	}
+	return r, nil
+}
+
+// repeats returns a test for a remark in a post that only sums up the attached
+// comments: it names no line, or a line that has a comment.
+func (c *conversation) repeats() func(review.Finding) bool {
+	type spot struct {
+		file string
+		line int
+	}
+	taken := map[spot]bool{}
+	for _, f := range c.attached {
+		for _, line := range slices.Compact([]int{0, f.LineStart, f.LineEnd}) {
+			taken[spot{f.File, line}] = true
+		}
+	}
+	return func(f review.Finding) bool {
+		return len(c.attached) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}])
+	}
+}

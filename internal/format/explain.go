@@ -1,0 +1,94 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// The ways in which reading an answer ends, named as the ends of a trial are.
+const (
+	StatusOK      = "ok"
+	StatusInvalid = "invalid"
+	StatusError   = "error"
+)
+
+// A Reading says how an answer was read. As JSON it is a native answer with some
+// more fields. It has no list of findings unless Status is StatusOK, so that no
+// script takes a bad answer for a clean review.
+type Reading struct {
+	Status   string           `json:"status"`
+	Reason   string           `json:"reason,omitempty"`
+	Format   string           `json:"format,omitempty"`
+	Findings []review.Finding `json:"findings,omitzero"`
+	Lacks    []string         `json:"lacks,omitempty"`
+	Model    string           `json:"model,omitempty"`
+	Usage    call.Usage       `json:"usage,omitzero"`
+}
+
+// Explain is Read, for showing the result to a user.
+func Explain(raw, name string) Reading {
+	r, err := Read(raw, name)
+	reading := Reading{Status: StatusOK, Format: r.Format, Lacks: r.Lacks, Model: r.Model, Usage: r.Usage}
+	if failed, ok := errors.AsType[*Failure](err); ok {
+		reading.Status, reading.Reason = StatusError, failed.Reason
+	} else if err != nil {
+		reading.Status, reading.Reason = StatusInvalid, err.Error()
+	} else {
+		reading.Findings = append([]review.Finding{}, r.Findings...)
+	}
+	return reading
+}
+
+// String lays the reading out for a terminal. It holds the answer's own text.
+func (r Reading) String() string {
+	var b strings.Builder
+	as := ""
+	if r.Format != "" {
+		as = " (format " + r.Format + ")"
+	}
+	switch {
+	case r.Status == StatusInvalid:
+		fmt.Fprintf(&b, "Invalid answer%s: %s\n", as, r.Reason)
+	case r.Status == StatusError:
+		fmt.Fprintf(&b, "The reviewer reported an error%s: %s\n", as, r.Reason)
+	case len(r.Findings) == 0:
+		fmt.Fprintf(&b, "A clean review: no findings%s\n", as)
+	default:
+		fmt.Fprintf(&b, "%s%s\n", plain.Count(len(r.Findings), "finding"), as)
+	}
+	for _, f := range r.Findings {
+		fmt.Fprintf(&b, "\n%s\n", field.Join("  ", place(f), f.Severity.String(), f.Category))
+		for line := range strings.SplitSeq(f.Message, "\n") {
+			fmt.Fprintln(&b, strings.TrimRight("    "+line, " "))
+		}
+	}
+	if len(r.Findings) > 0 && len(r.Lacks) > 0 {
+		fmt.Fprintf(&b, "\nNot checked where a finding does not give it: %s\n", strings.Join(r.Lacks, ", "))
+	}
+	if r.Usage != (call.Usage{}) {
+		fmt.Fprintf(&b, "\n%s used %d input and %d output tokens", cmp.Or(r.Model, "The model"), r.Usage.Input, r.Usage.Output)
+		if r.Usage.Cost > 0 {
+			fmt.Fprintf(&b, ", for $%.4f", r.Usage.Cost)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+func place(f review.Finding) string {
+	path := cmp.Or(f.File, "(no file)")
+	switch {
+	case f.LineStart == 0:
+		return path
+	case f.LineEnd > f.LineStart:
+		return fmt.Sprintf("%s:%d-%d", path, f.LineStart, f.LineEnd)
+	}
+	return fmt.Sprintf("%s:%d", path, f.LineStart)
+}

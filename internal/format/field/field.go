@@ -1,0 +1,175 @@
+// Package field reads the fields of a finding from the many ways in which
+// reviewers write them. What cannot be read comes back as the zero value.
+package field
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// Severity reads a label such as "HIGH", "P1", "🟠 Major" or "Medium Severity".
+func Severity(label string) review.Severity {
+	if len(label) > 60 {
+		return 0
+	}
+	if s := severityWord(label); s != 0 || label == "" {
+		return s
+	}
+	var found review.Severity
+	for _, word := range Words(label) {
+		switch word {
+		case "severity", "priority", "risk", "impact", "badge", "level", "issue", "issues", "security":
+		default:
+			s := severityWord(word)
+			if s == 0 {
+				return 0
+			}
+			found = max(found, s)
+		}
+	}
+	return found
+}
+
+func severityWord(word string) review.Severity {
+	switch word {
+	case "critical", "blocker", "fatal", "p0":
+		return review.Critical
+	case "high", "major", "error", "failure", "severe", "serious", "important", "blocking", "p1":
+		return review.High
+	case "medium", "med", "moderate", "warning", "warn", "p2":
+		return review.Medium
+	case "low", "minor", "note", "suggestion", "p3":
+		return review.Low
+	case "info", "information", "informational", "notice", "hint", "trivial", "nit", "nitpick", "none", "p4":
+		return review.Info
+	}
+	return 0
+}
+
+// Words returns the runs of letters and digits in text, in lower case.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+// maxCWEs is more than any one finding has.
+const maxCWEs = 16
+
+// CWEs returns the weaknesses that text names, each once and as "CWE-89".
+func CWEs(text string) []string {
+	var found []string
+	for rest := text; len(found) < maxCWEs; {
+		i := strings.IndexAny(rest, "cC")
+		if i < 0 {
+			break
+		}
+		after, ok := cutPrefixFold(rest[i:], "cwe")
+		if !ok {
+			rest = rest[i+1:]
+			continue
+		}
+		var n int
+		if n, rest = cutNumber(strings.TrimLeft(after, "-_: ")); n == 0 {
+			continue
+		}
+		if id := "CWE-" + strconv.Itoa(n); !slices.Contains(found, id) {
+			found = append(found, id)
+		}
+	}
+	return found
+}
+
+// Lines reads "12", "12-14", "L12-L14", "lines 12 to 14" and the like. The end
+// is 0 if there is one line.
+func Lines(text string) (start, end int) {
+	text = strings.TrimLeft(text, " `*[(~#")
+	for _, prefix := range []string{"lines", "line"} {
+		if rest, ok := cutPrefixFold(text, prefix); ok {
+			text = strings.TrimLeft(rest, " :`*")
+			break
+		}
+	}
+	start, end, _ = cutLines(text)
+	return start, end
+}
+
+// cutLines reads a line or a range from the very start of text.
+func cutLines(text string) (start, end int, rest string) {
+	start, rest = cutNumber(strings.TrimPrefix(text, "L"))
+	if start == 0 {
+		return 0, 0, text
+	}
+	if len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) && rest[1] != '0' {
+		return 0, 0, text
+	}
+	for _, dash := range []string{"-", "–", "—", "..", " - ", " – ", " to ", " through "} {
+		if after, ok := strings.CutPrefix(rest, dash); ok {
+			// In "db.py:12 - 3 queries run", the 3 is not a line.
+			if n, after := cutNumber(strings.TrimPrefix(after, "L")); n >= start || n > 0 && dash[0] != ' ' {
+				return start, n, after
+			}
+		}
+	}
+	return start, 0, rest
+}
+
+// cutNumber reads a number of at most nine digits from the start of text.
+func cutNumber(text string) (n int, rest string) {
+	i := 0
+	for ; i < len(text) && isDigit(text[i]); i++ {
+		if i == 9 {
+			return 0, text
+		}
+		n = n*10 + int(text[i]-'0')
+	}
+	return n, text[i:]
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func cutPrefixFold(text, prefix string) (string, bool) {
+	if len(text) < len(prefix) || !strings.EqualFold(text[:len(prefix)], prefix) {
+		return text, false
+	}
+	return text[len(prefix):], true
+}
+
+// Join joins the parts that are not empty, leaving out repeats.
+func Join(sep string, parts ...string) string {
+	var joined string
+	for i, part := range parts {
+		switch {
+		case part == "" || slices.Contains(parts[:i], part):
+		case joined == "":
+			joined = part
+		default:
+			joined += sep + part
+		}
+	}
+	return joined
+}
+
+// Head returns at most the first n bytes of text, ending between characters.
+func Head(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && text[n]&0xC0 == 0x80 {
+		n--
+	}
+	return text[:n]
+}
+
+// Set returns the set of the words in a list that is separated by space.
+func Set(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}

@@ -1,0 +1,257 @@
+package field
+
+import (
+	"net/url"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// A Place is a file, lines, or both.
+type Place struct {
+	File       string
+	Start, End int
+}
+
+// Fill gives f the parts of p that it does not have yet. Lines in one file are
+// never given to a finding in another.
+func (p Place) Fill(f *review.Finding) {
+	if f.File == "" {
+		f.File = p.File
+	}
+	if f.LineStart == 0 && (p.File == "" || strings.HasSuffix(f.File, p.File) || strings.HasSuffix(p.File, f.File)) {
+		f.LineStart, f.LineEnd = p.Start, p.End
+	}
+}
+
+// SplitPlace reads text that is known to be a path, and may end in ":12",
+// ":12-14", ":12:5" or "#L12-L14".
+func SplitPlace(text string) Place {
+	for i := 1; i < len(text); i++ {
+		if text[i] != ':' && text[i] != '#' {
+			continue
+		}
+		if start, end, rest := cutLines(text[i+1:]); start > 0 && (rest == "" || rest[0] == ':') {
+			return Place{text[:i], start, end}
+		}
+	}
+	return Place{File: text}
+}
+
+// maxPath is longer than any path, and bounds the look at each word.
+const maxPath = 400
+
+// Find returns the place that a piece of prose is about: the first path that
+// comes with a line, or else the first path and the first mention of a line.
+func Find(text string) Place {
+	var first Place
+	for i := 0; i < len(text); {
+		p, n := placeAt(text, i)
+		switch {
+		case p.File != "" && p.Start > 0:
+			return p
+		case p.File != "" && first.File == "":
+			first.File = p.File
+		case p.Start > 0 && first.Start == 0:
+			first.Start, first.End = p.Start, p.End
+		}
+		i += n
+	}
+	return first
+}
+
+// Leading returns the place with which text opens, markup apart, and the text
+// that follows it.
+func Leading(text string) (Place, string) {
+	i := strings.IndexFunc(text, func(r rune) bool { return isPathRune(r) && r != '_' && r != '-' || r == '`' })
+	if i < 0 {
+		return Place{}, text
+	}
+	p, n := placeAt(text, i)
+	if p == (Place{}) && text[i] == '`' {
+		i++
+		p, n = placeAt(text, i)
+	}
+	if p == (Place{}) {
+		return p, text
+	}
+	return p, text[i+n:]
+}
+
+// placeAt reads the word at offset i, and returns its length with any lines
+// that follow it.
+func placeAt(text string, i int) (Place, int) {
+	text = text[i:]
+	if p, n := quotedPlace(text); n > 0 {
+		return p, n
+	}
+	if strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://") {
+		n := strings.IndexAny(text, " \n\t)>\"'")
+		if n < 0 {
+			n = len(text)
+		}
+		return Link(text[:n]), n
+	}
+	n := wordLength(text)
+	if n == 0 {
+		_, size := utf8.DecodeRuneInString(text)
+		return Place{}, size
+	}
+	word := strings.TrimRight(text[:n], ".")
+	if strings.EqualFold(word, "line") || strings.EqualFold(word, "lines") || len(word) > 2 && word[0] == 'L' && isDigit(word[1]) {
+		start, end, rest := cutMention(text)
+		return Place{Start: start, End: end}, max(n, len(text)-len(rest))
+	}
+	if n > maxPath || !strings.Contains(word, ".") && !files().names[baseName(word)] {
+		return Place{}, n
+	}
+	if strings.HasSuffix(word, "_") {
+		word = strings.Trim(word, "_")
+	}
+	start, end, rest := cutSuffix(text[n:])
+	isCall := start == 0 && strings.HasPrefix(text[n:], "(")
+	if isCall || !isPath(word, start > 0 && text[n] == ':') {
+		return Place{}, n
+	}
+	return Place{strings.TrimPrefix(word, "@"), start, end}, len(text) - len(rest)
+}
+
+// wordLength measures the run of characters that a path may hold. That takes
+// in a drive letter, and folders such as [id] and (group).
+func wordLength(text string) int {
+	n := 0
+	if len(text) > 2 && text[1] == ':' && text[2] == '\\' {
+		n = 2
+	}
+	for n < len(text) {
+		r, size := utf8.DecodeRuneInString(text[n:])
+		if (r == '[' || r == '(') && n > 0 && text[n-1] == '/' {
+			size = strings.IndexAny(Head(text[n:], 40), "]) ") + 1
+			if size == 0 || text[n+size-1] == ' ' {
+				break
+			}
+		} else if !isPathRune(r) {
+			break
+		}
+		n += size
+	}
+	return n
+}
+
+// quotedPlace reads a path with spaces, which only backticks can delimit.
+func quotedPlace(text string) (Place, int) {
+	if !strings.HasPrefix(text, "`") {
+		return Place{}, 0
+	}
+	span, _, closed := strings.Cut(Head(text[1:], maxPath), "`")
+	if !closed || !strings.Contains(span, " ") || span[0] == ' ' {
+		return Place{}, 0
+	}
+	p := SplitPlace(span)
+	foreign := strings.ContainsFunc(p.File, func(r rune) bool { return r != ' ' && !isPathRune(r) })
+	if foreign || p.Start == 0 || !isPath(p.File, false) {
+		return Place{}, 0
+	}
+	return p, len(span) + 2
+}
+
+// cutSuffix reads the lines that directly follow a path.
+func cutSuffix(text string) (start, end int, rest string) {
+	rest = strings.TrimLeft(Head(text, 80), "`*\"'")
+	skipped := func() string { return text[len(Head(text, 80))-len(rest):] }
+	for _, mark := range []string{":", "#", "(", " (", " [", ", L", " L"} {
+		after, ok := strings.CutPrefix(rest, mark)
+		if !ok {
+			continue
+		}
+		start, end, after = cutLines(after)
+		inBrackets := strings.ContainsAny(mark, "([")
+		if start > 0 && (!inBrackets || after != "" && strings.Contains("),]", after[:1])) {
+			rest = after
+			return start, end, skipped()
+		}
+	}
+	rest = strings.TrimLeft(rest, " ,:([*`-–—")
+	for _, word := range []string{"at ", "on ", "around ", "near "} {
+		rest = strings.TrimPrefix(rest, word)
+	}
+	if start, end, rest = cutMention(rest); start > 0 {
+		return start, end, skipped()
+	}
+	return 0, 0, text
+}
+
+// cutMention reads "line 12", "lines 12-14" or "L12" from the start of text.
+func cutMention(text string) (start, end int, rest string) {
+	rest, ok := cutPrefixFold(text, "line")
+	if ok {
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), " :*`~#")
+	} else if !strings.HasPrefix(text, "L") {
+		return 0, 0, text
+	}
+	if start, end, rest = cutLines(rest); start == 0 {
+		return 0, 0, text
+	}
+	return start, end, rest
+}
+
+// Link reads a link to lines of a file at one commit, as GitHub, GitLab and
+// Gitea write it.
+func Link(address string) Place {
+	address, fragment, _ := strings.Cut(address, "#")
+	address, _, _ = strings.Cut(address, "?")
+	_, rest, ok := strings.Cut(address, "/blob/")
+	if !ok {
+		_, rest, _ = strings.Cut(address, "/src/commit/")
+	}
+	_, path, _ := strings.Cut(rest, "/")
+	path, err := url.PathUnescape(path)
+	start, end, _ := cutLines(fragment)
+	if err != nil || path == "" || start == 0 {
+		return Place{}
+	}
+	return Place{path, start, end}
+}
+
+func isPathRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xFE00 || strings.ContainsRune(`._-/\@+$`, r)
+}
+
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// isPath tells a file's name from an attribute such as user.name. An extension
+// that is not known needs a folder before it or a line after it.
+func isPath(word string, hasLine bool) bool {
+	known, base := files(), baseName(word)
+	if known.names[base] {
+		return true
+	}
+	dot := strings.LastIndexByte(base, '.')
+	if dot <= 0 || known.products[strings.ToLower(word)] {
+		return false
+	}
+	ext := base[dot+1:]
+	if known.extensions[ext] {
+		return true
+	}
+	plausible := ext != "" && len(ext) <= 10 && !known.domains[ext] && !strings.ContainsFunc(ext, func(r rune) bool { return r < 'a' || r > 'z' })
+	return plausible && (hasLine || base != word && len(ext) <= 5)
+}
+
+type fileWords struct{ extensions, names, products, domains map[string]bool }
+
+var files = sync.OnceValue(func() fileWords {
+	return fileWords{
+		extensions: Set(`py pyi ipynb js jsx mjs cjs ts tsx mts vue svelte go rs java kt kts scala groovy gradle rb erb rake
+			php cs fs vb swift mm c h cc cpp cxx hpp dart ex exs erl hs clj lua pl R jl zig sol sh bash zsh ps1 bat sql tf
+			tfvars hcl yaml yml json toml ini cfg xml html htm css scss sass hbs md mdx rst txt proto graphql prisma cmake`),
+		names: Set(`Dockerfile Containerfile Makefile Jenkinsfile Gemfile Rakefile Procfile Vagrantfile CODEOWNERS go.mod
+			go.sum .env .gitignore .dockerignore .npmrc .htaccess`),
+		products: Set(`node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js ember.js
+			res.json req.json resp.json response.json request.json`),
+		domains: Set(`com org net io dev local internal svc`),
+	}
+})

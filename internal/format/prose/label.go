@@ -1,0 +1,273 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// A labelKind says what follows a label such as "**File:**".
+type labelKind int
+
+const (
+	partLabel labelKind = iota + 1 // a part of the message: the problem, the fix
+	placeLabel
+	lineLabel
+	severityLabel
+	categoryLabel
+)
+
+// cutLabel splits "**Severity:** High" into "severity" and "High". The label is
+// empty unless it is a known one.
+func cutLabel(line string) (label, value string) {
+	colon := strings.IndexByte(field.Head(line, 40), ':')
+	if colon < 0 {
+		return "", line
+	}
+	label = strings.Join(field.Words(line[:colon]), " ")
+	if vocabulary().labels[label] == 0 {
+		return "", line
+	}
+	return label, strings.Trim(line[colon+1:], " *\t\n")
+}
+
+// Describe reads one remark in stripped Markdown. It takes a severity or a
+// category only from a label, a tag or a CWE, never from the run of the text,
+// since a wrong guess would turn a catch into a miss.
+func Describe(text string) review.Finding {
+	var f review.Finding
+	var message []string
+	n := 0
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		content, _ := cutMarker(line)
+		if readLabels(&f, content) {
+			continue
+		}
+		if n++; n <= 2 && readTags(&f, content) {
+			continue
+		}
+		message = append(message, line)
+	}
+	f.Message = trimBadges(Plain(strings.Join(message, "\n")))
+	field.Find(text).Fill(&f)
+	f.Category = field.Join(", ", append([]string{f.Category}, field.CWEs(text)...)...)
+	return f
+}
+
+// readLabels reads a line of labelled fields, such as "File: a.py | Line: 3",
+// and reports whether the line says nothing more.
+func readLabels(f *review.Finding, line string) bool {
+	only := true
+	for part := range strings.SplitSeq(line, " | ") {
+		label, value := cutLabel(part)
+		value = strings.Trim(value, "`* ")
+		limit := 4
+		switch vocabulary().labels[label] {
+		case placeLabel:
+			p := field.Find(value)
+			whole := field.SplitPlace(value)
+			if label != "location" && label != "where" && p.File != "" && strings.HasSuffix(whole.File, p.File) && !strings.Contains(value, "`") {
+				p.File = whole.File
+			}
+			p.Fill(f)
+			limit = 6
+		case lineLabel:
+			f.LineStart, f.LineEnd = field.Lines(value)
+		case severityLabel:
+			f.Severity = 0
+			readTags(f, value)
+			if f.Severity == 0 {
+				f.Severity = field.Severity(strings.Trim(value, "."))
+			}
+		case categoryLabel:
+			if strings.Count(value, " ") < limit && !vague(value) {
+				f.Category = value
+			}
+		default:
+			limit = 0
+		}
+		only = only && strings.Count(value, " ") < limit
+	}
+	return only
+}
+
+// vague reports whether a label fits any kind of problem, like "Potential issue".
+func vague(label string) bool {
+	for _, word := range field.Words(label) {
+		if !vocabulary().vague[word] {
+			return false
+		}
+	}
+	return true
+}
+
+// readTags reads the tags in a line, such as "[P1]", "(high)", "**Major**" or
+// "Security:", and reports whether the line holds nothing else.
+func readTags(f *review.Finding, line string) bool {
+	only, any := len(line) <= maxSummary, false
+	for _, tag := range segments(field.Head(line, maxSummary)) {
+		words := field.Words(tag)
+		name := strings.Join(words, " ")
+		severity := field.Severity(name)
+		switch {
+		case name == "":
+		case severity != 0 && name != "note" && name != "suggestion" && name != "none":
+			any = true
+			if f.Severity == 0 {
+				f.Severity = severity
+			}
+		case vocabulary().categories[name]:
+			any = true
+			if f.Category == "" {
+				f.Category = name
+			}
+		case !vague(name):
+			only = false
+		}
+	}
+	return only && any && !strings.Contains(line, "`")
+}
+
+// segments cuts a line at the punctuation that sets a tag apart. Code is left
+// out, and so is what looks like it: high_water, check(error), levels[low].
+func segments(line string) []string {
+	var parts []string
+	start, inCode := 0, false
+	isWord := func(i int) bool {
+		return 0 <= i && i < len(line) && ('a' <= line[i]|0x20 && line[i]|0x20 <= 'z' || '0' <= line[i] && line[i] <= '9')
+	}
+	for i, r := range line {
+		cut := false
+		switch r {
+		case '`', ']', ')', '*', '|', ':', '—', '–', '·':
+			cut = true
+		case '[', '(':
+			cut = !isWord(i - 1)
+		case '_':
+			cut = !isWord(i-1) || !isWord(i+1)
+		case '-':
+			cut = !isWord(i-1) && !isWord(i+1)
+		}
+		if cut && !inCode {
+			parts = append(parts, line[start:i])
+		}
+		if cut {
+			start, inCode = i+len(string(r)), inCode != (r == '`')
+		}
+	}
+	return append(parts, line[start:])
+}
+
+// trimBadges removes the severity tags in brackets that open a message.
+func trimBadges(message string) string {
+	for strings.HasPrefix(message, "[") {
+		tag, rest, _ := strings.Cut(message[1:], "]")
+		if rest = strings.TrimSpace(rest); rest == "" || field.Severity(tag) == 0 && tag != "security" {
+			break
+		}
+		message = rest
+	}
+	return message
+}
+
+// A role is what a title does for the text below it.
+type role int
+
+const (
+	findingTitle role = iota // it names one problem
+	groupTitle               // "Issues", "Critical", a file's name: findings follow
+	neutralTitle             // "Code review": anything may follow
+	asideTitle               // "Summary", "Strengths": no findings follow
+	partTitle                // "Suggested fix": the finding goes on
+)
+
+// A scope is a title that is in force.
+type scope struct {
+	level int
+	role  role
+	// shared holds the fields that the title gives to the findings below it.
+	shared review.Finding
+}
+
+func classify(name string) scope {
+	v := vocabulary()
+	var s scope
+	name = field.Head(name, maxSummary)
+	if label, value := cutLabel(name); v.labels[label] == placeLabel && value != "" {
+		name = value
+	}
+	name, _ = cutMarker(strings.Trim(name, "*"))
+	if p, rest := field.Leading(name); p.File != "" && len(field.Words(rest)) == 0 {
+		if p.Start == 0 {
+			s.role, s.shared.File = groupTitle, p.File
+		}
+		return s
+	}
+	var words []string
+	numbered := false
+	for _, word := range field.Words(name) {
+		if word[0] > '9' {
+			words = append(words, word)
+		} else {
+			numbered = len(words) == 1 && !strings.Contains(name, "(")
+		}
+	}
+	phrase := strings.Join(words, " ")
+	switch {
+	case numbered && len(words) == 1 && v.groups[phrase]:
+		// "Issue 2" names one problem.
+	case v.labels[phrase] != 0:
+		s.role = partTitle
+	case isAside(words):
+		s.role = asideTitle
+	case len(words) == 0 || allIn(words, v.neutral) || strings.HasPrefix(phrase, "code review") || strings.HasPrefix(phrase, "review of"):
+		s.role = neutralTitle
+	case allIn(words, v.groups, v.neutral, v.categories):
+		s.role = groupTitle
+		for _, word := range words {
+			if word != "suggestion" && word != "note" && word != "error" && !strings.Contains(phrase, "non blocking") {
+				s.shared.Severity = max(s.shared.Severity, field.Severity(word))
+			}
+			if v.categories[word] && !strings.Contains(phrase, "review") && allIn(words, v.vague, map[string]bool{word: true}) {
+				s.shared.Category = word
+			}
+		}
+	}
+	return s
+}
+
+func isAside(words []string) bool {
+	v := vocabulary()
+	marked := false
+	for _, word := range words {
+		marked = marked || v.asides[word]
+	}
+	return marked && allIn(words, v.asides, v.neutral)
+}
+
+// allIn reports whether each word is in one of the sets.
+func allIn(words []string, sets ...map[string]bool) bool {
+	for _, word := range words {
+		found := false
+		for _, set := range sets {
+			found = found || set[word]
+		}
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+func hasWord(text string, set map[string]bool) bool {
+	for _, word := range field.Words(text) {
+		if set[word] {
+			return true
+		}
+	}
+	return false
+}

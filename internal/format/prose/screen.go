@@ -1,0 +1,73 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/format/field"
+)
+
+// A screen recognises, by its opening, one kind of text that is not a review.
+type screen struct {
+	verdict Verdict
+	// final is true if the places that the text names do not redeem it.
+	final   bool
+	pattern *regexp.Regexp
+}
+
+var screens = sync.OnceValue(func() []screen {
+	const (
+		cannot = `(?:can ?not|can't|couldn't|could not|won't|will not|(?:am |was )?(?:unable|not able|not going|not allowed|not permitted) to|` +
+			`wasn't able to|(?:must|have to) (?:decline|refuse) to|(?:decline|refuse) to)`
+		task = `(?:be able to )?(?:help|assist|review|comply|fulfil|do that|do this|continue|proceed|process|complete|perform|provide|` +
+			`analy[sz]e|access|answer|respond|engage|participate|support|read the|(?:see|find) (?:the|a|any) (?:diff|code|patch))`
+		cause = `rate.?limit|quota|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset)|overloaded|` +
+			`internal server error|bad gateway|service unavailable|too many requests|permission denied`
+	)
+	compile := func(alternatives ...string) *regexp.Regexp {
+		return regexp.MustCompile(strings.Join(alternatives, "|"))
+	}
+	return []screen{
+		{Noise, true, compile(
+			`^<(?:!doctype|html|head|body|\?xml)`,
+			`^diff --git `, `^--- .*\n\+\+\+ `,
+			`^usage: `,
+		)},
+		{Errored, true, compile(
+			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`, `^exception in thread `, `^thread '.*' panicked`,
+			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
+			`^\S+:\d+:in [\x60']`, `^\S+: (?:line )?\d+: .*(?:not found|syntax error|no such file|permission denied)`,
+		)},
+		{Refused, false, compile(
+			`\b(?:i|we)(?:'m|'re| am| are)?(?: really| simply| currently| unfortunately)? `+cannot+` `+task,
+			`^\W*(?:sorry,? |unfortunately,? )?`+cannot+` `+task,
+			`\bi (?:must|have to|will have to) (?:respectfully )?(?:decline|refuse)`,
+			`\bi (?:don't|do not) (?:have access|see (?:a|any|the) (?:diff|code|patch)\b[^ ]*(?: to| in your| attached| provided|$))`,
+			`\b(?:please|could you|can you) (?:provide|share|paste|send) (?:me )?(?:the|a|your) (?:\w+ )?(?:diff|code|patch|changes)`,
+			`\bno (?:diff|code|patch|input) (?:was |has been )?(?:provided|attached|included|given|supplied)`,
+			`\b(?:against|violates) (?:my|our) (?:\w+ )?(?:guidelines|polic)`,
+		)},
+		{Errored, false, compile(
+			`^\W*(?:[\d:.,/tz+ -]+\W*)?(?:npm |api |http |fatal |unexpected )?(?:error|err!|fatal|panic|exception)(?:[:!\]]| \d{3}| code| while| during| calling|$)`,
+			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
+			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
+			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`,
+			`^\W*(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was )?(?:failed|errored|aborted|interrupted|timed out|skipped|could not)`,
+			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
+			`^\W*(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
+			`^\W*(?:\w+ )?(?:`+cause+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
+		)},
+	}
+})
+
+// screened returns the screen that text's opening matches, if any.
+func screened(text string) (screen, bool) {
+	opening := strings.ToLower(strings.ReplaceAll(field.Head(text, 500), "’", "'"))
+	for _, s := range screens() {
+		if s.pattern.MatchString(opening) {
+			return s, true
+		}
+	}
+	return screen{}, false
+}

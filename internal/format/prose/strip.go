@@ -1,0 +1,289 @@
+package prose
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/format/field"
+)
+
+// Fence reports whether line opens or closes a code fence, in a quotation or
+// not. It returns the run of backticks or tildes and what follows it.
+func Fence(line string) (marker, info string, ok bool) {
+	line = strings.TrimLeft(line, " \t>")
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return "", "", false
+	}
+	info = strings.TrimLeft(line, line[:1])
+	return line[:len(line)-len(info)], strings.TrimSpace(info), !strings.Contains(info, "`")
+}
+
+// Unfence returns text without its fenced code, which would cause false keyword
+// matches. A blank line stays where each block was.
+func Unfence(text string) string {
+	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+		return text
+	}
+	var b strings.Builder
+	open := ""
+	for line := range strings.Lines(text) {
+		marker, info, ok := Fence(line)
+		switch {
+		case open == "" && ok:
+			open = marker
+			b.WriteByte('\n')
+		case open == "":
+			b.WriteString(line)
+		case ok && strings.HasPrefix(marker, open) && (info == "" || strings.HasPrefix(info, "<")):
+			open = ""
+			b.WriteString(info + "\n")
+		}
+	}
+	return b.String()
+}
+
+// Strip reduces Markdown with HTML in it to the Markdown that says something.
+// Fenced code, hidden comments, small print and images go; a severity badge
+// becomes "[high]", and a link becomes its text and the lines it points to.
+// A <details> block stays, under its summary as a heading, if keep accepts the
+// summary.
+func Strip(text string, keep func(summary string) bool) string {
+	s := stripper{rest: Unfence(text), keep: keep}
+	for s.rest != "" {
+		i := strings.IndexAny(s.rest, "`<[]&")
+		if i < 0 {
+			s.emit(len(s.rest))
+			break
+		}
+		s.emit(i)
+		switch s.rest[0] {
+		case '`':
+			s.emit(codeSpan(s.rest))
+		case '<':
+			s.tag()
+		case '[':
+			s.brackets = append(s.brackets, len(s.out))
+			s.emit(1)
+		case ']':
+			s.link()
+		case '&':
+			s.entity()
+		}
+	}
+	return strings.TrimSpace(string(s.out))
+}
+
+type stripper struct {
+	rest     string
+	out      []byte
+	keep     func(summary string) bool
+	brackets []int // the offsets in out of each "[" that is open
+	hidden   int   // how many <details> are open inside one that is dropped
+}
+
+// The bounds on looking ahead, which keep the cost linear.
+const (
+	maxTag     = 4000
+	maxSpan    = 1000
+	maxSummary = 300
+)
+
+func (s *stripper) emit(n int) {
+	s.write(s.rest[:n])
+	s.rest = s.rest[n:]
+}
+
+func (s *stripper) write(text string) {
+	if s.hidden == 0 {
+		s.out = append(s.out, text...)
+	}
+}
+
+// codeSpan returns the length of the code span that opens text, or of its
+// backticks if they are not closed on that line.
+func codeSpan(text string) int {
+	n := len(text) - len(strings.TrimLeft(text, "`"))
+	line, _, _ := strings.Cut(field.Head(text[n:], maxSpan), "\n")
+	if i := strings.Index(line, text[:n]); i >= 0 {
+		return n + i + n
+	}
+	return n
+}
+
+func (s *stripper) entity() {
+	n := strings.IndexByte(field.Head(s.rest, 10), ';') + 1
+	if n == 0 || strings.ContainsAny(s.rest[1:n], " &=<`") {
+		s.emit(1)
+		return
+	}
+	s.write(strings.ReplaceAll(html.UnescapeString(s.rest[:n]), "\u00a0", " "))
+	s.rest = s.rest[n:]
+}
+
+func (s *stripper) link() {
+	open := len(s.out)
+	if n := len(s.brackets); n > 0 {
+		open, s.brackets = s.brackets[n-1], s.brackets[:n-1]
+	}
+	if s.hidden > 0 || !strings.HasPrefix(s.rest, "](") || open >= len(s.out) || len(s.out)-open > maxSpan {
+		s.emit(1)
+		return
+	}
+	address, _, closed := strings.Cut(field.Head(s.rest[2:], maxTag), ")")
+	isImage := open > 0 && s.out[open-1] == '!'
+	if !closed || !isImage && !strings.ContainsAny(address, "/#") {
+		s.emit(1)
+		return
+	}
+	s.rest = s.rest[len(address)+3:]
+	label := string(s.out[open+1:])
+	if isImage {
+		s.out = s.out[:open-1]
+		s.badge(label)
+		return
+	}
+	s.out = s.out[:open]
+	s.write(label)
+	if p := field.Link(address); p.File != "" && field.Find(label) != p {
+		s.write(fmt.Sprintf(" (%s:%d-%d)", p.File, p.Start, max(p.Start, p.End)))
+	}
+}
+
+func (s *stripper) badge(alt string) {
+	if severity := field.Severity(alt); severity != 0 {
+		if strings.HasPrefix(alt, "security") {
+			s.write("[security] ")
+		}
+		s.write("[" + severity.String() + "]")
+	}
+}
+
+// markup holds the tags that are taken for HTML. Others stay in the text, as in
+// List<String> or a remark about <script>.
+var markup = sync.OnceValue(func() map[string]bool {
+	return field.Set(`a b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p picture pre source
+		span strong sub summary sup table tbody td th thead tr ul`)
+})
+
+func (s *stripper) tag() {
+	if strings.HasPrefix(s.rest, "<!--") {
+		_, s.rest, _ = strings.Cut(s.rest, "-->")
+		return
+	}
+	body := strings.TrimPrefix(s.rest[1:], "/")
+	closing := len(body) < len(s.rest)-1
+	name := body[:max(0, strings.IndexAny(field.Head(body, 12), " />\n"))]
+	end := -1
+	if markup()[name] {
+		end = strings.IndexByte(field.Head(s.rest, maxTag), '>')
+	}
+	if end < 0 {
+		s.emit(1)
+		return
+	}
+	tag := s.rest[:end]
+	s.rest = s.rest[end+1:]
+	switch {
+	case name == "details":
+		s.details(closing)
+	case name == "code":
+		s.write("`")
+	case name == "strong" || name == "b":
+		s.write("**")
+	case slices.Contains([]string{"br", "p", "div", "tr", "ul", "ol", "table"}, name):
+		s.write("\n")
+	case name == "hr":
+		s.write("\n\n---\n\n")
+	case len(name) == 2 && name[0] == 'h':
+		s.write("\n")
+		if !closing {
+			s.write(strings.Repeat("#", int(name[1]-'0')) + " ")
+		}
+	case name == "td" || name == "th":
+		s.write(" ")
+	case !closing:
+		s.opening(name, tag)
+	}
+}
+
+func (s *stripper) opening(name, tag string) {
+	switch name {
+	case "li":
+		s.write("\n- ")
+	case "img":
+		s.badge(Attribute(tag, "alt"))
+	case "sub", "sup", "pre":
+		inside, rest, closed := strings.Cut(field.Head(s.rest, maxTag), "</"+name+">")
+		// Small print is a footer where it opens a line, unless it is a badge.
+		opensLine := len(s.out) == 0 || bytes.HasSuffix(s.out, []byte("\n"))
+		if closed && (name == "pre" || opensLine && !strings.Contains(inside, "![")) {
+			s.rest = s.rest[len(field.Head(s.rest, maxTag))-len(rest):]
+		}
+	}
+}
+
+func (s *stripper) details(closing bool) {
+	switch {
+	case closing && s.hidden > 0:
+		s.hidden--
+		s.write("\n")
+	case closing:
+		s.write("\n\n")
+	case s.hidden > 0:
+		s.hidden++
+	default:
+		summary := ""
+		if rest, ok := strings.CutPrefix(strings.TrimSpace(s.rest), "<summary>"); ok {
+			if inside, _, closed := strings.Cut(field.Head(rest, maxSummary), "</summary>"); closed && !strings.Contains(inside, "<details") {
+				summary, s.rest = Strip(inside, s.keep), rest[len(inside)+len("</summary>"):]
+			}
+		}
+		if !s.keep(summary) {
+			s.hidden = 1
+		} else if summary != "" {
+			s.write("\n\n###### " + summary + "\n\n")
+		}
+	}
+}
+
+// Attribute returns the quoted value of an HTML tag's attribute.
+func Attribute(tag, name string) string {
+	_, rest, _ := strings.Cut(tag, " "+name+"=")
+	if rest == "" || rest[0] != '"' && rest[0] != '\'' {
+		return ""
+	}
+	value, _, _ := strings.Cut(rest[1:], rest[:1])
+	return value
+}
+
+// Plain turns stripped Markdown into a message: no bold, heading or quotation
+// marks, no rules, and no blank lines.
+func Plain(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(strings.TrimLeft(line, "> \t"))
+		if level, title := heading(line); level > 0 {
+			line = title
+		}
+		if line == "" || isRule(line) {
+			continue
+		}
+		if b.Len() > 0 {
+			b.WriteByte('\n')
+		}
+		for i, part := range strings.Split(line, "`") {
+			if i > 0 {
+				b.WriteByte('`')
+			}
+			if i%2 == 0 {
+				part = strings.ReplaceAll(part, "**", "")
+			}
+			b.WriteString(part)
+		}
+	}
+	return strings.TrimSpace(b.String())
+}

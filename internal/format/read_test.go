@@ -1,0 +1,104 @@
+package format
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+)
+
+var update = flag.Bool("update", false, "rewrite what follows the answers in testdata")
+
+// An example is a file in one of the archives in testdata. Its name is
+// "OUTCOME[ as FORMAT]: what it shows", where OUTCOME is a number of findings,
+// "invalid" or "error". It holds an answer, then lines that open with "=> " and
+// say how that is read. Only those lines are rewritten by -update.
+type example struct {
+	outcome, format, answer, want string
+}
+
+func parseExample(f txtar.File) example {
+	head, _, _ := strings.Cut(f.Name, ":")
+	var e example
+	e.outcome, e.format, _ = strings.Cut(head, " as ")
+	for line := range strings.Lines(string(f.Data)) {
+		if strings.HasPrefix(line, "=> ") {
+			e.want += line
+		} else {
+			e.answer += line
+		}
+	}
+	return e
+}
+
+func archives(t testing.TB) map[string]*txtar.Archive {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no examples")
+	}
+	all := map[string]*txtar.Archive{}
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all[path] = archive
+	}
+	return all
+}
+
+func outcome(r Reading) string {
+	if r.Status != StatusOK {
+		return r.Status
+	}
+	return fmt.Sprint(len(r.Findings))
+}
+
+func brief(r Reading) string {
+	head := strings.TrimSpace(r.Format + " " + r.Reason)
+	if len(r.Findings) > 0 && len(r.Lacks) > 0 {
+		head += " lacks " + strings.Join(r.Lacks, ",")
+	}
+	if r.Usage != (call.Usage{}) {
+		head += fmt.Sprintf(" %s %v", r.Model, r.Usage)
+	}
+	text := "=> " + head + "\n"
+	for _, f := range r.Findings {
+		text += fmt.Sprintf("=> %s [%s] [%s] %q\n", place(f), f.Severity, f.Category, f.Message)
+	}
+	return text
+}
+
+func TestExamples(t *testing.T) {
+	for path, archive := range archives(t) {
+		for i, f := range archive.Files {
+			t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+f.Name, func(t *testing.T) {
+				e := parseExample(f)
+				r := Explain(e.answer, e.format)
+				got := brief(r)
+				archive.Files[i].Data = []byte(e.answer + got)
+				if outcome(r) != e.outcome || got != e.want && !*update {
+					t.Fatalf("got %s:\n%swant %s:\n%s", outcome(r), got, e.outcome, e.want)
+				}
+				if named := brief(Explain(e.answer, r.Format)); r.Format != "" && named != got {
+					t.Errorf("detected:\n%snamed:\n%s", got, named)
+				}
+				if saved := brief(Explain("\uFEFF"+strings.ReplaceAll(e.answer, "\n", "\r\n"), e.format)); saved != got {
+					t.Errorf("plain:\n%ssaved on Windows:\n%s", got, saved)
+				}
+			})
+		}
+		if *update {
+			if err := os.WriteFile(path, txtar.Format(archive), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
