@@ -3,6 +3,7 @@ package githubbot
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,8 +20,12 @@ type jobLog struct {
 	// ::warning file=db.py,line=12::message. dropped says that there were more.
 	annotations []fakehub.Annotation
 	dropped     bool
-	// failure is the first line that tells of an error in the bot itself.
+	// failure is the first line in which the bot says that it has failed.
 	failure string
+	// exception is the last line that names one, and traced says that there is
+	// a stack trace.
+	exception string
+	traced    bool
 }
 
 var (
@@ -29,6 +34,7 @@ var (
 	frame = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\s+(File ".*", line \d+|at .*:\d+:\d+\)?( \{)?$)`)
 	})
+	exception = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.]*(Error|Exception)\b.*: `) })
 )
 
 var annotationLevels = map[string]string{"::notice": "notice", "::warning": "warning", "::error": "failure"}
@@ -48,9 +54,12 @@ func readLog(output string) jobLog {
 			} else {
 				log.annotations = append(log.annotations, a)
 			}
-		case log.failure != "":
-		case a.Level == "failure" || frame().MatchString(line) || containsAny(line, prAgentFailures):
-			log.failure = strings.TrimSpace(line)
+		case a.Level == "failure" || containsAny(line, prAgentFailures):
+			log.failure = cmp.Or(log.failure, line)
+		case frame().MatchString(line):
+			log.traced = true
+		case exception().MatchString(line):
+			log.exception = line
 		}
 	}
 	return log
@@ -84,10 +93,5 @@ func readCommand(line string) (a fakehub.Annotation, ok bool) {
 }
 
 func containsAny(s string, parts []string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -1,5 +1,6 @@
-# PR-Agent's review, against a local stand-in for GitHub (pip install pr-agent)
+# PR-Agent's review, against a local stand-in for GitHub
 reviewer:
+  # Install it with: pip install 'pr-agent[github]' (Python 3.12 or later).
   # For its code suggestions, write improve in place of review.
   github_bot:
     - pr-agent

@@ -1,0 +1,96 @@
+package githubbot
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/proc"
+)
+
+// prAgentFailures are the words with which PR-Agent, in its log and in a
+// comment, gives up before it exits with 0.
+var prAgentFailures = []string{"Failed to review PR", "Failed to generate code suggestions for PR", "Failed to process the command"}
+
+// An outcome is all that is known of a bot that has ended.
+type outcome struct {
+	result proc.Result
+	// err is why it did not exit well, or nil.
+	err      error
+	posted   fakehub.Posted
+	activity fakehub.Activity
+	log      jobLog
+}
+
+func (o outcome) silent() bool {
+	p := o.posted
+	return len(p.Reviews)+len(p.ReviewComments)+len(p.IssueComments)+len(p.Annotations) == 0
+}
+
+// check returns an error if there was no review. Bots often catch an outage and
+// exit well, which must not pass for a clean review.
+func (o outcome) check() error {
+	if o.err != nil && (o.result.Code <= 0 || o.result.Overflow || call.KindOf(o.err) != call.Failed) {
+		return o.err
+	}
+	if problem := o.problem(); problem != "" {
+		return errors.New("the bot " + problem + o.lastWords())
+	}
+	return nil
+}
+
+func (o outcome) problem() string {
+	for _, c := range o.posted.IssueComments {
+		if hasAnyPrefix(c.Body, prAgentFailures...) {
+			return "could not review, and posted: " + excerpt(c.Body)
+		}
+	}
+	const notClean = ", so its silence is not a clean review"
+	switch code, status := o.result.Code, o.result.Status; {
+	case code != 0 && o.log.traced:
+		// Even if the code is allowed: 1 can mean both findings and a crash.
+		return "crashed with " + status
+	case o.err != nil && o.silent():
+		return "ended with " + status
+	case o.err != nil:
+		return fmt.Sprintf("posted, and ended with %s; if it does so after a review, add %d to ok_exit_codes", status, code)
+	case !o.silent():
+		return ""
+	case o.activity.Rejected > 0:
+		// It did review, and its comments are lost as they would be on GitHub.
+		return ""
+	case o.log.failure != "" || o.log.traced:
+		return "posted nothing and logged an error" + notClean
+	case o.activity.Requests > 0 && o.activity.Served == 0:
+		return "posted nothing and none of its requests succeeded" + notClean
+	case code != 0 && o.result.Stderr != "":
+		return "posted nothing and ended with " + status + notClean
+	}
+	return ""
+}
+
+// lastWords quotes the output that is likeliest to say what went wrong.
+func (o outcome) lastWords() string {
+	var said string
+	for _, line := range []string{o.log.failure, o.log.exception} {
+		if line != "" && !strings.Contains(o.result.Stderr, line) {
+			said += "\nlog: " + excerpt(line)
+		}
+	}
+	if stdout := strings.TrimSpace(string(o.result.Stdout)); said == "" && stdout != "" {
+		said = "\nstdout: " + excerpt(stdout[strings.LastIndexByte(stdout, '\n')+1:])
+	}
+	if o.result.Stderr != "" {
+		said += "\nstderr: " + strings.ReplaceAll(o.result.Stderr, "\n", "\n  ")
+	}
+	return said
+}
+
+// excerpt is one line of bounded length. It is cut between words, since half of
+// a key would escape the removal of keys.
+func excerpt(text string) string {
+	words := strings.Fields(string(proc.Head([]byte(text))))
+	return strings.Join(words[:min(len(words), 60)], " ")
+}
