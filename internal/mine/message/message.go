@@ -1,0 +1,148 @@
+// Package message reads what people write about defects, in commit messages and
+// review comments.
+package message
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/reviewtest/reviewtest/internal/plain"
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// A Reference names a commit by a hash, its subject or both.
+type Reference struct{ Hash, Subject string }
+
+const commitName = `(?:(?:the )?(?:commit|revision|rev)s?:?\s+)?(?:\S+/commits?/|[\w./-]+@)?[\x60(\[]?([0-9a-f]{7,64})\b(?:\s+\("(.+)"\))?`
+
+var (
+	trailer  = pattern(`(?im)^[ \t]*(?:fixes|regressed-by|introduced-by|introduced-in|caused-by|broken-by):?\s+` + commitName)
+	reverts  = pattern(`(?i)\breverts\s+` + commitName)
+	blames   = pattern(`(?i)\b(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|with|from|since)\s+` + commitName)
+	reverted = pattern(`^Revert "(.+)"(?: \(#\d+\))?$`)
+)
+
+// Accused returns the commits that a message holds responsible for the defect
+// that it fixes, in a Fixes trailer, as a revert or in so many words.
+func Accused(message string) []Reference {
+	var refs []Reference
+	for _, re := range []*regexp.Regexp{trailer(), reverts(), blames()} {
+		for _, m := range re.FindAllStringSubmatch(message, 10) {
+			refs = append(refs, Reference{Hash: m[1], Subject: m[2]})
+		}
+		if len(refs) > 0 {
+			break
+		}
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	if m := reverted().FindStringSubmatch(strings.TrimSpace(subject)); m != nil && len(refs) <= 1 {
+		refs = append(refs, Reference{})[:1]
+		refs[0].Subject = m[1]
+	}
+	return refs
+}
+
+var (
+	footer     = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|#|[-=]{3})`)
+	revertNote = pattern(`(?is)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?`)
+	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|https?://\S+)`)
+	labels     = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
+	fixVerb    = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
+	sentence   = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
+)
+
+// maxDescription keeps a description to what a review comment would say.
+const maxDescription = 320
+
+// Describe returns what a fix's message says of the defect: the subject without
+// its labels and its "Fix", and the first sentences of the body.
+func Describe(message string) string {
+	var kept []string
+	for line := range strings.Lines(revertNote().ReplaceAllString(message, "")) {
+		// Indented lines are code or logs. A subject may look like a footer.
+		isMerge := strings.HasPrefix(line, "Merge ") && footer().MatchString(line)
+		if len(kept) == 0 && !isMerge || !footer().MatchString(strings.TrimSpace(line)) && !strings.HasPrefix(line, "    ") && line[0] != '\t' {
+			if line = strings.TrimSpace(tickets().ReplaceAllString(line, "")); line != "" {
+				kept = append(kept, strings.TrimLeft(line, "*- "))
+			}
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	if m := reverted().FindStringSubmatch(kept[0]); m != nil && len(kept) > 1 {
+		kept = kept[1:] // the subject tells of the change, and the body of its defect
+	} else if subject := fixVerb().ReplaceAllString(labels().ReplaceAllString(kept[0], ""), ""); subject != "" {
+		kept[0] = capital(strings.TrimRight(subject, ".:")) + "."
+	}
+	return Opening(strings.Join(kept, " "), maxDescription)
+}
+
+// capital starts s with a capital, unless its first word is an identifier.
+func capital(s string) string {
+	first, _, _ := strings.Cut(s, " ")
+	if strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) && r != '-' }) {
+		return s
+	}
+	r, n := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(r)) + s[n:]
+}
+
+// Opening returns, on one line, as many of the first sentences as fit in limit
+// characters.
+func Opening(text string, limit int) string {
+	var out string
+	for _, s := range sentence().FindAllString(plain.Clip(text, 4*limit), -1) {
+		if out != "" && utf8.RuneCountInString(out+s) > limit {
+			break
+		}
+		out += s
+	}
+	return plain.Clip(out, limit)
+}
+
+// Words returns the lower-case words of text.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '_'
+	})
+}
+
+// Topics returns the distinct words of text that say what it is about.
+func Topics(text string) []string {
+	words := slices.DeleteFunc(Words(text), func(w string) bool {
+		switch w {
+		case "the", "and", "for", "with", "from", "that", "this", "when", "not", "was", "are", "but", "has", "have", "can",
+			"should", "into", "only", "some", "add", "use", "make", "fix", "fixes", "fixed", "bug", "issue", "error",
+			"update", "change", "commit", "revert", "introduced", "regression", "code":
+			return true
+		}
+		return len(w) < 3
+	})
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// Vague reports whether a description says too little to recognise a finding by.
+func Vague(description string) bool {
+	return strings.HasPrefix(description, `Revert "`) || len(Topics(description)) < 3
+}
+
+// Hints reports whether a title would tell a reviewer to expect a defect.
+func Hints(title string) bool {
+	return Kind(title) != "" || slices.ContainsFunc(Words(title), func(w string) bool {
+		switch w {
+		case "bug", "bugs", "buggy", "fix", "fixes", "fixed", "hotfix", "bugfix", "revert", "regression", "broken", "break", "breaks",
+			"unsafe", "insecure", "vulnerable", "wrong", "incorrect", "defect", "flaw", "oops", "hack", "cve", "guilty", "culprit":
+			return true
+		}
+		return false
+	})
+}

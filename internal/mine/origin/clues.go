@@ -1,0 +1,177 @@
+package origin
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/mine/source"
+)
+
+// A Clue is a line of the defective code that may hold the defect.
+type Clue struct {
+	// Line counts from 0.
+	Line int
+	// Weight is 1 for a line that the fix changed, and less for weaker clues.
+	Weight float64
+	// Near says that the fix left the line alone.
+	Near bool
+	// tokens are the positions within the line that are under suspicion.
+	tokens []int
+	// beside says that the fix put something next to the tokens, not in their place.
+	beside bool
+	// moved says that the fix moved the line.
+	moved bool
+}
+
+const (
+	// maxClues bounds the lines that are traced in one file.
+	maxClues = 200
+	// The weight that the lines around an edit share: in a fix that only adds,
+	// for an addition in any other fix, and for a replacement.
+	nearOnly, nearAddition, nearReplacement = 1, 0.5, 0.2
+)
+
+// Clues returns the clues in the old version of one of the fix's files, the
+// strongest first.
+func (fix *Fix) Clues(f FixedFile) []Clue {
+	edits := f.Edits
+	if fix.onlyLayout() {
+		edits = f.Exact
+	}
+	onlyAdds := !slices.ContainsFunc(fix.Files, func(f FixedFile) bool {
+		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool { return e.Old.Len() > 0 })
+	})
+	added := map[string]bool{}
+	for _, e := range edits {
+		for i := e.New.From; i < e.New.To; i++ {
+			added[key(f.New.Words(i))] = true
+		}
+	}
+	uses := map[string][]int{}
+	for _, t := range f.Old.Tokens {
+		if lines := uses[t.Text]; len(lines) == 0 || lines[len(lines)-1] != t.Line {
+			uses[t.Text] = append(lines, t.Line)
+		}
+	}
+	var clues []Clue
+	for _, e := range edits[:min(len(edits), maxClues)] {
+		direct := changedLines(f.Comparison, e, added)
+		share := nearAddition
+		if len(direct) > 0 {
+			share = nearReplacement
+		} else if onlyAdds {
+			share = nearOnly
+		}
+		clues = append(append(clues, direct...), nearLines(f.Comparison, e, uses, share)...)
+	}
+	slices.SortStableFunc(clues, func(a, b Clue) int { return cmp.Compare(b.Weight, a.Weight) })
+	return clues[:min(len(clues), maxClues)]
+}
+
+// changedLines returns the lines that an edit removes, each with the tokens that
+// the fix took out or, failing that, added to.
+func changedLines(c *source.Comparison, e source.Edit, added map[string]bool) []Clue {
+	var clues []Clue
+	for i := e.Old.From; i < e.Old.To; i++ {
+		if !c.Old.IsCode(i) {
+			continue
+		}
+		clue := Clue{Line: i, Weight: 1, moved: added[key(c.Old.Words(i))]}
+		span := c.Old.Lines[i].Tokens
+		var beside []int
+		for t := span.From; t < span.To; t++ {
+			switch to := c.Forth[t]; {
+			case to < 0:
+				clue.tokens = append(clue.tokens, t-span.From)
+			case to > 0 && c.Back[to-1] < 0, to+1 < len(c.Back) && c.Back[to+1] < 0:
+				beside = append(beside, t-span.From)
+			}
+		}
+		if len(clue.tokens) == 0 {
+			clue.tokens, clue.beside = beside, true
+		}
+		switch {
+		case c.Old.IsTrivial(i):
+			clue.Weight = 0.1
+		case c.Old.IsImport(i), len(clue.tokens) == 0 && len(c.Edits) > 0:
+			clue.Weight = 0.3 // it only follows the real change
+		}
+		clues = append(clues, clue)
+	}
+	return clues
+}
+
+// nearLines returns the unchanged lines that an edit is about: those close to it
+// in its function, and those that use its names. Their weights add up to share
+// at most.
+func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share float64) []Clue {
+	if len(c.Old.Tokens) == 0 {
+		return nil
+	}
+	function, inside := enclosing(c, e)
+	isImport := e.New.Len() > 0 && c.New.IsImport(e.New.From)
+	weights := map[int]float64{}
+	const reach = 6
+	for _, side := range [...]struct{ from, step int }{{e.Old.From - 1, -1}, {e.Old.To, 1}} {
+		for i, rank := side.from, 1; i >= 0 && i < len(c.Old.Lines) && rank <= reach; i += side.step {
+			if c.Old.IsTrivial(i) {
+				continue
+			}
+			if weights[i] = 1 / float64(rank); isImport || i < function.From || i >= function.To {
+				weights[i] *= 0.05
+			} else if side.step > 0 {
+				weights[i] *= 1.2 // a guard comes before what it guards
+			}
+			rank++
+		}
+	}
+	names := map[string]bool{}
+	addNames(names, c.New, e.New)
+	const rare = 6
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		lines := uses[name]
+		first, _ := slices.BinarySearch(lines, function.From)
+		last, _ := slices.BinarySearch(lines, function.To)
+		for k, i := range lines {
+			switch {
+			case i >= e.Old.From && i < e.Old.To:
+			case k >= first && k < last && !isImport:
+				distance := float64(max(e.Old.From-1-i, i-e.Old.To))
+				weight := 3 / float64(last-first) / (1 + distance/4)
+				if i >= e.Old.To {
+					weight *= 2
+				}
+				weights[i] += weight
+			case isImport || !inside && len(lines) <= rare:
+				weights[i] += 1 / float64(len(lines))
+			case len(lines) <= rare:
+				weights[i] += 0.3 / float64(len(lines))
+			}
+		}
+	}
+	var clues []Clue
+	total := 0.0
+	for _, i := range slices.Sorted(maps.Keys(weights)) {
+		clues, total = append(clues, Clue{Line: i, Weight: weights[i], Near: true}), total+weights[i]
+	}
+	for i := range clues {
+		clues[i].Weight *= share / max(total, 1)
+	}
+	return clues
+}
+
+// enclosing returns the old lines of the function that an edit is in. An
+// insertion that stands by itself, such as a new function, is inside none.
+func enclosing(c *source.Comparison, e source.Edit) (function source.Span, inside bool) {
+	if e.Old.Len() > 0 {
+		return c.Old.Function(e.Old.From), true
+	}
+	if e.Old.From == 0 || c.New.Function(e.New.From).From >= e.New.From {
+		return source.Span{}, false
+	}
+	return c.Old.Function(e.Old.From - 1), true
+}
+
+func key(words []string) string { return strings.Join(words, " ") }

@@ -1,0 +1,156 @@
+package origin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/source"
+)
+
+// A suspect is a commit with the evidence against it.
+type suspect struct {
+	*git.Commit
+	// patch is nil for a root commit, and for one that is too large to read.
+	patch    []diff.File
+	evidence float64
+	// direct says that it wrote, or took out, what the fix corrects. traced says
+	// that a clue led to or through it.
+	direct, traced bool
+	marks          []Mark
+	// removed indexes the lines that it removed by their tokens, once needed.
+	removed map[string][]removal
+}
+
+type removal struct {
+	path string
+	// line counts from 0.
+	line int
+	// neighbours holds the tokens of the removed lines of code on either side.
+	neighbours []string
+}
+
+const maxPatch = 4 << 20
+
+func (s *search) suspect(ctx context.Context, hash string) (*suspect, error) {
+	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.Hash == hash }); i >= 0 {
+		return s.suspects[i], nil
+	}
+	commits, err := s.repo.List(ctx, "--max-count=1", hash, "--")
+	if err != nil {
+		return nil, err
+	}
+	return s.admit(ctx, commits[0])
+}
+
+// admit returns the suspect for a commit, making one if need be.
+func (s *search) admit(ctx context.Context, c *git.Commit) (*suspect, error) {
+	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.Hash == c.Hash }); i >= 0 {
+		return s.suspects[i], nil
+	}
+	k := &suspect{Commit: c}
+	if c.Parent() != "" {
+		patch, err := s.repo.Patch(ctx, c.Parent(), c.Hash, maxPatch)
+		if err != nil && !errors.Is(err, git.ErrTooLarge) {
+			return nil, err
+		}
+		k.patch = diff.Parse(patch)
+	}
+	s.suspects = append(s.suspects, k)
+	return k, nil
+}
+
+func (k *suspect) charge(weight float64, at Mark) {
+	k.evidence += weight
+	if at.Weight = weight; weight > 0 && at.Path != "" {
+		k.marks = append(k.marks, at)
+	}
+}
+
+// movedFrom returns the place from which the commit moved line i of a file. A
+// short line could be anywhere, so it must have brought a neighbour along.
+func (k *suspect) movedFrom(f *source.File, i int) (path string, line int, found bool) {
+	if k.removed == nil {
+		k.indexRemovals()
+	}
+	var neighbours []string
+	for _, step := range [...]int{-1, 1} {
+		n := i + step
+		for n >= 0 && n < len(f.Lines) && f.IsTrivial(n) {
+			n += step
+		}
+		if n >= 0 && n < len(f.Lines) {
+			neighbours = append(neighbours, key(f.Words(n)))
+		}
+	}
+	text := key(f.Words(i))
+	places := k.removed[text]
+	for _, r := range places {
+		if slices.ContainsFunc(neighbours, func(n string) bool { return slices.Contains(r.neighbours, n) }) {
+			return r.path, r.line, true
+		}
+	}
+	const distinctive = 30
+	if len(places) == 1 && len(text) >= distinctive {
+		return places[0].path, places[0].line, true
+	}
+	return "", 0, false
+}
+
+func (k *suspect) indexRemovals() {
+	k.removed = map[string][]removal{}
+	for _, f := range k.patch {
+		for _, h := range f.Hunks {
+			old := side(f.Path(), h, '-')
+			for i, l := range old {
+				if l.Op != '-' {
+					continue
+				}
+				r := removal{path: f.OldPath, line: l.Old - 1}
+				for _, n := range [...]int{i - 1, i + 1} {
+					if n >= 0 && n < len(old) && old[n].Op == '-' {
+						r.neighbours = append(r.neighbours, key(old[n].words))
+					}
+				}
+				k.removed[key(l.words)] = append(k.removed[key(l.words)], r)
+			}
+		}
+	}
+}
+
+// A codeLine is a line of a hunk that holds more than layout and comment.
+type codeLine struct {
+	diff.Line
+	words []string
+	// at is the line's number in the new file or, if it was removed, that of
+	// the line which took its place.
+	at int
+}
+
+// side returns the code of a hunk before ('-') or after ('+') the change.
+func side(path string, h diff.Hunk, op byte) []codeLine {
+	var lines []codeLine
+	var text strings.Builder
+	at := max(h.NewStart, 1)
+	for _, l := range h.Lines {
+		if l.Op == op || l.Op == ' ' {
+			lines = append(lines, codeLine{Line: l, at: at})
+			text.WriteString(l.Text + "\n")
+		}
+		if l.Op != '-' {
+			at++
+		}
+	}
+	f := source.Read(path, text.String())
+	code := lines[:0]
+	for i, l := range lines {
+		if !f.IsTrivial(i) {
+			l.words = f.Words(i)
+			code = append(code, l)
+		}
+	}
+	return code
+}

@@ -1,0 +1,224 @@
+package origin
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/source"
+)
+
+// How much of a clue's weight goes to a commit that did not write its tokens.
+const (
+	// touched is for changing another part of the line.
+	touched = 0.4
+	// reshaped is for moving the line, renaming in it or changing its brackets.
+	reshaped = 0.08
+)
+
+// maxBlames bounds the runs of git blame beyond the first for each file.
+const maxBlames = 40
+
+// A trail is some clues in one version of a file, on their way back in time.
+type trail struct {
+	commit, path string
+	// fixed is the index of the fix's file in which the clues began.
+	fixed int
+	clues []Clue
+}
+
+// trace follows each clue back to the commit that wrote it. git blame finds the
+// last commit to touch a line, and a comparison of tokens says whether that
+// commit wrote the suspect part or only handled it.
+func (s *search) trace(ctx context.Context) error {
+	var queue []*trail
+	for i, f := range s.fix.Files {
+		if clues := s.fix.Clues(f); len(clues) > 0 {
+			queue = append(queue, &trail{s.fix.Parent(), f.OldPath, i, clues})
+		}
+	}
+	for n, limit := 0, len(queue)+maxBlames; n < min(len(queue), limit); n++ {
+		t := queue[n]
+		lines := make([]int, len(t.clues))
+		for i, clue := range t.clues {
+			lines[i] = clue.Line + 1
+		}
+		blames, err := s.repo.Blame(ctx, t.commit, t.path, lines, s.fix.onlyLayout())
+		if err != nil {
+			return err
+		}
+		for _, clue := range t.clues {
+			next, err := s.follow(ctx, t.fixed, clue, blames[clue.Line+1])
+			if err != nil {
+				return err
+			}
+			if next == nil {
+				continue
+			}
+			same := func(o *trail) bool { return o.commit == next.commit && o.path == next.path && o.fixed == next.fixed }
+			if i := slices.IndexFunc(queue[n+1:], same); i >= 0 {
+				queue[n+1+i].clues = append(queue[n+1+i].clues, next.clues...)
+			} else {
+				queue = append(queue, next)
+			}
+		}
+	}
+	return nil
+}
+
+// follow charges the blamed commit with its share of a clue, and returns where
+// the rest leads, or nil.
+func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) (*trail, error) {
+	suspect, err := s.suspect(ctx, b.Commit)
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.compare(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	clue.Line = b.Line - 1
+	charge := func(share float64) {
+		suspect.traced = true
+		suspect.direct = suspect.direct || share > touched && !clue.Near
+		suspect.charge(share*clue.Weight, Mark{Path: b.Path, Line: b.Line, Fixed: fixed})
+	}
+	onward := func(next Clue) *trail { return &trail{b.Parent, b.ParentPath, fixed, []Clue{next}} }
+	if c == nil || clue.Line >= len(c.New.Lines) {
+		charge(1)
+		return nil, nil
+	}
+	from := c.OldLines(clue.Line)
+	if s.ignored[b.Commit] {
+		if line, ok := predecessor(c, clue.Line); ok {
+			charge(0)
+			return onward(Clue{Line: line, Weight: clue.Weight, Near: clue.Near}), nil
+		}
+	}
+	switch {
+	case s.fix.onlyLayout() && !clue.Near:
+		charge(1)
+		return nil, nil
+	case from.Len() == 0:
+		path, line, found := suspect.movedFrom(c.New, clue.Line)
+		if !found || clue.moved {
+			charge(1)
+			return nil, nil
+		}
+		charge(reshaped)
+		clue.Line = line
+		return &trail{suspect.Parent(), path, fixed, []Clue{clue}}, nil
+	}
+	share, next := divide(c, clue)
+	charge(share)
+	if next.Weight == 0 {
+		return nil, nil
+	}
+	return onward(next), nil
+}
+
+// divide splits a clue, on a line that the commit altered, into the commit's
+// share and a clue in the version before.
+func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
+	line := c.New.Lines[clue.Line].Tokens
+	var tokens []int
+	for _, k := range clue.tokens {
+		if k < line.Len() {
+			tokens = append(tokens, line.From+k)
+		}
+	}
+	whole := len(tokens) == 0
+	for t := line.From; whole && t < line.To; t++ {
+		tokens = append(tokens, t)
+	}
+	isLayout := func(t int) bool { return source.IsLayout(c.New.Tokens[t].Text) }
+	if rest := slices.DeleteFunc(slices.Clone(tokens), isLayout); len(rest) > 0 {
+		tokens = rest
+	}
+	// A new name is the defect if it is all that the fix takes out.
+	misnamed := !whole && !clue.beside && !slices.ContainsFunc(tokens, func(t int) bool { return c.Back[t] >= 0 })
+	var kept []int
+	for _, t := range tokens {
+		if old := c.Source(t); old >= 0 && !misnamed && !(clue.beside && !whole && lostNeighbour(c, t)) {
+			kept = append(kept, old)
+		}
+	}
+	fresh := 1 - float64(len(kept))/float64(len(tokens))
+	if share = handling(c, line); fresh > 0 {
+		share = touched + (1-touched)*min(1, 2*fresh)
+	}
+	if len(kept) == 0 {
+		return share, Clue{}
+	}
+	next = clue
+	next.Line, next.tokens, next.Weight = c.Old.Tokens[kept[0]].Line, nil, clue.Weight*(1-fresh)
+	if clue.Near {
+		next.Weight = clue.Weight * (1 - share)
+	}
+	for _, old := range kept {
+		if !whole && c.Old.Tokens[old].Line == next.Line {
+			next.tokens = append(next.tokens, old-c.Old.Lines[next.Line].Tokens.From)
+		}
+	}
+	return share, next
+}
+
+// lostNeighbour reports whether the commit removed, and put nothing in place of,
+// a token that stood next to new token t in its line.
+func lostNeighbour(c *source.Comparison, t int) bool {
+	old := c.Source(t)
+	for _, step := range [...]int{-1, 1} {
+		o, n := old+step, t+step
+		if o >= 0 && o < len(c.Forth) && c.Forth[o] < 0 && c.Old.Tokens[o].Line == c.Old.Tokens[old].Line &&
+			!source.IsLayout(c.Old.Tokens[o].Text) && (n < 0 || n >= len(c.Back) || c.Back[n] >= 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// handling returns the share for what a commit did to a line as a whole.
+func handling(c *source.Comparison, line source.Span) float64 {
+	share := 0.0
+	for t := line.From; t < line.To; t++ {
+		switch {
+		case c.Source(t) >= 0 && lostNeighbour(c, t), c.Source(t) < 0 && !source.IsLayout(c.New.Tokens[t].Text):
+			return touched
+		case c.Back[t] < 0:
+			share = reshaped
+		}
+	}
+	return share
+}
+
+// predecessor returns the old line that stood in the place of new line i.
+func predecessor(c *source.Comparison, i int) (line int, ok bool) {
+	if from := c.OldLines(i); from.Len() > 0 {
+		return from.From, true
+	}
+	for _, e := range c.Exact {
+		if e.New.From <= i && i < e.New.To && e.Old.Len() > 0 {
+			return e.Old.From + (i-e.New.From)*e.Old.Len()/e.New.Len(), true
+		}
+	}
+	return 0, false
+}
+
+// compare returns what the blamed commit did to the file, or nil if the file
+// was too large.
+func (s *search) compare(ctx context.Context, b git.Blame) (*source.Comparison, error) {
+	id := [2]string{b.Commit, b.Path}
+	if c, ok := s.comparisons[id]; ok {
+		return c, nil
+	}
+	before, oldErr := s.repo.File(ctx, b.Parent, b.ParentPath, source.MaxSize)
+	after, newErr := s.repo.File(ctx, b.Commit, b.Path, source.MaxSize)
+	if err := errors.Join(oldErr, newErr); errors.Is(err, git.ErrTooLarge) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	s.comparisons[id] = source.Compare(source.Read(b.Path, before), source.Read(b.Path, after))
+	return s.comparisons[id], nil
+}
