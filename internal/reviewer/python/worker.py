@@ -45,24 +45,28 @@ def distrust_bytecode() -> None:
     loader = importlib.machinery.SourceFileLoader
     cached = loader.get_code
     stdlib = os.path.dirname(os.__file__) + os.sep
+    installed = {"site-packages", "dist-packages"}
 
-    def get_code(self: importlib.machinery.SourceFileLoader, fullname: str) -> CodeType | None:
+    def get_code(self: Any, fullname: str) -> CodeType | None:
         path = self.get_filename(fullname)
-        if path.startswith(stdlib) or {"site-packages", "dist-packages"} & set(path.split(os.sep)):
+        if path.startswith(stdlib) or installed.intersection(path.split(os.sep)):
             return cached(self, fullname)
-        return self.source_to_code(self.get_data(path), path)
+        code: CodeType = self.source_to_code(self.get_data(path), path)
+        return code
 
     loader.get_code = get_code  # type: ignore[method-assign]
 
 
 def load(target: str) -> Callable[[str], object]:
-    sys.path[:0] = [path for path in (os.getcwd(), os.path.abspath("src")) if os.path.isdir(path)]
+    sys.path[:0] = filter(os.path.isdir, [os.getcwd(), os.path.abspath("src")])
     module, _, attributes = target.partition(":")
     found: Any = importlib.import_module(module)
     for name in attributes.split("."):
         found = getattr(found, name)
     if not callable(found):
-        raise TypeError(f"{target} is of type {type(found).__name__}, and cannot be called")
+        raise TypeError(
+            f"{target} is of type {type(found).__name__}, and cannot be called"
+        )
     function: Callable[[str], object] = found
     return function
 
@@ -75,7 +79,7 @@ class Loop:
 
     def run(self, awaitable: Awaitable[object]) -> object:
         if self.loop is None:
-            asyncio = importlib.import_module("asyncio")  # slow to import, so only on demand
+            asyncio = importlib.import_module("asyncio")  # slow, so on demand
             self.loop = asyncio.new_event_loop()
             asyncio.set_event_loop(self.loop)
         return self.loop.run_until_complete(awaitable)
@@ -101,11 +105,16 @@ def plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
         return plain(value._asdict())
     if hasattr(value, "__dataclass_fields__"):
-        return {name: plain(getattr(value, name, None)) for name in value.__dataclass_fields__}
+        return {
+            name: plain(getattr(value, name, None))
+            for name in value.__dataclass_fields__
+        }
     if isinstance(value, Iterable):
         return [plain(item) for item in value]
     if getattr(value, "__dict__", None) and not isinstance(value, os.PathLike):
-        return {name: plain(item) for name, item in vars(value).items() if name[0] != "_"}
+        return {
+            name: plain(item) for name, item in vars(value).items() if name[0] != "_"
+        }
     return str(value)
 
 
@@ -119,22 +128,38 @@ def answer(result: object) -> dict[str, Any]:
     return {"invalid": f"the function returned {kind}; for a clean review, return []"}
 
 
+def http_status(error: BaseException) -> int:
+    """Finds the status wherever an SDK or an HTTP library puts it, or returns 0."""
+    for holder in (error, getattr(error, "response", None)):
+        for name in ("status_code", "status", "code"):
+            status = getattr(holder, name, None)
+            if isinstance(status, int) and 400 <= status < 600:
+                return int(status)
+    return 0
+
+
+def retry_after(error: BaseException) -> str:
+    headers: Any = getattr(getattr(error, "response", error), "headers", None)
+    return str(headers.get("retry-after", "")) if hasattr(headers, "get") else ""
+
+
 def describe(error: BaseException) -> dict[str, Any]:
     """Gives the facts about an exception. What they mean is decided in Go."""
-    while len(getattr(error, "exceptions", ())) == 1:  # from a TaskGroup
+    while len(getattr(error, "exceptions", None) or ()) == 1:  # from a TaskGroup
         error = error.exceptions[0]  # type: ignore[attr-defined]
     machinery = ("<reviewtest>", "<frozen ", str(importlib.__file__))
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(machinery)]
-    response = getattr(error, "response", None)
-    statuses = [getattr(o, name, None) for o in (error, response) for name in ("status_code", "status", "code")]
-    headers = getattr(response, "headers", getattr(error, "headers", None))
+    frames = [
+        f
+        for f in traceback.extract_tb(error.__traceback__)
+        if not f.filename.startswith(machinery)
+    ]
     cause = error.__cause__
     return {
         "classes": [c.__name__ for c in type(error).__mro__],
         "message": str(error),
         "frames": "".join(traceback.format_list(frames[-4:])),
-        "status": next((int(s) for s in statuses if isinstance(s, int) and 400 <= s < 600), 0),
-        "retry_after": str(headers.get("retry-after", "")) if headers and hasattr(headers, "get") else "",
+        "status": http_status(error),
+        "retry_after": retry_after(error),
         "document": error.doc if isinstance(error, json.JSONDecodeError) else "",
         "cause": describe(cause) if cause and cause is not error else None,
     }
@@ -151,7 +176,7 @@ def serve(target: str, marker: str, limit: int) -> None:
     distrust_bytecode()
     try:
         function = load(target)
-    except BaseException as error:  # sys.exit too
+    except BaseException as error:  # noqa: BLE001 - reported, sys.exit too
         send({"exception": describe(error)})
         return
     send({})
@@ -163,8 +188,10 @@ def serve(target: str, marker: str, limit: int) -> None:
         os.environ["REVIEWTEST_BODY"] = change["body"].replace("\0", "")
         try:
             result = function(change["diff"])
-            reply = answer(loop.run(result) if isinstance(result, Awaitable) else result)
-        except BaseException as error:
+            if isinstance(result, Awaitable):
+                result = loop.run(result)
+            reply = answer(result)
+        except BaseException as error:  # noqa: BLE001
             reply = {"exception": describe(error)}
         # One character too many is enough to show that an answer is too large.
         reply["text"] = reply.get("text", "")[: limit + 1]

@@ -1,7 +1,9 @@
 # Gemini CLI with your prompt, in a git checkout of each change
 reviewer:
   # Needs `npm install -g @google/gemini-cli` and GEMINI_API_KEY.
+  # The diff goes through a file: on stdin, Gemini CLI respaces each @name in it.
   command: >-
+    cat > pull-request.diff &&
     gemini --model gemini-2.5-pro --output-format json
     --prompt "$(cat "$REVIEWTEST_SUITE/prompts/review.md" "$REVIEWTEST_SUITE/prompts/answer.md")"
   workspace: true

@@ -1,0 +1,4 @@
+reviewer:
+  python: reviewer:review
+  watch: [reviewer.py, prompts, requirements.txt]
+  timeout: 2m
