@@ -19,8 +19,8 @@ type Pair struct {
 
 // A Verdict is the judge's answer.
 type Verdict struct {
-	Match  bool   `json:"match"`
-	Reason string `json:"reason,omitempty"`
+	Match  bool   `json:"match" yaml:"match"`
+	Reason string `json:"reason,omitempty" yaml:"reason"`
 }
 
 // Key identifies the question as put to model. The order of the examples does

@@ -1,13 +1,16 @@
 // Package meaning decides, offline, whether a message reports a described
 // defect.
+//
+// A text is scanned into tokens (scan.go, lines.go), less whatever reassures or
+// merely lists (stance.go). With the concepts that they mention (vocabulary.go)
+// they make a bag of weighted terms (bag.go). One logistic regression weighs
+// what a message has in common with a description (pair.go), and a second what
+// the entry's examples add (examples.go).
 package meaning
 
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/kljensen/snowball/english"
 )
 
 // An Expectation is a defect as its fixture describes it. Any field may be
@@ -26,55 +29,149 @@ type Verdict struct {
 	Match bool
 	// Uncertain marks a guess, either way, that is worth putting to a judge.
 	Uncertain bool
-	// Exact is set if the message equals an example or a counterexample.
+	// Exact is set if the message equals an example or a counterexample, case
+	// and spacing aside.
 	Exact bool
-	// Words are the message's words that counted most, weightiest first.
+	// Words are the message's words that counted most. There are none if the two
+	// have next to nothing in common. The slice may be shared.
 	Words []string
 }
 
-// A Set is the expectations of one fixture. It is safe for concurrent use.
-type Set struct{ exps []Expectation }
+// Bounds on Confidence.
+const (
+	// matchAt is below ½ because misses are the commoner mistake: a right
+	// finding can share no words with its description, but a wrong one seldom
+	// shares them all.
+	matchAt        = 0.45
+	uncertainAbove = 0.1
+	uncertainBelow = 0.85
+	explainAbove   = 0.02
+)
 
-// Prepare analyses the expectations of one fixture.
-func Prepare(exps []Expectation) *Set { return &Set{exps} }
+// A Set is the expectations of one fixture. It is safe for concurrent use.
+type Set struct {
+	matcher *Matcher
+	dict    dictionary
+	entries []entry
+	// references holds each distinct description, and the subject of any that
+	// is written as a commit message.
+	references []*reference
+	// owners gives each reference the index of its description's first one.
+	owners []int
+}
+
+type entry struct {
+	references  []int // in Set.references
+	description string
+	known       map[string]bool // whether each known message matches
+	lessons     *lessons        // or nil
+}
+
+// Prepare analyses the expectations of one fixture. They compete: a message
+// that fits one well needs more evidence to count for another.
+func Prepare(exps []Expectation) *Set {
+	if !slices.ContainsFunc(exps, func(e Expectation) bool { return e.Description != "" || len(e.Examples)+len(e.Counterexamples) > 0 }) {
+		return &Set{entries: make([]entry, len(exps))} // The tables stay unloaded.
+	}
+	return shipped().Prepare(exps)
+}
+
+// Prepare is the function of that name, with m's model.
+func (m *Matcher) Prepare(exps []Expectation) *Set {
+	s := &Set{matcher: m, dict: dictionary{ids: map[string]int32{}}, entries: make([]entry, len(exps))}
+	var sc scanner
+	var descriptions []*reference
+	seen := map[string][]int{}
+	for i, exp := range exps {
+		e := &s.entries[i]
+		e.description = fold(exp.Description)
+		if e.references = seen[e.description]; e.references == nil && e.description != "" {
+			e.references = s.describe(&sc, strings.TrimSpace(exp.Description))
+			seen[e.description] = e.references
+			descriptions = append(descriptions, s.references[e.references[0]])
+		}
+		s.teach(&sc, e, exp)
+	}
+	discountShared(descriptions)
+	s.dict.closed = true
+	return s
+}
+
+// describe adds the references of a description, and returns their indices.
+func (s *Set) describe(sc *scanner, description string) []int {
+	forms := []string{description}
+	if subject, body, _ := strings.Cut(strings.ReplaceAll(description, "\r", ""), "\n"); strings.HasPrefix(body, "\n") {
+		forms = append(forms, subject)
+	}
+	var indices []int
+	for _, form := range forms {
+		t := sc.readDescription(form)
+		indices = append(indices, len(s.references))
+		s.references = append(s.references, newReference(s.bag(&t, t.whole())))
+		s.owners = append(s.owners, indices[0])
+	}
+	return indices
+}
+
+// teach gives e the examples and counterexamples of exp.
+func (s *Set) teach(sc *scanner, e *entry, exp Expectation) {
+	if len(exp.Examples)+len(exp.Counterexamples) == 0 {
+		return
+	}
+	e.known, e.lessons = map[string]bool{}, &lessons{}
+	if e.references != nil {
+		e.lessons.description = s.references[e.references[0]].bag
+	}
+	// Counterexamples come first: a message in both lists does not match.
+	for i, message := range slices.Concat(exp.Counterexamples, exp.Examples) {
+		key, matches := fold(message), i >= len(exp.Counterexamples)
+		if _, repeated := e.known[key]; repeated {
+			continue
+		}
+		e.known[key] = matches
+		t := sc.readMessage(message)
+		if b := s.bag(&t, t.whole()); matches {
+			e.lessons.examples = append(e.lessons.examples, newReference(b))
+		} else {
+			e.lessons.counterexamples = append(e.lessons.counterexamples, b)
+		}
+	}
+	e.lessons.learn()
+}
+
+// fold removes differences of case and spacing.
+func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
 
 // Compare judges the messages of one answer. The result is indexed by
-// expectation, then by message.
+// expectation, then by message. No verdict depends on the other messages.
 func (s *Set) Compare(messages []string) [][]Verdict {
-	said := make([][]string, len(messages))
-	for j, m := range messages {
-		said[j] = stems(m)
+	verdicts := make([][]Verdict, len(s.entries))
+	for i := range verdicts {
+		verdicts[i] = make([]Verdict, len(messages))
 	}
-	out := make([][]Verdict, len(s.exps))
-	for i, e := range s.exps {
-		out[i] = make([]Verdict, len(messages))
-		want := stems(e.Description)
-		for j, m := range messages {
-			v := &out[i][j]
-			if no := slices.Contains(e.Counterexamples, m); no || slices.Contains(e.Examples, m) {
-				v.Exact, v.Match = true, !no
-				if !no {
-					v.Confidence = 1
+	if s.matcher == nil {
+		return verdicts
+	}
+	w := s.newWeigher()
+	var words, lastWords []string
+	for j, message := range messages {
+		evidence := w.weigh(message)
+		for i := range evidence {
+			e, v := &evidence[i], &verdicts[i][j]
+			v.Confidence, v.Exact = e.confidence, e.exact
+			v.Match = v.Confidence >= matchAt
+			v.Uncertain = v.Confidence > uncertainAbove && v.Confidence < uncertainBelow
+			if v.Confidence > explainAbove && e.reference != nil {
+				if words = e.reference.appendWords(words[:0], e.passage); !slices.Equal(words, lastWords) {
+					lastWords = slices.Clip(slices.Clone(words))
 				}
-				continue
+				v.Words = lastWords
 			}
-			for _, w := range want {
-				if slices.Contains(said[j], w) {
-					v.Words = append(v.Words, w)
-					v.Confidence = float64(len(v.Words)) / float64(len(want))
-				}
-			}
-			v.Match, v.Uncertain = v.Confidence >= 0.5, v.Confidence > 0.2 && v.Confidence < 0.8
 		}
 	}
-	return out
+	return verdicts
 }
 
-func stems(text string) (out []string) {
-	for _, w := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if !english.IsStopWord(w) {
-			out = append(out, english.Stem(w, false))
-		}
-	}
-	return out
-}
+// Evidence returns, for each expectation, what the verdict on message rests on.
+// It is for fitting a Model.
+func (s *Set) Evidence(message string) []Evidence { return s.newWeigher().weigh(message) }

@@ -1,0 +1,301 @@
+package meaning
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kljensen/snowball/english"
+)
+
+// A gap is the strongest punctuation before a token.
+type gap uint8
+
+const (
+	noGap       gap = iota
+	itemGap         // a comma or a bracket
+	reasonGap       // a colon or a dash
+	clauseGap       // a semicolon, or a word such as "but"
+	sentenceGap     // a full stop or a new line
+)
+
+// A token is a word, or one part of an identifier.
+type token struct {
+	word  string // as written; for a part, the whole identifier
+	lower string
+	stem  string
+	// whole is set on the first part of an identifier that has several: all of
+	// them, joined in lower case.
+	whole  string
+	gap    gap
+	name   bool // written as code: save(), user_id, `limit`
+	quoted bool // on a line of code
+}
+
+// A scanner splits texts into tokens. It remembers stems, which are slow to
+// find, so it is not safe for concurrent use.
+type scanner struct {
+	stems  map[string]string
+	tokens []token
+	gap    gap
+}
+
+// scan returns the tokens of text.
+func (s *scanner) scan(text string) []token {
+	s.tokens = make([]token, 0, len(text)/5)
+	for _, l := range splitLines(text) {
+		if !l.wrapped {
+			s.gap = sentenceGap
+		}
+		s.line(l.text, l.code)
+	}
+	s.markNames()
+	s.markConcessions()
+	return s.tokens
+}
+
+func (s *scanner) line(text string, code bool) {
+	ticks := false
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		switch {
+		case isIdeograph(r):
+			// These scripts have no spaces; pairs of characters stand in for words.
+			if next, n := utf8.DecodeRuneInString(text[i+size:]); isIdeograph(next) {
+				pair := text[i : i+size+n]
+				s.emit(token{word: pair, lower: pair, stem: pair, quoted: code})
+			}
+		case isWordRune(r):
+			size = wordLen(text[i:])
+			s.word(text[i:i+size], code || ticks || looksNamed(text[:i], text[i+size:]), code)
+			if rest := text[i+size:]; !code && !ticks && strings.HasPrefix(rest, "://") {
+				address, _, _ := strings.Cut(rest, " ")
+				size += len(address)
+			}
+		case r == '`':
+			ticks = !ticks && strings.Contains(text[i+1:], "`")
+		case !ticks && !code:
+			s.gap = max(s.gap, gapAt(text[:i], r, text[i+size:]))
+		}
+		i += size
+	}
+}
+
+func isWordRune(r rune) bool {
+	return r == '_' || unicode.IsDigit(r) || unicode.IsMark(r) || unicode.IsLetter(r) && !isIdeograph(r)
+}
+
+func isIdeograph(r rune) bool {
+	return r >= 0x3040 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
+}
+
+// wordLen returns the length of the word that starts text, with its "n't" or "'s".
+func wordLen(text string) int {
+	n := strings.IndexFunc(text, func(r rune) bool { return !isWordRune(r) })
+	if n < 0 {
+		return len(text)
+	}
+	for _, ending := range []string{"'t", "’t", "'s", "’s"} {
+		if rest, ok := strings.CutPrefix(text[n:], ending); ok && !startsWord(rest) {
+			return n + len(ending)
+		}
+	}
+	return n
+}
+
+func startsWord(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return isWordRune(r)
+}
+
+func endsWord(s string) bool {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return isWordRune(r) || r == ')'
+}
+
+// looksNamed reports whether the word between before and after is punctuated
+// as code.
+func looksNamed(before, after string) bool {
+	if strings.HasPrefix(after, "(") || strings.HasPrefix(after, "[") || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "$") {
+		return true
+	}
+	for _, join := range []string{".", "::", "#", "->"} {
+		if rest, ok := strings.CutPrefix(after, join); ok && startsWord(rest) {
+			return true
+		}
+		if rest, ok := strings.CutSuffix(before, join); ok && endsWord(rest) {
+			return true
+		}
+	}
+	return false
+}
+
+func gapAt(before string, r rune, after string) gap {
+	spaced := after == "" || after[0] == ' ' || after[0] == '*'
+	switch {
+	case r == '。', (r == '.' || r == '!' || r == '?') && spaced && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e"):
+		return sentenceGap
+	case r == ';':
+		return clauseGap
+	case r == '—', r == ':' && spaced, (r == '-' || r == '–') && spaced && strings.HasSuffix(before, " "):
+		return reasonGap
+	case r == ',', r == '，', r == '(' && strings.HasSuffix(before, " "):
+		return itemGap
+	}
+	return noGap
+}
+
+// word emits the tokens of one word or identifier.
+func (s *scanner) word(word string, name, quoted bool) {
+	t := token{word: word, name: name, quoted: quoted}
+	if i := strings.IndexAny(word, "'’"); i >= 0 {
+		if strings.HasSuffix(word, "s") {
+			s.word(word[:i], name, quoted)
+			if isPronoun(strings.ToLower(word[:i])) {
+				s.part(t, "is")
+			}
+			return
+		}
+		verb := strings.ToLower(word[:i])
+		if verb != "can" {
+			verb = strings.TrimSuffix(verb, "n")
+		}
+		s.part(t, verb)
+		s.part(t, "not")
+		return
+	}
+	parts := splitIdentifier(word)
+	if len(parts) > 1 {
+		t.name, t.whole = true, strings.Join(parts, "")
+	}
+	for _, part := range parts {
+		switch {
+		case part == "cannot":
+			s.part(t, "can")
+			s.part(t, "not")
+		case !t.name && isNegated(part):
+			s.part(t, "not")
+			s.part(t, part[len("un"):])
+		default:
+			s.part(t, part)
+		}
+		t.whole = ""
+	}
+}
+
+func (s *scanner) part(t token, lower string) {
+	if !t.name && isContrast(lower) {
+		s.gap = max(s.gap, clauseGap)
+	}
+	t.lower, t.stem = lower, s.stem(lower)
+	s.emit(t)
+}
+
+func (s *scanner) emit(t token) {
+	t.gap, s.gap = s.gap, noGap
+	s.tokens = append(s.tokens, t)
+}
+
+// markNames marks the x of "the x parameter" as a name.
+func (s *scanner) markNames() {
+	for i := 2; i < len(s.tokens); i++ {
+		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !isQualifier(t.lower) {
+			t.name = true
+		}
+	}
+}
+
+// markConcessions ends the clause of "While this is fine, ..." at its comma.
+func (s *scanner) markConcessions() {
+	conceding := false
+	for i := range s.tokens {
+		t := &s.tokens[i]
+		if conceding && t.gap >= itemGap {
+			t.gap, conceding = max(t.gap, clauseGap), false
+		}
+		if t.gap >= itemGap && (t.lower == "while" || t.lower == "although" || t.lower == "though") {
+			t.gap, conceding = max(t.gap, clauseGap), true
+		}
+	}
+}
+
+// splitIdentifier returns the lower-case parts of user_id, userID or HTTPServer.
+func splitIdentifier(word string) []string {
+	var parts []string
+	for piece := range strings.SplitSeq(word, "_") {
+		start, last := 0, ' '
+		for i, r := range piece {
+			rest := piece[i+utf8.RuneLen(r):]
+			next, _ := utf8.DecodeRuneInString(rest)
+			// One letter after an acronym is no word: IDs, SQLi.
+			afterAcronym := unicode.IsUpper(last) && unicode.IsLower(next) && len(rest) > 1 && i-start > 1
+			if unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsDigit(last) || afterAcronym) {
+				parts = append(parts, strings.ToLower(piece[start:i]))
+				start = i
+			}
+			last = r
+		}
+		if start < len(piece) {
+			parts = append(parts, strings.ToLower(piece[start:]))
+		}
+	}
+	return parts
+}
+
+// isNegated reports whether word is "not" and a participle, as "unchecked" is.
+func isNegated(word string) bool {
+	if word == "uncaught" {
+		return true
+	}
+	return len(word) > 5 && strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") &&
+		!strings.HasPrefix(word, "under") && !isUndoing(word)
+}
+
+// maxStemmed is the length beyond which a word is a hash or the like.
+const maxStemmed = 30
+
+func (s *scanner) stem(word string) string {
+	if len(word) > maxStemmed {
+		return word
+	}
+	stem, ok := s.stems[word]
+	if !ok {
+		if s.stems == nil {
+			s.stems = map[string]string{}
+		}
+		stem = findStem(word)
+		s.stems[word] = stem
+	}
+	return stem
+}
+
+// findStem corrects the Snowball stemmer, which parts British spellings from
+// American ones and joins some words that programmers keep apart.
+func findStem(word string) string {
+	if len(word) > 6 {
+		for _, ending := range []string{"ise", "ised", "ises", "ising", "iser", "isation"} {
+			if root, ok := strings.CutSuffix(word, ending); ok && len(root) > 4 {
+				word = root + "iz" + ending[2:]
+			}
+		}
+		word = strings.Replace(word, "iour", "ior", 1)
+		if root, _, ok := strings.Cut(word, "ification"); ok {
+			word = root + "ify"
+		}
+	}
+	for _, root := range []string{"authoriz", "initializ", "serializ", "normaliz", "localiz", "organiz", "parameteriz", "generat", "generic", "exception", "production", "important", "useless", "negative", "invalidat", "accessibility"} {
+		if strings.HasPrefix(word, root) {
+			return root
+		}
+	}
+	switch word {
+	case "ids", "apis", "urls":
+		return strings.TrimSuffix(word, "s")
+	case "missing", "naming", "casing", "aliasing", "narrowing", "formatter", "atomically":
+		return word
+	}
+	if strings.HasPrefix(word, "parametriz") {
+		return "parameteriz"
+	}
+	return english.Stem(word, true)
+}

@@ -1,0 +1,206 @@
+package meaning
+
+import (
+	_ "embed"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+)
+
+var (
+	//go:embed data/synonyms.txt
+	synonymsFile string
+	//go:embed data/defects.txt
+	defectsFile string
+	//go:embed data/families.txt
+	familiesFile string
+)
+
+// A concept is one line of the vocabulary, or one part of a rule.
+type concept struct {
+	key    string // "@" and the name of synonyms, "#" and that of a defect, or "" for a part
+	defect bool   // a kind of defect, not a set of synonyms
+	// families are the keys of the families of a defect: "%" and a name.
+	families []string
+	rules    []*rule // those that a part belongs to
+}
+
+// A rule finds a concept where all its parts occur together.
+type rule struct {
+	concept *concept
+	parts   []*concept
+	reach   int // the most tokens from the end of one part to the start of the last
+}
+
+// The reach of "~" and "+".
+const (
+	near = 3
+	far  = 14
+)
+
+// A node is a step in the trie of phrases, by stem.
+type node struct {
+	next     map[string]*node
+	concepts []*concept
+}
+
+// A span is a range of tokens.
+type span struct{ start, end int }
+
+// A mention is a concept found in a text. For a rule, first and last are its
+// outermost parts; for a phrase they are the same.
+type mention struct {
+	concept     *concept
+	first, last span
+}
+
+var vocabulary = sync.OnceValue(func() *node {
+	b := vocabularyBuilder{root: &node{}, synonyms: map[string][]string{}, parts: map[string]*concept{}, families: map[string][]string{}}
+	for name, kinds := range entries(familiesFile) {
+		for _, kind := range kinds {
+			b.families[kind] = append(b.families[kind], "%"+name)
+		}
+	}
+	for name, phrases := range entries(synonymsFile) {
+		b.synonyms["@"+name] = phrases
+		b.phrases("@"+name, &concept{key: "@" + name})
+	}
+	for name, list := range entries(defectsFile) {
+		c := &concept{key: "#" + name, defect: true, families: b.families[name]}
+		for _, entry := range list {
+			b.entry(entry, c)
+		}
+	}
+	return b.root
+})
+
+// entries yields the name and the list of each line of a vocabulary file.
+func entries(file string) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(file, "\r", ""), "\n  ", " ")) {
+			name, list, ok := strings.Cut(strings.TrimSpace(line), ": ")
+			if ok && !strings.HasPrefix(name, "#") && !yield(name, strings.Split(list, ", ")) {
+				return
+			}
+		}
+	}
+}
+
+type vocabularyBuilder struct {
+	root     *node
+	scanner  scanner
+	synonyms map[string][]string
+	families map[string][]string
+	parts    map[string]*concept
+}
+
+func (b *vocabularyBuilder) entry(entry string, c *concept) {
+	parts := strings.FieldsFunc(entry, func(r rune) bool { return r == '+' || r == '~' })
+	if len(parts) == 1 {
+		b.phrases(entry, c)
+		return
+	}
+	r := &rule{concept: c, reach: near * (len(parts) - 1)}
+	if strings.Contains(entry, "+") {
+		r.reach = far
+	}
+	for _, text := range parts {
+		text = strings.TrimSpace(text)
+		part := b.parts[text]
+		if part == nil {
+			part = &concept{}
+			b.parts[text] = part
+			b.phrases(text, part)
+		}
+		part.rules = append(part.rules, r)
+		r.parts = append(r.parts, part)
+	}
+}
+
+// phrases enters each phrase of "x|y|@z" as a way to mention c.
+func (b *vocabularyBuilder) phrases(choice string, c *concept) {
+	for phrase := range strings.SplitSeq(choice, "|") {
+		if phrase[0] == '@' {
+			for _, synonym := range b.synonyms[phrase] {
+				b.phrases(synonym, c)
+			}
+			continue
+		}
+		n := b.root
+		b.scanner.tokens = b.scanner.tokens[:0]
+		b.scanner.line(phrase, false)
+		for _, t := range b.scanner.tokens {
+			if n.next == nil {
+				n.next = map[string]*node{}
+			}
+			if n.next[t.stem] == nil {
+				n.next[t.stem] = &node{}
+			}
+			n = n.next[t.stem]
+		}
+		if !slices.Contains(n.concepts, c) {
+			n.concepts = append(n.concepts, c)
+		}
+	}
+}
+
+// findMentions returns the concepts that tokens mention, outside quoted code.
+func findMentions(tokens []token) []mention {
+	var mentions []mention
+	root := vocabulary()
+	latest := map[*concept]span{} // of each part, in this clause
+	for i, t := range tokens {
+		if t.gap >= clauseGap && !isContrast(t.lower) {
+			clear(latest)
+		}
+		if t.quoted || isFiller(t.lower) {
+			continue
+		}
+		n := root
+		for j := i; j < len(tokens) && (j == i || tokens[j].gap == noGap); j++ {
+			if isFiller(tokens[j].lower) {
+				continue
+			}
+			if n = n.next[tokens[j].stem]; n == nil {
+				break
+			}
+			here := span{i, j + 1}
+			for _, c := range n.concepts {
+				if c.key != "" {
+					mentions = append(mentions, mention{c, here, here})
+					continue
+				}
+				latest[c] = here
+				for _, r := range c.rules {
+					if first, ok := r.holds(tokens, latest, c); ok {
+						mentions = append(mentions, mention{r.concept, first, here})
+					}
+				}
+			}
+		}
+	}
+	return mentions
+}
+
+// holds reports whether the part that was just found completes the rule, and
+// returns the earliest of the others. One part at least must be prose: the
+// pieces of an identifier make no statement.
+func (r *rule) holds(tokens []token, latest map[*concept]span, found *concept) (span, bool) {
+	last := latest[found]
+	first, prose := last, !tokens[last.start].name
+	for _, part := range r.parts {
+		if part == found {
+			continue
+		}
+		at, ok := latest[part]
+		if !ok || at.end > last.start || last.start-at.end > r.reach {
+			return span{}, false
+		}
+		if at.start < first.start {
+			first = at
+		}
+		prose = prose || !tokens[at.start].name
+	}
+	return first, prose
+}

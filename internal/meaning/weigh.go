@@ -1,0 +1,158 @@
+package meaning
+
+import "slices"
+
+// Evidence is what one verdict rests on.
+type Evidence struct {
+	// Pair compares the description with the passage that fits it best.
+	Pair PairFeatures
+	// Examples is zero for an entry that has no examples or counterexamples.
+	Examples ExampleFeatures
+	// Weighed is false if a rule decided, so that no weight mattered.
+	Weighed bool
+
+	logit      float64
+	confidence float64
+	exact      bool
+	// The two sides of the best comparison, or nil.
+	reference *reference
+	passage   *bag
+}
+
+// Bounds on log-odds.
+const (
+	// unrelated is those of a message that shares nothing with the description.
+	unrelated = -6
+	// sure is the least for a rewording of an example, and its negative the most
+	// for one of a counterexample.
+	sure = 2.5
+)
+
+// A weigher holds the scratch space for comparing messages with a Set.
+type weigher struct {
+	*Set
+	scanner     scanner
+	vector      vector
+	comparisons []comparison // by reference
+	evidence    []Evidence   // by entry
+}
+
+func (s *Set) newWeigher() *weigher {
+	return &weigher{
+		Set:         s,
+		vector:      vector{weights: make([]float64, len(s.dict.ids))},
+		comparisons: make([]comparison, len(s.references)),
+		evidence:    make([]Evidence, len(s.entries)),
+	}
+}
+
+// weigh returns the evidence for each entry, which is valid until the next call.
+func (w *weigher) weigh(message string) []Evidence {
+	clear(w.evidence)
+	t := w.scanner.readMessage(message)
+	windows := t.windows()
+	for _, in := range windows {
+		w.vector.load(w.bag(&t, in))
+		w.weighPassage()
+	}
+	if len(windows) > 0 && slices.ContainsFunc(w.entries, func(e entry) bool { return e.lessons != nil }) {
+		if windows[0] != t.whole() {
+			w.vector.load(w.bag(&t, t.whole()))
+		}
+		for i := range w.entries {
+			if l := w.entries[i].lessons; l != nil {
+				w.weighLessons(l, &w.evidence[i])
+			}
+		}
+	}
+	folded := fold(message)
+	for i := range w.entries {
+		entry, e := &w.entries[i], &w.evidence[i]
+		matches, known := entry.known[folded]
+		switch {
+		case known, folded == entry.description && folded != "":
+			e.Weighed, e.exact = false, known
+			if matches || !known {
+				e.confidence = 1
+			}
+		case e.reference == nil || w.rulesOut(t.denied, e):
+			e.Weighed = false
+		default:
+			e.confidence = probability(e.logit)
+		}
+	}
+	return w.evidence
+}
+
+// weighPassage compares the loaded passage with each description, and keeps the
+// best evidence so far.
+func (w *weigher) weighPassage() {
+	best, second := -1, -1 // the best references of two different descriptions
+	fit := func(i int) float64 {
+		if i < 0 {
+			return 0
+		}
+		return w.comparisons[i].features[overlap]
+	}
+	for i, r := range w.references {
+		w.comparisons[i] = r.compare(&w.vector)
+		switch apart := best < 0 || w.owners[best] != w.owners[i]; {
+		case fit(i) > fit(best) && apart:
+			best, second = i, best
+		case fit(i) > fit(best):
+			best = i
+		case fit(i) > fit(second) && apart:
+			second = i
+		}
+	}
+	for i := range w.entries {
+		for _, own := range w.entries[i].references {
+			c, r := &w.comparisons[own], w.references[own]
+			if !c.grounded {
+				continue
+			}
+			other := best
+			if other >= 0 && w.owners[other] == w.owners[own] {
+				other = second
+			}
+			if lead := fit(other) - fit(own)/2; lead > 0 {
+				c.features[rival] = lead * (1 - r.kinship(w.references[other]))
+			}
+			if z, e := logit(w.matcher.pair[:], c.features[:]), &w.evidence[i]; e.reference == nil || z > e.logit {
+				*e = Evidence{Pair: c.features, Weighed: true, logit: z, reference: r, passage: w.vector.bag}
+			}
+		}
+	}
+}
+
+// weighLessons revises e by the entry's examples. The whole message is loaded.
+func (w *weigher) weighLessons(l *lessons, e *Evidence) {
+	r := l.read(&w.vector)
+	byDescription, byExample := float64(unrelated), float64(unrelated)
+	if e.reference != nil {
+		byDescription = max(unrelated, e.logit)
+	}
+	if r.compared.grounded {
+		byExample = logit(w.matcher.pair[:], r.compared.features[:])
+		if e.reference == nil || byExample > e.logit {
+			e.reference, e.passage = r.nearest, w.vector.bag
+		}
+	}
+	if l.description == nil {
+		byDescription = byExample
+	}
+	r.features[described], r.features[exemplified] = byDescription, max(0, byExample-byDescription)
+	e.Examples, e.Weighed = r.features, true
+	e.logit = logit(w.matcher.examples[:], r.features[:])
+	switch {
+	case r.likeExample:
+		e.logit = max(e.logit, sure)
+	case r.likeCounterexample:
+		e.logit = min(e.logit, -sure)
+	}
+}
+
+// rulesOut reports whether the message denies a harm that the entry names.
+func (w *weigher) rulesOut(denied []string, e *Evidence) bool {
+	return slices.ContainsFunc(denied, func(stem string) bool { return e.reference.holds.has(w.dict.id(stem)) })
+}
