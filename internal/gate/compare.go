@@ -30,8 +30,8 @@ type Difference struct {
 // row for every group, less known misses. The other metrics have one for the
 // suite, and for each group in which either side had such a fault.
 //
-// The bound assumes that the numbers of trials did not depend on the answers. Of
-// a run that the gate extended, pass the first pass only.
+// The bound is exact if the numbers of trials did not depend on the answers. For
+// runs that the gate extended it is only measured: see sim.CompareRuns.
 func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 	alpha := Settings{FalseAlarm: falseAlarm}.falseAlarm()
 	paired := func(f *Fixture) bool { return len(f.Before) > 0 && len(f.After) > 0 }
@@ -57,7 +57,7 @@ func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 		start := len(rows)
 		for _, g := range groups[i] {
 			row, way := m.difference(g)
-			row.Proven = g.share > 0 && row.Delta != 0 && row.P <= alpha*g.share*m.share/shares
+			row.Proven = row.P <= alpha*g.share*m.share/shares
 			for _, l := range g.labels {
 				if m.metric != Recall && l.scope != ScopeSuite && row.Before.Count+row.After.Count == 0 {
 					continue
@@ -100,10 +100,10 @@ func (m measure) difference(g *group) (Difference, direction) {
 	if m.fall(g.members, worse) < -tiny {
 		way = better
 	}
-	row := Difference{Shift: m.shift(g, way), Better: way == better}
-	row.P = min(1, 2*stats.Lower(m.strata(g.members, math.MaxInt, way)))
+	row := Difference{Shift: m.shift(g, way), Better: way == better, P: 1}
 	if delta := row.After.Value - row.Before.Value; math.Abs(delta) > tiny {
 		row.Delta = delta
+		row.P = min(1, 2*stats.Lower(m.strata(g.members, math.MaxInt, way)))
 	}
 	margin := m.margin(g.members)
 	row.Low, row.High = max(-1, row.Delta-margin), min(1, row.Delta+margin)

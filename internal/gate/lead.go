@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// asideLimit is how many single fixtures are pursued, in each direction, when the
-// outcome cannot change the verdict.
+// asideLimit is how many single fixtures are confirmed, in each direction, when
+// the outcome cannot change the verdict.
 const asideLimit = 20
 
 // A lead is a group that has moved in one measure, by luck or otherwise.
@@ -78,13 +78,14 @@ func (d *decider) settle(leads []*lead) {
 		l.pursued = !l.proven && l.promising(l.group.members, d.looks, aside)
 		if l.pursued {
 			rest := known.without(l)
-			l.pursued = len(rest) == len(l.group.members) || l.promising(rest, d.looks, aside)
+			l.pursued = len(rest) == len(l.group.members) || l.promising(rest, d.looks, false)
 		}
-		if l.pursued && aside && l.group.breadth() == oneFixture {
+		if (l.pursued || l.proven) && aside && l.group.breadth() == oneFixture {
 			fixture := l.group.members[0].index
-			if l.pursued = asides[fixture] || len(asides) < asideLimit; l.pursued {
+			if len(asides) < asideLimit {
 				asides[fixture] = true
 			}
+			l.pursued = l.pursued && asides[fixture]
 		}
 		if l.pursued {
 			var next int

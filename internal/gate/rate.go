@@ -97,6 +97,9 @@ func (m measure) rates(members []member) (before, after Rate) {
 		cells = m.cells(cells[:0], of)
 		sum := pooled(cells)
 		if m.metric != Recall {
+			if sum.before.Trials == 0 || sum.after.Trials == 0 {
+				continue // With only invalid answers on one side, noise has no pair.
+			}
 			sum = sum.toward(better)
 		}
 		b.add(sum.before, len(cells))

@@ -127,7 +127,7 @@ func (r reacher) thinning(g *group, prior stats.Beta) float64 {
 
 	// caught uses the normal approximation to the test at one look.
 	caught := func(drop, z float64, trials func(part) float64) bool {
-		const usually = 1.1 // standard deviations: both stages must succeed
+		const usually = 1.3 // standard deviations: both stages must succeed
 		var gap, null, actual float64
 		for _, p := range order {
 			count, m, n := float64(parts[p]), p.before, trials(p)
@@ -142,7 +142,7 @@ func (r reacher) thinning(g *group, prior stats.Beta) float64 {
 	}
 	proof := stats.UpperQuantile(r.alpha(g) * 2 / float64(len(r.looks)+1))
 	const suspicion = 1.0 // about where the screen's bar lies
-	for drop := drops[0]; drop < 1; drop *= 1.03 {
+	for drop := leastDrop; drop < 1; drop *= 1.03 {
 		if caught(drop, suspicion, func(p part) float64 { return p.first }) &&
 			caught(drop, proof, func(p part) float64 { return p.limit }) {
 			return drop

@@ -10,12 +10,16 @@ import (
 // This file decides where trials are worth their price. It proves nothing, so its
 // model and constants bear on cost and power, never on false alarms.
 
-// drops are the alternatives weighed against no change: the chance that a trial
-// that would have been good is now bad.
-var drops = [...]float64{0.025, 0.05, 0.1, 0.2, 0.4, 0.7, 0.95}
+// alternatives are weighed against no change. In each, some share of the cells
+// drop: a trial that would have been good is now bad with that chance.
+var alternatives = [...]struct{ drop, share float64 }{
+	{leastDrop, 1}, {0.05, 1}, {0.1, 1}, {0.2, 1}, {0.4, 1}, {0.7, 1}, {0.95, 1}, {0.95, 0.3},
+}
 
-// odds holds a log Bayes factor for each of drops.
-type odds [len(drops)]float64
+const leastDrop = 0.025
+
+// odds holds a log Bayes factor for each of the alternatives.
+type odds [len(alternatives)]float64
 
 // A bar is what a lead must show to be given more trials.
 type bar struct {
@@ -55,32 +59,36 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 	case l.group.breadth() == wholeSuite:
 		b = suiteBar
 	}
-	if !slices.ContainsFunc(members, func(of member) bool { return !l.blind(of) }) ||
-		l.weigh(members) >= math.Log(b.factor) && l.onCourse(members, looks, b.pace) {
-		return l.provable(looks[len(looks)-1])
+	limit := looks[len(looks)-1]
+	if !slices.ContainsFunc(members, func(of member) bool { return !l.blind(of) }) {
+		return l.provable(limit)
 	}
-	// The Bayes factor expects a common drop. A few steep ones, against a baseline
-	// too short to show that the rest are steady, show in the test itself.
-	return len(members) > 1 && significant(l.measure.strata(members, looks[0], l.direction), l.alpha)
+	n, progress := depth(members, looks)
+	strata := l.measure.strata(members, n, l.direction)
+	// The Bayes factor trusts a model of the reviewer, and z does not. Ask both.
+	onCourse := stats.Shortfall(strata) >= stats.UpperQuantile(l.alpha)*math.Pow(progress, b.pace)
+	if onCourse && l.weigh(members) >= math.Log(b.factor) {
+		return l.provable(limit)
+	}
+	// Where the baseline is too short for the model, the test itself may be sure.
+	return significant(strata, l.alpha)
 }
 
-// onCourse reports whether the test has come far enough for the trials it has had.
-// Unlike the Bayes factor, it is not misled by a reviewer that fits no model.
-func (l *lead) onCourse(members []member, looks []int, pace float64) bool {
+// depth gives the number of trials that most members have: those with more were
+// picked for looking bad. progress is the share of the last look's information
+// that so many trials hold, but stops short of 1 so that a near miss goes on.
+func depth(members []member, looks []int) (n int, progress float64) {
 	counts := make([]int, len(members))
 	baseline := 0.0
 	for i, of := range members {
 		counts[i] = len(of.After)
 		baseline += float64(len(of.Before)) / float64(len(members))
 	}
-	// Read only as far as most members go. The rest were picked for looking bad.
 	slices.Sort(counts)
 	limit := looks[len(looks)-1]
-	n := min(max(counts[len(counts)/4], looks[0]), limit)
+	n = min(max(counts[len(counts)/4], looks[0]), limit)
 	information := func(n int) float64 { return float64(n) / (baseline + float64(n)) }
-	progress := min(information(n)/information(limit), 0.8)
-	z := stats.Shortfall(l.measure.strata(members, n, l.direction))
-	return z >= stats.UpperQuantile(l.alpha)*math.Pow(progress, pace)
+	return n, min(information(n)/information(limit), 0.8)
 }
 
 // provable reports whether the lead could still be proven, if every trial up to
@@ -146,7 +154,7 @@ func (s *screen) cellsOf(of member) []cell {
 	return s.cells
 }
 
-// weigh gives the log Bayes factor for all members having dropped alike.
+// weigh gives the log Bayes factor for the members having dropped.
 func (s *screen) weigh(members []member) float64 {
 	var total odds
 	for _, of := range members {
@@ -166,8 +174,8 @@ func (s *screen) odds(c cell) odds {
 	o, ok := s.known[c]
 	if !ok {
 		belief := s.prior.After(c.before)
-		for i, drop := range drops {
-			o[i] = belief.LogThinned(c.after, drop)
+		for i, a := range alternatives {
+			o[i] = stats.LogSum([]float64{math.Log(a.share) + belief.LogThinned(c.after, a.drop), math.Log1p(-a.share)})
 		}
 		s.known[c] = o
 	}

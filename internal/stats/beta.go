@@ -23,8 +23,8 @@ type Beta struct {
 }
 
 // FitBeta estimates, by moments, how the chances behind the tallies are spread.
-// Little data gives a U shape, in which most chances are near 0 or 1, and no
-// data makes the result so narrow that it outweighs a few trials.
+// Little data gives a U shape, in which most chances are near 0 or 1. However
+// much there is, the result never outweighs a few trials.
 func FitBeta(tallies []Tally) Beta {
 	const (
 		leastWeight, mostWeight = 0.4, 6.0

@@ -36,7 +36,7 @@ func Cases() []Case {
 		{Name: "2 of a category's 5 go blind", World: changed(2, 1, 0)},
 		{Name: "1 of all 50 goes blind", World: changed(1, 1, 0)},
 		{Name: "1 of all 50 falls from 100% to 30%", World: changed(1, 1, 0.3)},
-		{Name: "Every catch probability falls by a fifth", World: Thinned(0.2)},
+		{Name: "Every catch probability falls by a fifth", World: func(r *rand.Rand) World { return standard(r).thin(0.2) }},
 		{Name: "A fifth of all answers turn invalid", World: garbled},
 		{Name: "Different but equally good", World: shuffled},
 		{Name: "The same, gating on categories and the suite", World: shuffled,
@@ -101,15 +101,12 @@ func changed(n int, before, after float64) func(*rand.Rand) World {
 	}
 }
 
-// Thinned makes the new reviewer lose each catch with the given chance.
-func Thinned(drop float64) func(*rand.Rand) World {
-	return func(r *rand.Rand) World {
-		w := standard(r)
-		for i, h := range w.Before {
-			w.After[i].Catch = []float64{h.Catch[0] * (1 - drop)}
-		}
-		return w
+// thin makes the new reviewer of a standard world lose each catch with a chance.
+func (w World) thin(drop float64) World {
+	for i, h := range w.Before {
+		w.After[i].Catch = []float64{h.Catch[0] * (1 - drop)}
 	}
+	return w
 }
 
 func garbled(r *rand.Rand) World {
@@ -152,6 +149,21 @@ func SingleRun(w World, r *rand.Rand, _ gate.Settings) (red bool, calls int) {
 		}
 	}
 	return red, len(w.Fixtures)
+}
+
+// CompareRuns is red if Compare proves any difference between two gated runs of
+// the new reviewer, given every trial of both. It measures what is lost when the
+// numbers of trials depend on the answers.
+func CompareRuns(w World, r *rand.Rand, s gate.Settings) (red bool, calls int) {
+	w.Record(r, baselineTrials)
+	_, first := w.Run(r, s)
+	pairs := slices.Clone(w.Fixtures)
+	_, second := w.Run(r, s)
+	for i := range pairs {
+		pairs[i].Before, pairs[i].After = pairs[i].After, w.Fixtures[i].After
+	}
+	proven := func(d gate.Difference) bool { return d.Proven }
+	return slices.ContainsFunc(gate.Compare(pairs, s.FalseAlarm), proven), first + second
 }
 
 // An Outcome sums up many runs.
