@@ -44,6 +44,17 @@ func (e *expr) matches(s *statement) bool {
 	return e != nil && e.possible(s.lower) && e.MatchString(s.text)
 }
 
+// group returns the text of the first group with this name that took part in a
+// match, given by its offsets.
+func (e *expr) group(name, text string, match []int) string {
+	for i, called := range e.SubexpNames() {
+		if called == name && match[2*i] >= 0 {
+			return text[match[2*i]:match[2*i+1]]
+		}
+	}
+	return ""
+}
+
 // needs returns the sets of literals that re requires, the most telling first.
 func needs(re *syntax.Regexp) [][]string {
 	switch re.Op {

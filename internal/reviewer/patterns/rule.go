@@ -24,6 +24,7 @@ type rule struct {
 	Inside    *pattern        `yaml:"inside"`
 	After     *pattern        `yaml:"after"`
 	Declared  *pattern        `yaml:"declared"`
+	Overruled *pattern        `yaml:"overruled"`
 	Assigned  *pattern        `yaml:"assigned"`
 	Until     *expr           `yaml:"until"`
 }
@@ -34,13 +35,14 @@ type pattern struct {
 	With   *expr `yaml:"with"`
 	Unless *expr `yaml:"unless"`
 	Except *expr `yaml:"except"`
+	Stop   *expr `yaml:"stop"`
 }
 
 // A hit is one match of a pattern: its offsets in the statement, and the text
-// of the group called "name", if there is one.
+// of the groups called "name" and "result", where there are any.
 type hit struct {
-	start, end int
-	name       string
+	start, end   int
+	name, result string
 }
 
 func parseRules(data []byte) ([]*rule, error) {
@@ -61,12 +63,12 @@ func (r *rule) check() error {
 	if r == nil || r.ID == "" || r.Message == "" || r.Find == nil {
 		return errors.New("incomplete; give it id, message and find")
 	}
-	for _, p := range []*pattern{r.Find, r.Inside, r.After, r.Declared, r.Assigned} {
+	for _, p := range []*pattern{r.Find, r.Inside, r.After, r.Declared, r.Overruled, r.Assigned} {
 		if p != nil && p.Match == nil {
 			return fmt.Errorf("%s has a pattern without match; add one", r.ID)
 		}
 	}
-	for _, p := range []*pattern{r.Declared, r.Assigned} {
+	for _, p := range []*pattern{r.Declared, r.Overruled, r.Assigned} {
 		if p != nil && (p.Match.SubexpIndex("name") < 0 || r.Find.Match.SubexpIndex("name") < 0) {
 			return fmt.Errorf("%s follows a name; put (?P<name>...) in both of its patterns", r.ID)
 		}
@@ -94,7 +96,13 @@ func (p *pattern) hits(s *statement) []hit {
 	if !p.possible(s.lower) || p.With != nil && !p.With.MatchString(s.text) {
 		return nil
 	}
-	matches := p.Match.FindAllStringSubmatchIndex(s.text, -1)
+	text := s.text
+	if p.Stop != nil {
+		if at := p.Stop.FindStringIndex(text); at != nil {
+			text = text[:at[1]]
+		}
+	}
+	matches := p.Match.FindAllStringSubmatchIndex(text, -1)
 	if len(matches) == 0 || p.Unless.matches(s) {
 		return nil
 	}
@@ -103,13 +111,7 @@ func (p *pattern) hits(s *statement) []hit {
 		if p.Except != nil && p.Except.MatchString(s.text[m[0]:m[1]]) {
 			continue
 		}
-		h := hit{start: m[0], end: m[1]}
-		for group, name := range p.Match.SubexpNames() {
-			if name == "name" && m[2*group] >= 0 {
-				h.name = s.text[m[2*group]:m[2*group+1]]
-			}
-		}
-		hits = append(hits, h)
+		hits = append(hits, hit{m[0], m[1], p.Match.group("name", text, m), p.Match.group("result", text, m)})
 	}
 	return hits
 }

@@ -11,12 +11,16 @@
 #   find         the pattern to report
 #   inside       only in a block, by indentation, that this pattern opens
 #   after        only if the statement before has this pattern
-#   declared     only for a (?P<name>...) that this pattern finds in the change
+#   declared     only for a (?P<name>...) that this pattern finds in the change,
+#                on either side
+#   overruled    ...unless this pattern finds the name in the new code
 #   assigned     only for a name that this pattern finds shortly before
-#   until        ...and in no statement since that matches this, with § for it
+#   until        ...unless a statement since matches this, with § for the name;
+#                nor if one soon after does, with § for find's (?P<result>...)
 #
 # A pattern is `match`, narrowed by `with` (the statement has this too), `unless`
-# (the statement does not have this) and `except` (the matched text does not).
+# (the statement does not have this), `except` (the matched text does not) and
+# `stop` (the search ends where this does).
 # Each is an RE2 expression, in which line breaks are only layout.
 
 # Security
@@ -33,10 +37,12 @@
     with: &sql |-
       (?i:["'`]\s*(?:select\s+(?:\*|distinct\b|[\w.]+(?:\(|,|\s+from\b|\s+as\b)|[$#]?\{[^}]*\}\s+from\b|%s\s+from\b)
       |insert\s+into\s|update\s+\S+\s+set\s|delete\s+from\s|drop\s+table\s))
-      |\b(?:WHERE|AND|OR|HAVING|SET)\s+[\w.()]+\s*(?:[=<>]|!=|I?LIKE\b|IN\b)
+      |\b(?:WHERE|AND|OR|HAVING)\s+[\w.()]+\s*(?:[=<>]|!=|I?LIKE\b|IN\b)
       |\bORDER BY\s|\bSELECT\s.*\sFROM\s|\.where\(\s*"\w+ (?:=|LIKE)
     unless: |-
       (?:\bsql|\bSQL|\$queryRaw|\$executeRaw)(?:<[^`]*>)?`|\bsql\.SQL\(|Interpolated\(|@(?:Select|Update|Insert|Delete)\(
+    stop: &bound-values |-
+      [\s(=,](?:\?|\$\d+|%s|%\(\w+\)s|[:@]\w+)[^"'`]*["'`]+\)?\s*,
     except: &not-input |-
       ^\W*(?:self\.|this\.)?[A-Z][A-Z0-9_]*\b|[{,]\s*\w+\s*(?::\s|,)|\s\}$
       |(?i:placeholder|marks|clause|columns|conditions|\.join\(|\.length\b|\blen\(|\bint\(|escape|quote|identifier|itoa\()
@@ -53,6 +59,7 @@
       |["']\)?\.format(?:ted)?\([\w.]*
     with: *sql
     unless: \bsql\.SQL\(
+    stop: *bound-values
     except: *not-input
 
 - id: sql-format-call
@@ -80,7 +87,8 @@
       (?:[_-]?(?:key|value|base))?)["']?\]?(?:\s*:\s*\w+|\s+string)?\s*(?::=|=>|===?|=|:)\s*(?:\[\]byte\(|b)?["'`][^"'`\s]{6,}["'`]
     except: &not-secret |-
       \$\{|\{\{|\{\w+\}|%[sv(]|<[\w-]+>|\*\*\*|\.\.\.|(?i:xxxx|your[_-]|changeme|change[_-]me|placeholder|redacted|dummy)
-      |[=:>]\s*["'`](?:[A-Z]+(?:_[A-Z]+)+|[$/].*|https?://.*|[A-Za-z_.:-]*(?i:password|token|secret|key|authorization)|include|same-origin|string|required)["'`]$
+      |[=:>]\s*["'`](?:[A-Z]+(?:_[A-Z]+)+|[$/].*|https?://.*|include|same-origin|string|required
+      |(?i:(?:(?:access|refresh|auth|id|csrf|api|client|session|new|old|current|confirm|reset|user|x)[_.-]?)*(?:password|token|key|authorization)|client_?secret))["'`]$
       |^(?i:token)\W+[A-Za-z_-]{6,15}["'`]$
 
 - id: secret-by-shape
@@ -162,7 +170,7 @@
     match: |-
       \.(?:inner|outer)HTML\s*\+?=\s*(?:[a-z_]|`[^`]*\$\{|["'].*["']\s*\+\s*\w)|__html:\s*[a-z_]|\bdocument\.write\(\s*[a-z_]
       |\b(?:mark_safe|Markup|render_template_string)\(\s*(?:f["']|request\.)|\btemplate\.HTML\(\s*[a-z_]
-      |\bres\.send\(\s*(?:`\s*<[^`]*\$\{|["']<.*["']\s*\+\s*\w)|\breturn f["']<\w[^{]*\{
+      |\bres\.send\(\s*(?:`\s*<[^`]*\$\{|["']<.*["']\s*\+\s*\w)|\breturn f["']+<[a-z][^{]*\{.*</
     unless: (?i)sanitiz|escape|purify
 
 - id: path-from-request
@@ -206,6 +214,7 @@
   message: "TLS certificate verification is disabled, which allows a man-in-the-middle attack. Keep it on, and trust the right certificate authority."
   find:
     match: \bverify\s*=\s*False\b|InsecureSkipVerify\s*[:=]\s*true|rejectUnauthorized:\s*false|_create_unverified_context\(|NoopHostnameVerifier
+    unless: ^def\b
 
 - id: weak-password-hash
   category: cryptography
@@ -257,12 +266,32 @@
   languages: [python]
   message: &await-message "Missing await: `{name}` is async, but the call is not awaited, so the code goes on without its result and its errors are lost."
   declared:
-    match: ^async def (?P<name>\w+)
-    except: &common-method \b(?:get|set|add|put|update|delete|remove|pop|append|push|close|read|write|run|main|start|send|join)$
+    match: ^async def (?P<name>\w+)|\bawait (?:(?P<name>\w+)|[\w.]+\.(?P<name>[a-z]+[A-Z_]\w+))\(
+    except: \b(?:get|set|add|put|update|delete|remove|pop|append|close|read|write|run|main|start|send|join|sleep|gather|create_task)\(?$
+  overruled:
+    match: ^def (?P<name>\w+)
+  until: &awaited-later |-
+    \bawait §(?:$|[^.\[])|\b(?:gather|wait|wait_for|create_task|ensure_future|Promise\.\w+)\(.*§|§\.(?:then|catch|finally)\(|\b(?:async (?:with|for)|for await)\b.*§
   find:
-    match: &plain-call ^(?:(?:(?:const|let|var) )?[\w.]+(?:\s*:[^=]+)? = |if \(?(?:not |!)?)?(?:\w+\.)*(?P<name>\w+)\(
+    match: &plain-call ^(?:(?:(?:const|let|var) )?(?P<result>[\w.]+)(?:\s*:[^=]+)? = |if \(?(?:not |!)?)?(?:\w+\.)*(?P<name>\w+)\(
     unless: &awaited |-
-      \bawait\b|\.(?:then|catch|finally)\(|^(?:\w+ )?\w*(?i:task|coro|promise|future|pending)\w*\b[^(]*=|^\w+\(.*\)(?::.*)? \{$|,$
+      \bawait\b|\.(?:then|catch|finally)\(|^(?:\w+ )?[\w.]*(?i:task|coro|promise|fut|pending)\w*\b[^(]*=|^\w+\(.*\)(?::.*)? \{$|,$
+
+- id: returned-coroutine
+  category: missing-await
+  group: correctness
+  severity: high
+  languages: [python]
+  message: *await-message
+  declared:
+    match: ^async def (?P<name>\w+)
+  overruled:
+    match: ^def (?P<name>\w+)
+  inside:
+    match: ^async def\b
+  find:
+    match: ^return (?:self\.)?(?P<name>\w+)\(
+    unless: *awaited
 
 - id: unawaited-typescript
   category: missing-await
@@ -272,8 +301,11 @@
   message: *await-message
   declared:
     match: |-
-      \basync (?:function )?(?P<name>\w+)\s*[(<]|\b(?P<name>\w+) = async\b|\b(?P<name>\w+)\([^()]*\): Promise<
-    except: \b(?:get|set|add|delete|push|main|send|function)\W*[(<]
+      \basync (?:function )?(?P<name>\w+)\s*[(<]|\b(?P<name>\w+) = async\b|\b(?P<name>\w+)\([^()]*\): Promise<|\bawait (?:(?P<name>\w+)|[\w.]+\.(?P<name>[a-z]+[A-Z_]\w+))\(
+    except: \b(?:get|set|add|delete|push|main|send|start|update|function|all|race|json|resolve)\W*[(<]
+  overruled:
+    match: ^(?:export )?function (?P<name>\w+)\([^()]*\)(?:\s*\{|:\s*[^P\s])
+  until: *awaited-later
   inside:
     match: \basync\b
   find:
@@ -288,10 +320,11 @@
   message: *await-message
   inside:
     match: ^async def\b
+  until: *awaited-later
   find:
     match: |-
-      ^(?:\w+ = )?(?P<name>asyncio\.(?:sleep|wait_for)|(?:self\.)?(?:\w+\.)*(?:\w+_async|async_\w+|fetchrow|fetchval|fetch_one|fetch_all|send_json|send_text|aclose|asave)
-      |(?:self\.)?(?:db|session|conn)\.(?:commit|execute|fetch))\(
+      ^(?:(?P<result>\w+) = )?(?P<name>asyncio\.(?:sleep|wait_for)|(?:self\.)?(?:\w+\.)*(?:\w+_async|async_\w+|fetchrow|fetchval|fetch_one|fetch_all|send_json|send_text|aclose|asave)
+      |(?:self\.)?(?:db|session|conn)\.(?:commit|execute|(?:fetch|save|find)\w*)|(?:self\.)?\w*client\.(?:get|post|put|patch|delete))\(
     unless: *awaited
 
 - id: unawaited-library-typescript
@@ -302,10 +335,11 @@
   message: *await-message
   inside:
     match: \basync\b
+  until: *awaited-later
   find:
     match: |-
-      ^(?:(?:const|let|var) [^=]+ = (?P<name>fetch|axios\.\w+|(?:res|resp|response)\.(?:json|text)|bcrypt\.(?:hash|compare))
-      |(?:(?:const|let|var) [^=]+ = )?(?P<name>(?:this\.)?(?:prisma\.\w+\.\w+|(?:db|pool)\.query|\w+\.(?:save|findOne|findById))))\(
+      ^(?:(?:const|let|var) (?P<result>\w*)[^=]* = (?P<name>fetch|axios\.\w+|(?:res|resp|response)\.(?:json|text)|bcrypt\.(?:hash|compare))
+      |(?:(?:const|let|var) (?P<result>\w*)[^=]* = )?(?P<name>(?:this\.)?(?:prisma\.\w+\.\w+|(?:db|pool)\.query|\w+\.(?:save|findOne|findById))))\(
     unless: *awaited
 
 - id: async-for-each
@@ -339,7 +373,7 @@
   assigned:
     match: |-
       ^(?P<name>\w+)(?:: [^=]+)? = (?:await )?(?:.*\.(?:first|fetchone|one_or_none|scalar_one_or_none)\(\)
-      |(?:re\.(?:match|search|fullmatch)|.*\.(?:find_one|fetchrow)|.*session\.get)\(.*\)|(?:os\.getenv|.*\.get)\([^,()]+\))$
+      |(?:re\.(?:match|search|fullmatch)|.*\.(?:find_one|fetchrow)|.*session\.get|[\w.]*\b(?:find|get)_(?:[a-z]+_)?by_\w+)\(.*\)|(?:os\.getenv|.*\.get)\([^,()]+\))$
     unless: (?i)(?:requests|httpx|client|http|objects|queue)\.get\(|\.get\((?:\w*url|\w+=|f?["'](?:/|http))|\bcount\(|\sor\s|\sif\s|^(?:resp|response|r) =
   until: &checked |-
     \b(?:if|elif|while|assert|unless)\b.*§(?:$|[^.\[])|§\s*(?:[!=]=|=[^>]|\?|&&|\|\||\b(?:and|or|is)\b)|(?i:assert|require|ensure|expect|check)\w*\(§[,)]|\bdef\b
@@ -398,7 +432,7 @@
   message: "Missing nil check: `{name}` can be nil when nothing is found or the call fails, and the nil pointer dereference then panics."
   assigned:
     match: |-
-      ^(?P<name>\w+)(?:, _ :?= [\w.]+\(| := (?:\w+\.)*(?:[Ff]ind|[Ll]ookup)\w*\(| := [\w.]+\[\w*(?:[iI][dD]|[kK]ey|[nN]ame|[tT]oken)\]$)
+      ^(?P<name>\w+)(?:, _ :?= (?:\w+\.)*(?:Get|Do|Open|Parse|Stat|Query|Find|Lookup|Load|Fetch)\w*\(| := (?:\w+\.)*(?:[Ff]ind|[Ll]ookup)\w*\(| := [\w.]+\[\w*(?:[iI][dD]|[kK]ey|[nN]ame|[tT]oken)\]$)
   until: *checked
   find:
     match: *dereference
@@ -522,10 +556,10 @@
     match: |-
       ^(?:async )?for(?:each)?\b(?: await)? ?[(\w]|\.(?:forEach|map)\(.*\{$|\.each do\b
     except: \((?:;;|true)
-    unless: (?i)attempt|retr[yi]|chunk|batch|\bpage|migration|statement
+    unless: (?i)attempt|retr[yi]|chunk|batch|prefetch|\bpage|migration|statement
   find:
     match: &query |-
-      \.objects\.(?:get|filter|count)\(|\.query\.(?:get|filter|filter_by)\(|\b(?:session|db)\.(?:query|get|scalars?)\(
+      \.objects\.(?:get|filter|count)\(|\.query\.(?:get|filter|filter_by)\(|_set\.(?:all|filter|count)\(|\b(?:session|db)\.(?:query|get|scalars?)\(
       |\.(?:execute|query|fetch\w*)\(\s*(?:text\()?f?["'`]+\s*(?i:select)\b|\.execute\(\s*select\(|\.executeQuery\(|\.queryFor\w+\(
       |\.Query(?:Row)?(?:Context)?\([^)]|\b[dD][bB]\.(?:First|Find|Where|Get|Select)\(|\b[A-Z]\w+\.(?:find_by|where)\(
       |\.(?:find_one|findOne|findOneBy|findById|findByPk|findUnique|findMany|findAll)\(|(?:[rR]epo(?:sitory)?|[dD]ao)\.(?:find|get|count)\w*\(

@@ -11,7 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/review"
 )
 
-// reach is for how many statements a rule follows an assigned name.
+// reach is for how many statements a rule follows a name.
 const reach = 12
 
 // scan returns the findings in the order of their places, with one for each
@@ -49,25 +49,36 @@ func scan(ctx context.Context, rules []*rule, files []diff.File) ([]review.Findi
 	return slices.CompactFunc(findings, func(a, b review.Finding) bool { return order(a, b) == 0 }), nil
 }
 
-// declaredNames returns the names that r.Declared finds in the whole change.
+// declaredNames returns the names that r.Declared finds on either side of the
+// change, less those that r.Overruled finds in the new code.
 func (r *rule) declaredNames(sources []*source) map[string]bool {
 	if r.Declared == nil {
 		return nil
 	}
-	names := map[string]bool{}
+	declared, overruled := map[string]bool{}, map[string]bool{}
 	for _, src := range sources {
-		if !r.covers(src) || !r.Declared.possible(src.lower) {
+		if !r.covers(src) {
 			continue
 		}
+		r.Declared.collect(declared, src.removed)
 		for _, hunk := range src.hunks {
-			for i := range hunk {
-				for _, h := range r.Declared.hits(&hunk[i]) {
-					names[h.name] = true
-				}
+			r.Declared.collect(declared, hunk)
+			if r.Overruled != nil {
+				r.Overruled.collect(overruled, hunk)
 			}
 		}
 	}
-	return names
+	maps.DeleteFunc(declared, func(name string, _ bool) bool { return overruled[name] })
+	return declared
+}
+
+// collect adds the names that p finds.
+func (p *pattern) collect(names map[string]bool, statements []statement) {
+	for i := range statements {
+		for _, h := range p.hits(&statements[i]) {
+			names[h.name] = true
+		}
+	}
 }
 
 // A walk takes one rule through one hunk.
@@ -109,7 +120,7 @@ func (w *walk) finding(i int) (review.Finding, bool) {
 	}
 	for _, h := range w.Find.hits(&w.hunk[i]) {
 		origin, followed := w.assigned[h.name]
-		if w.Declared != nil && !w.declared[h.name] || w.Assigned != nil && !followed {
+		if w.Declared != nil && !w.declared[h.name] || w.Assigned != nil && !followed || w.settledAfter(i, h.result) {
 			continue
 		}
 		if w.After != nil && (i == 0 || len(w.After.hits(&w.hunk[i-1])) == 0) {
@@ -144,6 +155,12 @@ func (w *walk) forget(i int) {
 	maps.DeleteFunc(w.assigned, func(name string, origin int) bool {
 		return i-origin > reach || s.indent < w.hunk[origin].indent || w.settles(s, name)
 	})
+}
+
+// settledAfter reports whether a statement within reach of i settles the name.
+func (w *walk) settledAfter(i int, name string) bool {
+	following := w.hunk[i+1 : min(i+1+reach, len(w.hunk))]
+	return name != "" && slices.ContainsFunc(following, func(s statement) bool { return w.settles(&s, name) })
 }
 
 // settles reports whether Until matches s with the name written as "§".

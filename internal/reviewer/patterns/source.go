@@ -38,7 +38,9 @@ type source struct {
 	path, language string
 	test           bool
 	hunks          [][]statement
-	// lower is the text of all statements, in lower case.
+	// removed holds the statements that the change takes away.
+	removed []statement
+	// lower is the text of all hunks, in lower case.
 	lower string
 }
 
@@ -67,10 +69,20 @@ func readSource(f *diff.File) *source {
 	src := &source{path: f.NewPath, language: languageOf(name), test: isTest(f.NewPath)}
 	var lower strings.Builder
 	for _, h := range f.Hunks {
-		statements := readStatements(h.Lines, src.language)
-		for i := range statements {
-			statements[i].lower = strings.ToLower(statements[i].text)
-			lower.WriteString(statements[i].lower)
+		var kept, removed []diff.Line
+		for _, l := range h.Lines {
+			if l.Op == '-' {
+				removed = append(removed, l)
+			} else {
+				kept = append(kept, l)
+			}
+		}
+		src.removed = append(src.removed, readStatements(removed, src.language)...)
+		// The hunk's header names the function that it is in.
+		statements := readStatements([]diff.Line{{Op: ' ', Text: h.Section}}, src.language)
+		statements = append(statements, readStatements(kept, src.language)...)
+		for _, s := range statements {
+			lower.WriteString(s.lower)
 			lower.WriteByte('\n')
 		}
 		src.hunks = append(src.hunks, statements)
@@ -109,7 +121,7 @@ func readStatements(lines []diff.Line, language string) []statement {
 		open       bool
 	)
 	for _, l := range lines {
-		if l.Op == '-' || len(l.Text) > maxLineBytes {
+		if len(l.Text) > maxLineBytes {
 			continue
 		}
 		before := lex
@@ -128,11 +140,15 @@ func readStatements(lines []diff.Line, language string) []statement {
 			s.text += code
 			s.lines = append(s.lines, at)
 		} else {
-			indent := len(l.Text) - len(strings.TrimLeft(l.Text, " \t"))
+			// The dash of a YAML list item counts as indentation.
+			indent := len(l.Text) - len(strings.TrimLeft(l.Text, " \t-"))
 			statements = append(statements, statement{text: code, indent: indent, lines: []line{at}})
 			lex.depth -= before.depth
 		}
 		open = lex.continues(code)
+	}
+	for i := range statements {
+		statements[i].lower = strings.ToLower(statements[i].text)
 	}
 	return statements
 }
