@@ -240,6 +240,21 @@ func TestCollapseIsNotConfirmedFixtureByFixture(t *testing.T) {
 	}
 }
 
+func TestNarrowLossesDoNotResampleALargeSuite(t *testing.T) {
+	for what, answer := range map[string]reviewer{
+		"three scattered fixtures": func(f, _ int) gate.Trial { return gate.Trial{Caught: []bool{f%400 != 0}} },
+		"a category":               first(5, miss),
+		"a fixture, mostly":        func(f, trial int) gate.Trial { return gate.Trial{Caught: []bool{f > 0 || trial == 1}} },
+	} {
+		for _, s := range []gate.Settings{{}, {FirstPass: 1}, {FirstPass: 3}, {Scopes: []gate.Scope{gate.ScopeCategory}}} {
+			d, calls := run(t, suite(1000, 10), s, answer)
+			if extra := calls - 1000*s.First(); len(d.Regressions) == 0 || extra > 300 {
+				t.Errorf("%s, %+v: %d more calls proved %q", what, s, extra, headlines(d.Regressions))
+			}
+		}
+	}
+}
+
 func BenchmarkDecide(b *testing.B) {
 	for _, size := range []int{1000, 10_000, 100_000} {
 		for _, flaky := range []bool{false, true} {

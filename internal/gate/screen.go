@@ -42,6 +42,10 @@ var (
 	asideBar = bar{20, 0.45}
 )
 
+// farthestGoal caps the z that a lead must be on course for, so that a miss is
+// followed up in a large suite as it is in a small one.
+const farthestGoal = 4
+
 // noteworthy is the Bayes factor at which a loss that can no longer be proven is
 // still mentioned.
 const noteworthy = 15
@@ -66,7 +70,8 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 	n, progress := depth(members, looks)
 	strata := l.measure.strata(members, n, l.direction)
 	// The Bayes factor trusts a model of the reviewer, and z does not. Ask both.
-	onCourse := stats.Shortfall(strata) >= stats.UpperQuantile(l.alpha)*math.Pow(progress, b.pace)
+	goal := min(stats.UpperQuantile(l.alpha), farthestGoal)
+	onCourse := stats.Shortfall(strata) >= goal*math.Pow(progress, b.pace)
 	if onCourse && l.weigh(members) >= math.Log(b.factor) {
 		return l.provable(limit)
 	}

@@ -124,7 +124,7 @@ func TestLogThinnedMatchesIntegration(t *testing.T) {
 	b, seen, drop := Beta{3, 2}, Tally{2, 5}, 0.4
 	marginal := func(keep float64) (total float64) {
 		for p := 0.00005; p < 1; p += 0.0001 {
-			total += p * p * (1 - p) * math.Pow(keep*p, 2) * math.Pow(1-keep*p, 3)
+			total += p * p * (1 - p) * (keep * p) * (keep * p) * math.Pow(1-keep*p, 3)
 		}
 		return total
 	}
