@@ -29,7 +29,7 @@ func trees(patch string, base fs.FS) (before, after tree, err error) {
 			return nil, nil, err
 		}
 		if err := p.apply(f); err != nil {
-			return nil, nil, fmt.Errorf("%w; base/ must hold the files as they were before the change", err)
+			return nil, nil, err
 		}
 	}
 	if err := cmp.Or(p.before.checkFolders(), p.after.checkFolders()); err != nil {
@@ -38,11 +38,17 @@ func trees(patch string, base fs.FS) (before, after tree, err error) {
 	return p.before, p.after, nil
 }
 
-type patcher struct{ before, after tree }
+type patcher struct {
+	before, after tree
+	// sketched counts lines against maxSketchLines.
+	sketched int
+}
 
-func (p patcher) apply(f diff.File) error {
+const wrongBase = "base/ must hold the files as they were before the change"
+
+func (p *patcher) apply(f diff.File) error {
 	if f.OldPath == "" && p.after[f.NewPath] != nil {
-		return fmt.Errorf("%s: the patch creates a file that exists", f.NewPath)
+		return fmt.Errorf("%s: the patch creates a file that exists; %s", f.NewPath, wrongBase)
 	}
 	old := p.source(f)
 	if !f.Copy {
@@ -50,6 +56,13 @@ func (p patcher) apply(f diff.File) error {
 	}
 	if f.NewPath == "" && old.sketch == nil {
 		return nil
+	}
+	if old.sketch != nil {
+		reach := old.sketch.reach(f.Hunks)
+		if reach > maxSketchLines-p.sketched {
+			return fmt.Errorf("%s: rebuilding files from hunks would take over %d lines; correct the line numbers, or add the files to base/", f.Path(), maxSketchLines)
+		}
+		p.sketched += reach
 	}
 	next, err := changed(old, f)
 	if err == nil && f.NewPath != "" {
@@ -60,7 +73,7 @@ func (p patcher) apply(f diff.File) error {
 
 // source returns the file that f changes. One that the base lacks is added to
 // the tree before the change.
-func (p patcher) source(f diff.File) *file {
+func (p *patcher) source(f diff.File) *file {
 	if f.OldPath == "" {
 		return holding(diff.ModeFile, "")
 	}
@@ -103,7 +116,10 @@ func changed(old *file, f diff.File) (*file, error) {
 		next, err = f.Apply(rest)
 		next = "\uFEFF" + next
 	}
-	return holding(mode, next), err
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, wrongBase)
+	}
+	return holding(mode, next), nil
 }
 
 // gitMode returns the nearest of the modes that git stores.

@@ -6,8 +6,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/diff"
 )
 
-// maxSketchLines bounds the padding that a hunk's header can ask for.
-const maxSketchLines = 1 << 20
+// maxSketchLines bounds the blank lines that the headers of a patch can ask for.
+const maxSketchLines = 4_000_000
 
 // A sketch is one version of a file that is known only from hunks. Lines that no
 // hunk shows are blank. All versions of the file share the lines they have in
@@ -35,6 +35,15 @@ func (s *sketch) line(i int) *string {
 	return s.rest.lines[i]
 }
 
+// reach returns about how many lines apply would have to write.
+func (s *sketch) reach(hunks []diff.Hunk) int {
+	n := len(s.lines)
+	for _, h := range hunks {
+		n = max(n, h.NewStart)
+	}
+	return n
+}
+
 // apply returns the version after the hunks. Where a header's two sides
 // disagree, as in an excerpt of a diff, the new side wins: labels count in it.
 func (s *sketch) apply(hunks []diff.Hunk) *sketch {
@@ -49,7 +58,7 @@ func (s *sketch) apply(hunks []diff.Hunk) *sketch {
 		if _, after := h.Counts(); after > 0 {
 			above--
 		}
-		for len(out) < min(above, maxSketchLines) {
+		for len(out) < above {
 			out = append(out, take())
 		}
 		for _, l := range h.Lines {

@@ -28,8 +28,8 @@ func holding(mode uint32, text string) *file {
 	return &file{mode: mode, read: func() (string, error) { return text, nil }}
 }
 
-// readBase lists the files of base. It leaves out .git, special files, and links
-// that lead outside.
+// readBase lists the files of base. It leaves out .git, the litter that is no
+// part of a fixture's hash, special files, and links that lead outside.
 func readBase(base fs.FS) (tree, error) {
 	t := tree{}
 	if base == nil {
@@ -39,7 +39,7 @@ func readBase(base fs.FS) (tree, error) {
 		if err != nil {
 			return err
 		}
-		if isGitDir(entry.Name()) {
+		if n := entry.Name(); isGitDir(n) || n == "__pycache__" || n == ".DS_Store" {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

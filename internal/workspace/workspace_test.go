@@ -255,6 +255,7 @@ func TestRefusals(t *testing.T) {
 		"final dot":      {patch: created(".git./config", "100644", "x"), want: "inside .git"},
 		"invisible":      {patch: created(".g\u200cit/config", "100644", "x"), want: "inside .git"},
 		"through a link": {patch: created("l", "120000", outside) + created("l/x", "100644", "x"), want: "is a file or a link"},
+		"endless file":   {patch: "--- a/a\n+++ b/a\n@@ -9999999 +9999999 @@\n-a\n+b\n", want: "correct the line numbers"},
 		"wrong base":     {patch: edit, base: files{"a.py": "other\n"}, want: "base/ must hold"},
 		"base is after":  {patch: created("a", "100644", "x"), base: files{"a": "x"}, want: "creates a file that exists"},
 	} {
