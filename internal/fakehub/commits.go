@@ -46,6 +46,9 @@ func (x *exchange) branchObject(name string) object {
 }
 
 func (x *exchange) getRef() reply {
+	if !strings.Contains(strings.Trim(x.req.PathValue("ref"), "/"), "/") {
+		return x.unserved() // a list of refs
+	}
 	return x.withCommit(func(sha string) reply {
 		ref := "refs/" + x.req.PathValue("ref")
 		return ok(object{
