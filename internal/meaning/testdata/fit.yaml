@@ -1,0 +1,638 @@
+# Model-written and model-labelled pairs, in the short styles that users write.
+# The weights are fitted on these beside the benchmark's.
+
+- description: SQL injection in the search query
+  examples:
+    - The search term is interpolated into the statement with an f-string. Use bound parameters.
+    - SQL injection
+    - User-controlled `term` reaches cursor.execute() unescaped, so an attacker can read or drop any table.
+    - "**Security**: building the WHERE clause by concatenation lets callers run arbitrary SQL. Switch to a prepared statement."
+  counterexamples:
+    - The search query has no LIMIT and may return the whole table.
+    - This query uses LIKE with a leading wildcard, which cannot use the index.
+    - Adds a search query for products.
+    - "Command injection: the archive name is passed to a shell."
+
+- description: order_by is concatenated into raw SQL
+  examples:
+    - SQL injection via the `order_by` argument; check it against a list of allowed columns.
+    - The sort column comes from the request and is formatted straight into the query.
+  counterexamples:
+    - order_by defaults to "id", while the docstring says "created_at".
+    - Raw SQL here would be easier to read with the ORM.
+
+- description: Command injection through the filename passed to the shell
+  examples:
+    - subprocess.run with shell=True and an attacker-chosen file name allows arbitrary commands.
+    - A name such as `x; rm -rf /` would be executed. Pass an argument list instead of building a shell string.
+    - OS command injection (CWE-78) in convert().
+  counterexamples:
+    - The return code of the shell command is not checked.
+    - The filename variable could have a more descriptive name.
+    - "SQL injection: the filename is concatenated into the INSERT."
+
+- description: "XSS: the comment body is rendered without escaping"
+  examples:
+    - Assigning user content to innerHTML allows cross-site scripting. Use textContent.
+    - "`comment.body` goes into dangerouslySetInnerHTML unsanitized, so a stored script would run in every reader's browser."
+    - Stored XSS in the comments list.
+  counterexamples:
+    - The comment body is rendered twice when the list refreshes.
+    - Each rendered comment needs a key prop.
+
+- description: Path traversal in the download handler
+  examples:
+    - "`name` may contain ../ and escape the uploads directory, exposing arbitrary files."
+    - Joining a user-supplied file name to the base path without validation lets an attacker read /etc/passwd.
+    - "Directory traversal: resolve the path and check that it stays under the root."
+  counterexamples:
+    - The download handler reads the entire file into memory; stream it.
+    - The handler should set Content-Disposition on the download.
+
+- description: SSRF via the webhook URL
+  examples:
+    - The server fetches whatever URL the user gives it, including internal hosts and the cloud metadata endpoint.
+    - "Server-side request forgery: restrict callback_url to an allowlist."
+  counterexamples:
+    - The request to the webhook URL has no timeout.
+    - Webhook URL is logged at info level, which is noisy.
+
+- description: Hardcoded API key
+  examples:
+    - A live Stripe secret is committed in source. Move it to an environment variable and rotate it.
+    - Credentials should not be hard-coded.
+    - "`API_KEY` is a string literal in the repository; anyone with read access gets it."
+  counterexamples:
+    - The API base URL is hardcoded; make it configurable.
+    - The API key header name is misspelled.
+
+- description: password is written to the log
+  examples:
+    - Logging the full credentials leaks the user's password in plaintext to anyone who reads the logs.
+    - "Sensitive data exposure: redact `password` before calling logger.info."
+  counterexamples:
+    - The password has no minimum length.
+    - This log line should be at debug level.
+
+- description: Passwords are hashed with MD5
+  examples:
+    - Weak, unsalted hash for credentials. Use bcrypt or argon2.
+    - MD5 is cryptographically broken and far too fast for password storage.
+  counterexamples:
+    - The password hash is compared with ==, which is open to timing attacks.
+    - hash_password has no docstring.
+
+- description: Reset token comes from a predictable random generator
+  examples:
+    - Math.random() is not cryptographically secure, so tokens can be guessed. Use crypto.randomBytes.
+    - Use the secrets module instead of random for the password reset token.
+  counterexamples:
+    - The reset token never expires.
+    - The reset token is not cleared after use, so it can be replayed.
+
+- description: "Any user can delete another user's document: no ownership check"
+  examples:
+    - "IDOR: deleteDocument trusts the id in the URL and never verifies that it belongs to the caller."
+    - Missing authorization on the DELETE route.
+    - The endpoint only requires login; it should also confirm that doc.owner_id equals the current user's id before removing it.
+  counterexamples:
+    - Deleting a document leaves its attachments orphaned in storage.
+    - No check that the document exists, so a bad id gives a 500 instead of a 404.
+
+- description: The admin route lost its authentication middleware
+  examples:
+    - "/admin/export is now reachable without logging in, as requireAuth was removed."
+    - Unauthenticated callers can reach the admin endpoint.
+  counterexamples:
+    - The admin route should be registered after the logging middleware so that requests are traced.
+    - Admin route path has a trailing slash unlike the others.
+
+- description: TLS certificate verification is disabled
+  examples:
+    - "InsecureSkipVerify: true exposes the client to man-in-the-middle attacks."
+    - "`verify=False` accepts any certificate."
+  counterexamples:
+    - The TLS certificate is read from disk on every request.
+
+- description: HMAC signature compared with == instead of a constant-time comparison
+  examples:
+    - "Timing attack: use hmac.compare_digest to check the signature."
+    - Ordinary string equality leaks how many leading bytes of the MAC are right through timing.
+  counterexamples:
+    - The signature header may be missing, which raises KeyError.
+
+- description: Untrusted data is unpickled
+  examples:
+    - pickle.loads on the cookie value gives remote code execution.
+    - Insecure deserialization of user input; use JSON.
+  counterexamples:
+    - The pickle protocol version should be pinned for compatibility.
+
+- description: open redirect after login
+  examples:
+    - "`next` is taken from the query string and redirected to without validation, which enables phishing."
+    - An attacker can send users to any site by crafting the return URL; only redirect to relative paths.
+  counterexamples:
+    - The redirect after login should use 303 rather than 302.
+
+- description: The form handler has no CSRF protection
+  examples:
+    - This state-changing POST is marked csrf_exempt, so another site can submit it on the user's behalf.
+    - Cross-site request forgery is possible here.
+  counterexamples:
+    - The form handler does not validate the email field.
+
+- description: NPE when the customer has no address
+  examples:
+    - getAddress() can return null, and getCity() is called on the result.
+    - Missing null check on `customer.address`.
+    - "Possible null dereference: the address is optional."
+  counterexamples:
+    - The customer's address is logged, which is personal data.
+    - The address formatting duplicates code in InvoiceService.
+    - "Possible NPE: `order.getCoupon()` may be null."
+
+- description: nil dereference of resp when the request fails
+  examples:
+    - "`defer resp.Body.Close()` runs before err is checked; on error resp is nil and this panics."
+    - If http.Get returns an error, resp will be nil, causing a nil pointer panic.
+  counterexamples:
+    - resp.Body is never closed, leaking the connection.
+    - The status code of resp is not checked, so a failed request is decoded as success.
+
+- description: Missing None check on the result of find_user()
+  examples:
+    - find_user returns None for an unknown id, so `user.email` raises AttributeError.
+    - "`user` may be None here."
+    - Null pointer dereference if the user does not exist.
+  counterexamples:
+    - find_user() runs one query for each row of the result.
+    - find_user is missing type hints.
+    - "`get_plan()` may return None, which crashes on `plan.price`."
+
+- description: items[0] may be undefined
+  examples:
+    - When the array is empty, reading `.id` of the first element throws a TypeError.
+    - Guard against an empty `items` before indexing; items[0] can be undefined.
+  counterexamples:
+    - "`items` should be declared with const."
+
+- description: Write to a nil map
+  examples:
+    - "`s.counts` is never initialised with make, so the first assignment panics."
+    - "assignment to entry in nil map: initialise it in the constructor"
+  counterexamples:
+    - The map is written from several goroutines without a mutex.
+
+- description: KeyError if the header is absent
+  examples:
+    - headers["X-Request-Id"] raises when the client does not send it; use .get().
+    - Direct indexing fails on a missing key.
+  counterexamples:
+    - The header name should be a constant.
+
+- description: Off-by-one in the loop bound
+  examples:
+    - "`i <= items.length` reads one past the end of the array."
+    - The loop runs one iteration too many and throws IndexOutOfBoundsException; use < instead of <=.
+    - "Fencepost error: the last element is skipped."
+  counterexamples:
+    - The loop could be a for...of.
+    - The loop makes a database call on each iteration.
+
+- description: Pagination skips the first page
+  examples:
+    - Pages are 1-based but the offset is page * size, so the first rows are never returned. Use (page - 1) * size.
+    - Off-by-one in the offset calculation for pagination.
+  counterexamples:
+    - Pagination has no upper bound on the page size.
+
+- description: Division by zero when there are no ratings
+  examples:
+    - average() raises ZeroDivisionError for an empty list.
+    - "`count` can be 0, making the result NaN; guard before dividing."
+  counterexamples:
+    - Ratings are not validated to lie between 1 and 5.
+
+- description: Money is stored as a float
+  examples:
+    - Using double for prices causes rounding errors; use BigDecimal.
+    - Floating-point arithmetic on currency amounts loses cents.
+  counterexamples:
+    - The money amount is not checked for being negative.
+
+- description: integer overflow computing the size
+  examples:
+    - width * height * 4 can exceed int32 and wrap around to a negative number.
+    - This multiplication may overflow; cast to long first.
+  counterexamples:
+    - The size is computed twice.
+
+- description: A timeout of 0 is treated as unset
+  examples:
+    - "`opts.timeout || 30` replaces a legitimate zero because it is falsy. Use ??."
+    - The truthiness test discards timeout=0; compare with None explicitly.
+  counterexamples:
+    - The timeout is in seconds here but milliseconds in the caller.
+
+- description: Strings compared with == instead of equals()
+  examples:
+    - "`status == \"ACTIVE\"` tests reference identity in Java and will be false for equal strings."
+    - Use .equals() for String comparison.
+  counterexamples:
+    - These strings should be an enum.
+
+- description: Mutable default argument
+  examples:
+    - The `tags=[]` default is created once and shared between calls.
+    - Default list persists across invocations, so entries accumulate; default to None.
+  counterexamples:
+    - The argument has no type annotation and no default.
+
+- description: sort() mutates the caller's array
+  examples:
+    - Array.prototype.sort works in place, so the `props.rows` passed in is reordered. Copy it first.
+    - This modifies the input list as a side effect.
+  counterexamples:
+    - sort() without a comparator orders numbers as strings.
+
+- description: The list is modified while it is iterated
+  examples:
+    - Calling remove inside the for-each will throw ConcurrentModificationException.
+    - Deleting elements during iteration skips the next element.
+  counterexamples:
+    - Iterating over the list twice is wasteful.
+
+- description: Closures capture the loop variable
+  examples:
+    - All the lambdas will see the last value of `i` because of late binding.
+    - Each goroutine shares the same loop variable; pass it as an argument.
+  counterexamples:
+    - The loop variable `l` is hard to read; rename it.
+
+- description: useEffect is missing userId in its dependencies
+  examples:
+    - The effect never re-runs when userId changes, so the profile goes stale. Add it to the dependency array.
+    - "Stale closure: empty deps array while the effect reads `userId`."
+  counterexamples:
+    - useEffect does not abort the fetch on unmount.
+
+- description: naive datetime compared with a UTC timestamp
+  examples:
+    - datetime.now() is local time, whereas expires_at is timezone-aware; this raises TypeError.
+    - "Timezone bug: use datetime.now(timezone.utc)."
+  counterexamples:
+    - The timestamp column needs an index.
+
+- description: TTL is given in seconds but the API expects milliseconds
+  examples:
+    - "Unit mismatch: entries will expire 1000 times sooner than intended."
+    - setTimeout takes ms, and `ttl` is in seconds; multiply by 1000.
+  counterexamples:
+    - The TTL of 3600 is a magic number.
+
+- description: The permission check is inverted
+  examples:
+    - "The condition is backwards: admins are rejected and everybody else is let through."
+    - "`if (hasPermission)` throws Forbidden; it should be negated."
+  counterexamples:
+    - The permission check is repeated in three handlers and could be middleware.
+
+- description: Missing return after sending the error response
+  examples:
+    - After http.Error the handler falls through and goes on to process the request.
+    - Execution continues after res.status(400).send(), so headers are sent twice. Add a return.
+  counterexamples:
+    - The error response should be JSON like the others.
+
+- description: switch case falls through
+  examples:
+    - Missing break after case PENDING, so it also runs the SHIPPED branch.
+  counterexamples:
+    - The switch has no default case.
+
+- description: The retry loop never ends
+  examples:
+    - "`attempts` is never incremented, so a persistent failure causes an infinite loop."
+    - Retries are unbounded; cap them.
+  counterexamples:
+    - The retry loop has no backoff, and will hammer the server.
+
+- description: Error from json.Unmarshal is ignored
+  examples:
+    - The error is discarded with `_`, so malformed JSON silently yields a zero config.
+    - "Unchecked error: check what Unmarshal returns."
+  counterexamples:
+    - The error from `os.Remove` is ignored.
+    - json.Unmarshal into map[string]any loses type safety; define a struct.
+
+- description: Exception is swallowed
+  examples:
+    - The empty catch block hides failures; at least log them.
+    - "`except Exception: pass` silently ignores every error, so callers believe the payment succeeded."
+  counterexamples:
+    - The exception message should include the order id.
+    - Consider a custom exception class.
+
+- description: err is shadowed so the failure is lost
+  examples:
+    - "`:=` declares a new err inside the if block, and the outer one that is returned stays nil."
+    - Variable shadowing of err hides the error from the caller.
+  counterexamples:
+    - Wrap err with %w to give context.
+
+- description: missing await on sendEmail()
+  examples:
+    - sendEmail returns a promise that is never awaited, so a rejection goes unhandled.
+    - "Floating promise: the function returns before the email is sent."
+    - You need to await this call.
+  counterexamples:
+    - "`loadTemplate()` is not awaited, so `template` is a Promise."
+    - sendEmail() is called with the wrong recipient.
+    - sendEmail() has no tests.
+
+- description: forEach with an async callback does not wait
+  examples:
+    - The promises created in forEach are dropped, so the function resolves before the uploads finish. Use Promise.all or for...of.
+    - Async callbacks in forEach are not awaited.
+  counterexamples:
+    - The forEach callback shadows `item`.
+
+- description: Blocking call in an async handler
+  examples:
+    - time.sleep() blocks the event loop; use asyncio.sleep.
+    - requests.get is synchronous and stalls every other coroutine.
+  counterexamples:
+    - The async handler does not catch errors from the call.
+
+- description: Data race on the counter
+  examples:
+    - "`s.hits++` runs in many goroutines with no lock. Use atomic.Int64 or a mutex."
+    - The increment is not thread-safe; concurrent requests will lose updates.
+    - Race condition
+  counterexamples:
+    - The counter is never reset.
+    - The counter may overflow an int32.
+
+- description: Check-then-act race lets the balance go negative
+  examples:
+    - Two concurrent withdrawals can both pass the check before either writes, overdrawing the account. Use SELECT FOR UPDATE.
+    - TOCTOU between reading and updating the balance.
+  counterexamples:
+    - A negative amount is accepted, which increases the balance.
+
+- description: Mutex is not unlocked on the early return
+  examples:
+    - The error path returns while still holding mu, so the next caller deadlocks. Use defer.
+    - Lock is never released when the key is missing.
+  counterexamples:
+    - The mutex is copied because the receiver is a value.
+
+- description: HashMap shared between threads
+  examples:
+    - The static cache is accessed concurrently without synchronization; use ConcurrentHashMap.
+    - HashMap is not thread-safe.
+  counterexamples:
+    - The HashMap should be given an initial capacity.
+
+- description: File handle leak
+  examples:
+    - The file is opened but never closed. Use a with statement.
+    - If parsing throws, the FileInputStream stays open; use try-with-resources.
+    - Missing defer f.Close().
+  counterexamples:
+    - The file is opened without an encoding.
+    - The error message leaks the internal file path to the client.
+
+- description: rows is never closed
+  examples:
+    - Without rows.Close() the connection is not returned to the pool and the pool is eventually exhausted.
+    - "Resource leak: close the result set."
+  counterexamples:
+    - rows.Err() is never checked after the loop.
+
+- description: Goroutine leak on timeout
+  examples:
+    - When the context expires nobody receives from the unbuffered channel, so the goroutine blocks forever.
+    - The worker never exits if the select takes the timeout branch; buffer the channel.
+  counterexamples:
+    - The timeout should be configurable.
+
+- description: The event listener is never removed
+  examples:
+    - "Memory leak: the resize handler stays attached after unmount. Return a cleanup function."
+    - addEventListener has no matching removeEventListener, so listeners pile up.
+  counterexamples:
+    - The event listener should be debounced.
+
+- description: The cache grows without bound
+  examples:
+    - Entries are never evicted, so memory use increases until the process is OOM-killed.
+    - "Unbounded map: add a maximum size or TTL."
+  counterexamples:
+    - The cache is not invalidated after an update.
+
+- description: HTTP call without a timeout
+  examples:
+    - requests.get can hang forever if the upstream stalls.
+    - http.DefaultClient has no deadline; pass a context.
+  counterexamples:
+    - The HTTP call should use https.
+
+- description: N+1 query loading each order's customer
+  examples:
+    - One query is issued per order inside the loop; use select_related or a join.
+    - This hits the database for every order. Batch the customer lookups.
+  counterexamples:
+    - The order's customer may be null.
+
+- description: Quadratic duplicate check
+  examples:
+    - list.contains inside the loop makes this O(n^2); use a Set.
+    - The nested loops will be slow on large inputs.
+  counterexamples:
+    - The duplicate check is case-sensitive.
+
+- description: The two updates are not in one transaction
+  examples:
+    - If the credit fails after the debit has been committed, the money is lost. Make both writes atomic.
+    - Wrap these in a transaction, otherwise a crash leaves inconsistent state.
+  counterexamples:
+    - The two updates could share a helper.
+
+- description: Cache key leaves out the tenant
+  examples:
+    - Results are cached by user id alone, so one organization can be served another's data.
+    - Include tenant_id in the cache key to avoid collisions across tenants.
+  counterexamples:
+    - The cache has no expiry.
+
+- description: Regex is open to catastrophic backtracking
+  examples:
+    - "ReDoS: the nested quantifier in `(a+)+` takes exponential time on crafted input."
+  counterexamples:
+    - The regex is compiled on every call.
+    - The regex is not anchored, so it accepts trailing junk.
+
+- description: Renaming the JSON field breaks existing clients
+  examples:
+    - Changing `userName` to `username` is a backwards-incompatible API change.
+    - "Breaking change: consumers that read the old field will get undefined."
+  counterexamples:
+    - The JSON field has no omitempty tag.
+
+- description: Arguments to copy are swapped
+  examples:
+    - src and dst are passed in the wrong order, so the source is overwritten.
+  counterexamples:
+    - The result of copy is not checked.
+
+- description: Typo in the error message
+  examples:
+    - "\"recieved\" should be spelled \"received\"."
+  counterexamples:
+    - The error message exposes the stack trace.
+
+- description: Complains about missing docstrings
+  examples:
+    - Add a docstring to this function.
+    - Public methods should be documented.
+  counterexamples:
+    - Missing null check on the argument.
+
+- description: Style or naming nitpick
+  examples:
+    - Consider a more descriptive name than `d`.
+    - "nit: inconsistent indentation"
+  counterexamples:
+    - The loop skips the last row.
+
+- description: unused import
+  examples:
+    - "`os` is imported but never used."
+  counterexamples:
+    - "`json` is used but never imported."
+
+# Commit messages.
+
+- description: Fix panic when config file is empty
+  examples:
+    - An empty file makes `lines[0]` go out of range.
+    - If the config has no content, yaml returns a nil document and the next line crashes.
+  counterexamples:
+    - The config file path should come from a flag.
+    - The config file is never closed.
+
+- description: "fix(auth): reject expired refresh tokens"
+  examples:
+    - The refresh token's expiry is never checked, so an old token works forever.
+    - verifyRefresh ignores `exp`; expired tokens are accepted.
+  counterexamples:
+    - Refresh tokens are stored in localStorage, where scripts can read them.
+
+- description: Don't drop the last chunk when the size is not a multiple of the buffer (#4312)
+  examples:
+    - Any remainder smaller than the buffer is never flushed, so the final chunk is lost.
+    - Integer division truncates, so the trailing partial chunk is skipped.
+  counterexamples:
+    - The buffer is allocated anew for each chunk.
+
+- description: "Close response body in fetchManifest\n\nWe were leaking a connection on every non-200 reply, which exhausted the pool under load.\n\nFixes #88\nSigned-off-by: CI"
+  examples:
+    - resp.Body is not closed on the early return for a bad status.
+    - Connection leak in fetchManifest.
+  counterexamples:
+    - fetchManifest should accept a context.
+    - The reply is decoded without a limit on its size.
+
+- description: Prevent race in SessionStore.touch
+  examples:
+    - touch() reads and writes `sessions` without holding the lock.
+    - Concurrent calls can corrupt the session map.
+  counterexamples:
+    - SessionStore.touch ignores the error from save.
+
+- description: Handle unicode filenames in the zip exporter
+  examples:
+    - Names are encoded as ASCII, so a file with non-ASCII characters raises UnicodeEncodeError.
+  counterexamples:
+    - The zip exporter builds the whole archive in memory.
+
+- description: "bugfix: invoice total ignored discounts"
+  examples:
+    - The discount is computed but never subtracted from the total.
+    - calculateTotal does not apply `discount`, so customers are overcharged.
+  counterexamples:
+    - The invoice total is rounded before tax is added.
+
+- description: Make email lookup case-insensitive
+  examples:
+    - Emails are lowercased at signup but not at login, so Bob@x.com cannot be found.
+    - The comparison of addresses is case-sensitive.
+  counterexamples:
+    - The email lookup needs an index.
+
+- description: Escape user names in the audit page
+  examples:
+    - "XSS: `user.name` is written to the HTML as is."
+    - The name is not escaped before it is rendered.
+  counterexamples:
+    - The audit page loads all users at once.
+
+- description: Use the request context for DB calls so they get cancelled
+  examples:
+    - context.Background() here means that the query keeps running after the client disconnects; pass r.Context().
+  counterexamples:
+    - DB calls in the loop should be batched.
+
+- description: Stop sending the welcome email twice
+  examples:
+    - Both the signal handler and the view send the welcome mail, so users receive duplicates.
+  counterexamples:
+    - The welcome email is sent before the transaction commits.
+
+- description: Correct the upper bound in binarySearch
+  examples:
+    - "`hi` starts at len(a) but the loop uses <=, so binarySearch can index out of range."
+  counterexamples:
+    - binarySearch assumes that the input is sorted, which should be documented.
+
+# Behaviour in the author's own words.
+
+- description: Refund can exceed the original charge
+  examples:
+    - Nothing checks that `amount` is at most what was paid, so a customer can be refunded more than they were charged.
+  counterexamples:
+    - The refund is not idempotent; a retry refunds twice.
+    - Refunds the original charge through the gateway.
+
+- description: Archived projects still show up in search
+  examples:
+    - The query no longer filters on archived = false, so archived projects are returned.
+  counterexamples:
+    - Search over projects is case-sensitive.
+
+- description: The job is acknowledged before it is processed
+  examples:
+    - ack() comes first, so a crash during handling loses the message.
+    - Acknowledge the job only after processing succeeds.
+  counterexamples:
+    - Jobs are processed one at a time, which is slow.
+
+- description: returns 200 when the upload fails
+  examples:
+    - The catch block responds with a success status, so clients cannot tell that the upload failed.
+  counterexamples:
+    - The upload has no size limit.
+
+- description: The migration drops the column before copying its data
+  examples:
+    - "Data loss: `full_name` is removed ahead of the backfill."
+  counterexamples:
+    - The migration has no down step.
+
+- description: Feature flag is read once at import time
+  examples:
+    - The flag is evaluated at module load, so toggling it has no effect until restart.
+  counterexamples:
+    - The feature flag name is misspelled.
