@@ -64,7 +64,7 @@ func readCodex(values []*tree.Value, depth int) (Review, error) {
 // a review or the answer to a prompt of the user's own.
 func readCodexMessage(text string, depth int) (Review, error) {
 	r, err := readInner(text, depth)
-	if r.Format == "markdown" && len(r.Findings) == 0 {
+	if r.Format == "markdown" {
 		return readCodexText(decode(text))
 	}
 	return r, err
@@ -121,7 +121,7 @@ func readCodexText(text string) (Review, error) {
 	if !ok {
 		// With no findings, Codex prints only its explanation, in any words.
 		result := prose.Read(text)
-		if result.Listed {
+		if result.Firm {
 			return readMarkdown(text)
 		}
 		if result.Verdict == prose.Reviewed || result.Verdict == prose.Unclear && strings.Count(text, " ") > 2 && strings.Contains(text, ".") {

@@ -13,13 +13,15 @@ import (
 type conversation struct {
 	attached []review.Finding
 	posts    []comment.Post
-	size     int
+	// size and lines measure all the bodies so far.
+	size, lines int
 }
 
-// admit reports whether there is room for another body under MaxProse.
+// admit reports whether there is room for another body under the limits on prose.
 func (c *conversation) admit(body string) bool {
 	c.size += len(body)
-	return body != "" && c.size <= MaxProse
+	c.lines += strings.Count(body, "\n") + min(len(body), 1)
+	return body != "" && c.size <= MaxProse && c.lines <= MaxProseLines
 }
 
 func (c *conversation) inline(body string, at field.Place) {
@@ -50,8 +52,8 @@ func (c *conversation) general(body string) {
 }
 
 func (c *conversation) review() (Review, error) {
-	if c.size > MaxProse {
-		return Review{}, tooMuchProse()
+	if err := checkProse(c.size, c.lines); err != nil {
+		return Review{}, err
 	}
 	r := Review{Findings: c.attached, Lacks: []string{category, severity}, anchors: map[int]string{}}
 	repeats := c.repeats()

@@ -108,23 +108,26 @@ func readDocument(v *tree.Value) (Review, error) {
 	return Review{Findings: findings}, err
 }
 
-// readLists reads a list of findings, or the lists in an object. The first must
-// be well formed. The others may be something else, such as general advice.
+// readLists reads a list of findings, or the lists in an object. Where there is
+// no "findings", an answer may be spread over "bugs", "suggestions" and the like.
 func readLists(v *tree.Value, path string) (findings []review.Finding, err error) {
+	if v.Has("findings") {
+		if v = v.Get("findings"); v.Kind() != tree.List {
+			return nil, invalidf(`"findings" is %v; expected a list`, v.Kind())
+		}
+	}
 	if v.Kind() == tree.List {
 		return readList(v, path)
 	}
 	found := false
 	for _, key := range listKeys() {
+		// Strings beside a proper list are general advice.
 		list := v.Get(key)
-		if list.Kind() != tree.List && !(key == "findings" && v.Has(key)) {
+		if list.Kind() != tree.List || found && list.First().Kind() == tree.String {
 			continue
 		}
-		if list.Kind() != tree.List {
-			return nil, invalidf("%q is %v; expected a list", key, list.Kind())
-		}
 		more, err := readList(list, path)
-		if err != nil && !found {
+		if err != nil {
 			return nil, err
 		}
 		findings, found = append(findings, more...), true
@@ -284,7 +287,7 @@ func reportedError(v *tree.Value, empty bool) error {
 	status := strings.ToLower(v.Str("status"))
 	if slices.Contains([]string{"error", "failed", "failure", "timeout"}, status) || v.Str("type") == "error" ||
 		v.Get("success", "ok").Is(false) || v.Get("is_error").Is(true) || v.Has("message") && v.Has("documentation_url") {
-		return failure(v.Str("message", "detail", "reason"), field.Join(" ", "it did not succeed", status))
+		return failure(v.Str("message", "detail", "reason"), "it did not succeed, and gives no reason")
 	}
 	return nil
 }

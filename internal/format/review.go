@@ -27,8 +27,10 @@ const (
 	// MaxDepth and MaxValues apply to JSON and YAML.
 	MaxDepth  = tree.MaxDepth
 	MaxValues = tree.MaxValues
-	// MaxProse is in bytes, and applies to all the free text of an answer.
-	MaxProse = 4 << 20
+	// MaxProse, in bytes, and MaxProseLines apply to YAML, and to all the free
+	// text of an answer together.
+	MaxProse      = 4 << 20
+	MaxProseLines = 200_000
 )
 
 // The fields that a format can lack.

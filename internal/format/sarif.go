@@ -101,7 +101,9 @@ type sarifRun struct {
 
 type sarifURI struct{ uri, base string }
 
-func newSARIFURI(v *tree.Value) sarifURI { return sarifURI{v.Str("uri"), v.Str("uriBaseId")} }
+func newSARIFURI(v *tree.Value) sarifURI {
+	return sarifURI{v.Str("uri"), field.Head(v.Str("uriBaseId"), 200)}
+}
 
 func newSARIFRun(run *tree.Value) *sarifRun {
 	s := &sarifRun{byID: map[string]*sarifRule{}, overrides: map[*sarifRule]string{}, bases: map[string]sarifURI{}}

@@ -42,8 +42,8 @@ func findYAML(text string) (*tree.Value, error) {
 		}
 		answer = text[at:]
 	}
-	if len(answer) > MaxProse {
-		return nil, tooMuchProse()
+	if err := checkProse(len(answer), strings.Count(answer, "\n")); err != nil {
+		return nil, err
 	}
 	v, err := tree.YAML(answer)
 	if err != nil {

@@ -36,15 +36,15 @@ func Severity(label string) review.Severity {
 
 func severityWord(word string) review.Severity {
 	switch word {
-	case "critical", "blocker", "fatal", "p0":
+	case "critical", "blocker", "blockers", "fatal", "p0":
 		return review.Critical
 	case "high", "major", "error", "failure", "severe", "serious", "important", "blocking", "p1":
 		return review.High
-	case "medium", "med", "moderate", "warning", "warn", "p2":
+	case "medium", "med", "moderate", "warning", "warnings", "warn", "p2":
 		return review.Medium
 	case "low", "minor", "note", "suggestion", "p3":
 		return review.Low
-	case "info", "information", "informational", "notice", "hint", "trivial", "nit", "nitpick", "none", "p4":
+	case "info", "information", "informational", "notice", "hint", "trivial", "nit", "nits", "nitpick", "nitpicks", "none", "p4":
 		return review.Info
 	}
 	return 0

@@ -89,7 +89,10 @@ func (r *blockReader) line(line string) {
 		r.start(item, content, indent)
 	case servesAsTitle(text):
 		r.add(title, boldLevel, text)
-	case place.Start > 0 && (afterBlank || !inItem || place.File != "" && r.openIsPlaced()):
+	case place.Start > 0 && (afterBlank || !inItem):
+		r.start(item, text, indent)
+	case !afterBlank && label == "" && len(r.open) > 0 && isPlaced(text) && isPlaced(r.open[0]):
+		r.blocks[len(r.blocks)-1].kind = item
 		r.start(item, text, indent)
 	case afterBlank || len(r.open) == 0 || label != "" && !inItem:
 		r.start(paragraph, text, indent)
@@ -98,8 +101,8 @@ func (r *blockReader) line(line string) {
 	}
 }
 
-func (r *blockReader) openIsPlaced() bool {
-	return field.Find(field.Head(r.open[0], 300)).Start > 0
+func isPlaced(line string) bool {
+	return field.Find(field.Head(line, maxSummary)).Start > 0
 }
 
 // row turns a table's row into an item with a labelled line for each cell. The

@@ -6,6 +6,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,9 +31,9 @@ const (
 type Result struct {
 	Verdict  Verdict
 	Findings []review.Finding
-	// Listed is true if the findings stood in a list or under titles of their
-	// own, and not in running text.
-	Listed bool
+	// Firm is true if the findings are more than a guess: they stood in a list
+	// or under titles, or the text complains and nowhere approves.
+	Firm bool
 }
 
 // Read reads a whole review.
@@ -44,15 +45,15 @@ func Read(text string) Result {
 	}
 	text = Strip(text, isContent)
 	whole := judge(text)
-	var r Result
-	r.Findings, r.Listed = choose(split(readBlocks(text)), whole.approves)
-	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || r.Listed) })
+	findings, listed := choose(split(readBlocks(text)), whole.approves)
+	r := Result{Findings: findings, Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
+	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || listed) })
 	switch {
 	case isScreened && !placed:
 		return Result{Verdict: s.verdict}
 	case len(r.Findings) > 0:
 		r.Verdict = Reviewed
-	case whole.approves, whole.praises && hasWord(text, vocabulary().subjects), isNod(text):
+	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text):
 		r.Verdict = Approved
 	}
 	return r
@@ -101,6 +102,9 @@ func choose(remarks []remark, approved bool) (findings []review.Finding, listed 
 		text := strings.Join(r.parts, "\n")
 		f, t := Describe(text), judge(text)
 		rated := f.Severity != 0
+		if f.LineStart == 0 && r.shared.File != "" {
+			f.File = "" // a file that is only mentioned in passing
+		}
 		f = inherit(f, r.shared)
 		switch {
 		case f.Message == "" || isNil(f.Message):
@@ -112,7 +116,7 @@ func choose(remarks []remark, approved bool) (findings []review.Finding, listed 
 			if t.complains || !approved && !t.kind() && (t.hints && (f.File != "" || len(tokens(text)) > 3) || r.role == groupTitle || rated) {
 				loose = append(loose, f)
 			}
-		case t.complains, t.points && (r.listed || t.hints || !approved), rated && !t.approves,
+		case t.complains, r.listed && f.LineStart > 0 && !approved && !opensKindly(f.Message), t.points && (r.listed || t.hints || !approved), rated && !t.approves,
 			!t.kind() && (r.role == groupTitle || !approved && (t.hints || f.File != "")):
 			main = append(main, f)
 			listed = listed || r.listed
@@ -135,16 +139,15 @@ func choose(remarks []remark, approved bool) (findings []review.Finding, listed 
 }
 
 func inherit(f, shared review.Finding) review.Finding {
-	if shared.File != "" && (f.File == "" || f.LineStart == 0) {
-		f.File = shared.File
-	}
-	if f.Severity == 0 {
-		f.Severity = shared.Severity
-	}
-	if f.Category == "" {
-		f.Category = shared.Category
-	}
+	f.File, f.Severity, f.Category = cmp.Or(f.File, shared.File), cmp.Or(f.Severity, shared.Severity), cmp.Or(f.Category, shared.Category)
 	return f
+}
+
+// opensKindly reports whether the first words after any place are praise.
+func opensKindly(message string) bool {
+	_, rest := field.Leading(message)
+	words := strings.Fields(field.Head(rest, 200))
+	return judge(message[:min(len(message), len("✅"))]).praises || judge(strings.Join(words[:min(len(words), 6)], " ")).kind()
 }
 
 // isNil accepts what stands under a heading that has nothing to list.

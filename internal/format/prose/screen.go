@@ -52,7 +52,7 @@ var screens = sync.OnceValue(func() []screen {
 			`^\W*(?:[\d:.,/tz+ -]+\W*)?(?:npm |api |http |fatal |unexpected )?(?:error|err!|fatal|panic|exception)(?:[:!\]]| \d{3}| code| while| during| calling|$)`,
 			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
 			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
-			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`,
+			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`, `(?:please try again|try again later)\W*$`,
 			`^\W*(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was )?(?:failed|errored|aborted|interrupted|timed out|skipped|could not)`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
 			`^\W*(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,

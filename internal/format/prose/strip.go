@@ -66,7 +66,9 @@ func Strip(text string, keep func(summary string) bool) string {
 		case '<':
 			s.tag()
 		case '[':
-			s.brackets = append(s.brackets, len(s.out))
+			if s.hidden == 0 {
+				s.brackets = append(s.brackets, len(s.out))
+			}
 			s.emit(1)
 		case ']':
 			s.link()
@@ -126,10 +128,10 @@ func (s *stripper) entity() {
 
 func (s *stripper) link() {
 	open := len(s.out)
-	if n := len(s.brackets); n > 0 {
+	if n := len(s.brackets); n > 0 && s.hidden == 0 {
 		open, s.brackets = s.brackets[n-1], s.brackets[:n-1]
 	}
-	if s.hidden > 0 || !strings.HasPrefix(s.rest, "](") || open >= len(s.out) || len(s.out)-open > maxSpan {
+	if !strings.HasPrefix(s.rest, "](") || open >= len(s.out) || len(s.out)-open > maxSpan {
 		s.emit(1)
 		return
 	}
@@ -237,7 +239,7 @@ func (s *stripper) details(closing bool) {
 		s.hidden++
 	default:
 		summary := ""
-		if rest, ok := strings.CutPrefix(strings.TrimSpace(s.rest), "<summary>"); ok {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(s.rest, " \n"), "<summary>"); ok {
 			if inside, _, closed := strings.Cut(field.Head(rest, maxSummary), "</summary>"); closed && !strings.Contains(inside, "<details") {
 				summary, s.rest = Strip(inside, s.keep), rest[len(inside)+len("</summary>"):]
 			}

@@ -15,13 +15,16 @@ type words struct {
 	// In titles, tags and the heads of tables.
 	categories, vague, neutral, groups, asides, columns set
 	// In sentences; see judge.
-	harms, faults, hints, negations, cures, duties, praise, subjects set
+	harms, faults, hints, negations, sightings, causes, cures, duties, praise, subjects set
 	// The first words of a paragraph that goes on with a finding, or signs off.
 	sequels, closers set
+	// breaks sets the marks that start a new thought apart, as colons.
+	breaks *strings.Replacer
 }
 
 var vocabulary = sync.OnceValue(func() *words {
 	v := &words{
+		breaks:     strings.NewReplacer("’", "'", ":", " : ", " (", " : ", "—", " : ", " – ", " : ", " - ", " : "),
 		labels:     map[string]labelKind{},
 		categories: field.Set(`security performance`),
 		vague: field.Set(`potential possible issue issues problem problems concern concerns finding findings general other
@@ -51,10 +54,12 @@ var vocabulary = sync.OnceValue(func() *words {
 		hints: inflect(`concatenate concatenation interpolate interpolation f-string untrusted user-controlled reach expose
 			plaintext password secret credential await null nil none throw raise exception loop slow never without instead
 			duplicate duplicated ignore silently stale avoid rename docstring naming eval md5 sanitize parameterized
-			parameterize fail could might need`),
+			parameterize fail could might need ensure cause unintended unintentional unintentionally unexpected violate exceed dead`),
 		negations: field.Set(`no not never without nothing none cannot zero 0 free nor neither`),
-		cures: inflect(`prevent avoid fix eliminate remove resolve protect guard mitigate address safe safely close correct
-			immune rule`),
+		sightings: inflect(`find found see seen spot identify identified detect notice observe introduce introducing any appear`),
+		causes: field.Set(`: so which because causing causes allowing allows leading leads enabling enables resulting making
+			opening exposing exposes creating leaving leaves letting`),
+		cures: inflect(`prevent avoid fix eliminate resolve protect guard mitigate address safe immune`),
 		duties: inflect(`check validate validation sanitize sanitise sanitization escape escaping await handle handling close
 			release parameterize parameterise lock verify verification authenticate authentication authorization limit timeout
 			safe secure correct good ready approve lgtm work thread-safe properly correctly fine ok acceptable`),

@@ -1,0 +1,70 @@
+package format
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// check holds any answer to what callers rely on.
+func check(t *testing.T, answer, name string) {
+	t.Helper()
+	r, err := Read(answer, name)
+	if err != nil {
+		_, invalid := errors.AsType[*Invalid](err)
+		_, failed := errors.AsType[*Failure](err)
+		if !invalid && !failed || len(r.Findings) > 0 || len(err.Error()) > 4000 {
+			t.Fatalf("%T %v, with %d findings", err, err, len(r.Findings))
+		}
+		return
+	}
+	if !slices.Contains(Names(), r.Format) {
+		t.Fatalf("format %q", r.Format)
+	}
+	for _, f := range r.Findings {
+		if strings.TrimSpace(f.Message) == "" || f.LineStart < 0 || f.LineEnd < f.LineStart || !utf8.ValidString(f.Message+f.File+f.Category) {
+			t.Fatalf("finding %#v", f)
+		}
+	}
+	if again, err := Read(Write(r.Findings), "native"); err != nil || len(again.Findings) != len(r.Findings) {
+		t.Fatalf("%d findings came back from the native format as %d, %v", len(r.Findings), len(again.Findings), err)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, archive := range archives(f) {
+		for i, file := range archive.Files {
+			f.Add(parseExample(file).answer, uint8(i))
+		}
+	}
+	f.Fuzz(func(t *testing.T, answer string, n uint8) {
+		check(t, answer, "auto")
+		check(t, answer, Names()[int(n)%len(Names())])
+	})
+}
+
+// FuzzComment reaches the readers of comments without having to keep JSON whole.
+func FuzzComment(f *testing.F) {
+	for _, archive := range archives(f) {
+		for _, file := range archive.Files {
+			answer := parseExample(file).answer
+			if strings.HasPrefix(string(archive.Comment), "Reviews in prose") {
+				f.Add(answer)
+			}
+			for _, rest := range strings.Split(answer, `"body": `)[1:] {
+				var body string
+				if json.NewDecoder(strings.NewReader(rest)).Decode(&body) == nil {
+					f.Add(body)
+				}
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, body string) {
+		quoted, _ := json.Marshal(body)
+		check(t, `[{"body":`+string(quoted)+`}]`, "github")
+		check(t, `[{"path":"a.py","body":`+string(quoted)+`}]`, "github")
+	})
+}
