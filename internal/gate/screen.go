@@ -31,16 +31,19 @@ type bar struct {
 }
 
 var (
-	// A group's recall is given the benefit of the doubt: a category that falls
-	// to 60% may show one miss in the first pass.
-	groupBar   = bar{1.2, 0.55}
-	suiteBar   = bar{1.5, 0.55}
+	// A small group's recall is given the benefit of the doubt: a category that
+	// falls to 60% may show one miss in the first pass. A large group costs more.
+	smallBar   = bar{1, 0.55}
+	largeBar   = bar{2.5, 0.65}
 	fixtureBar = bar{6, 0.5}
 	// faultBar is for noise and invalid answers, which have five tests to recall's one.
-	faultBar = bar{6, 0.45}
+	faultBar = bar{10, 0.4}
 	// asideBar is for leads that cannot change the verdict.
 	asideBar = bar{20, 0.45}
 )
+
+// smallGroup is the most fixtures that a small group has.
+const smallGroup = 10
 
 // farthestGoal caps the z that a lead must be on course for, so that a miss is
 // followed up in a large suite as it is in a small one.
@@ -52,7 +55,7 @@ const noteworthy = 15
 
 // promising reports whether these members of the lead make it worth more trials.
 func (l *lead) promising(members []member, looks []int, aside bool) bool {
-	b := groupBar
+	b := smallBar
 	switch {
 	case aside:
 		b = asideBar
@@ -60,8 +63,8 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 		b = faultBar
 	case l.group.breadth() == oneFixture:
 		b = fixtureBar
-	case l.group.breadth() == wholeSuite:
-		b = suiteBar
+	case len(l.group.members) > smallGroup:
+		b = largeBar
 	}
 	limit := looks[len(looks)-1]
 	if !slices.ContainsFunc(members, func(of member) bool { return !l.blind(of) }) {
