@@ -33,10 +33,7 @@ func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
 		return Reply{Text: f.output, Invalid: offSchema}, nil
 	}
 
-	kind, problem, remedy := c.diagnose(req, &f)
-	if problem == nil {
-		kind, problem = plainFailure(&f, resp.Header)
-	}
+	d := c.diagnose(req, &f, resp.Header)
 	evidence := fmt.Sprintf("HTTP %d", resp.Status)
 	if resp.OK() {
 		evidence = "an error inside " + evidence
@@ -47,15 +44,22 @@ func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
 	if said != "" {
 		evidence += ": " + said
 	}
-	if remedy != "" {
-		remedy = "; " + remedy
+	if d.remedy != "" {
+		d.remedy = "; " + d.remedy
 	}
-	return Reply{}, &call.Error{Kind: kind, Wait: f.wait, Err: fmt.Errorf("%s: %w (%s)%s", name, problem, evidence, remedy)}
+	return Reply{}, &call.Error{Kind: d.kind, Wait: f.wait, Err: fmt.Errorf("%s: %w (%s)%s", name, d.problem, evidence, d.remedy)}
 }
 
-// diagnose recognises the failures that the user can do something about. For
-// any other, problem is nil.
-func (c *Client) diagnose(req Request, f *fault) (kind call.Kind, problem error, remedy string) {
+// A diagnosis is what a fault means for the run and for the user.
+type diagnosis struct {
+	kind    call.Kind
+	problem error
+	remedy  string
+}
+
+// diagnose recognises the failures that the user can do something about, and
+// leaves the rest to plainFailure.
+func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 	m := &c.model
 	rejected := f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
 	// Small servers let the check of a request end in a crash.
@@ -63,45 +67,45 @@ func (c *Client) diagnose(req Request, f *fault) (kind call.Kind, problem error,
 
 	switch {
 	case f.outOfQuota():
-		return call.Fatal, errors.New("the quota or credit is spent"), "check the account's billing and limits"
+		return diagnosis{call.Fatal, errors.New("the quota or credit is spent"), "check the account's billing and limits"}
 
 	case f.status == http.StatusRequestEntityTooLarge, f.is("context_length_exceeded", "exceed_context_size_error", "string_above_max_length"),
 		f.status == http.StatusTooManyRequests && f.says("request too large"),
 		rejectedOrCrashed && f.says("context length", "context window", "context size", "context limit", "prompt is too long",
 			"prompt too long", "input is too long", "input token count"):
-		remedy = "shorten the fixture's diff or the prompt"
+		remedy := "shorten the fixture's diff or the prompt"
 		if m.provider == &ollama {
 			remedy = "raise context_window, or " + remedy
 		}
-		return call.Failed, errors.New("the prompt is too long"), remedy
+		return diagnosis{call.Failed, errors.New("the prompt is too long"), remedy}
 
 	case f.status == http.StatusUnauthorized, f.is("invalid_api_key", "api_key_invalid"), rejected && f.says("api key not valid", "api key expired"):
 		if c.key == "" {
-			return call.Fatal, errors.New("the server wants an API key"), "export " + c.keyEnv + ", or name another variable with api_key_env"
+			return diagnosis{call.Fatal, errors.New("the server wants an API key"), "export " + c.keyEnv + ", or name another variable with api_key_env"}
 		}
-		return call.Fatal, errors.New("the API key was rejected"), "check the key in " + c.keyEnv
+		return diagnosis{call.Fatal, errors.New("the API key was rejected"), "check the key in " + c.keyEnv}
 
 	case f.status == http.StatusForbidden, f.is("failed_precondition"):
-		return call.Fatal, errors.New("access was denied"), "check that the key in " + c.keyEnv + " may use this model from here"
+		return diagnosis{call.Fatal, errors.New("access was denied"), "check that the key in " + c.keyEnv + " may use this model from here"}
 
 	case req.Schema != nil && (f.status == http.StatusNotFound && f.says("requested parameters") ||
 		rejectedOrCrashed && f.says("response_format", "json_schema", "json schema", "invalid schema", "structured output", "output format",
 			"output_config.format", "output_config:", "text.format", "responsejsonschema", "json mode", "chatrequest.format")):
-		return call.Fatal, ErrSchema, ""
+		return diagnosis{call.Fatal, ErrSchema, ""}
 
 	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed, f.is("model_not_found", "deploymentnotfound"),
 		rejected && (f.param == "model" || f.says("invalid model", "unknown model", "not a valid model", "model not found")):
-		return call.Fatal, errors.New("the model or the address is unknown"), c.whereToLook()
+		return diagnosis{call.Fatal, errors.New("the model or the address is unknown"), c.whereToLook()}
 	}
 	if rejected {
 		if setting := m.blame(f); setting != "" {
-			return call.Fatal, fmt.Errorf("the model does not accept this %s", setting), "change or remove " + setting + " in reviewtest.yaml"
+			return diagnosis{call.Fatal, fmt.Errorf("the model does not accept this %s", setting), "change or remove " + setting + " in reviewtest.yaml"}
 		}
 		if f.is("unsupported_parameter", "unsupported_value", "unknown_parameter") {
-			return call.Fatal, errors.New("the model does not accept the request"), "choose another model"
+			return diagnosis{call.Fatal, errors.New("the model does not accept the request"), "choose another model"}
 		}
 	}
-	return call.Failed, nil, ""
+	return plainFailure(f, header)
 }
 
 // outOfQuota tells a limit that will not lift during the run from a rate
@@ -149,7 +153,7 @@ func (c *Client) whereToLook() string {
 
 // plainFailure goes by the status, and by the header with which OpenAI and
 // Anthropic overrule it.
-func plainFailure(f *fault, header http.Header) (call.Kind, error) {
+func plainFailure(f *fault, header http.Header) diagnosis {
 	kind, problem := httpcall.Kind(f.status), "the request was rejected"
 	switch {
 	case kind == call.Throttled || f.status == http.StatusPaymentRequired:
@@ -163,5 +167,5 @@ func plainFailure(f *fault, header http.Header) (call.Kind, error) {
 	case retry == "true" && kind != call.Throttled:
 		kind = call.Transient
 	}
-	return kind, errors.New(problem)
+	return diagnosis{kind: kind, problem: errors.New(problem)}
 }
