@@ -117,3 +117,34 @@ func Within(f diff.File, lines fixture.Lines) fixture.Lines {
 	}
 	return fixture.Lines{Start: max(lines.Start, ranges[i].Start), End: min(lines.End, ranges[i].End)}
 }
+
+// Locate returns the place in a change of a comment on some lines of a file,
+// which are those of the old version if onOld is set. The place has no lines if
+// the hunks do not show them. ok is false if the file is not in the change.
+func Locate(files []diff.File, path string, lines fixture.Lines, onOld bool) (place fixture.Place, ok bool) {
+	i := slices.IndexFunc(files, func(f diff.File) bool { return f.NewPath == path || f.OldPath == path })
+	if i < 0 {
+		return place, false
+	}
+	lines = fixture.Lines{Start: min(lines.Start, lines.End), End: max(lines.Start, lines.End)}
+	if onOld {
+		lines = inPlaceOf(files[i], lines.End)
+	}
+	return fixture.Place{File: files[i].Path(), Lines: Within(files[i], lines)}, true
+}
+
+// inPlaceOf returns the new lines on either side of where an old line stood.
+func inPlaceOf(f diff.File, old int) fixture.Lines {
+	for _, h := range f.Hunks {
+		next := h.NewStart
+		for _, l := range h.Lines {
+			if l.Old == old && old > 0 {
+				return fixture.Lines{Start: max(next-1, 1), End: next}
+			}
+			if l.Op != '-' {
+				next++
+			}
+		}
+	}
+	return fixture.Lines{}
+}

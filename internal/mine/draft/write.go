@@ -16,11 +16,14 @@ import (
 // twinSuffix ends the name of a fixture's twin.
 const twinSuffix = "-twin"
 
-// CheckName says what is wrong with a fixture's name, if anything.
-func CheckName(name string) error {
+// CheckName says why the draft cannot have its name in a suite, if it cannot.
+func (d *Draft) CheckName(suite string) error {
 	hidden := func(part string) bool { return strings.HasPrefix(part, ".") || strings.HasPrefix(part, "__") }
-	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:*?"<>|`) || slices.ContainsFunc(strings.Split(name, "/"), hidden) {
-		return fmt.Errorf("%q cannot name a fixture; write a plain path below %s/, such as auth/expired-token", name, fixture.Folder)
+	if !fs.ValidPath(d.Name) || strings.ContainsAny(d.Name, `\:*?"<>|`) || slices.ContainsFunc(strings.Split(d.Name, "/"), hidden) {
+		return fmt.Errorf("%q cannot name a fixture; write a plain path below %s/, such as auth/expired-token", d.Name, fixture.Folder)
+	}
+	if d.Taken(suite) {
+		return fmt.Errorf("%s, or its twin, already exists and is left as it is; choose another --name", d.Path(suite))
 	}
 	return nil
 }
@@ -52,11 +55,8 @@ func (d *Draft) Rename(suite string) {
 // secret that they seem to hold. It writes both or neither, only what the loader
 // accepts, and over nothing.
 func (d *Draft) Write(suite string) (err error) {
-	if err := CheckName(d.Name); err != nil {
+	if err := d.CheckName(suite); err != nil {
 		return err
-	}
-	if d.Taken(suite) {
-		return fmt.Errorf("%s already exists, and is left as it is; choose another --name", d.Path(suite))
 	}
 	drafts := []*Draft{d}
 	if d.Twin != nil {

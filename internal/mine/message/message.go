@@ -146,3 +146,9 @@ func Hints(title string) bool {
 		return false
 	})
 }
+
+var markup = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|<details>.*?</details>|!\\[[^\\]]*\\]\\([^)]*\\)|\\*\\*|(?m:^>[^\n]*)")
+
+// Remark returns what a review comment says, without its code blocks, quotations
+// and images.
+func Remark(comment string) string { return Opening(markup().ReplaceAllString(comment, ""), 600) }

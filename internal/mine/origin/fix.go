@@ -108,8 +108,8 @@ func (fix *Fix) onlyLayout() bool {
 	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return len(f.Edits) > 0 })
 }
 
-// names returns the identifiers on the lines that the fix changes.
-func (fix *Fix) names() map[string]bool {
+// Names returns the identifiers on the lines that the fix changes.
+func (fix *Fix) Names() map[string]bool {
 	names := map[string]bool{}
 	for _, f := range fix.Files {
 		for _, e := range f.Exact {

@@ -140,7 +140,7 @@ func (o *Origin) markOwnLines(k *suspect, fix *Fix) {
 	if len(o.Marks) > 0 {
 		return
 	}
-	names := fix.names()
+	names := fix.Names()
 	for _, f := range k.patch {
 		if f.NewPath == "" || source.RoleOf(f.NewPath) != source.Code {
 			continue

@@ -109,3 +109,12 @@ func (f *File) startsFunction(head int, block Span) bool {
 	opens := last == "{" || block.Len() > 1 && strings.TrimSpace(f.Lines[head+1].Code) == "{"
 	return opens && slices.Contains(words, "(")
 }
+
+// Text returns the whole file.
+func (f *File) Text() string {
+	var b strings.Builder
+	for _, l := range f.Lines {
+		b.WriteString(l.Text)
+	}
+	return b.String()
+}

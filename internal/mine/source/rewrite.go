@@ -91,9 +91,8 @@ func writeLine(out *strings.Builder, text string) {
 // A Port is a change carried over to an earlier version of its file.
 type Port struct {
 	Text string
-	// Changed lists the lines of Text that the change wrote, or that follow a
-	// removal.
-	Changed []Span
+	// Places lists where in the earlier version the edits were made.
+	Places []Span
 	// Skipped counts the edits for whose code the earlier version has no place.
 	Skipped int
 	// Exact says that the earlier version had every replaced line as it was.
@@ -107,7 +106,7 @@ func (c *Comparison) PortTo(earlier *File) Port {
 	style := styleOf(since)
 	port := Port{Exact: true}
 	var out strings.Builder
-	at, written := 0, 0
+	at := 0
 	for _, e := range c.Exact {
 		place, exact, ok := since.place(e.Old)
 		if !ok || place.From < at {
@@ -115,7 +114,7 @@ func (c *Comparison) PortTo(earlier *File) Port {
 			continue
 		}
 		port.Exact = port.Exact && exact
-		for ; at < place.From; at, written = at+1, written+1 {
+		for ; at < place.From; at++ {
 			writeLine(&out, earlier.Lines[at].Text)
 		}
 		lines := e.New
@@ -125,7 +124,7 @@ func (c *Comparison) PortTo(earlier *File) Port {
 				lines.From--
 			}
 			for ; at < len(earlier.Lines) && !earlier.IsCode(at) && lines.From < e.New.From &&
-				strings.TrimSpace(earlier.Lines[at].Text) == strings.TrimSpace(c.New.Lines[lines.From].Text); at, written = at+1, written+1 {
+				strings.TrimSpace(earlier.Lines[at].Text) == strings.TrimSpace(c.New.Lines[lines.From].Text); at++ {
 				writeLine(&out, earlier.Lines[at].Text)
 				lines.From++
 			}
@@ -133,10 +132,9 @@ func (c *Comparison) PortTo(earlier *File) Port {
 		for i := lines.From; i < lines.To; i++ {
 			if i >= e.New.From || strings.TrimSpace(c.New.Lines[i].Text) == "" {
 				writeLine(&out, style.apply(c.New, i))
-				written++
 			}
 		}
-		port.Changed = append(port.Changed, Span{written - e.New.Len(), max(written, written-e.New.Len()+1)})
+		port.Places = append(port.Places, place)
 		at = max(at, place.To)
 	}
 	for _, l := range earlier.Lines[at:] {

@@ -65,3 +65,10 @@ const MaxSize = 4 << 20
 
 // IsBinary tells a binary file by its content, as git does.
 func IsBinary(text string) bool { return strings.Contains(text[:min(len(text), 8000)], "\x00") }
+
+// IsProgram reports whether a file is in a programming language, unlike settings
+// and data.
+func IsProgram(name string) bool {
+	_, known := syntaxOf(name)
+	return known && !endsWith(name, ".yml", ".yaml", ".toml", ".css", ".scss", ".less")
+}

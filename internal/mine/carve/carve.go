@@ -1,0 +1,224 @@
+// Package carve makes a fixture of a fix in git history: it picks the change to
+// show, cuts it to size, labels the defect and keeps the answer out of sight.
+package carve
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/draft"
+	"github.com/reviewtest/reviewtest/internal/mine/message"
+	"github.com/reviewtest/reviewtest/internal/mine/origin"
+	"github.com/reviewtest/reviewtest/internal/mine/source"
+)
+
+// Options say what to make. The zero value is the usual way.
+type Options struct {
+	// Reversed asks for the reversed fix, and no search for the defect's origin.
+	Reversed bool
+	// Twin asks for the same change without the defect too.
+	Twin bool
+	// Description replaces the one from the commit message.
+	Description string
+}
+
+// A Result is a fixture with its provenance.
+type Result struct {
+	*draft.Draft
+	Fix *git.Commit
+	// IntroducedBy is nil if no commit was found or none was looked for.
+	IntroducedBy *git.Commit
+	// Reversed says that the change is the reversed fix.
+	Reversed bool
+	// Repair is the fix's change of code, as a patch.
+	Repair string
+}
+
+// FixLabel starts the comment of expected.yaml that holds the fix's hash.
+const FixLabel = "Fix: "
+
+// FromFix makes a fixture of the defect that the commit rev repairs.
+func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Result, error) {
+	fix, err := origin.ReadFix(ctx, repo, rev)
+	if err != nil {
+		return nil, err
+	}
+	found := &origin.Origin{}
+	if !opts.Reversed {
+		if found, err = origin.Find(ctx, repo, fix); err != nil {
+			return nil, err
+		}
+	}
+	r := &Result{Draft: &draft.Draft{}, Fix: fix.Commit, IntroducedBy: found.Commit, Repair: forward(fix).patch()}
+	r.Origin = []string{"Made by reviewtest add from git history.", FixLabel + fix.Hash + " " + fix.Subject()}
+	var shown change
+	if c := found.Commit; c != nil {
+		how := "found by blame"
+		if found.Named {
+			how = "named by the fix"
+		}
+		r.Origin = append(r.Origin, fmt.Sprintf("Introduced by: %s %s (%s)", c.Hash, c.Subject(), how))
+		if shown, err = introducing(ctx, repo, fix, found); err != nil {
+			return nil, err
+		}
+	}
+	if r.Reversed = len(shown.places) == 0; r.Reversed {
+		if shown = reversed(fix); len(shown.places) == 0 {
+			return nil, fmt.Errorf("%s only adds files, so there is no line to label; save the faulty change as a patch, and use add --diff", fix.Short())
+		}
+		r.Origin = append(r.Origin, "The change is the fix, reversed, without its tests, documents and comments.")
+		if found.Commit != nil {
+			r.Check("The defect is in no line of commit %s, so the fixture shows the reversed fix.", found.Commit.Short())
+		}
+	} else if !message.Hints(found.Commit.Subject()) && len(found.Commit.Parents) < 2 {
+		r.Title = found.Commit.Subject()
+	}
+	r.Checks = append(r.Checks, found.Doubts...)
+	if shown.trimmed {
+		r.Origin = append(r.Origin, "The change is trimmed to the code around the defect.")
+	}
+	r.Title = cmp.Or(r.Title, neutralTitle(shown.places[0].File))
+	shown.fill(r.Draft)
+	r.label(fix, shown.places, opts.Description)
+	if opts.Twin {
+		r.addTwin(ctx, repo, fix, shown)
+	}
+	return r, ctx.Err()
+}
+
+// neutralTitle names the file, unless even that would be a hint.
+func neutralTitle(file string) string {
+	if title := "Update " + path.Base(file); !message.Hints(title) {
+		return title
+	}
+	return "Update the code"
+}
+
+func (r *Result) label(fix *origin.Fix, places []fixture.Place, description string) {
+	e := fixture.Entry{Place: places[0], AlsoAt: places[1:]}
+	draft.Describe(&e, cmp.Or(description, message.Describe(fix.Story)))
+	if e.Tags == nil {
+		e.Tags = []string{cmp.Or(message.Kind(fix.Story), kindOfRepair(r.Repair), "correctness")}
+	}
+	r.MustFlag = []fixture.Entry{e}
+	r.Name = draft.Slug(e.Description)
+	r.Check("Is the defect at %s, and could a reviewer see it from this change?", e.Place)
+	if description == "" && message.Vague(e.Description) {
+		r.Name = strings.Trim(r.Name+"-"+fix.Hash[:7], "-")
+		r.Check("The fix's message says little. Write a description of the defect, or no finding will match it.")
+	} else if description == "" {
+		r.Check("The description comes from the fix's message. Does it tell of the defect, as a reviewer would, and not of the repair?")
+	}
+	r.Name = cmp.Or(r.Name, "fix-"+fix.Hash[:7])
+	if word := giveAway().FindString(r.Diff); word != "" {
+		r.Check("The diff says %q, which may give the defect away.", word)
+	}
+}
+
+var giveAway = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:FIXME|XXX|BUG|CVE-\d+-\d+|(?i:vulnerab\w+|sql injection|xss|race condition|off.by.one))\b`)
+})
+
+// repairs gives the kinds of defect that show in the lines which a fix adds.
+var repairs = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"missing-await":  regexp.MustCompile(`\bawait\b`),
+		"null-handling":  regexp.MustCompile(`\bis (?:not )?None\b|[!=]= *(?:null|NULL|nullptr|undefined)\b|\?\.\w`),
+		"race-condition": regexp.MustCompile(`\.R?[lL]ock\(|_lock\w*\(|\bsynchronized\b`),
+		"resource-leak":  regexp.MustCompile(`\.[cC]lose\(\)|\bk?free\(|\bfclose\(`),
+	}
+})
+
+// kindOfRepair guesses the kind of defect from a small fix, or returns "".
+func kindOfRepair(patch string) string {
+	text := map[byte]string{}
+	const small = 4000
+	for _, f := range diff.Parse(patch[:min(len(patch), small)]) {
+		for _, h := range f.Hunks {
+			for _, l := range h.Lines {
+				text[l.Op] += l.Text + "\n"
+			}
+		}
+	}
+	var kinds []string
+	for kind, sign := range repairs() {
+		if sign.MatchString(text['+']) && !sign.MatchString(text['-']) {
+			kinds = append(kinds, kind)
+		}
+	}
+	if len(kinds) != 1 || len(patch) > small {
+		return ""
+	}
+	return kinds[0]
+}
+
+// introducing returns the code that a commit changed, labelled by its marks.
+// Tests and documents stay out: they cost tokens, and may tell of the defect.
+func introducing(ctx context.Context, repo *git.Repo, fix *origin.Fix, found *origin.Origin) (change, error) {
+	files, err := repo.Changes(ctx, found.Commit.Parent(), found.Commit.Hash)
+	if err != nil {
+		return change{}, err
+	}
+	var c change
+	for _, f := range files {
+		marked := slices.ContainsFunc(found.Marks, func(m origin.Mark) bool { return m.Path == f.NewPath })
+		if !marked && source.RoleOf(f.Path()) != source.Code {
+			continue
+		}
+		if !marked && len(files) > maxRead {
+			c.trimmed = true
+			continue
+		}
+		before, after, ok, err := origin.Texts(ctx, repo, found.Commit, f)
+		if err != nil {
+			return change{}, err
+		}
+		if ok {
+			c.files = append(c.files, newFile(f, before, after))
+		}
+	}
+	c.label(found.Marks)
+	c.trim(fix)
+	return c, nil
+}
+
+// maxRead is the most files in a commit of which the unmarked ones are read.
+const maxRead = 60
+
+// forward returns the fix's change of code.
+func forward(fix *origin.Fix) change {
+	var c change
+	for _, f := range fix.Files {
+		after := ""
+		if f.NewPath != "" {
+			after = f.CodeOnly(f.Path())
+		}
+		c.files = append(c.files, newFile(f.File, f.Old.Text(), after))
+	}
+	return c
+}
+
+// reversed returns the change that undoes the fix's change of code.
+func reversed(fix *origin.Fix) change {
+	var c change
+	var marks []origin.Mark
+	for i, f := range forward(fix).files {
+		back := diff.File{OldPath: f.NewPath, NewPath: f.OldPath, OldMode: f.NewMode, NewMode: f.OldMode}
+		c.files = append(c.files, newFile(back, f.after, f.before))
+		for _, clue := range fix.Clues(fix.Files[i]) {
+			marks = append(marks, origin.Mark{Path: f.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
+		}
+	}
+	c.label(marks)
+	c.trim(fix)
+	return c
+}
