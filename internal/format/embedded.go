@@ -194,6 +194,7 @@ func (s *search) try(start int) (next int, err error) {
 	if r.err == nil {
 		after, gap := text[r.end:], text[len(strings.TrimRight(text[:r.end], " \t\n")):r.end]
 		r.alone = opensLine && (start == 0 || after == "" || strings.Contains(gap, "\n") || strings.HasPrefix(after, "```") || after[0] == '<')
+		r.alone = r.alone || after == "" && strings.HasSuffix(before, ":") && holdsList(r.values[0])
 		// A bracket too many closes an answer early, and hides the rest of it.
 		if opensLine && after != "" && strings.Contains(",]}", after[:1]) && (start == 0 || r.values[0].Has("findings") || hasFindings(r.values[0])) {
 			_, _, r.err = s.scanner.Scan(r.end)

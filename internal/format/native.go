@@ -163,6 +163,8 @@ func appendFinding(findings []review.Finding, v *tree.Value, n int, path string)
 	case v.Get("findings").Kind() == tree.List || f.Message == "" && holdsList(v):
 		more, err := readLists(v, cmp.Or(f.File, path))
 		return append(findings, more...), err
+	case f.Message == "" && v.Has(messageKeys()...):
+		return nil, invalidf("the message of finding %d is empty or not text", n)
 	case f.Message == "":
 		return nil, invalidf("finding %d has no message; %s", n, keysOf(v))
 	}

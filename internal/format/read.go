@@ -129,11 +129,17 @@ func read(text string, candidates []reader, depth int) (Review, error) {
 	if text == "" && named && candidates[0].silent {
 		return Review{Format: candidates[0].name}, nil
 	}
-	values, text, err := extract(text, named && candidates[0].readText == nil)
+	values, rest, err := extract(text, named && candidates[0].readText == nil)
+	// Where only prose is expected, JSON among findings is a quotation.
+	if named && candidates[0].read == nil && rest != "" && !opensJSON(rest) && (values != nil || err != nil) && checkProse(len(rest), strings.Count(rest, "\n")) == nil {
+		if r, err := dispatch(nil, rest, candidates, depth); err == nil && len(r.Findings) > 0 && !strings.Contains(r.Findings[0].Message, `"findings"`) {
+			return r, nil
+		}
+	}
 	if err != nil {
 		return Review{}, err
 	}
-	return dispatch(values, text, candidates, depth)
+	return dispatch(values, rest, candidates, depth)
 }
 
 // dispatch reads values, or else text, with the first of the candidates that

@@ -67,6 +67,7 @@ func (r *Review) Locate(paths []string) {
 	if len(r.anchors) == 0 {
 		return
 	}
+	r.Findings = slices.Clone(r.Findings) // copies of r may be in use
 	byHash := map[string]string{}
 	for _, path := range paths {
 		sum := sha256.Sum256([]byte(path))

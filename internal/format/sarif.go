@@ -142,7 +142,9 @@ func newSARIFRule(v *tree.Value) *sarifRule {
 		severity:    securitySeverity(properties),
 		messages:    sarifMessages(v.Get("messageStrings")),
 	}
-	if rule.labels = []string{v.Str("name"), properties.Str("category")}; rule.severity != 0 || slices.Contains(tags, "security") {
+	rule.labels = []string{cmp.Or(v.Str("name"), properties.Str("name")), properties.Str("category")}
+	// Ruff marks its security rules only by the linter that they come from.
+	if rule.severity != 0 || slices.Contains(tags, "security") || properties.Str("kind") == "flake8-bandit" {
 		rule.labels = append(rule.labels, "security")
 	}
 	for _, relationship := range v.Get("relationships").Items() {

@@ -69,7 +69,7 @@ func yamlOpening(text string) int {
 		case opensList(previous, trimmed), key == "findings" && value != "" && strings.ContainsAny(value[:1], "[{&*"),
 			strings.HasPrefix(value, "[") && slices.Contains(listKeys(), key):
 			return start
-		case strings.HasPrefix(line, "- ") && previous == "" && isFindingKey(trimmed[2:]) && followedByKey(text[offset:]):
+		case strings.HasPrefix(line, "- ") && previous == "" && isFindingKey(line[2:]) && followedByKey(text[offset:]):
 			return start
 		case key != "":
 			previous = key

@@ -96,7 +96,7 @@ func General(body string) Post {
 	case r.Verdict == prose.Unclear && !isChatter(text):
 		p.Findings = []review.Finding{prose.Describe(text)}
 	}
-	p.Findings = slices.DeleteFunc(p.Findings, func(f review.Finding) bool { return f.File == "" && isTally(f.Message) })
+	p.Findings = slices.DeleteFunc(p.Findings, func(f review.Finding) bool { return f.Message == "" || f.File == "" && isTally(f.Message) })
 	return p
 }
 

@@ -45,7 +45,7 @@ func greptile(body string) (Post, bool) {
 }
 
 func gemini(body string) (Post, bool) {
-	if !containsAny(body, "gstatic.com/codereviewagent", "I'm Gemini Code Assist") && !(strings.Contains(body, "-priority.svg)") && strings.Contains(body, "### ")) {
+	if !containsAny(body, "gstatic.com/codereviewagent", "-priority.svg)", "I'm Gemini Code Assist") {
 		return Post{}, false
 	}
 	findings := entries(body, func(line string) (field.Place, string, bool) {

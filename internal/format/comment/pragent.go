@@ -77,22 +77,14 @@ func plain(html string) string {
 
 func prAgentGuide(body string) Post {
 	p := Post{Done: true, Anchors: map[int]string{}}
-	// Without HTML, as PR-Agent writes for a local diff, sections are headings.
-	isTable := strings.Contains(body, "<table>")
-	end, opener := "\n### ", "\n\n"
-	if isTable {
-		end, opener = "</td>", "<strong>"
+	issuesHeading, concernsHeading, end := "Recommended focus areas for review", "<strong>Security concerns</strong><br><br>", "</td>"
+	if !strings.Contains(body, "<table>") {
+		// Without HTML, as PR-Agent writes for a local diff, sections are headings.
+		concernsHeading, end = " Security concerns\n", "\n### "
 	}
-	issues, _ := between(body, "Recommended focus areas for review", end)
-	if !isTable {
-		issues = strings.ReplaceAll(strings.ReplaceAll(issues, "\n#### ", "\n"), "\n[**", "\n\x00[**")
-		issues, opener = strings.ReplaceAll(issues, "\n**", "\n\x00**"), "\x00"
-	} else if strings.Contains(issues, "<a href=") {
-		issues, opener = markIssues(issues), "\x00"
-	}
-	for _, issue := range strings.Split(issues, opener)[1:] {
-		issue = strings.NewReplacer("<details>", "", "<summary>", "", "</a>", "</a>\n").Replace(issue)
-		f := prose.Describe(plain(issue))
+	issues, _ := between(body, issuesHeading, end)
+	for _, issue := range splitIssues(issues) {
+		f := prose.Describe(plain(strings.Replace(issue, "</a>", "\n", 1)))
 		if f.Message == "" {
 			continue
 		}
@@ -108,26 +100,34 @@ func prAgentGuide(body string) Post {
 		}
 		p.Findings = append(p.Findings, f)
 	}
-	if concerns, found := between(body, "Security concerns", end); found {
-		if f, ok := PRAgentConcern(plain(strings.TrimPrefix(concerns, "</strong>"))); ok {
+	if concerns, found := between(body, concernsHeading, end); found {
+		if f, ok := PRAgentConcern(plain(concerns)); ok {
 			p.Findings = append(p.Findings, f)
 		}
 	}
 	return p
 }
 
-// markIssues puts a zero byte before each issue of the guide's table. An issue
-// opens a line with its header in bold, which is a link if it has a place.
-func markIssues(cell string) string {
-	var b strings.Builder
-	for line := range strings.Lines(strings.NewReplacer("<br><br>", "\n", "</details>", "\n").Replace(cell)) {
-		opening := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "<details>"), "<summary>")
-		if strings.HasPrefix(opening, "<a href=") || strings.HasPrefix(opening, "<strong>") && strings.Contains(opening, "</strong><br>") {
-			b.WriteByte(0)
+// splitIssues cuts the guide's list of issues. Each opens a line with its header
+// in bold, which is a link if it has a place.
+func splitIssues(list string) []string {
+	var issues [][]string
+	isHTML := strings.HasPrefix(list, "</strong>")
+	for line := range strings.Lines(strings.Replace(list, "<br><br>", "\n", 1)) {
+		line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "<details>"), "<summary>")
+		if strings.HasPrefix(line, "<a href=") || strings.HasPrefix(line, "<strong>") && strings.Contains(line, "</strong><br>") ||
+			strings.HasPrefix(line, "[**") || strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && !isHTML {
+			issues = append(issues, nil)
 		}
-		b.WriteString(line)
+		if n := len(issues); n > 0 {
+			issues[n-1] = append(issues[n-1], line)
+		}
 	}
-	return b.String()
+	var texts []string
+	for _, lines := range issues {
+		texts = append(texts, strings.Join(lines, "\n"))
+	}
+	return texts
 }
 
 // diffLink reads ".../files#diff-HASHR12-R14", or else a link to a file.
@@ -175,7 +175,8 @@ func prAgentSuggestion(cell string) (f review.Finding) {
 	points, _ := field.Lines(score)
 	f.Severity = PRAgentScore(points)
 	var message []string
-	cell = strings.NewReplacer("<details>", "", "</summary>", "\n", " <br>", " ").Replace(cell)
+	cell = strings.ReplaceAll(strings.ReplaceAll(cell, "<details>", ""), "</summary>", "\n")
+	cell = strings.ReplaceAll(cell, " <br>", " ")
 	for line := range strings.Lines(cell) {
 		name, lines, isPlace := strings.Cut(strings.TrimSpace(line), " [")
 		switch {

@@ -188,7 +188,7 @@ func cutSuffix(text string) (start, end int, rest string) {
 func cutMention(text string) (start, end int, rest string) {
 	rest, ok := cutPrefixFold(text, "line")
 	if ok {
-		rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), " :*`~#")
+		rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), " :=*`~#")
 	} else if !strings.HasPrefix(text, "L") {
 		return 0, 0, text
 	}

@@ -108,7 +108,7 @@ func vague(label string) bool {
 // readTags reads the tags in a line, such as "[P1]", "(high)", "**Major**" or
 // "Security:", and reports whether the line holds nothing else.
 func readTags(f *review.Finding, line string) bool {
-	only, any := len(line) <= maxSummary, false
+	only, tagged := len(line) <= maxSummary, false
 	for _, tag := range segments(field.Head(line, maxSummary)) {
 		words := field.Words(tag)
 		name := strings.Join(words, " ")
@@ -116,12 +116,12 @@ func readTags(f *review.Finding, line string) bool {
 		switch {
 		case name == "":
 		case severity != 0 && name != "note" && name != "suggestion" && name != "none":
-			any = true
+			tagged = true
 			if f.Severity == 0 {
 				f.Severity = severity
 			}
 		case vocabulary().categories[name]:
-			any = true
+			tagged = true
 			if f.Category == "" {
 				f.Category = name
 			}
@@ -129,7 +129,7 @@ func readTags(f *review.Finding, line string) bool {
 			only = false
 		}
 	}
-	return only && any && !strings.Contains(line, "`")
+	return only && tagged && !strings.Contains(line, "`")
 }
 
 // segments cuts a line at the punctuation that sets a tag apart. Code is left

@@ -7,6 +7,7 @@ package prose
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func Approves(text string) bool {
 }
 
 func isNod(text string) bool {
-	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:"}, text)
+	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:", "NO_ISSUES", "NO_ISSUES_FOUND", "NO_FINDINGS"}, text)
 }
 
 // unwrap removes a fence around the whole of a review.
@@ -122,6 +123,9 @@ func choose(remarks []remark, approved bool) (findings []review.Finding, listed 
 			listed = listed || r.listed
 		}
 	}
+	if len(main) > 0 {
+		main = append(main, unrepeated(aside, main)...)
+	}
 	switch {
 	case listed:
 		return main, true
@@ -136,6 +140,16 @@ func choose(remarks []remark, approved bool) (findings []review.Finding, listed 
 		return loose, false
 	}
 	return aside, false
+}
+
+// unrepeated returns those remarks of a summary that name a line in a file of
+// which no finding speaks.
+func unrepeated(summary, findings []review.Finding) []review.Finding {
+	files := map[string]bool{}
+	for _, f := range findings {
+		files[path.Base(f.File)] = true
+	}
+	return slices.DeleteFunc(summary, func(f review.Finding) bool { return f.File == "" || f.LineStart == 0 || files[path.Base(f.File)] })
 }
 
 func inherit(f, shared review.Finding) review.Finding {

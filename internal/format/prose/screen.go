@@ -42,6 +42,7 @@ var screens = sync.OnceValue(func() []screen {
 		{Refused, false, compile(
 			`\b(?:i|we)(?:'m|'re| am| are)?(?: really| simply| currently| unfortunately)? `+cannot+` `+task,
 			`^\W*(?:sorry,? |unfortunately,? )?`+cannot+` `+task,
+			`\bi(?:'m| am| do not| don't)(?: not| feel) comfortable (?:review|help|assist|provid|analy)`,
 			`\bi (?:must|have to|will have to) (?:respectfully )?(?:decline|refuse)`,
 			`\bi (?:don't|do not) (?:have access|see (?:a|any|the) (?:diff|code|patch)\b[^ ]*(?: to| in your| attached| provided|$))`,
 			`\b(?:please|could you|can you) (?:provide|share|paste|send) (?:me )?(?:the|a|your) (?:\w+ )?(?:diff|code|patch|changes)`,
@@ -55,7 +56,7 @@ var screens = sync.OnceValue(func() []screen {
 			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`, `(?:please try again|try again later)\W*$`,
 			`^\W*(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was )?(?:failed|errored|aborted|interrupted|timed out|skipped|could not)`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
-			`^\W*(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
+			`^\W*(?:warning: )?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
 			`^\W*(?:\w+ )?(?:`+cause+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
 		)},
 	}

@@ -116,7 +116,7 @@ func (s *splitter) text(b block) {
 	label, _ := cutLabel(b.text)
 	v, r := vocabulary(), s.open
 	switch {
-	case r != nil && r.level > 0 && !(b.kind == paragraph && len(r.parts) > 1 && signsOff(b.text)):
+	case r != nil && r.level > 0 && (b.kind != paragraph || len(r.parts) == 1 || !signsOff(b.text)):
 		s.extend(b.text)
 	case label != "":
 		// An item with labelled lines of its own is complete.
@@ -152,7 +152,8 @@ func (s *splitter) goesOn(text string) bool {
 }
 
 func signsOff(text string) bool {
-	return vocabulary().closers[firstWord(text)] && field.Find(text).Start == 0 || strings.HasPrefix(text, "In summary")
+	return vocabulary().closers[firstWord(text)] && field.Find(text).Start == 0 || strings.HasPrefix(text, "In summary") ||
+		len(text) < 100 && Approves(text)
 }
 
 func firstWord(text string) string {

@@ -52,7 +52,7 @@ func Unfence(text string) string {
 // A <details> block stays, under its summary as a heading, if keep accepts the
 // summary.
 func Strip(text string, keep func(summary string) bool) string {
-	s := stripper{rest: Unfence(text), keep: keep}
+	s := stripper{rest: Unfence(strings.ReplaceAll(text, "\u00a0", " ")), keep: keep}
 	for s.rest != "" {
 		i := strings.IndexAny(s.rest, "`<[]&")
 		if i < 0 {

@@ -187,8 +187,13 @@ func (v *Value) Int() int {
 	return 0
 }
 
-// sameKey compares keys without regard to ASCII case and word separators.
+// sameKey compares keys without regard to ASCII case and word separators. The
+// first letters settle nearly every comparison, and that part is inlined.
 func sameKey(a, b string) bool {
+	return a != "" && a[0]|0x20 == b[0]|0x20 && sameLetters(a, b)
+}
+
+func sameLetters(a, b string) bool {
 	for i, j := 0, 0; ; i, j = i+1, j+1 {
 		for i < len(a) && isSeparator(a[i]) {
 			i++

@@ -1,0 +1,37 @@
+package format
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+)
+
+// TestRealComments measures how often a real review comment is known for a
+// finding, when it is the whole answer and has no layout to go by. The comments
+// are those of alibaba/aacr-bench, which are not part of this repository.
+func TestRealComments(t *testing.T) {
+	const path = "../../../shared/data/import/aacr/positive_samples.json"
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Skipf("needs %s", path)
+	}
+	var pulls []struct{ Comments []struct{ Note string } }
+	if err := json.Unmarshal(data, &pulls); err != nil {
+		t.Fatal(err)
+	}
+	var total, clean, invalid int
+	for _, pull := range pulls {
+		for _, c := range pull.Comments {
+			total++
+			if r, err := Read(c.Note, "auto"); err != nil {
+				invalid++
+			} else if len(r.Findings) == 0 {
+				clean++
+			}
+		}
+	}
+	t.Logf("%d comments: %d gave findings, %d were invalid, %d were clean", total, total-clean-invalid, invalid, clean)
+	if 100*clean > total || 20*invalid > total {
+		t.Error("over 1% were read as clean, or over 5% as invalid")
+	}
+}
