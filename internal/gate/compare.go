@@ -30,8 +30,8 @@ type Difference struct {
 // row for every group, less known misses. The other metrics have one for the
 // suite, and for each group in which either side had such a fault.
 //
-// The bound is exact if the numbers of trials did not depend on the answers. For
-// runs that the gate extended it is only measured: see sim.CompareRuns.
+// The bound assumes that the numbers of trials did not depend on the answers. Of
+// a run that the gate extended, pass the first pass only.
 func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 	alpha := Settings{FalseAlarm: falseAlarm}.falseAlarm()
 	paired := func(f *Fixture) bool { return len(f.Before) > 0 && len(f.After) > 0 }

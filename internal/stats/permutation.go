@@ -130,6 +130,13 @@ func (d distribution) ends() (low, high float64) {
 func (s Stratum) distribution() distribution {
 	low, high := s.span()
 	size, n := len(s.Before)+len(s.After), len(s.After)
+	if n > len(s.Before) {
+		// The smaller side is cheaper to deal, and the other gets what is left.
+		d := Stratum{Before: s.After, After: s.Before}.distribution()
+		slices.Reverse(d.mass)
+		d.first = sum(s.Before) + sum(s.After) - (d.first + len(d.mass) - 1)
+		return d
+	}
 	excess := sum(s.Before) + sum(s.After) - size*low
 	d := distribution{first: n * low, mass: make([]float64, min(excess, n*(high-low))+1)}
 	if high-low == 1 {

@@ -124,7 +124,8 @@ func TestLogThinnedMatchesIntegration(t *testing.T) {
 	b, seen, drop := Beta{3, 2}, Tally{2, 5}, 0.4
 	marginal := func(keep float64) (total float64) {
 		for p := 0.00005; p < 1; p += 0.0001 {
-			total += p * p * (1 - p) * (keep * p) * (keep * p) * math.Pow(1-keep*p, 3)
+			hit, miss := keep*p, 1-keep*p
+			total += p * p * (1 - p) * hit * hit * miss * miss * miss
 		}
 		return total
 	}

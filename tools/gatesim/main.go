@@ -41,7 +41,5 @@ func simulate(runs int, seed uint64) string {
 		fmt.Fprintf(&b, "| %s | %.2f%% | %.2f | %.2f%% | %.1f%% |\n", c.Name, 100*adaptive.Red, adaptive.Calls,
 			100*c.Measure(sim.FixedTen, runs, seed).Red, 100*c.Measure(sim.SingleRun, runs, seed).Red)
 	}
-	compared := sim.Cases()[0].Measure(sim.CompareRuns, runs, seed)
-	fmt.Fprintf(&b, "\ncompare, between two gated runs of an unchanged reviewer: %.2f%% false alarms\n", 100*compared.Red)
 	return b.String()
 }

@@ -151,21 +151,6 @@ func SingleRun(w World, r *rand.Rand, _ gate.Settings) (red bool, calls int) {
 	return red, len(w.Fixtures)
 }
 
-// CompareRuns is red if Compare proves any difference between two gated runs of
-// the new reviewer, given every trial of both. It measures what is lost when the
-// numbers of trials depend on the answers.
-func CompareRuns(w World, r *rand.Rand, s gate.Settings) (red bool, calls int) {
-	w.Record(r, baselineTrials)
-	_, first := w.Run(r, s)
-	pairs := slices.Clone(w.Fixtures)
-	_, second := w.Run(r, s)
-	for i := range pairs {
-		pairs[i].Before, pairs[i].After = pairs[i].After, w.Fixtures[i].After
-	}
-	proven := func(d gate.Difference) bool { return d.Proven }
-	return slices.ContainsFunc(gate.Compare(pairs, s.FalseAlarm), proven), first + second
-}
-
 // An Outcome sums up many runs.
 type Outcome struct {
 	// Red is the share of runs that failed, and Calls the mean calls a fixture.

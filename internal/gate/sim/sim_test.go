@@ -15,7 +15,7 @@ func TestTargets(t *testing.T) {
 		least, most, pay float64
 	}{
 		"Unchanged":                      {400, 0, 0.01, 2.5},
-		"Unchanged, with correlated":     {100, 0, 0.01, 3},
+		"Unchanged, with correlated":     {100, 0, 0.01, 2.5},
 		"A category of 5 falls":          {200, 0.95, 1, 3},
 		"2 of a category's 5 go blind":   {50, 0.99, 1, 3},
 		"1 of all 50 goes blind":         {50, 0.99, 1, 3},
