@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -85,8 +86,18 @@ func exists(path string) bool {
 // Close lets the baseline be replaced.
 func (r *Reader) Close() error { return r.lock.Close() }
 
-// Exists reports whether a baseline has been recorded.
-func (r *Reader) Exists() bool { return exists(filepath.Join(r.dir, entries)) }
+// Exists reports whether a baseline has been recorded. A folder that holds
+// something else is an error, so that a gate is never dropped in silence.
+func (r *Reader) Exists() (bool, error) {
+	if exists(filepath.Join(r.dir, entries)) {
+		return true, nil
+	}
+	others, _ := os.ReadDir(r.dir) // no folder, no baseline
+	if slices.ContainsFunc(others, func(e fs.DirEntry) bool { return e.IsDir() }) {
+		return false, yamlfile.Problems{{File: r.dir, Message: "has no " + entries + " folder; restore it from git, upgrade reviewtest if a later one wrote this, or remove it"}}
+	}
+	return false, nil
+}
 
 func entryPath(dir, fixture string) string {
 	return filepath.Join(dir, entries, filepath.FromSlash(fixture)+entryExt)
@@ -108,7 +119,7 @@ func (r *Reader) Entry(fixture string) (*Entry, error) {
 
 // Names returns the fixtures that have an entry.
 func (r *Reader) Names() ([]string, error) {
-	if !r.Exists() {
+	if !exists(filepath.Join(r.dir, entries)) {
 		return nil, nil
 	}
 	var names []string

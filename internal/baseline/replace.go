@@ -33,7 +33,7 @@ type Update struct {
 func (s Store) Replace(u Update) (dropped []string, err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("the baseline is unchanged, since it could not be written: %w", err)
+			err = fmt.Errorf("cannot write the baseline: %w", err)
 		}
 	}()
 	lock := flock.New(s.lock)
@@ -150,4 +150,17 @@ func (s Store) install(staged string) error {
 	}
 	_ = os.RemoveAll(s.aside()) // or the next update does
 	return nil
+}
+
+// CheckWritable says before any call is paid for whether Replace could work.
+func (s Store) CheckWritable() error {
+	dir := filepath.Dir(s.Dir)
+	if !exists(dir) {
+		dir = filepath.Dir(dir)
+	}
+	probe, err := os.MkdirTemp(dir, ".probe-")
+	if err != nil {
+		return fmt.Errorf("%s: cannot be written: %w", s.Dir, errors.Unwrap(err))
+	}
+	return os.Remove(probe)
 }

@@ -31,9 +31,9 @@ var builtin = sync.OnceValue(func() Table {
 		}
 		family := strings.Fields(strings.ReplaceAll(head, "<", " "))
 		kind := family[0]
-		t.kinds[fold(kind)], t.parents[kind] = kind, family[1:]
+		t.kinds[Fold(kind)], t.parents[kind] = kind, family[1:]
 		for name := range strings.SplitSeq(names, ",") {
-			if name = fold(name); name != "" && name[0] >= '0' && name[0] <= '9' {
+			if name = Fold(name); name != "" && name[0] >= '0' && name[0] <= '9' {
 				name = "cwe" + name
 			}
 			t.kinds[name] = kind
@@ -50,14 +50,14 @@ func New(aliases map[string][]string) *Table {
 	t.aliases = map[string][]string{}
 	for category, names := range aliases {
 		for _, name := range names {
-			t.aliases[fold(name)] = append(t.aliases[fold(name)], fold(category))
+			t.aliases[Fold(name)] = append(t.aliases[Fold(name)], Fold(category))
 		}
 	}
 	return &t
 }
 
-// fold drops case, punctuation, and the zeros that pad a CWE's number.
-func fold(label string) string {
+// Fold drops case, punctuation, and the zeros that pad a CWE's number.
+func Fold(label string) string {
 	folded := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -69,9 +69,6 @@ func fold(label string) string {
 	}
 	return folded
 }
-
-// Same reports whether two labels differ only in case and punctuation.
-func Same(a, b string) bool { return a == b || fold(a) == fold(b) }
 
 // Kind returns the table's name for a label or CWE, such as "sql-injection", or
 // "" for one that it does not know.
@@ -108,7 +105,7 @@ func (t *Table) names(label string) []string {
 	parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(",/:;|()&", r) })
 	var names []string
 	for _, part := range append([]string{label}, parts...) {
-		folded := fold(part)
+		folded := Fold(part)
 		name := t.canonical(folded)
 		if name == folded && strings.HasPrefix(name, "cwe") {
 			names = append(names, "security")
@@ -135,10 +132,10 @@ const (
 
 // Relate says how the category that a finding has stands to the wanted one.
 func (t *Table) Relate(has, wanted string) Relation {
-	if Same(has, wanted) {
+	if has == wanted || Fold(has) != "" && Fold(has) == Fold(wanted) {
 		return Within
 	}
-	want, names := t.canonical(fold(wanted)), t.names(has)
+	want, names := t.canonical(Fold(wanted)), t.names(has)
 	if slices.ContainsFunc(names, func(name string) bool { return t.within(name, want) }) {
 		return Within
 	}

@@ -70,3 +70,24 @@ func (a *app) write(path string, render func(io.Writer) error) (err error) {
 	}
 	return w.Flush()
 }
+
+// checkWritable returns an error if write is bound to fail for path.
+func checkWritable(path string) error {
+	if path == "" || path == "-" {
+		return nil
+	}
+	for at := path; ; at = filepath.Dir(at) {
+		info, err := os.Stat(at)
+		switch {
+		case err != nil && at != filepath.Dir(at):
+			continue
+		case err != nil:
+			return err
+		case at == path && info.IsDir():
+			return fmt.Errorf("%s is a folder; name a file", path)
+		case at != path && !info.IsDir():
+			return fmt.Errorf("cannot write %s, since %s is not a folder", path, at)
+		}
+		return nil
+	}
+}

@@ -48,9 +48,6 @@ func (c *Config) check(doc *yamlfile.Doc, checks []Check) {
 	if c.Reviewer != nil {
 		c.checkReviewer(doc, yamlfile.Path{"reviewer"}, c.Reviewer, checks)
 	}
-	if c.Reviewer == nil && len(c.Reviewers) == 0 && len(doc.Problems) == 0 {
-		doc.Errorf(nil, "no reviewer is given; add one, such as \"reviewer: {builtin: patterns}\"")
-	}
 	for _, name := range slices.Sorted(maps.Keys(c.Reviewers)) {
 		path := yamlfile.Path{"reviewers", name}
 		if !reviewerName.MatchString(name) {

@@ -19,11 +19,9 @@ import (
 type Check func(r *Reviewer, report func(key string, err error))
 
 // Defaults returns the settings of a suite in dir that has no configuration
-// file. Its reviewer is the built-in one.
+// file.
 func Defaults(dir string) *Config {
-	c := &Config{Dir: dir, Concurrency: 8, MinPassRate: 1, Match: Match{LineTolerance: 3}}
-	c.Reviewers = map[string]*Reviewer{DefaultName: {Builtin: "patterns"}}
-	return c
+	return &Config{Dir: dir, Concurrency: 8, MinPassRate: 1, Match: Match{LineTolerance: 3}}
 }
 
 // Load reads the configuration of the suite in dir. Reviewers holds every
@@ -37,15 +35,10 @@ func Load(dir string, checks ...Check) (*Config, error) {
 		return nil, missingError{path}
 	}
 	c := Defaults(dir)
-	builtin := c.Reviewers
-	c.Reviewers = nil
 	doc := yamlfile.Read(path, c)
 	c.check(doc, checks)
-	switch {
-	case c.Reviewer != nil:
+	if c.Reviewer != nil {
 		c.Reviewers = map[string]*Reviewer{DefaultName: c.Reviewer}
-	case len(c.Reviewers) == 0:
-		c.Reviewers = builtin
 	}
 	if i := slices.Index(c.Match.Ignore, "line"); i >= 0 {
 		c.Match.Ignore[i] = "lines"
@@ -69,6 +62,9 @@ func (e missingError) Error() string {
 func (c *Config) Pick(name string) (string, *Reviewer, error) {
 	names := slices.Sorted(maps.Keys(c.Reviewers))
 	switch {
+	case len(names) == 0:
+		return "", nil, yamlfile.Problems{{File: filepath.Join(c.Dir, FileName), Line: 1, Column: 1,
+			Message: `no reviewer is given; add one, such as "reviewer: {builtin: patterns}"`}}
 	case name == "" && len(names) == 1:
 		name = names[0]
 	case name == "" && c.Reviewers[DefaultName] != nil:

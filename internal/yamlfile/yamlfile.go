@@ -51,11 +51,17 @@ func (ps Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// Err returns the distinct problems in file order, or nil if there are none.
+// Err returns the sorted problems, or nil if there are none.
 func (ps Problems) Err() error {
 	if len(ps) == 0 {
 		return nil
 	}
+	return ps.Sorted()
+}
+
+// Sorted returns the distinct problems in file order. It is never nil.
+func (ps Problems) Sorted() Problems {
+	ps = append(Problems{}, ps...)
 	slices.SortStableFunc(ps, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
 	})

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/console"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/scaffold"
+	"github.com/reviewtest/reviewtest/internal/suite"
+)
+
+func init() { commands = append(commands, (*app).initCommand) }
+
+func (a *app) initCommand() *cobra.Command {
+	var recipe, jsonPath, recipes string
+	var choices, names []string
+	for _, r := range scaffold.Recipes() {
+		recipes, names = recipes+fmt.Sprintf("\n  %-28s %s", r.Name, r.Summary), append(names, r.Name)
+	}
+	cmd := &cobra.Command{
+		Use:     "init",
+		GroupID: groupDaily,
+		Short:   "Start a suite",
+		Long: `Init writes a commented reviewtest.yaml, a review prompt, and a handful of
+fixtures in the project's languages. It overwrites nothing.
+
+Recipes for --reviewer:` + recipes,
+		Example: `  reviewtest init
+  reviewtest init -C review-tests --reviewer anthropic
+  reviewtest init --starter all`,
+		Args: noArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			fixtures, err := scaffold.Choose(a.dir, choices)
+			if err != nil {
+				return err
+			}
+			w := scaffold.NewWriter(a.dir)
+			if !w.Has(config.FileName) || cmd.Flags().Changed("reviewer") {
+				err = w.Reviewer(recipe)
+			} else {
+				w.Kept = append(w.Kept, config.FileName)
+			}
+			if err == nil {
+				err = w.Fixtures(fixtures)
+			}
+			if err != nil {
+				return err
+			}
+			c := console.New(a.text(jsonPath), a.env)
+			for _, name := range w.Written {
+				c.Item(console.Green, "wrote  ", name)
+			}
+			for _, name := range w.Kept {
+				c.Item(console.Faint, "kept   ", name)
+			}
+			c.Gap()
+			if slices.Contains(w.Kept, config.FileName) && cmd.Flags().Changed("reviewer") {
+				c.Say("%s still names its own reviewer. To see the %s recipe, run init in an empty folder.", config.FileName, plain.Line(recipe))
+			}
+			c.Say("Next:")
+			c.Command("  ", suite.Command(a.dir, "run"))
+			if err := c.Flush(); err != nil {
+				return err
+			}
+			return a.writeJSON(jsonPath, w.Result)
+		},
+	}
+	cmd.Flags().StringVar(&recipe, "reviewer", scaffold.DefaultRecipe, "the `recipe` for the reviewer")
+	cmd.Flags().StringSliceVar(&choices, "starter", nil, "install `which` of the starter pack: all, none, or languages such as go,sql")
+	jsonFlag(cmd, &jsonPath)
+	complete(cmd, "reviewer", func() []string { return names })
+	return cmd
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reviewtest/reviewtest/internal/console"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/suite"
+)
+
+func init() { commands = append(commands, (*app).runCommand, (*app).baselineCommand) }
+
+func (a *app) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "run [FIXTURE...]",
+		GroupID: groupDaily,
+		Short:   "Test the reviewer",
+		Long: `Run has the reviewer review each fixture, and checks what it found. Fixtures are
+chosen by name, folder or glob; the default is all.
+
+With a baseline, the run fails only on a proven regression, and adds trials only
+where it suspects one. Without, every expectation has to hold in every trial.
+
+It exits 0 on a pass, 1 on a failure, 2 on wrong usage or a bad file, and 3 if too
+little was measured.`,
+		Example: `  reviewtest run
+  reviewtest run 'sql*' --trials 5
+  reviewtest run --fresh --max-cost 2 --html report.html
+  reviewtest run --shard 1/4        then: reviewtest run --from logs/*.jsonl`,
+	}
+	o := a.trialFlags(cmd, (*suite.Suite).Run, outputFlags(cmd))
+	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
+	cmd.Flags().BoolVar(&o.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
+	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
+	cmd.Flags().Var(parsed(func(s string) error {
+		i, n, _ := strings.Cut(s, "/")
+		o.Shard.Index, _ = strconv.Atoi(i) // 0 is refused below
+		o.Shard.Count, _ = strconv.Atoi(n)
+		if o.Shard.Index < 1 || o.Shard.Index > o.Shard.Count || o.Shard.Count > runlog.MaxTrials {
+			return errors.New("write it as 2/4, counting from 1")
+		}
+		return nil
+	}), "shard", "run only the first pass of part `i/n`")
+	cmd.MarkFlagsMutuallyExclusive("shard", "from")
+	return cmd
+}
+
+func (a *app) baselineCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "baseline [FIXTURE...]",
+		GroupID: groupDaily,
+		Short:   "Accept what the reviewer does now",
+		Long: `Baseline records the reviewer's answers in baseline/<reviewer>/, for you to
+commit. Later runs fail only if they are provably worse. With fixtures or a tag,
+the rest of the baseline stays as it is.
+
+It exits 0 whatever the recall. If the run is incomplete it exits 3, and leaves
+the baseline as it was.`,
+		Example: `  reviewtest baseline
+  reviewtest baseline new_fixture
+  reviewtest baseline --from .reviewtest/runs/<id>.jsonl`,
+	}
+	o := a.trialFlags(cmd, (*suite.Suite).Record, outputFlags(cmd, "junit", "markdown"))
+	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 10)")
+	cmd.Flags().StringArrayVar(&o.From, "from", nil, "accept the answers in this run's `log`, and pay only for the missing trials")
+	return cmd
+}
+
+// trialFlags gives cmd what run and baseline share, and makes it call do.
+func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Context, suite.Options) (*report.Report, error), out outputs) *suite.Options {
+	o := &suite.Options{}
+	a.reviewerFlag(cmd, &o.Reviewer)
+	a.tagFlag(cmd, &o.Filter)
+	spendingFlags(cmd, &o.Spending)
+	cmd.Flags().BoolVar(&o.Resume, "resume", false, "go on with the last run, repeating no finished call")
+	dry := cmd.Flags().Bool("dry-run", false, "estimate calls and cost, and make no call")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, arg := range args {
+			// A shell spreads --from *.jsonl over the arguments.
+			if info, err := os.Stat(arg); len(o.From) > 0 && (runlog.IsLog(arg) || err == nil && !info.IsDir()) {
+				o.From = append(o.From, arg)
+			} else {
+				o.Filter.Names = append(o.Filter.Names, arg)
+			}
+		}
+		s, err := suite.Open(a.dir, a.env, suite.Opening{})
+		if err != nil {
+			return err
+		}
+		if *dry {
+			return a.estimate(cmd, s, *o, out.path("json"))
+		}
+		stop := a.showProgress(&o.Spending)
+		r, err := do(s, cmd.Context(), *o)
+		if stop(); err != nil {
+			return err
+		}
+		return a.deliver(r, out)
+	}
+	return o
+}
+
+func (a *app) estimate(cmd *cobra.Command, s *suite.Suite, o suite.Options, jsonPath string) error {
+	e, err := s.Estimate(cmd.Context(), cmd.Name(), o)
+	if err != nil {
+		return err
+	}
+	c := console.New(a.text(jsonPath), a.env)
+	for _, line := range e.Lines() {
+		c.Say("%s", line)
+	}
+	return errors.Join(c.Flush(), a.writeJSON(jsonPath, e))
+}

@@ -1,0 +1,148 @@
+// Package judging sees to it that each pair is put to the judge only once: by
+// the baseline, by earlier runs, or by one of the many trials that need it now.
+package judging
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/cache"
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/llm"
+	"github.com/reviewtest/reviewtest/internal/redact"
+	"github.com/reviewtest/reviewtest/internal/runner"
+	"github.com/reviewtest/reviewtest/internal/state"
+)
+
+// maxAge is long because a verdict is on two fixed texts, and does not go stale.
+const maxAge = 365 * 24 * time.Hour
+
+// A Judge is safe for concurrent use.
+type Judge struct {
+	cfg   *config.Model
+	cache *cache.Cache
+
+	// These are nil until Connect.
+	client  *llm.Client
+	runner  *runner.Runner
+	secrets *redact.Redactor
+
+	mu    sync.Mutex
+	known map[string]judge.Verdict
+	asked map[string]func() error
+	usage call.Usage
+}
+
+// Open returns the judge that cfg describes, with the verdicts cached in dir. It
+// makes no call unless it is connected.
+func Open(cfg *config.Model, dir state.Dir) *Judge {
+	folder := filepath.Join(string(dir), "verdicts")
+	cache.Prune(folder, maxAge, time.Now())
+	return &Judge{
+		cfg: cfg, cache: cache.Open(folder, maxAge, time.Now()),
+		known: map[string]judge.Verdict{}, asked: map[string]func() error{},
+	}
+}
+
+// Connect lets the judge make calls. An error is one of configuration.
+func (j *Judge) Connect(env environ.Env, concurrency int, budget *runner.Budget) (err error) {
+	if j.client, err = llm.New(*j.cfg, env); err != nil {
+		return fmt.Errorf("judge: %w", err)
+	}
+	j.runner, j.secrets = runner.New(j.cfg, concurrency, budget), redact.New(env, &config.Reviewer{Model: *j.cfg})
+	return nil
+}
+
+// Connected reports whether Decide may be called.
+func (j *Judge) Connected() bool { return j != nil && j.client != nil }
+
+// Key returns the key under which the verdict on p is stored.
+func (j *Judge) Key(p judge.Pair) string { return p.Key(j.cfg.Model) }
+
+// Learn takes a stored verdict, unless it has one for that key already.
+func (j *Judge) Learn(key string, v judge.Verdict) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if _, ok := j.known[key]; !ok {
+		j.known[key] = v
+	}
+}
+
+// Lookup returns the verdict on p, if that takes no call.
+func (j *Judge) Lookup(p judge.Pair) (judge.Verdict, bool) {
+	key := j.Key(p)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	v, ok := j.known[key]
+	if !ok && j.cache.Get(cache.KeyOf(key), &v) {
+		j.known[key], ok = v, true
+	}
+	return v, ok
+}
+
+// Decide returns the verdict on p, and asks for it if need be. A pair that
+// brought an error brings the same one again, without another call.
+func (j *Judge) Decide(ctx context.Context, p judge.Pair) (judge.Verdict, error) {
+	if v, ok := j.Lookup(p); ok {
+		return v, nil
+	}
+	key := j.Key(p)
+	j.mu.Lock()
+	if j.asked[key] == nil {
+		j.asked[key] = sync.OnceValue(func() error { return j.ask(ctx, key, p) })
+	}
+	ask := j.asked[key]
+	j.mu.Unlock()
+	err := ask()
+	v, _ := j.Lookup(p)
+	return v, err
+}
+
+func (j *Judge) ask(ctx context.Context, key string, p judge.Pair) error {
+	var v judge.Verdict
+	receipt, err := j.runner.Do(ctx, func(ctx context.Context) (usage call.Usage, err error) {
+		v, usage, err = judge.Ask(ctx, j.client, p)
+		return usage, err
+	})
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.usage.Add(receipt.Usage)
+	switch {
+	case err == nil:
+		v.Reason = j.secrets.Text(v.Reason)
+		j.known[key] = v
+		j.cache.Put(cache.KeyOf(key), v)
+		return nil
+	case ctx.Err() != nil || errors.Is(err, runner.ErrBudget):
+		return err
+	}
+	return call.Errorf(call.KindOf(err), "the judge gave no verdict: %s", j.secrets.Text(err.Error()))
+}
+
+// Spent returns the calls made so far, and what they used.
+func (j *Judge) Spent() (calls int, usage call.Usage) {
+	if !j.Connected() {
+		return 0, usage
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.runner.Made(), j.usage
+}
+
+// Close returns an error if a verdict could not be cached.
+func (j *Judge) Close() error {
+	if j == nil {
+		return nil
+	}
+	if j.client != nil {
+		j.client.Close()
+	}
+	return j.cache.Close()
+}

@@ -1,0 +1,272 @@
+// Package report holds the one model of a result, and renders it, with one file
+// or package for each rendering.
+//
+// The JSON names are public and permanent. All text may come from a reviewer or
+// a diff, so each rendering has to escape it.
+package report
+
+import (
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// Version is that of the JSON.
+const Version = 1
+
+// A Verdict is how a command ended.
+type Verdict string
+
+// The verdicts. Measured is for baseline and compare, which judge nothing.
+const (
+	Pass         Verdict = "pass"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+	Measured     Verdict = "measured"
+)
+
+// A Report is the result of run, report, baseline or compare. "Before" is always
+// the baseline, or in a comparison the first of the two.
+type Report struct {
+	Version int     `json:"version"`
+	Verdict Verdict `json:"verdict" enum:"pass,fail,inconclusive,measured"`
+	// Headlines give the reasons for the verdict, one sentence for each cause.
+	Headlines []string `json:"headlines"`
+	Run
+	// Other is the first run of a comparison.
+	Other *Run `json:"other,omitempty"`
+
+	// Regressions lists every proven loss that fails the run, and Gains the proven
+	// improvements. Ungated are proven losses outside gate.scopes, and Suspicions
+	// losses that were neither proven nor dismissed.
+	Regressions []Shift `json:"regressions"`
+	Gains       []Shift `json:"gains"`
+	Ungated     []Shift `json:"ungated,omitempty"`
+	Suspicions  []Shift `json:"suspicions,omitempty"`
+	// Floors lists the breaches of gate.min_recall.
+	Floors []Floor `json:"floors,omitempty"`
+	// Differences holds every row of a comparison, proven or not.
+	Differences []Difference `json:"differences,omitempty"`
+
+	// Groups holds the categories, then the tags, and last the suite.
+	Groups []Group `json:"groups"`
+	// Changes says how the reviewer differs from before.
+	Changes []string `json:"changes,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Next    []Step   `json:"next,omitempty"`
+
+	Fixtures []Fixture `json:"fixtures"`
+
+	// Dir is the suite's folder.
+	Dir string `json:"-"`
+	// Detail reads back and scores every answer to Fixtures[i], with no call. A
+	// Report holds no raw answer itself.
+	Detail func(i int) (*Detail, error) `json:"-"`
+	// History returns the reviewer's stored runs of the whole suite, oldest first.
+	History func() []Point `json:"-"`
+}
+
+// A Run says who was asked, and what it took.
+type Run struct {
+	Reviewer Reviewer  `json:"reviewer"`
+	Started  time.Time `json:"started"`
+	Log      string    `json:"log"`
+	Calls    Calls     `json:"calls"`
+	// Usage is what was paid for, the judge included, and Review what one review
+	// takes on average, whether it was replayed or not.
+	Usage   call.Usage `json:"usage"`
+	Review  call.Usage `json:"usage_per_review"`
+	Latency Latency    `json:"latency"`
+}
+
+// Reviewer identifies the reviewer.
+type Reviewer struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// Models are the names that the provider reported.
+	Models []string `json:"models,omitempty"`
+}
+
+// Calls counts requests to the reviewer, retries included; answers replayed from
+// the cache or a log; errored trials; and requests to the judge.
+type Calls struct {
+	Made   int `json:"made"`
+	Cached int `json:"cached"`
+	Errors int `json:"errors"`
+	Judge  int `json:"judge"`
+}
+
+// Latency is that of a review, in milliseconds.
+type Latency struct {
+	Median int `json:"median_ms"`
+	P95    int `json:"p95_ms"`
+}
+
+// A Rate is Count events in Total chances. Value weighs fixtures alike however
+// many trials each had, and Low and High bound its 95% interval.
+type Rate struct {
+	Count int     `json:"count"`
+	Total int     `json:"total"`
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// A Shift is a difference from before.
+type Shift struct {
+	Scope gate.Scope `json:"scope" enum:"fixture,category,tag,suite"`
+	Name  string     `json:"name"`
+	// Entry is the ID of a must_flag entry, if the shift is in just that one.
+	Entry  string         `json:"entry,omitempty"`
+	Metric gate.Metric    `json:"metric" enum:"recall,noise,invalid"`
+	Noise  gate.NoiseKind `json:"noise,omitempty" enum:"forbidden,over_limit,clean,buried"`
+	// Before and After are the values of the two rates.
+	Before     float64 `json:"before"`
+	After      float64 `json:"after"`
+	BeforeRate Rate    `json:"before_rate"`
+	AfterRate  Rate    `json:"after_rate"`
+	// Fixtures names those that moved, furthest first.
+	Fixtures []string `json:"fixtures"`
+	// Headline is set on the one shift that best tells each cause.
+	Headline bool   `json:"headline"`
+	Summary  string `json:"summary"`
+}
+
+// A Difference is a row of a comparison: After less Before, with the paired 95%
+// interval of that row alone. Proven allows for all the rows.
+type Difference struct {
+	Shift
+	Delta  float64 `json:"delta"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+	Proven bool    `json:"proven"`
+}
+
+// A Floor is a category or tag whose recall is under gate.min_recall.
+type Floor struct {
+	Scope   gate.Scope `json:"scope" enum:"category,tag"`
+	Name    string     `json:"name"`
+	Floor   float64    `json:"floor"`
+	Recall  Rate       `json:"recall"`
+	Summary string     `json:"summary"`
+}
+
+// A Group sums up a category, a tag or the suite. Recall counts known misses
+// too, and has a Total of 0 where there is nothing to find.
+type Group struct {
+	Scope    gate.Scope  `json:"scope" enum:"category,tag,suite"`
+	Name     string      `json:"name"`
+	Fixtures int         `json:"fixtures"`
+	Trials   int         `json:"trials"`
+	Recall   Rate        `json:"recall"`
+	Before   Rate        `json:"before,omitzero"`
+	Findings score.Roles `json:"findings"`
+}
+
+// Precision returns the share of findings that were right, with the unlabelled
+// ones counted against and for. It is not ok if there was no finding.
+func (g *Group) Precision() (low, high float64, ok bool) {
+	f, total := g.Findings, float64(g.Findings.Total())
+	if total == 0 {
+		return 0, 0, false
+	}
+	return float64(f.Hit+f.Duplicate+f.Allowed) / total, 1 - float64(f.Forbidden)/total, true
+}
+
+// Suite returns the group of all fixtures.
+func (r *Report) Suite() *Group { return &r.Groups[len(r.Groups)-1] }
+
+// A Step is a command to run next, and what for.
+type Step struct {
+	Why     string `json:"why"`
+	Command string `json:"command"`
+}
+
+// A Status is how a fixture fared.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "pass"
+	Failed  Status = "fail"
+	Errored Status = "error"
+)
+
+// A Fixture is one fixture's result.
+type Fixture struct {
+	Name   string   `json:"name"`
+	Status Status   `json:"status" enum:"pass,fail,error"`
+	Tags   []string `json:"tags,omitempty"`
+	// Trials counts the answers, Invalid those of them that were unusable, and
+	// Errors the trials that brought none.
+	Trials  int `json:"trials"`
+	Invalid int `json:"invalid"`
+	Errors  int `json:"errors"`
+	// BeforeTrials is 0 unless the fixture was compared with something.
+	BeforeTrials int         `json:"before_trials,omitempty"`
+	MustFlag     []Defect    `json:"must_flag"`
+	Findings     score.Roles `json:"findings"`
+	// Problems say why it failed or has no result.
+	Problems []Problem `json:"problems,omitempty"`
+
+	// Source is the fixture itself.
+	Source *fixture.Fixture `json:"-"`
+}
+
+// A Defect is the result of a must_flag entry. Caught, Uncertain and Before count
+// trials.
+type Defect struct {
+	ID        string   `json:"id"`
+	Category  string   `json:"category,omitempty"`
+	Tags      []string `json:"tags,omitempty"`
+	Caught    int      `json:"caught"`
+	Uncertain int      `json:"uncertain"`
+	Before    *int     `json:"before,omitempty"`
+	KnownMiss bool     `json:"known_miss,omitempty"`
+	// Closest and Why are from a trial that missed it.
+	Closest *review.Finding `json:"closest,omitempty"`
+	Why     string          `json:"why,omitempty"`
+}
+
+// A Problem is one way in which a fixture failed. Only Summary is always set.
+type Problem struct {
+	Summary string `json:"summary"`
+	// Expected is what the entry asks for.
+	Expected string `json:"expected,omitempty"`
+	// Before is what the reviewer used to say.
+	Before *review.Finding `json:"before,omitempty"`
+	// Closest came nearest to a missed entry, and Why says why it did not count.
+	Closest *review.Finding `json:"closest,omitempty"`
+	Why     string          `json:"why,omitempty"`
+	// Said is an unwanted finding.
+	Said *review.Finding `json:"said,omitempty"`
+}
+
+// A Detail is all that was said about a fixture.
+type Detail struct {
+	// Before holds distinct answers for a baseline, and After each trial in order.
+	Before, After []Answer
+}
+
+// An Answer is one trial, or Count equal ones.
+type Answer struct {
+	Count int
+	// Error is set for a trial that brought no review. Its Outcome is then zero.
+	Error    string
+	Raw      string
+	Replayed bool
+	Millis   int
+	score.Outcome
+}
+
+// A Point is an earlier run, for trends.
+type Point struct {
+	runlog.End
+	// Changes says how the reviewer differed from that of the point before.
+	Changes []string
+}

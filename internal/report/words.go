@@ -1,0 +1,170 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// This file holds the phrases that the renderings share. None is escaped.
+
+// String returns "60% (18/30)", or "-" for no chances.
+func (r Rate) String() string {
+	if r.Total == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%s (%d/%d)", plain.Percent(r.Value), r.Count, r.Total)
+}
+
+// Interval returns "42% to 75%".
+func (r Rate) Interval() string { return plain.Percent(r.Low) + " to " + plain.Percent(r.High) }
+
+// Points returns a difference of shares as signed percentage points.
+func Points(delta float64) string {
+	if points := int(math.Round(100 * delta)); points != 0 {
+		return fmt.Sprintf("%+d", points)
+	}
+	return "0"
+}
+
+// Quote returns a finding on one line: place, severity, category and message.
+func Quote(f *review.Finding) string {
+	labels := strings.Join(given(f.Severity.String(), f.Category), ", ")
+	if labels != "" {
+		labels = "[" + labels + "]"
+	}
+	return strings.Join(given(match.PlaceOf(*f).String(), labels, `"`+plain.Clip(f.Message, 240)+`"`), " ")
+}
+
+func given(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(s string) bool { return s == "" })
+}
+
+// A Fact is a labelled line below a problem's summary.
+type Fact struct{ Label, Text string }
+
+// Facts returns what p has beside its summary, in reading order.
+func (p *Problem) Facts() []Fact {
+	var facts []Fact
+	add := func(label, text string) {
+		if text != "" {
+			facts = append(facts, Fact{label, text})
+		}
+	}
+	quote := func(label string, f *review.Finding) {
+		if f != nil {
+			add(label, Quote(f))
+		}
+	}
+	add("expected", p.Expected)
+	quote("used to say", p.Before)
+	quote("closest", p.Closest)
+	quote("said", p.Said)
+	add("why", p.Why)
+	return facts
+}
+
+// Explain returns all of a fixture's problems as plain, safe lines.
+func (f *Fixture) Explain() string {
+	var lines []string
+	for _, p := range f.Problems {
+		lines = append(lines, plain.Line(p.Summary))
+		for _, fact := range p.Facts() {
+			lines = append(lines, "  "+fact.Label+": "+plain.Line(fact.Text))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Spending says in one line what the run took. It always says what was replayed.
+func (r *Run) Spending() string {
+	parts := []string{
+		plain.Count(r.Calls.Made, "call") + " made",
+		plain.Count(r.Calls.Cached, "answer") + " replayed",
+		plain.Count(r.Calls.Errors, "error"),
+	}
+	if r.Calls.Judge > 0 {
+		parts = append(parts, plain.Count(r.Calls.Judge, "judge call"))
+	}
+	return strings.Join(given(strings.Join(parts, ", "), Consumption(r.Usage), r.Latency.String()), "; ")
+}
+
+// Consumption returns tokens and cost, or "" if neither was reported.
+func Consumption(u call.Usage) string {
+	var parts []string
+	if u.Input+u.Output > 0 {
+		parts = append(parts, fmt.Sprintf("%s tokens in, %s out", thousands(u.Input), thousands(u.Output)))
+	}
+	if u.Cost > 0 {
+		parts = append(parts, Dollars(u.Cost))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Dollars shows small sums with enough places to tell them apart.
+func Dollars(cost float64) string {
+	if cost < 0.1 {
+		return fmt.Sprintf("$%.4f", cost)
+	}
+	return fmt.Sprintf("$%.2f", cost)
+}
+
+func (l Latency) String() string {
+	return fmt.Sprintf("latency %s median, %s p95", duration(l.Median), duration(l.P95))
+}
+
+func duration(millis int) string {
+	if millis < 1000 {
+		return fmt.Sprintf("%dms", millis)
+	}
+	return (time.Duration(millis) * time.Millisecond).Round(100 * time.Millisecond).String()
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// PrecisionLine gives the suite's precision as a range, or "" with no findings.
+func (r *Report) PrecisionLine() string {
+	g := r.Suite()
+	low, high, ok := g.Precision()
+	switch {
+	case !ok:
+		return ""
+	case g.Findings.Unlabelled == 0:
+		return fmt.Sprintf("Precision %s of %s.", plain.Percent(low), plain.Count(g.Findings.Total(), "finding"))
+	}
+	return fmt.Sprintf("Precision %s to %s of %s, with the %d unlabelled counted against and for.",
+		plain.Percent(low), plain.Percent(high), plain.Count(g.Findings.Total(), "finding"), g.Findings.Unlabelled)
+}
+
+// Headlined returns the shifts that tell a cause each.
+func Headlined(shifts []Shift) []Shift {
+	return slices.DeleteFunc(slices.Clone(shifts), func(s Shift) bool { return !s.Headline })
+}
+
+// A Sides names the two columns of a table.
+type Sides struct{ Before, After string }
+
+// Sides returns what "before" and "after" are called in this report.
+func (r *Report) Sides() Sides {
+	switch {
+	case r.Other == nil:
+		return Sides{"baseline", "this run"}
+	case r.Other.Reviewer.Name != r.Reviewer.Name:
+		return Sides{r.Other.Reviewer.Name, r.Reviewer.Name}
+	}
+	return Sides{"A", "B"}
+}

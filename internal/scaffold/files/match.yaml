@@ -1,0 +1,3 @@
+# match:
+#   ignore: [severity]               # fields that this reviewer never reports
+#   aliases: {security: [vuln-scan]} # its own names for a category

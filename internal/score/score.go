@@ -1,0 +1,113 @@
+// Package score turns raw answers into outcomes, and outcomes into tallies. A
+// baseline and a new run both pass through it, so one rule scores them.
+package score
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/format"
+	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/judging"
+	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/reviewer"
+)
+
+// Rules say how one reviewer's answers are read.
+type Rules struct {
+	// Format is the configured one, which may be "" or "auto".
+	Format string
+	// RefuseProse, if not nil, is asked when an answer turns out to be prose.
+	RefuseProse func() bool
+}
+
+// A Reading is an answer that has been read but not matched.
+type Reading struct {
+	format.Review
+	// Invalid is why the answer does not count, or "".
+	Invalid string
+}
+
+// Read reads an answer. Its error is a *format.Failure: the tool said that it
+// could not review.
+func (r Rules) Read(a *reviewer.Answer) (Reading, error) {
+	if a.Invalid != "" {
+		return Reading{Invalid: a.Invalid}, nil
+	}
+	if r.Format == "auto" {
+		r.Format = ""
+	}
+	read, err := format.Read(a.Text, cmp.Or(r.Format, a.Format))
+	if failure, ok := errors.AsType[*format.Failure](err); ok {
+		return Reading{}, failure
+	}
+	reading := Reading{Review: read}
+	switch {
+	case err != nil:
+		reading.Findings, reading.Invalid = nil, err.Error()
+	case read.Prose && r.RefuseProse != nil && r.RefuseProse():
+		reading.Findings, reading.Invalid = nil, "the answer is prose, where all the baseline's were structured; if that is intended, set format: markdown"
+	}
+	return reading, nil
+}
+
+// An Outcome is one answer, matched. An invalid one has no findings.
+type Outcome struct {
+	Invalid string
+	match.Result
+}
+
+// Open reports whether a judge has yet to decide some of the outcome.
+func (o *Outcome) Open() bool {
+	return slices.ContainsFunc(o.Doubts, func(d match.Doubt) bool { return !d.Judged })
+}
+
+// A Scorer is safe for concurrent use.
+type Scorer struct {
+	Matcher *match.Matcher
+	// Judge is nil if the suite has none.
+	Judge *judging.Judge
+}
+
+// Known scores with no call. Where the judge has given no verdict, the offline
+// matcher's guess stands.
+func (s *Scorer) Known(f *fixture.Fixture, r Reading) Outcome {
+	var verdicts match.Verdicts
+	if s.Judge != nil {
+		verdicts = s.Judge.Lookup
+	}
+	r.Locate(f.Files)
+	return Outcome{Invalid: r.Invalid, Result: s.Matcher.Match(f, r.Findings, r.Lacks, verdicts)}
+}
+
+// Score is Known, after a connected judge has decided every uncertain pair. With
+// an error, the outcome must not be used.
+func (s *Scorer) Score(ctx context.Context, f *fixture.Fixture, r Reading) (Outcome, error) {
+	o := s.Known(f, r)
+	if !s.Judge.Connected() || !o.Open() {
+		return o, nil
+	}
+	for _, d := range o.Doubts {
+		if _, err := s.Judge.Decide(ctx, d.Pair); err != nil {
+			return o, err
+		}
+	}
+	return s.Known(f, r), nil
+}
+
+// Verdicts returns the judge's verdicts that o rests on, by key.
+func (s *Scorer) Verdicts(o *Outcome) map[string]judge.Verdict {
+	if s.Judge == nil || len(o.Doubts) == 0 {
+		return nil
+	}
+	verdicts := map[string]judge.Verdict{}
+	for _, d := range o.Doubts {
+		if v, ok := s.Judge.Lookup(d.Pair); ok {
+			verdicts[s.Judge.Key(d.Pair)] = v
+		}
+	}
+	return verdicts
+}

@@ -1,0 +1,141 @@
+package score
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// Roles counts findings by what they ended as.
+type Roles struct {
+	Hit        int `json:"hit"`
+	Duplicate  int `json:"duplicate"`
+	Allowed    int `json:"allowed"`
+	Forbidden  int `json:"forbidden"`
+	Unlabelled int `json:"unlabelled"`
+}
+
+// Total is the number of findings.
+func (r Roles) Total() int { return r.Hit + r.Duplicate + r.Allowed + r.Forbidden + r.Unlabelled }
+
+// Add adds other to r.
+func (r *Roles) Add(other Roles) {
+	*r = Roles{r.Hit + other.Hit, r.Duplicate + other.Duplicate, r.Allowed + other.Allowed, r.Forbidden + other.Forbidden, r.Unlabelled + other.Unlabelled}
+}
+
+// An Event counts the trials in which something happened, and keeps one example.
+// The example is the earliest trial's, whatever order the answers came in.
+type Event struct {
+	Trials int
+	// Finding is nil if the example has none. Its texts are clipped.
+	Finding *review.Finding
+	Why     string
+	number  int
+}
+
+func (e *Event) add(number, count int, o *Outcome, finding int, why string) {
+	// A miss with a finding to show tells more than one without.
+	better := e.Trials == 0 || finding >= 0 && e.Finding == nil || number < e.number && (finding >= 0) == (e.Finding != nil)
+	if e.Trials += count; !better {
+		return
+	}
+	e.number, e.Why = number, why
+	if finding >= 0 {
+		// Copies, so that the raw answer can be freed.
+		f := o.Findings[finding].Finding
+		f.Message, f.File, f.Category = clip(f.Message, 400), clip(f.File, 200), clip(f.Category, 80)
+		e.Finding = &f
+	}
+}
+
+func clip(s string, n int) string { return strings.Clone(plain.Clip(s, n)) }
+
+// A Defect tallies one must_flag entry. Missed leaves out invalid answers.
+type Defect struct {
+	Caught, Missed Event
+	Uncertain      int
+}
+
+// A Tally sums up the answered trials of one fixture, in little memory.
+type Tally struct {
+	// Trials are in the order of their Numbers.
+	Trials  []gate.Trial
+	Numbers []int
+	// MustFlag and MustNotFlag run parallel to the entries, once there is a trial.
+	MustFlag    []Defect
+	MustNotFlag []Event
+	Findings    Roles
+	// Unlabelled counts the trials that had such a finding.
+	Invalid, Unlabelled Event
+	OverLimit           int
+	MostFindings        int
+	// Open counts the trials with a pair that no judge has decided.
+	Open int
+}
+
+// Has reports whether the trial with that number is in the tally.
+func (t *Tally) Has(number int) bool {
+	_, found := slices.BinarySearch(t.Numbers, number)
+	return found
+}
+
+// Add counts o as count trials, numbered from number on.
+func (t *Tally) Add(number, count int, o *Outcome) {
+	if len(t.Trials) == 0 {
+		t.MustFlag, t.MustNotFlag = make([]Defect, len(o.MustFlag)), make([]Event, len(o.MustNotFlag))
+	}
+	trial := gate.Trial{Invalid: o.Invalid != "", OverLimit: o.OverLimit, Caught: make([]bool, len(o.MustFlag))}
+	for i, c := range o.MustFlag {
+		d := &t.MustFlag[i]
+		if trial.Caught[i] = c.Caught; c.Caught {
+			d.Caught.add(number, count, o, c.Finding, "")
+		} else if !trial.Invalid {
+			d.Missed.add(number, count, o, c.Finding, c.Why)
+		}
+		if c.Uncertain {
+			d.Uncertain += count
+		}
+	}
+	for i, finding := range o.MustNotFlag {
+		if finding >= 0 {
+			t.MustNotFlag[i].add(number, count, o, finding, "")
+		}
+	}
+	for j, f := range o.Findings {
+		switch f.Role {
+		case match.Hit:
+			t.Findings.Hit += count
+		case match.Duplicate:
+			t.Findings.Duplicate += count
+		case match.Allowed:
+			t.Findings.Allowed += count
+		case match.Forbidden:
+			t.Findings.Forbidden += count
+			trial.Forbidden++
+		case match.Unlabelled:
+			t.Findings.Unlabelled += count
+			if trial.Unlabelled++; trial.Unlabelled == 1 {
+				t.Unlabelled.add(number, count, o, j, "")
+			}
+		}
+	}
+	if trial.Invalid {
+		t.Invalid.add(number, count, o, -1, clip(o.Invalid, 400))
+	}
+	if trial.OverLimit {
+		t.OverLimit += count
+	}
+	if o.Open() {
+		t.Open += count
+	}
+	t.MostFindings = max(t.MostFindings, len(o.Findings))
+	at, _ := slices.BinarySearch(t.Numbers, number)
+	t.Trials, t.Numbers = slices.Grow(t.Trials, count), slices.Grow(t.Numbers, count)
+	for k := range count {
+		t.Trials, t.Numbers = slices.Insert(t.Trials, at+k, trial), slices.Insert(t.Numbers, at+k, number+k)
+	}
+}

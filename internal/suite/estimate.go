@@ -1,0 +1,110 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/reviewtest/reviewtest/internal/assess"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/state"
+)
+
+// Guesses for a reviewer that has never been run.
+const (
+	bytesPerToken = 4
+	outputTokens  = 400
+)
+
+// An Estimate is what a command would spend. Its JSON names are public.
+type Estimate struct {
+	Version  int `json:"version"`
+	Fixtures int `json:"fixtures"`
+	// Calls are those of the first pass, beside the Cached answers that it would
+	// replay. MostCalls is if every fixture came under suspicion. Neither counts
+	// retries or the judge.
+	Calls     int `json:"estimated_calls"`
+	Cached    int `json:"cached"`
+	MostCalls int `json:"most_calls"`
+	// Cost is that of Calls in dollars, or nil if no price is known.
+	Cost *float64 `json:"estimated_cost"`
+}
+
+// Lines says it in words.
+func (e *Estimate) Lines() []string {
+	lines := []string{fmt.Sprintf("%s: %s, and %s replayed.", plain.Count(e.Fixtures, "fixture"), plain.Count(e.Calls, "call"), plain.Count(e.Cached, "answer"))}
+	if e.MostCalls > e.Calls {
+		lines = append(lines, fmt.Sprintf("More only where a drop is suspected, and %d at the very most.", e.MostCalls))
+	}
+	if e.Cost == nil {
+		return append(lines, "The cost is unknown; set price in "+config.FileName+".")
+	}
+	return append(lines, "The cost is about "+report.Dollars(*e.Cost)+".")
+}
+
+// Estimate says what the command "run" or "baseline" would spend. It makes no
+// call, and writes nothing.
+func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estimate, error) {
+	o.Offline = true
+	ss, err := s.Begin(o.Spending)
+	if err != nil {
+		return nil, err
+	}
+	defer ss.Close()
+	j, err := ss.newJob(command, o)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	if command == runlog.CommandBaseline {
+		err = j.loadOld()
+	} else {
+		err = j.loadGate()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := j.takeOver(ctx); err != nil {
+		return nil, err
+	}
+
+	e := &Estimate{Version: report.Version, Fixtures: len(j.cases)}
+	price, cost := j.pricer(), 0.0
+	for _, c := range j.cases {
+		trials, cached := j.source.Needed(&c.Sample, c.Need)
+		e.Calls, e.Cached, e.MostCalls = e.Calls+trials-cached, e.Cached+cached+len(c.Trials), e.MostCalls+trials-cached
+		if _, finite := j.source.Stock(&c.Sample); c.Before != nil && command == runlog.CommandRun && j.Shard.Count == 0 && !finite {
+			e.MostCalls += max(0, cmp.Or(s.Config.Gate.MaxTrials, 20)-max(c.Need, len(c.Trials)))
+		}
+		if price != nil {
+			cost += float64(trials-cached) * price(c)
+		}
+	}
+	if price != nil {
+		e.Cost = &cost
+	}
+	return e, nil
+}
+
+// pricer returns the likely cost of one review: what the same reviewer took when
+// last run, or else a guess from the size of the prompt. It is nil without prices.
+func (j *job) pricer() func(*assess.Case) float64 {
+	for l, err := range runlog.Stored(state.Of(j.Dir).Runs()) {
+		if err != nil || l.Reviewer != j.Reviewer || l.Config.Label() != j.Header.Config.Label() {
+			continue
+		}
+		if end := l.End(); end != nil && end.Cost > 0 {
+			return func(*assess.Case) float64 { return end.Cost }
+		}
+	}
+	if kind := j.settings.Kind(); j.settings.Price == (config.Price{}) && kind != config.KindBuiltin && kind != config.KindRecorded {
+		return nil
+	}
+	prompt := len(j.Header.Config.Prompt) + len(j.Header.Config.UserPrompt)
+	return func(c *assess.Case) float64 {
+		return j.settings.Price.Of((prompt+len(c.Fixture.Diff))/bytesPerToken, outputTokens)
+	}
+}

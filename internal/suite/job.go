@@ -1,0 +1,180 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/assess"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+)
+
+// Options are the command line of run, baseline or compare.
+type Options struct {
+	Spending
+	// Reviewer names one in the configuration. With Custom it only names the
+	// baseline.
+	Reviewer string
+	// Custom, if not nil, is tested in place of a configured reviewer. Describe, if
+	// not nil, then stands for its settings.
+	Custom   reviewer.Reviewer
+	Describe *config.Reviewer
+
+	Filter fixture.Filter
+	Shard  runlog.Shard
+	// Trials is 0 to leave the number to the command.
+	Trials int
+	Strict bool
+
+	// Resume takes up the last run, and From names logs whose answers to take over.
+	Resume bool
+	From   []string
+}
+
+// A job is one reviewer's trials on some fixtures, with one log.
+type job struct {
+	*Session
+	runlog.Header
+	settings *config.Reviewer
+	source   *Source
+
+	// resumed is the log to go on with, and imports are those of From.
+	resumed *runlog.Log
+	imports []*runlog.Log
+	log     *runlog.Log
+
+	cases    []*assess.Case
+	evidence *assess.Evidence
+	base     *Base
+	end      assess.Ending
+}
+
+// newJob settles what is to be run, and connects to the reviewer. The job has to
+// be closed.
+func (ss *Session) newJob(command string, o Options) (*job, error) {
+	j := &job{Session: ss, Header: runlog.Header{Command: command, Started: time.Now().UTC()}}
+	j.Plan = runlog.Plan{Filter: o.Filter, Shard: o.Shard, Trials: o.Trials, Strict: o.Strict, Fresh: o.Fresh}
+	if err := j.openImports(o); err != nil {
+		return nil, err
+	}
+	var err error
+	if name := cmp.Or(o.Reviewer, j.Reviewer); o.Custom != nil {
+		j.Reviewer, j.settings = cmp.Or(name, config.DefaultName), cmp.Or(o.Describe, &config.Reviewer{})
+	} else if j.Reviewer, j.settings, err = ss.Config.Pick(name); err != nil {
+		return nil, err
+	}
+	// A wrong filter is told before a missing key.
+	if _, err := j.Filter.Select(ss.Fixtures); err != nil {
+		return nil, err
+	}
+	if j.source, err = ss.Connect(Target{Dir: ss.Dir, Settings: j.settings, Custom: o.Custom}); err != nil {
+		return nil, err
+	}
+	j.Header.Config = j.source.Snapshot
+	err = j.checkImports()
+	if err == nil && o.Resume {
+		err = j.findResumed()
+	}
+	if err == nil {
+		err = j.choose()
+	}
+	if err != nil {
+		j.close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *job) close() {
+	if j.source.Log != nil {
+		_ = j.source.Log.Close() // each line was written, and checked, by itself
+	}
+	_ = j.source.Close() // a run can do without its cache
+}
+
+// choose makes a case of each fixture in the plan.
+func (j *job) choose() error {
+	chosen, err := j.Filter.Select(j.Fixtures)
+	if err != nil {
+		return err
+	}
+	// Fixtures with the same change must not replay each other's answers.
+	copies, seen := map[*fixture.Fixture]int{}, map[string]int{}
+	for _, f := range j.Fixtures {
+		if seen[f.Hash]++; seen[f.Hash] > 1 {
+			copies[f] = seen[f.Hash]
+		}
+	}
+	for i, f := range chosen {
+		if j.Shard.Count == 0 || i%j.Shard.Count == j.Shard.Index-1 {
+			c := caseOf(f)
+			c.Series = j.Command
+			if n := copies[f]; n > 0 {
+				c.Series += "#" + strconv.Itoa(n)
+			}
+			j.cases = append(j.cases, c)
+		}
+	}
+	if j.settings == nil {
+		return nil
+	}
+	return needDiffs(j.settings, chosen)
+}
+
+// weigh readies the evidence, once the cases have their baselines. Trials is the
+// number to use where the user gave none, or 0 to leave it to the rules.
+func (j *job) weigh(trials int) {
+	j.evidence = assess.New(j.cases, j.Fixtures, j.Session.Config, cmp.Or(j.Trials, trials))
+	for _, c := range j.cases {
+		// Recorded answers are free, so all of them are used.
+		if stock, finite := j.source.Stock(&c.Sample); finite && j.Trials == 0 {
+			c.Need = min(max(stock, 1), runlog.MaxTrials)
+		}
+	}
+}
+
+// start opens the log, and takes over the answers that are already stored.
+func (j *job) start(ctx context.Context) error {
+	dir, err := j.Writable()
+	if err != nil {
+		return err
+	}
+	if j.resumed != nil {
+		j.source.Log, err = runlog.Resume(j.resumed)
+	} else {
+		j.source.Log, err = runlog.Create(dir.Runs(), j.Header)
+	}
+	if err != nil {
+		return err
+	}
+	j.log = j.source.Log.Log
+	j.stop(j.takeOver(ctx))
+	return nil
+}
+
+// stop records why no more trials can be asked for, if err is not nil.
+func (j *job) stop(err error) {
+	if err != nil && j.end.Stopped == "" {
+		j.end.Stopped = j.Secrets.Text(err.Error())
+	}
+}
+
+// fill asks for trials, and reports whether the job can go on.
+func (j *job) fill(ctx context.Context, want []int) bool {
+	if j.end.Stopped == "" {
+		j.stop(j.source.Fill(ctx, j.evidence.Samples(), want))
+	}
+	return j.end.Stopped == ""
+}
+
+func (j *job) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(j.Notes, note) {
+		j.Notes = append(j.Notes, note)
+	}
+}

@@ -1,0 +1,128 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/assess"
+	"github.com/reviewtest/reviewtest/internal/baseline"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/state"
+)
+
+// baselineTrials lets one always-caught defect going blind be proven in a suite of
+// any likely size.
+const baselineTrials = 10
+
+// Record measures the reviewer, and stores what it does as its baseline. Unless
+// the report's verdict is Measured, the baseline is as it was.
+func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
+	ss, err := s.Begin(o.Spending)
+	if err != nil {
+		return nil, err
+	}
+	defer ss.Close()
+	j, err := ss.newJob(runlog.CommandBaseline, o)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	if err := j.loadOld(); err != nil {
+		return nil, err
+	}
+	store := baseline.At(s.Dir, j.Reviewer)
+	if err := store.CheckWritable(); err != nil {
+		return nil, err
+	}
+	if err := j.start(ctx); err != nil {
+		return nil, err
+	}
+	j.fill(ctx, j.evidence.Needs())
+
+	r := j.report()
+	j.evidence.Measure(r, j.end, true)
+	if r.Verdict == report.Measured {
+		j.accept(r, store)
+	}
+	if r.Verdict != report.Measured {
+		r.Headlines = append(r.Headlines, "the baseline is unchanged")
+		r.Next = []report.Step{{Why: "To go on without repeating a finished call", Command: s.Command("baseline", j.Reviewer, "--resume")}}
+	}
+	j.finish(r)
+	return r, nil
+}
+
+// loadOld reads the baseline that is to be replaced, to show what changes. Files
+// that are damaged do not matter, since recording is how they are mended.
+func (j *job) loadOld() error {
+	var err error
+	j.base, err = j.LoadBase(j.Reviewer, j.source.Snapshot, j.cases)
+	if _, newer := errors.AsType[*state.NewerError](err); newer {
+		return err
+	}
+	for _, c := range j.cases {
+		c.Against = ""
+	}
+	// What an accepted run lacks has to come from the reviewer as it is now, which
+	// the cache may be older than.
+	j.source.Fresh = j.source.Fresh || len(j.imports) > 0
+	j.weigh(baselineTrials)
+	return nil
+}
+
+// accept replaces the baseline, and says in r what that changed.
+func (j *job) accept(r *report.Report, store baseline.Store) {
+	update := baseline.Update{Config: j.reported(), Entry: func(i int) (*baseline.Entry, error) { return j.entry(j.cases[i]) }}
+	for _, c := range j.cases {
+		update.Fixtures = append(update.Fixtures, c.Fixture.Name)
+	}
+	update.Keep = func(name string) bool {
+		_, exists := slices.BinarySearchFunc(j.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
+		return exists || !j.Filter.IsZero()
+	}
+	dropped, err := store.Replace(update)
+	if err != nil {
+		r.Verdict, r.Headlines = report.Inconclusive, []string{err.Error()}
+		return
+	}
+	r.Headlines = []string{fmt.Sprintf("Recorded %s of %s in %s. Commit that folder.",
+		plain.Count(r.Suite().Trials, "trial"), plain.Count(len(j.cases), "fixture"), store.Dir)}
+	if j.base != nil {
+		r.Changes = j.base.Changes(update.Config)
+		r.Headlines = append(r.Headlines, assess.Moves(j.cases)...)
+	}
+	if len(dropped) > 0 {
+		r.Headlines = append(r.Headlines, "Dropped, since they are no longer in the suite: "+plain.List(dropped, 8))
+	}
+	if r.Suite().Recall.Total > 0 && r.Suite().Recall.Count == 0 {
+		r.Notes = append(r.Notes, "the reviewer caught nothing, so this baseline guards no defect; reviewtest run --strict says why")
+	}
+}
+
+func (j *job) entry(c *assess.Case) (*baseline.Entry, error) {
+	trials, err := j.log.Reread(c.Spans)
+	if err != nil {
+		return nil, err
+	}
+	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.Header.Config.ID, Verdicts: map[string]judge.Verdict{}}
+	for _, t := range trials {
+		if t.Error == "" {
+			entry.Add(t.Answer)
+		}
+	}
+	for i := 0; j.Scorer.Judge != nil && i < len(entry.Answers); i++ {
+		if reading, err := j.source.Rules.Read(entry.Answers[i].Raw()); err == nil {
+			outcome := j.Scorer.Known(c.Fixture, reading)
+			maps.Copy(entry.Verdicts, j.Scorer.Verdicts(&outcome))
+		}
+	}
+	return entry, nil
+}

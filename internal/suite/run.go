@@ -1,0 +1,123 @@
+package suite
+
+import (
+	"context"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+)
+
+// Run tests the reviewer: against its baseline where there is one, and otherwise
+// under the strict rule.
+func (s *Suite) Run(ctx context.Context, o Options) (*report.Report, error) {
+	ss, err := s.Begin(o.Spending)
+	if err != nil {
+		return nil, err
+	}
+	defer ss.Close()
+	j, err := ss.newJob(runlog.CommandRun, o)
+	if err != nil {
+		return nil, err
+	}
+	defer j.close()
+	if err := j.loadGate(); err != nil {
+		return nil, err
+	}
+	if err := j.start(ctx); err != nil {
+		return nil, err
+	}
+	if j.base != nil && j.end.Stopped == "" {
+		j.stop(j.base.Judge(ctx))
+	}
+	// A shard does the first pass only: no part of a suite may raise an alarm that
+	// is rationed over the whole.
+	for want := j.evidence.Needs(); j.fill(ctx, want) && j.Shard.Count == 0; {
+		if want = j.evidence.Want(); want == nil {
+			break
+		}
+	}
+	r := j.judge()
+	j.finish(r)
+	return r, nil
+}
+
+// loadGate gives the cases their baselines, unless the run is strict.
+func (j *job) loadGate() (err error) {
+	if !j.Strict {
+		if j.base, err = j.LoadBase(j.Reviewer, j.source.Snapshot, j.cases); err != nil {
+			return err
+		}
+	}
+	if j.base != nil {
+		if err := j.base.Damaged.Err(); err != nil {
+			return err
+		}
+		j.source.Rules.RefuseProse = j.base.RefuseProse(&j.Header.Config.Settings)
+	}
+	for _, c := range j.cases {
+		// Answers cached before this baseline was accepted may be part of it.
+		c.Series += c.Against
+	}
+	j.weigh(0)
+	return nil
+}
+
+// judge gives the verdict on the trials there are.
+func (j *job) judge() *report.Report {
+	j.end.Shard = j.Shard
+	r := j.report()
+	j.evidence.Judge(r, j.end)
+	if j.base != nil {
+		r.Changes = j.base.Changes(j.reported())
+		if r.Verdict == report.Fail && len(r.Regressions) > 0 && len(r.Changes) == 0 {
+			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, or in a file that watch does not name")
+		}
+	}
+	j.advise(r)
+	return r
+}
+
+// advise adds what to do next.
+func (j *job) advise(r *report.Report) {
+	step := func(why, verb string, args ...string) {
+		r.Next = append(r.Next, report.Step{Why: why, Command: j.Suite.Command(verb, j.Reviewer, args...)})
+	}
+	whole := j.Shard.Count == 0
+	switch {
+	case r.Verdict == report.Inconclusive && j.source.Log != nil && len(j.end.Gaps) == 0 && j.settings.Kind() != config.KindRecorded:
+		step("To go on without repeating a finished call", j.Header.Command, "--resume")
+	case r.Verdict == report.Inconclusive && j.source.Log == nil && whole:
+		step("To make the missing calls", "run", "--from", r.Log)
+	case !whole:
+		step("For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")
+	}
+	if len(r.Regressions) > 0 {
+		step("To find the edit that did it", "blame")
+		step("If this is intended, accept it", "baseline", "--from", r.Log)
+	} else if len(r.Gains) > 0 {
+		step("To lock the gain in", "baseline", "--from", r.Log)
+	}
+	if j.base == nil {
+		if r.Verdict == report.Fail && !j.Strict && whole {
+			step("To fail only when it gets worse than today, accept what it does now", "baseline", "--from", r.Log)
+		}
+		return
+	}
+	for _, list := range []struct {
+		what  string
+		names []string
+	}{{"new", j.base.New}, {"edited", j.base.Edited}} {
+		if len(list.names) > 0 {
+			r.Notes = append(r.Notes, list.what+" since the baseline, so every expectation has to hold: "+plain.List(list.names, 8))
+		}
+	}
+	if names := slices.Concat(j.base.New, j.base.Edited); len(names) > 0 {
+		if len(names) > 20 {
+			names = nil
+		}
+		step("To record the fixtures that have no baseline", "baseline", names...)
+	}
+}

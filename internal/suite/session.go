@@ -1,0 +1,153 @@
+package suite
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/cache"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/connect"
+	"github.com/reviewtest/reviewtest/internal/judging"
+	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/runner"
+	"github.com/reviewtest/reviewtest/internal/sample"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/state"
+)
+
+// cacheAge is short because a model can change behind its name.
+const cacheAge = 24 * time.Hour
+
+// Spending is what a command may spend, and how.
+type Spending struct {
+	Limits runner.Limits
+	// Fresh bypasses the cache of answers.
+	Fresh bool
+	// Offline forbids every call. No key is needed then, and nothing is written.
+	Offline bool
+	// Progress may be nil.
+	Progress func(sample.Progress)
+}
+
+// A Session is what the calls of one command share: the budget and the judge.
+type Session struct {
+	*Suite
+	Scorer *score.Scorer
+	// Notes are for the command's report.
+	Notes []string
+
+	spending Spending
+	budget   *runner.Budget
+	// state is where files are written, once Writable has been called.
+	state state.Dir
+}
+
+// Begin starts a session, which has to be closed.
+func (s *Suite) Begin(spending Spending) (*Session, error) {
+	ss := &Session{Suite: s, spending: spending, budget: runner.NewBudget(spending.Limits)}
+	ss.Scorer = &score.Scorer{Matcher: match.New(s.Config.Match)}
+	if s.Config.Judge == nil {
+		return ss, nil
+	}
+	ss.Scorer.Judge = judging.Open(s.Config.Judge, state.Of(s.Dir))
+	if !spending.Offline {
+		if err := ss.Scorer.Judge.Connect(s.Env, s.Config.Concurrency, ss.budget); err != nil {
+			ss.Close()
+			return nil, s.hide(err)
+		}
+	}
+	return ss, nil
+}
+
+// Close ends the session. Verdicts that could not be cached are still in the log.
+func (ss *Session) Close() { _ = ss.Scorer.Judge.Close() }
+
+// Writable returns the folder for logs and the cache, after clearing out what is
+// too old. For a read-only suite that is a temporary one.
+func (ss *Session) Writable() (state.Dir, error) {
+	if ss.state != "" {
+		return ss.state, nil
+	}
+	dir := state.Of(ss.Dir)
+	if cause := dir.Create(); cause != nil {
+		temp, err := os.MkdirTemp("", "reviewtest-")
+		if dir = state.Dir(temp); err != nil || dir.Create() != nil {
+			return "", fmt.Errorf("there is nowhere to keep the answers: %w; make room, or make the suite's folder writable", cause)
+		}
+		ss.Notes = append(ss.Notes, fmt.Sprintf("the suite's folder cannot be written (%v), so the log is in %s and nothing new is cached", cause, temp))
+	}
+	runlog.Prune(dir.Runs())
+	cache.Prune(dir.Cache(), cacheAge, time.Now())
+	ss.state = dir
+	return dir, nil
+}
+
+// A Target is a reviewer to call.
+type Target struct {
+	// Dir is the folder that the paths in Settings are relative to.
+	Dir      string
+	Settings *config.Reviewer
+	// Custom, if not nil, is called in place of what Settings names.
+	Custom reviewer.Reviewer
+}
+
+// A Source is a reviewer that is ready to be sampled. Close it when done.
+type Source struct {
+	*sample.Sampler
+	Snapshot *snapshot.Snapshot
+}
+
+// Connect opens a reviewer, with no log. In an offline session the Source can say
+// what would be needed, but must not be filled.
+func (ss *Session) Connect(t Target) (*Source, error) {
+	snap, err := snapshot.Take(t.Dir, t.Settings, ss.Env, ss.Secrets)
+	if err != nil {
+		return nil, err
+	}
+	if err := ss.checkPriced(t.Settings); err != nil {
+		return nil, err
+	}
+	sp := &sample.Sampler{
+		Scorer: ss.Scorer, Rules: score.Rules{Format: t.Settings.Format}, Reviewer: t.Custom,
+		Runner:      runner.New(&t.Settings.Model, ss.Config.Concurrency, ss.budget),
+		Concurrency: ss.Config.Concurrency, Secrets: ss.Secrets, Fresh: ss.spending.Fresh, Progress: ss.spending.Progress,
+	}
+	if t.Custom == nil && (!ss.spending.Offline || t.Settings.Kind() == config.KindRecorded) {
+		if sp.Reviewer, err = connect.Open(t.Dir, t.Settings, ss.Env); err != nil {
+			return nil, ss.hide(err)
+		}
+	}
+	if snap.Cacheable() {
+		sp.Cache = cache.Open(filepath.Join(state.Of(ss.Dir).Cache(), snap.ID), cacheAge, time.Now())
+	}
+	return &Source{Sampler: sp, Snapshot: snap}, nil
+}
+
+// checkPriced refuses a cap on cost that nothing could be counted against.
+func (ss *Session) checkPriced(r *config.Reviewer) error {
+	free := r.Kind() == config.KindRecorded || r.Kind() == config.KindBuiltin
+	if ss.spending.Limits.Cost == nil || ss.spending.Offline || free {
+		return nil
+	}
+	for _, m := range []*config.Model{&r.Model, ss.Config.Judge} {
+		// Behind a base_url may be a gateway that reports costs.
+		if m != nil && m.Model != "" && m.Price == (config.Price{}) && m.BaseURL == "" && !strings.HasPrefix(m.Model, "openrouter/") {
+			return fmt.Errorf("--max-cost needs the price of %s; add \"price: {input: 2, output: 8}\" beside it, in dollars for a million tokens", m.Model)
+		}
+	}
+	return nil
+}
+
+// Close ends the reviewer. It returns an error if the cache could not be written.
+func (src *Source) Close() error {
+	if src.Reviewer != nil {
+		_ = src.Reviewer.Close() // its answers are in
+	}
+	return src.Cache.Close()
+}

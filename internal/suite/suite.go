@@ -1,0 +1,144 @@
+// Package suite carries out the commands that run a reviewer on a suite, or
+// score a stored run, by wiring the stages together. Each ends in a report.
+//
+// An error from this package means that nothing was spent. Whatever goes wrong
+// after the first call is in the report's verdict.
+package suite
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/assess"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/connect"
+	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/redact"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/suggest"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
+)
+
+// A Suite is a folder's configuration and fixtures, found sound.
+type Suite struct {
+	Dir    string
+	Config *config.Config
+	// Fixtures holds them all, sorted by name.
+	Fixtures []*fixture.Fixture
+	Env      environ.Env
+	Secrets  *redact.Redactor
+}
+
+// Opening adjusts Open. The zero value is the usual way.
+type Opening struct {
+	// NoConfig lets the configuration file be absent.
+	NoConfig bool
+	// Inspect is that of fixture.Options.
+	Inspect func(*fixture.Fixture, *yamlfile.Doc)
+}
+
+// Open reads the suite in dir. Unless the configuration is missing, its error is
+// yamlfile.Problems, listing all that is wrong with it and with the fixtures.
+func Open(dir string, env environ.Env, o Opening) (*Suite, error) {
+	watch := func(r *config.Reviewer, report func(string, error)) {
+		if _, err := snapshot.Watched(dir, r); err != nil {
+			report("watch", err)
+		}
+	}
+	cfg, err := config.Load(dir, connect.Check, watch)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && o.NoConfig:
+		cfg = config.Defaults(dir)
+	case cfg == nil:
+		return nil, err
+	}
+	problems, _ := errors.AsType[yamlfile.Problems](err)
+
+	reviewers := slices.Collect(maps.Values(cfg.Reviewers))
+	recorded := slices.ContainsFunc(reviewers, func(r *config.Reviewer) bool { return r.Recorded != "" })
+	if cfg.Judge != nil {
+		reviewers = append(reviewers, &config.Reviewer{Model: *cfg.Judge})
+	}
+	s := &Suite{Dir: dir, Config: cfg, Env: env, Secrets: redact.New(env, reviewers...)}
+	s.Fixtures, err = fixture.Load(dir, fixture.Options{NoDiff: recorded, Inspect: o.Inspect})
+	if more, ok := errors.AsType[yamlfile.Problems](err); ok {
+		problems = append(problems, more...)
+	} else {
+		problems = append(problems, s.checkFloors()...)
+	}
+	for i := range problems {
+		problems[i].Message = s.Secrets.Text(problems[i].Message)
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// checkFloors refuses a floor that could never be broken.
+func (s *Suite) checkFloors() (problems yamlfile.Problems) {
+	for name := range s.Config.Gate.MinRecall {
+		if slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return assess.Members(f, name) > 0 }) {
+			continue
+		}
+		var known []string
+		for _, f := range s.Fixtures {
+			for i := range f.MustFlag {
+				known = append(append(known, f.TagsOf(&f.MustFlag[i])...), f.MustFlag[i].Category)
+			}
+		}
+		slices.Sort(known)
+		known = slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" })
+		doc := yamlfile.Read(filepath.Join(s.Dir, config.FileName), &config.Config{})
+		problems = append(problems, doc.At(yamlfile.Path{"gate", "min_recall", name},
+			"no must_flag entry has the category or tag %q; %s", name, suggest.Remedy(name, known)))
+	}
+	return problems
+}
+
+// needDiffs refuses fixtures that only a recorded reviewer can do without a patch.
+func needDiffs(r *config.Reviewer, fixtures []*fixture.Fixture) error {
+	var problems yamlfile.Problems
+	for _, f := range fixtures {
+		if f.Diff == "" && r.Kind() != config.KindRecorded {
+			problems = append(problems, yamlfile.Problem{File: filepath.Join(f.Dir, fixture.PatchFile),
+				Message: "not found; only a recorded reviewer can do without it"})
+		}
+	}
+	return problems.Err()
+}
+
+// Command returns a command line for the user to copy, for the suite in dir.
+func Command(dir, verb string, args ...string) string {
+	words := []string{"reviewtest", verb}
+	if filepath.Clean(dir) != "." {
+		words = append(words, "-C", dir)
+	}
+	words = append(words, args...)
+	for i, word := range words {
+		words[i] = plain.Shell(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// Command is the function Command for one reviewer, which may be "".
+func (s *Suite) Command(verb, reviewer string, args ...string) string {
+	if reviewer != "" && len(s.Config.Reviewers) > 1 {
+		args = append([]string{"--reviewer", reviewer}, args...)
+	}
+	return Command(s.Dir, verb, args...)
+}
+
+// hide returns err without secrets.
+func (s *Suite) hide(err error) error {
+	if text := s.Secrets.Text(err.Error()); text != err.Error() {
+		return errors.New(text)
+	}
+	return err
+}
