@@ -112,6 +112,14 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 	}
 	function, inside := enclosing(c, e)
 	isImport := e.New.Len() > 0 && c.New.IsImport(e.New.From)
+	// An insertion into a branch, as on an error path, was needed only once the
+	// branch was there.
+	var branch source.Span
+	if e.Old.Len() == 0 {
+		if b := c.New.Branch(e.New.From); b.Len() > 0 {
+			branch = source.Span{From: e.Old.From - (e.New.From - b.From), To: e.Old.To + b.To - e.New.To}
+		}
+	}
 	weights := map[int]float64{}
 	const reach = 6
 	for _, side := range [...]struct{ from, step int }{{e.Old.From - 1, -1}, {e.Old.To, 1}} {
@@ -123,6 +131,9 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 				weights[i] *= 0.05
 			} else if side.step > 0 {
 				weights[i] *= 1.2 // a guard comes before what it guards
+			}
+			if i >= branch.From && i < branch.To {
+				weights[i] *= 2.5
 			}
 			rank++
 		}

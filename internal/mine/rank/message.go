@@ -32,8 +32,8 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	if slices.ContainsFunc(words, isTrivialWord) && kind == "" && !harm && !names {
 		return 0, nil
 	}
-	if kind == "" && body != "" {
-		kind = message.Kind(body[:min(len(body), 400)])
+	if opening := body[:min(len(body), 400)]; kind == "" && slices.ContainsFunc(message.Words(opening), isHarmWord) {
+		kind = message.Kind(opening)
 	}
 	add(revert, 3.5, "revert")
 	add(names, 3, "names its cause")
@@ -84,7 +84,7 @@ func isUrgentWord(w string) bool {
 }
 
 func isFeatureWord(w string) bool {
-	return w == "add" || w == "feat" || w == "feature" || w == "implement" || w == "introduce" || w == "support" || w == "document"
+	return w == "add" || w == "feat" || w == "feature" || w == "implement" || w == "introduce" || w == "support" || w == "document" || w == "test"
 }
 
 func isTrivialWord(w string) bool {

@@ -49,7 +49,7 @@ func (f *File) Indent(i int) string {
 // nesting, such as labels and preprocessor lines, have none.
 func (f *File) depth(i int) (width int, ok bool) {
 	code := f.Lines[i].Code
-	if !f.IsCode(i) || code[0] == '#' || f.Lines[i].Tokens.Len() == 2 && strings.HasSuffix(code, ":") && isWordByte(code[0]) {
+	if !f.IsCode(i) || code[0] == '#' || f.labels && f.Lines[i].Tokens.Len() == 2 && strings.HasSuffix(code, ":") && isWordByte(code[0]) {
 		return 0, false
 	}
 	indent := f.Indent(i)
@@ -78,6 +78,22 @@ func (f *File) Function(i int) Span {
 		block.From--
 	}
 	return block
+}
+
+// Branch returns the lines of the innermost block around line i, with its head,
+// if that is less than the whole function.
+func (f *File) Branch(i int) Span {
+	own, _ := f.depth(i)
+	function := f.Function(i)
+	for at := i - 1; at > function.From; at-- {
+		if depth, ok := f.depth(at); ok && depth < own && !f.IsTrivial(at) {
+			if block := (Span{at, f.blockEnd(at, depth)}); !f.startsFunction(at, block) && !startsWith(strings.TrimSpace(f.Lines[at].Code), ")") {
+				return block
+			}
+			break
+		}
+	}
+	return Span{}
 }
 
 func (f *File) blockEnd(head, depth int) int {

@@ -12,6 +12,8 @@ type File struct {
 	// Tokens are the words and signs outside comments, those within strings
 	// included. Single quotes read as double ones.
 	Tokens []Token
+	// labels says that the language, like C, has labels in the first column.
+	labels bool
 }
 
 // A Line is a line of a file.
@@ -84,7 +86,7 @@ func syntaxOf(name string) (syntax, bool) {
 func Read(name, text string) *File {
 	s := stripper{}
 	s.syntax, _ = syntaxOf(name)
-	f := &File{}
+	f := &File{labels: s.open == "/*"}
 	for line := range strings.Lines(text) {
 		code := strings.TrimRight(s.strip(line), " \t\r\n")
 		f.Lines = append(f.Lines, Line{Text: line, Code: code, open: s.until != "" && s.comment})
