@@ -25,7 +25,7 @@ func copilot(body string) (Post, bool) {
 		return p, "", inSection && p.Start > 0 && strings.ContainsAny(line[:1], "*`")
 	})
 	for i := range findings {
-		findings[i].Message = strings.TrimLeft(findings[i].Message, "*- ")
+		findings[i].Message = strings.TrimPrefix(strings.TrimPrefix(findings[i].Message, "* "), "- ")
 	}
 	return Post{Findings: findings, Done: true}, true
 }
