@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/format"
@@ -63,11 +64,18 @@ func TestExampleFaults(t *testing.T) {
 		"refusal":      {answering(object{"refusal": "I cannot help."}, "stop"), 1, "ValidationError"},
 		"cut off":      {answering(object{"content": `{"findings": [`}, "length"), 1, "LengthFinishReasonError"},
 		"rejected key": {failing(http.StatusUnauthorized, "invalid_api_key"), 3, "AuthenticationError"},
-		"spent quota":  {failing(http.StatusTooManyRequests, "insufficient_quota"), 3, "insufficient_quota"},
+		"spent quota":  {failing(http.StatusTooManyRequests, "insufficient_quota"), 3, "RateLimitError"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			example(t, tc.model).wantExit(tc.exit, tc.reason, "clean_rename")
+			var requests atomic.Int32
+			example(t, func(w http.ResponseWriter, body string) {
+				requests.Add(1)
+				tc.model(w, body)
+			}).wantExit(tc.exit, tc.reason, "clean_rename")
+			if n := requests.Load(); n != 1 {
+				t.Errorf("%d requests, want no second try", n)
+			}
 		})
 	}
 	t.Run("missing package", func(t *testing.T) {

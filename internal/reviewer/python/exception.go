@@ -21,8 +21,9 @@ type exception struct {
 	Message string   `json:"message"`
 	// Frames is the end of the traceback.
 	Frames string `json:"frames"`
-	// Status and RetryAfter are those of the HTTP response that it carries.
+	// Status, Body and RetryAfter are those of the HTTP response that it carries.
 	Status     int    `json:"status"`
+	Body       string `json:"body"`
 	RetryAfter string `json:"retry_after"`
 	// Document is the text that was not JSON.
 	Document string `json:"document"`
@@ -65,7 +66,7 @@ func (e *exception) outcome() (reviewer.Answer, error) {
 }
 
 func (e *exception) kind() call.Kind {
-	says := func(word string) bool { return strings.Contains(e.Message, word) }
+	says := func(word string) bool { return strings.Contains(e.Message, word) || strings.Contains(e.Body, word) }
 	switch {
 	case e.Status == 0 && e.is(lostConnection...):
 		return call.Transient

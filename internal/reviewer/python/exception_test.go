@@ -24,7 +24,7 @@ func TestExceptionKinds(t *testing.T) {
 		"forbidden":     {status(403, ""), call.Fatal},
 		"no credit":     {status(400, "Your credit balance is too low"), call.Fatal},
 		"unknown model": {status(404, "{'code': 'model_not_found'}"), call.Fatal},
-		"spent quota":   {status(429, "{'code': 'insufficient_quota'}"), call.Fatal},
+		"spent quota":   {exception{Classes: []string{"RateLimitError"}, Status: 429, Body: "insufficient_quota"}, call.Fatal},
 		"rate limit":    {status(429, "Quota exceeded for requests per minute"), call.Throttled},
 		"overloaded":    {status(529, ""), call.Transient},
 		"reset":         {exception{Classes: []string{"ConnectionResetError", "ConnectionError"}}, call.Transient},

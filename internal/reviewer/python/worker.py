@@ -36,6 +36,13 @@ def take_streams() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
+def is_library(path: str) -> bool:
+    """Tells the standard library and installed packages from the user's code."""
+    if path.startswith(os.path.dirname(os.__file__) + os.sep):
+        return True
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+
+
 def distrust_bytecode() -> None:
     """Compiles the user's code afresh, and writes no __pycache__ for it.
 
@@ -44,12 +51,10 @@ def distrust_bytecode() -> None:
     """
     loader = importlib.machinery.SourceFileLoader
     cached = loader.get_code
-    stdlib = os.path.dirname(os.__file__) + os.sep
-    installed = {"site-packages", "dist-packages"}
 
     def get_code(self: Any, fullname: str) -> CodeType | None:
         path = self.get_filename(fullname)
-        if path.startswith(stdlib) or installed.intersection(path.split(os.sep)):
+        if is_library(path):
             return cached(self, fullname)
         code: CodeType = self.source_to_code(self.get_data(path), path)
         return code
@@ -128,6 +133,15 @@ def answer(result: object) -> dict[str, Any]:
     return {"invalid": f"the function returned {kind}; for a clean review, return []"}
 
 
+def last_frames(error: BaseException) -> str:
+    """Returns the user's last frames, or a library's if the function is installed."""
+    machinery = ("<reviewtest>", "<frozen ", str(importlib.__file__))
+    stack = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame in stack if not frame.filename.startswith(machinery)]
+    own = [frame for frame in frames if not is_library(frame.filename)]
+    return "".join(traceback.format_list((own or frames)[-3:]))
+
+
 def http_status(error: BaseException) -> int:
     """Finds the status wherever an SDK or an HTTP library puts it, or returns 0."""
     for holder in (error, getattr(error, "response", None)):
@@ -147,17 +161,12 @@ def describe(error: BaseException) -> dict[str, Any]:
     """Gives the facts about an exception. What they mean is decided in Go."""
     while len(getattr(error, "exceptions", None) or ()) == 1:  # from a TaskGroup
         error = error.exceptions[0]  # type: ignore[attr-defined]
-    machinery = ("<reviewtest>", "<frozen ", str(importlib.__file__))
-    frames = [
-        f
-        for f in traceback.extract_tb(error.__traceback__)
-        if not f.filename.startswith(machinery)
-    ]
     cause = error.__cause__
     return {
         "classes": [c.__name__ for c in type(error).__mro__],
         "message": str(error),
-        "frames": "".join(traceback.format_list(frames[-4:])),
+        "frames": last_frames(error),
+        "body": " ".join(str(getattr(error, name, "")) for name in ("code", "body")),
         "status": http_status(error),
         "retry_after": retry_after(error),
         "document": error.doc if isinstance(error, json.JSONDecodeError) else "",
