@@ -90,7 +90,7 @@ func TestPRAgentInlineSuggestions(t *testing.T) {
 func TestPRAgentOutage(t *testing.T) {
 	s := prAgentSuite(t)
 	s.edit(`CONFIG__PROPAGATE_TOOL_ERRORS: "true"`, "CONFIG__MODEL: gpt-4o")
-	r := s.run("clean")
+	r := s.run("clean", "--max-calls", "1")
 	r.exited(3)
 	r.says("Failed to review PR")
 }

@@ -50,9 +50,9 @@ func (s *suite) edit(old, text string) {
 	}
 }
 
-// run makes one trial of the fixtures, by default of both.
-func (s *suite) run(fixtures ...string) result {
-	return s.reviewtest(append([]string{"run", "--trials", "1", "--json", "result.json"}, fixtures...)...)
+// run makes one trial of the fixtures that args name, by default of both.
+func (s *suite) run(args ...string) result {
+	return s.reviewtest(append([]string{"run", "--trials", "1", "--json", "result.json"}, args...)...)
 }
 
 type result struct {

@@ -22,8 +22,10 @@ func (j job) answer(result proc.Result, runErr error) (reviewer.Answer, error) {
 
 	neutral, notes := j.neutralizer(), o.activity.Notes
 	if err := o.check(); err != nil {
-		text := strings.Join(append([]string{err.Error()}, notes...), "\n")
-		return reviewer.Answer{}, &reworded{neutral.Replace(text), err}
+		// The notes go before the bot's output, which a report may cut short.
+		lines := strings.SplitN(err.Error(), "\n", 2)
+		lines[0] = strings.Join(append([]string{lines[0]}, notes...), "; ")
+		return reviewer.Answer{}, &reworded{neutral.Replace(strings.Join(lines, "\n")), err}
 	}
 	switch {
 	case o.log.dropped:
