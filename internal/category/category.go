@@ -64,6 +64,9 @@ func Fold(label string) string {
 		}
 		return -1
 	}, label)
+	if folded == "" {
+		return strings.TrimSpace(label) // such as an emoji
+	}
 	if strings.HasPrefix(folded, "cwe0") {
 		return "cwe" + strings.TrimLeft(folded[3:], "0")
 	}
@@ -75,7 +78,7 @@ func Fold(label string) string {
 func Kind(label string) string {
 	t := builtin()
 	for _, name := range t.names(label) {
-		if _, known := t.parents[name]; known {
+		if t.knows(name) {
 			return name
 		}
 	}
@@ -123,7 +126,9 @@ type Relation int
 
 // The relations.
 const (
-	Unrelated Relation = iota
+	// Unknown is a name that the table does not have.
+	Unknown Relation = iota
+	Unrelated
 	// Broader is "security" where "sql-injection" is wanted.
 	Broader
 	// Within is the wanted category, or a kind of it.
@@ -132,7 +137,7 @@ const (
 
 // Relate says how the category that a finding has stands to the wanted one.
 func (t *Table) Relate(has, wanted string) Relation {
-	if has == wanted || Fold(has) != "" && Fold(has) == Fold(wanted) {
+	if Fold(has) == Fold(wanted) {
 		return Within
 	}
 	want, names := t.canonical(Fold(wanted)), t.names(has)
@@ -142,9 +147,17 @@ func (t *Table) Relate(has, wanted string) Relation {
 	if slices.ContainsFunc(names, func(name string) bool { return t.within(want, name) }) {
 		return Broader
 	}
-	return Unrelated
+	if slices.ContainsFunc(names, t.knows) {
+		return Unrelated
+	}
+	return Unknown
 }
 
 func (t *Table) within(kind, broad string) bool {
 	return kind == broad || slices.ContainsFunc(t.parents[kind], func(parent string) bool { return t.within(parent, broad) })
+}
+
+func (t *Table) knows(kind string) bool {
+	_, ok := t.parents[kind]
+	return ok
 }

@@ -194,7 +194,7 @@ func (c *comparison) fitAll(e *fixture.Entry, senses []meaning.Verdict, fits []f
 	for k, keyword := range e.Keywords {
 		keywords[k] = Fold(keyword)
 	}
-	relations := map[string]category.Relation{"": category.Unrelated}
+	relations := map[string]category.Relation{"": category.Unknown}
 	for j := range c.findings {
 		finding, f := &c.findings[j], fit{finding: j}
 		for k, p := range places {
@@ -205,14 +205,17 @@ func (c *comparison) fitAll(e *fixture.Entry, senses []meaning.Verdict, fits []f
 		if e.Severity != 0 && c.checks(severityField, finding.Severity != 0) {
 			f.note(severityField, finding.Severity >= e.Severity)
 		}
-		if e.Category != "" && c.checks(categoryField, finding.Category != "") {
+		if e.Category != "" {
 			relation, ok := relations[finding.Category]
 			if !ok {
 				relation = c.kinds.Relate(finding.Category, e.Category)
 				relations[finding.Category] = relation
 			}
-			f.broader = relation == category.Broader
-			f.note(categoryField, relation == category.Within)
+			// Where a format has no category, a rule's code may stand in its place.
+			if c.checks(categoryField, relation != category.Unknown) {
+				f.broader = relation == category.Broader
+				f.note(categoryField, relation == category.Within)
+			}
 		}
 		if senses != nil {
 			f.sense = senses[j]

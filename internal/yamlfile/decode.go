@@ -75,15 +75,27 @@ func (d *Doc) spend(n *yaml.Node, cost int) bool {
 		return false
 	}
 	if d.budget -= cost; d.budget < 0 {
-		d.fail(n, "aliases make this file too large; write the values out")
+		d.giveUp(n, "aliases make this file too large; write the values out")
+	} else if len(d.Problems) >= maxProblems {
+		d.giveUp(n, "the rest of this file was not checked; mend the problems above first")
 	}
 	return d.budget >= 0
+}
+
+// giveUp reports a problem that ends the decoding.
+func (d *Doc) giveUp(n *yaml.Node, format string, args ...any) {
+	d.fail(n, format, args...)
+	d.budget = -1
 }
 
 func (d *Doc) decode(n *yaml.Node, v reflect.Value, f field) {
 	n = resolve(n)
 	before := len(d.Problems)
-	if d.spend(n, 1+len(n.Value)) && (!absent(n) || f.literal && strings.EqualFold(n.Value, "null")) {
+	if d.depth++; d.depth > MaxDepth && d.budget >= 0 {
+		d.giveUp(n, "values nest more than %d deep; write them out", MaxDepth)
+	}
+	defer func() { d.depth-- }()
+	if d.spend(n, 4+len(n.Value)) && (!absent(n) || f.literal && strings.EqualFold(n.Value, "null")) {
 		d.value(n, v, f)
 	}
 	if len(d.Problems) > before || d.budget < 0 {
@@ -120,6 +132,10 @@ func (d *Doc) value(n *yaml.Node, v reflect.Value, f field) {
 		if n.Kind == yaml.SequenceNode {
 			items = n.Content
 		}
+		if len(items) > MaxItems {
+			d.giveUp(n, "%s has more than %d items; split it up", f.key, MaxItems)
+			return
+		}
 		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 		f.literal = v.Type().Elem().Kind() == reflect.String
 		for i, item := range items {
@@ -150,20 +166,18 @@ func (d *Doc) object(n *yaml.Node, v reflect.Value, outer field) {
 // pairs visits the keys of a mapping that are not yet seen, then those that it
 // merges in with "<<".
 func (d *Doc) pairs(n *yaml.Node, f field, seen map[string]bool, depth int, visit func(key, value *yaml.Node)) {
-	const maxMerges = 32
 	if n.Kind != yaml.MappingNode {
 		d.fail(n, "expected keys and values in %s, not %s; write them as \"key: value\"", f.key, describe(n))
 		return
 	}
-	if depth > maxMerges {
-		d.fail(n, "merges nest more than %d deep; write the values out", maxMerges)
-		d.budget = -1
+	if depth > MaxDepth && d.budget >= 0 {
+		d.giveUp(n, "merges nest more than %d deep; write the values out", MaxDepth)
 	}
 	if !d.spend(n, 1+len(n.Content)) {
 		return
 	}
 	var merged []*yaml.Node
-	for i := 0; i+1 < len(n.Content); i += 2 {
+	for i := 0; i+1 < len(n.Content) && d.spend(n, 0); i += 2 {
 		key, value := resolve(n.Content[i]), resolve(n.Content[i+1])
 		switch {
 		case key.Value == "<<" && value.Kind == yaml.SequenceNode:

@@ -21,8 +21,15 @@ import (
 	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
-// MaxSize is the size in bytes of the largest file that is read.
-const MaxSize = 4 << 20
+// The limits of a file: its size in bytes, the items of a list, and the nesting of
+// values, through aliases too.
+const (
+	MaxSize  = 4 << 20
+	MaxItems = 10_000
+	MaxDepth = 32
+
+	maxProblems = 100
+)
 
 // A Problem is something wrong at a place in a file. Line and Column count from
 // 1, and are 0 for the file as a whole.
@@ -85,8 +92,9 @@ type Doc struct {
 
 	// broken holds the nodes in or below which decoding failed.
 	broken map[*yaml.Node]bool
-	// budget is what is left of the allowance that stops an alias bomb.
-	budget int
+	// budget is what is left of the allowance that stops an alias bomb. Below
+	// zero, decoding has been given up.
+	budget, depth int
 }
 
 // Read decodes the file at path into the struct that v points to. Keys that the
