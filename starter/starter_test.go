@@ -117,6 +117,11 @@ func checkLabels(t *testing.T, f *fixture.Fixture) {
 		if e.Category != "" || e.Description == "" || e.Severity == 0 || len(e.Tags) < 2 {
 			t.Fatalf("want a description, a severity, a kind and a broad tag, and no category: %+v", e)
 		}
+		for _, keyword := range e.Keywords {
+			if strings.Contains(strings.ToLower(f.Diff), keyword) {
+				t.Errorf("a comment that only quotes the code would have the keyword %q", keyword)
+			}
+		}
 		if kind := category.Kind(e.Tags[0]); kind != e.Tags[0] {
 			t.Errorf("the kind %s is called %s elsewhere", e.Tags[0], kind)
 		}
