@@ -95,10 +95,11 @@ func (r Result) Check(ok []int) error {
 	return call.Errorf(call.Failed, "the program ended with %s%s", r.Status, said)
 }
 
-// quote sets a program's text off below an error message.
+// quote sets a program's text off below an error message. A report may join
+// the lines.
 func quote(label, text string) string {
 	if text == "" {
 		return ""
 	}
-	return "\n" + label + ": " + strings.ReplaceAll(text, "\n", "\n  ")
+	return ";\n" + label + ": " + strings.ReplaceAll(text, "\n", "\n  ")
 }

@@ -93,7 +93,7 @@ func (c *command) run(ctx context.Context, change review.Change, dir, output str
 	}
 	if err := res.Check(c.cfg.OKExitCodes); err != nil {
 		if c.cfg.Workspace && (call.KindOf(err) == call.Fatal || strings.Contains(res.Stderr, "No such file")) {
-			err = fmt.Errorf("%w\nunder workspace: true, the suite's own files are in ${REVIEWTEST_SUITE}", err)
+			err = fmt.Errorf("%w;\nunder workspace: true, the suite's own files are in ${REVIEWTEST_SUITE}", err)
 		}
 		return reviewer.Answer{}, err
 	}
