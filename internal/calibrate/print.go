@@ -50,7 +50,7 @@ func (r *Result) Print(c *console.Console) {
 		c.Gap()
 		c.Say("%s to %s.", plain.Count(j.Calls, "call"), j.Model)
 		if j.Errors > 0 {
-			c.Item(console.Yellow, "inconclusive:", fmt.Sprintf("the judge's row leaves out %s: %s", plain.Count(j.Errors, "expectation"), j.Error))
+			c.Item(console.Yellow, "inconclusive: ", fmt.Sprintf("the judge's row leaves out %s: %s", plain.Count(j.Errors, "expectation"), j.Error))
 		}
 	}
 }
@@ -61,7 +61,7 @@ func printWorst(c *console.Console, name string, a *Agreement) {
 	}
 	worst := a.Disagreements[:min(len(a.Disagreements), shownDisagreements)]
 	c.Gap()
-	c.Item(console.Bold, "Worst disagreements, "+name, fmt.Sprintf("(%d of %d):", len(worst), len(a.Disagreements)))
+	c.Item(console.Bold, "Worst disagreements, "+name+": ", fmt.Sprintf("%d of %d", len(worst), len(a.Disagreements)))
 	for _, o := range worst {
 		verdict := "matched, though labelled missed"
 		if o.Label {
@@ -71,7 +71,7 @@ func printWorst(c *console.Console, name string, a *Agreement) {
 		c.Say("%s: %s (confidence %.2f)", plain.Line(o.Source), verdict, o.Confidence)
 		for _, item := range [][2]string{{"  defect ", o.Description}, {"  finding", o.Finding}, {"  words  ", strings.Join(o.Words, ", ")}, {"  judge  ", o.Reason}} {
 			if item[1] != "" {
-				c.Item(console.Faint, item[0], plain.Clip(item[1], shownText))
+				c.Item(console.Faint, item[0]+"  ", plain.Clip(item[1], shownText))
 			}
 		}
 	}

@@ -34,6 +34,7 @@ const (
 	isDefect                    // a kind of defect
 	isSynonyms                  // a set of synonyms; its words are terms too
 	inDefect                    // a defect, or a word that helps to name one
+	inHead                      // a word of the opening clause
 )
 
 // A term is a stem, a whole identifier or a concept.
@@ -55,14 +56,27 @@ type standIn struct {
 type bag struct {
 	terms []term
 	holds bitset // the ids of the terms, and of all that they can stand in for
-	// complains is set if the passage finds fault, and accuses if it calls
-	// something unsafe, missing or broken.
+	// complains is set if the passage finds fault, and accuses if it names a
+	// defect, calls something unsafe, missing or broken, or complains at length.
 	complains, accuses bool
-	// Sums of weights: of words and defects; of all terms; and of the squares of
-	// concepts and of all terms, as roots.
-	weight, total, conceptNorm, norm float64
-	names                            int
+	names              int
+	subjects           []subject
+
+	weight      float64 // of words and defects
+	headWeight  float64
+	total       float64 // of all terms
+	norm        float64 // Euclidean, of all terms
+	conceptNorm float64 // Euclidean, of synonyms and defects
 }
+
+// A subject is a call or a parameter that a passage is about.
+type subject struct {
+	slot string // as in token
+	id   int32
+}
+
+// maxSubjects bounds the cost of comparing them.
+const maxSubjects = 8
 
 // credit returns how much of t the bag meets, from 0 to 1.
 func (b *bag) credit(t *term) float64 {
@@ -121,32 +135,52 @@ type bagger struct {
 	*bag
 	dict  *dictionary
 	index map[string]int // in terms
+	prose int            // words of content
 }
+
+// ownWords is the length at which a complaint is more than "look at this".
+const ownWords = 7
+
+// shortestHead is the fewest tokens of an opening clause: "Bug:" is not one.
+const shortestHead = 5
 
 // bag returns the terms of a span of t.
 func (s *Set) bag(t *text, in span) *bag {
 	b := bagger{bag: &bag{}, dict: &s.dict, index: make(map[string]int, 2*min(window, in.end-in.start))}
 	decay := func(i int) float64 { return halfLife / float64(halfLife+max(0, i-in.start)) }
+	place := inHead
 	for i := in.start; i < in.end; i++ {
-		b.addToken(t.tokens[i], s.matcher.rarity(t.tokens[i].stem), decay(i))
+		token := t.tokens[i]
+		if token.gap > noGap && i >= in.start+shortestHead {
+			place = 0
+		}
+		b.addToken(token, place, s.matcher.rarity(token.stem), decay(i))
 	}
 	for _, m := range t.mentionsIn(in) {
 		b.addMention(t, m, s.matcher.rarity(m.concept.key)*decay(m.first.start))
 	}
 	b.complains = b.complains || complains(t.tokens[in.start:in.end])
+	b.accuses = b.accuses || b.complains && b.prose >= ownWords
 	b.finish()
 	return b.bag
 }
 
-func (b *bagger) addToken(t token, rarity, decay float64) {
+func (b *bagger) addToken(t token, place role, rarity, decay float64) {
 	if t.quoted {
 		// Quoted code shows which names are meant, and claims nothing.
 		b.holds.add(b.dict.id("`" + cmp.Or(t.whole, t.stem)))
 		b.holds.add(b.dict.id("`" + t.stem))
 		return
 	}
+	if t.slot != "" && len(b.subjects) < maxSubjects {
+		key := t.stem
+		if t.whole != "" {
+			key = "=" + t.whole
+		}
+		b.subjects = append(b.subjects, subject{t.slot, b.dict.id(key)})
+	}
 	if t.whole != "" {
-		b.standIn(b.add("="+t.whole, t.word, decay, isName), "`"+t.whole, 1)
+		b.standIn(b.add("="+t.whole, t.word, decay, isName|place), "`"+t.whole, 1)
 	}
 	if isStop(t.lower) {
 		return
@@ -155,11 +189,13 @@ func (b *bagger) addToken(t token, rarity, decay float64) {
 	switch {
 	case !t.name:
 		added = b.add(t.stem, t.word, rarity*decay, isProse)
+		b.prose++
 	case len(t.lower) == len(t.word) && len(t.word) > 1:
 		added = b.add(t.stem, t.word, rarity*decay, isName)
 	default:
 		added = b.add(t.stem, t.word, rarity*decay*partWeight, 0)
 	}
+	added.role |= place
 	if t.name {
 		b.standIn(added, "`"+t.stem, 1)
 	}
@@ -182,7 +218,7 @@ func (b *bagger) addMention(t *text, m mention, weight float64) {
 		// Code such as shell=True shows a defect. The name of an exception states one.
 		if !first.name || !last.name || strings.HasSuffix(last.word, "Error") || strings.HasSuffix(last.word, "Exception") {
 			r |= isProse
-			b.complains = true
+			b.complains, b.accuses = true, true
 		}
 		added := b.add(c.key, word, weight, r)
 		for _, family := range c.families {
@@ -243,6 +279,9 @@ func (b *bag) finish() {
 		}
 		if t.role&(isSynonyms|isDefect) != 0 {
 			b.conceptNorm += t.weight * t.weight
+		}
+		if t.role&inHead != 0 {
+			b.headWeight += t.weight
 		}
 		if t.role&isName != 0 {
 			b.names++

@@ -10,6 +10,9 @@ const (
 	described
 	// exemplified is how much higher they are by the nearest example.
 	exemplified
+	// taught grows from 0 towards 1 with the number of examples, and scales the
+	// next two: a few examples cannot show all the ways to say a thing.
+	taught
 	// vouched is the share of the message that is in terms which the examples
 	// use, and the counterexamples do not.
 	vouched
@@ -89,10 +92,12 @@ type reading struct {
 // read returns all features but described and exemplified.
 func (l *lessons) read(message *vector) reading {
 	r := reading{features: ExampleFeatures{exampleBias: 1}}
+	n := float64(len(l.examples))
+	r.features[taught] = n / (n + 2)
 	for _, p := range l.profile {
 		if weight := message.weights[p.id]; weight > 0 {
-			r.features[vouched] += weight * p.trust / message.total
-			r.features[typical] += p.weight / l.total
+			r.features[vouched] += r.features[taught] * weight * p.trust / message.total
+			r.features[typical] += r.features[taught] * p.weight / l.total
 		}
 	}
 	var example, counterexample float64

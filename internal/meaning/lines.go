@@ -79,7 +79,8 @@ func looksLikeCode(text string) bool {
 	}
 	statement := isKeyword(fields[0]) || strings.ContainsAny(text[len(text)-1:], ";{}") ||
 		strings.Contains(text, " = ") || strings.Contains(text, " := ")
-	return plain == 0 && len(fields) == 1 || statement && plain <= symbols+1 || plain < symbols && strings.HasSuffix(text, ")")
+	expression := plain == 0 && startsWord(text) && (len(fields) == 1 || strings.HasSuffix(text, ")"))
+	return expression || statement && plain <= symbols+1
 }
 
 // withoutStrings empties the string literals of a line.

@@ -1,16 +1,19 @@
 // Package meaning decides, offline, whether a message reports a described
 // defect.
 //
-// A text is scanned into tokens (scan.go, lines.go), less whatever reassures or
-// merely lists (stance.go). With the concepts that they mention (vocabulary.go)
-// they make a bag of weighted terms (bag.go). One logistic regression weighs
-// what a message has in common with a description (pair.go), and a second what
-// the entry's examples add (examples.go).
+// A text is scanned into tokens (scan.go, lines.go), less whatever reassures
+// (stance.go) or merely lists (checklist.go). With the concepts that they
+// mention (vocabulary.go) they make a bag of weighted terms (bag.go). One
+// logistic regression weighs what a message has in common with a description
+// (pair.go), and a second what the entry's examples add (examples.go).
 package meaning
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/parallel"
 )
 
 // An Expectation is a defect as its fixture describes it. Any field may be
@@ -152,10 +155,22 @@ func (s *Set) Compare(messages []string) [][]Verdict {
 	if s.matcher == nil {
 		return verdicts
 	}
+	_ = parallel.Each((len(messages)+batch-1)/batch, runtime.GOMAXPROCS(0), func(i int) error {
+		s.fill(verdicts, messages, i*batch, min((i+1)*batch, len(messages)))
+		return nil
+	})
+	return verdicts
+}
+
+// batch is how many messages of a huge answer share a goroutine.
+const batch = 256
+
+// fill sets the verdicts on messages[start:end].
+func (s *Set) fill(verdicts [][]Verdict, messages []string, start, end int) {
 	w := s.newWeigher()
 	var words, lastWords []string
-	for j, message := range messages {
-		evidence := w.weigh(message)
+	for j := start; j < end; j++ {
+		evidence := w.weigh(messages[j])
 		for i := range evidence {
 			e, v := &evidence[i], &verdicts[i][j]
 			v.Confidence, v.Exact = e.confidence, e.exact
@@ -169,7 +184,6 @@ func (s *Set) Compare(messages []string) [][]Verdict {
 			}
 		}
 	}
-	return verdicts
 }
 
 // Evidence returns, for each expectation, what the verdict on message rests on.

@@ -18,6 +18,9 @@ const (
 	// claim is the share of the description's prose that is met: the right
 	// identifiers alone show only the right place.
 	claim
+	// headline is the share of the passage's opening clause that is met. It
+	// counts less for a brief description, which cannot meet much.
+	headline
 	// concepts is the cosine of the synonyms and defects that the two mention.
 	concepts
 	// rival is how much better the passage fits another entry of the fixture.
@@ -79,6 +82,9 @@ type comparison struct {
 	// grounded is false if the two share nothing but code, as when the passage
 	// merely quotes the diff.
 	grounded bool
+	// elsewhere is set if a brief reference is about one piece of code, and the
+	// passage about another.
+	elsewhere bool
 }
 
 // compare returns all features but rival.
@@ -109,11 +115,14 @@ func (r *reference) compare(passage *vector) comparison {
 	if met == 0 {
 		return c
 	}
-	explained := 0.0
+	var explained, headMet float64
 	for i := range passage.terms {
 		if t := &passage.terms[i]; t.role&isSynonyms == 0 {
 			credit := r.credit(t)
 			explained += credit * t.weight
+			if t.role&inHead != 0 {
+				headMet += credit * t.weight
+			}
 			c.grounded = c.grounded || credit > 0 && t.role&isProse != 0
 			sharesName = sharesName || t.role&isName != 0 && r.holds.has(t.id)
 		}
@@ -123,6 +132,7 @@ func (r *reference) compare(passage *vector) comparison {
 	f := &c.features
 	f[overlap] = math.Cbrt(recall * recall * precision)
 	f[claim] = ratio(proseMet, prose)
+	f[headline] = (1 - r.brevity) * ratio(headMet, passage.headWeight)
 	f[concepts] = ratio(conceptDot, r.conceptNorm*passage.conceptNorm)
 	f[echo] = r.brevity * precision
 	f[otherDefect] = r.brevity * r.defectShare * (1 - defectMet)
@@ -131,8 +141,24 @@ func (r *reference) compare(passage *vector) comparison {
 	}
 	if r.names > 0 && passage.names > 0 && !sharesName {
 		f[otherName] = r.brevity * defectMet
+		c.elsewhere = r.weight < briefWeight && r.subjectDiffers(passage.bag)
 	}
 	return c
+}
+
+func (r *reference) subjectDiffers(passage *bag) bool {
+	return slices.ContainsFunc(r.subjects, func(own subject) bool {
+		return slices.ContainsFunc(passage.subjects, func(other subject) bool { return own.slot == other.slot && own.id != other.id })
+	})
+}
+
+// logit returns the log-odds that the passage reports the reference.
+func (c *comparison) logit(weights *PairFeatures) float64 {
+	z := logit(weights[:], c.features[:])
+	if c.elsewhere {
+		return min(z, doubtful)
+	}
+	return z
 }
 
 // kinship is the share of r that other has too. An entry is no rival to one

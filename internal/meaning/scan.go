@@ -4,8 +4,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/kljensen/snowball/english"
 )
 
 // A gap is the strongest punctuation before a token.
@@ -26,7 +24,10 @@ type token struct {
 	stem  string
 	// whole is set on the first part of an identifier that has several: all of
 	// them, joined in lower case.
-	whole  string
+	whole string
+	// slot is what sort of thing a name is said to be: "()" for a call, or a word
+	// such as "parameter".
+	slot   string
 	gap    gap
 	name   bool // written as code: save(), user_id, `limit`
 	quoted bool // on a line of code
@@ -67,7 +68,12 @@ func (s *scanner) line(text string, code bool) {
 			}
 		case isWordRune(r):
 			size = wordLen(text[i:])
+			first := len(s.tokens)
 			s.word(text[i:i+size], code || ticks || looksNamed(text[:i], text[i+size:]), code)
+			// "In f()" gives the place of a defect, and not its subject.
+			if strings.HasPrefix(text[i+size:], "(") && first < len(s.tokens) && !follows(s.tokens[:first], isWithin) {
+				s.tokens[first].slot = "()"
+			}
 			if rest := text[i+size:]; !code && !ticks && strings.HasPrefix(rest, "://") {
 				address, _, _ := strings.Cut(rest, " ")
 				size += len(address)
@@ -145,9 +151,14 @@ func gapAt(before string, r rune, after string) gap {
 	return noGap
 }
 
+const maxIdentifier = 200
+
 // word emits the tokens of one word or identifier.
 func (s *scanner) word(word string, name, quoted bool) {
 	t := token{word: word, name: name, quoted: quoted}
+	if len(word) > maxIdentifier {
+		return // encoded data
+	}
 	if i := strings.IndexAny(word, "'’"); i >= 0 {
 		if strings.HasSuffix(word, "s") {
 			s.word(word[:i], name, quoted)
@@ -196,11 +207,24 @@ func (s *scanner) emit(t token) {
 	s.tokens = append(s.tokens, t)
 }
 
+// follows reports whether the last word of prose, if it is close, is one of a list.
+func follows(tokens []token, is func(string) bool) bool {
+	for i := len(tokens) - 1; i >= max(0, len(tokens)-5); i-- {
+		if !tokens[i].name && !isFiller(tokens[i].lower) {
+			return is(tokens[i].lower)
+		}
+	}
+	return false
+}
+
 // markNames marks the x of "the x parameter" as a name.
 func (s *scanner) markNames() {
 	for i := 2; i < len(s.tokens); i++ {
-		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !isQualifier(t.lower) {
+		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !s.tokens[i].name && !isQualifier(t.lower) {
 			t.name = true
+			if isInput(s.tokens[i].lower) {
+				t.slot = "parameter"
+			}
 		}
 	}
 }
@@ -217,85 +241,4 @@ func (s *scanner) markConcessions() {
 			t.gap, conceding = max(t.gap, clauseGap), true
 		}
 	}
-}
-
-// splitIdentifier returns the lower-case parts of user_id, userID or HTTPServer.
-func splitIdentifier(word string) []string {
-	var parts []string
-	for piece := range strings.SplitSeq(word, "_") {
-		start, last := 0, ' '
-		for i, r := range piece {
-			rest := piece[i+utf8.RuneLen(r):]
-			next, _ := utf8.DecodeRuneInString(rest)
-			// One letter after an acronym is no word: IDs, SQLi.
-			afterAcronym := unicode.IsUpper(last) && unicode.IsLower(next) && len(rest) > 1 && i-start > 1
-			if unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsDigit(last) || afterAcronym) {
-				parts = append(parts, strings.ToLower(piece[start:i]))
-				start = i
-			}
-			last = r
-		}
-		if start < len(piece) {
-			parts = append(parts, strings.ToLower(piece[start:]))
-		}
-	}
-	return parts
-}
-
-// isNegated reports whether word is "not" and a participle, as "unchecked" is.
-func isNegated(word string) bool {
-	if word == "uncaught" {
-		return true
-	}
-	return len(word) > 5 && strings.HasPrefix(word, "un") && strings.HasSuffix(word, "ed") &&
-		!strings.HasPrefix(word, "under") && !isUndoing(word)
-}
-
-// maxStemmed is the length beyond which a word is a hash or the like.
-const maxStemmed = 30
-
-func (s *scanner) stem(word string) string {
-	if len(word) > maxStemmed {
-		return word
-	}
-	stem, ok := s.stems[word]
-	if !ok {
-		if s.stems == nil {
-			s.stems = map[string]string{}
-		}
-		stem = findStem(word)
-		s.stems[word] = stem
-	}
-	return stem
-}
-
-// findStem corrects the Snowball stemmer, which parts British spellings from
-// American ones and joins some words that programmers keep apart.
-func findStem(word string) string {
-	if len(word) > 6 {
-		for _, ending := range []string{"ise", "ised", "ises", "ising", "iser", "isation"} {
-			if root, ok := strings.CutSuffix(word, ending); ok && len(root) > 4 {
-				word = root + "iz" + ending[2:]
-			}
-		}
-		word = strings.Replace(word, "iour", "ior", 1)
-		if root, _, ok := strings.Cut(word, "ification"); ok {
-			word = root + "ify"
-		}
-	}
-	for _, root := range []string{"authoriz", "initializ", "serializ", "normaliz", "localiz", "organiz", "parameteriz", "generat", "generic", "exception", "production", "important", "useless", "negative", "invalidat", "accessibility"} {
-		if strings.HasPrefix(word, root) {
-			return root
-		}
-	}
-	switch word {
-	case "ids", "apis", "urls":
-		return strings.TrimSuffix(word, "s")
-	case "missing", "naming", "casing", "aliasing", "narrowing", "formatter", "atomically":
-		return word
-	}
-	if strings.HasPrefix(word, "parametriz") {
-		return "parameteriz"
-	}
-	return english.Stem(word, true)
 }

@@ -19,7 +19,7 @@ func split(tokens []token, at gap) []span {
 // from injection" or "there is no race here". In doubt it says no, since that
 // leaves the clause to be weighed like any other.
 func reassures(clause []token) bool {
-	words := make([]string, len(clause))
+	words := make(wording, len(clause))
 	for i, t := range clause {
 		if t.quoted {
 			return false
@@ -39,55 +39,89 @@ func reassures(clause []token) bool {
 		if clause[i].gap >= itemGap && i > 0 && (word == "so" || clause[i].gap == reasonGap) {
 			negated = false // "It is never concatenated, so it is safe."
 		}
-		if n := assurance(words, i); n > 0 && !negated {
-			return !objects(words[i+n:], clause[i+n:])
+		if end := words.assurance(i); end > 0 && !negated {
+			return !objects(words[end:], clause[end:])
 		}
 		if isProviso(word) {
 			return false
 		}
-		negated = negated || isNegator(word)
+		negated = negated || isNegator(word) || isWanting(word)
 	}
 	return false
 }
 
-// assurance returns the length of the reassuring phrase at words[i], or 0.
-func assurance(words []string, i int) int {
-	at := func(j int) string {
-		if j < 0 || j >= len(words) {
-			return ""
-		}
-		return words[j]
+// A wording is the words of a clause in lower case, with names blanked.
+type wording []string
+
+func (w wording) at(i int) string {
+	if i < 0 || i >= len(w) {
+		return ""
 	}
-	skip := func(is func(string) bool) int {
-		j := i + 1
-		for j < i+6 && is(at(j)) {
-			j++
+	return w[i]
+}
+
+// skip returns the position of the first word after i that is not of a list.
+func (w wording) skip(i int, is func(string) bool) int {
+	j := i + 1
+	for j < i+6 && is(w.at(j)) {
+		j++
+	}
+	return j
+}
+
+// before reports whether one of the few words before i is of a list.
+func (w wording) before(i int, is func(string) bool) bool {
+	return slices.ContainsFunc(w[max(0, i-7):i], is)
+}
+
+// assurance returns the end of the reassuring phrase that starts at i, or 0.
+func (w wording) assurance(i int) int {
+	switch word, next := w[i], w.at(i+1); {
+	case isWell(word) && w.at(i-1) != "to", i == 0 && isPraise(word), word == "impossible" && w.before(i, isHarm):
+		return i + 1
+	case (word == "safe" || word == "immune") && (next == "from" || next == "against"):
+		return i + 2
+	case word == "none" && (next == "found" || w.at(i-1) == "found") && w.before(i, isHarm):
+		return i + 1
+	case isCopula(word):
+		// "Is escaped" alone may be the complaint; "is already escaped" is not.
+		j := w.skip(i, isAdverb)
+		emphatic := j > i+1 && w.at(j-1) != "be" || w.at(j+1) == "against" || w.at(j+1) == "from" || isHarm(w.at(i-1))
+		if isFine(w.at(j)) || isRemedy(w.at(j)) && emphatic {
+			return j + 1
 		}
+	case isNegator(word) && word != "without":
+		return max(w.harmAfter(i), w.denial(i))
+	case isAverter(word), word == "free" && (next == "of" || next == "from"):
+		return w.harmAfter(i)
+	case word == "against" && w.before(i, isAverter):
+		return w.harmAfter(i)
+	case (word == "prevent" || word == "avoid") && w.at(i-1) == "to":
+		// Not advice, if the code is said to do it.
+		if isRemedy(w.at(i-2)) && isCopula(w.at(i-3)) || w.before(i, func(word string) bool { return word == "uses" }) {
+			return w.harmAfter(i)
+		}
+	}
+	return 0
+}
+
+// harmAfter returns the end of the harm that the word at i governs, or 0.
+func (w wording) harmAfter(i int) int {
+	j := w.skip(i, isLink)
+	if (isHarm(w.at(j)) || w.at(j) == "missing") && !isDefence(w.at(j+1)) && !isDefence(w.at(j+2)) {
+		return j + 1
+	}
+	return 0
+}
+
+// denial returns the end of "not be null" or "not possible" at i, or 0.
+func (w wording) denial(i int) int {
+	j := w.skip(i, isLink)
+	if last := w.at(j - 1); (last == "null" || last == "nil") && (w.at(j-2) == "be" || w.at(j-2) == "never") && !isDefence(w.at(j)) {
 		return j
 	}
-	switch word := words[i]; {
-	case isWell(word) && at(i-1) != "to", i == 0 && isPraise(word):
-		return 1
-	case (word == "safe" || word == "immune") && (at(i+1) == "from" || at(i+1) == "against"):
-		return 2
-	case isCopula(word):
-		j := skip(isAdverb)
-		if isFine(at(j)) || isRemedy(at(j)) && (j > i+1 && at(j-1) != "be" || at(j+1) == "against" || at(j+1) == "from" || isHarm(at(i-1))) {
-			return j + 1 - i
-		}
-	case isNegator(word) && word != "without", isAverter(word):
-		j := skip(isLink)
-		if isHarm(at(j)) && !isDefence(at(j+1)) && !isDefence(at(j+2)) {
-			return j + 1 - i
-		}
-		if last := at(j - 1); isNegator(word) && (last == "null" || last == "nil") && (at(j-2) == "be" || at(j-2) == "never") && !isDefence(at(j)) {
-			return j - i
-		}
-		if isNegator(word) && isChance(at(i+1)) && slices.ContainsFunc(words[max(0, i-7):i], isHarm) {
-			return 2
-		}
-	case word == "impossible" && slices.ContainsFunc(words[max(0, i-7):i], isHarm), word == "false" && at(i+1) == "positive" && at(i-1) == "a" && at(i-2) == "is":
-		return 1
+	if isChance(w.at(i+1)) && w.before(i, isHarm) {
+		return i + 2
 	}
 	return 0
 }
@@ -111,89 +145,4 @@ func complains(tokens []token) bool {
 	return slices.ContainsFunc(tokens, func(t token) bool {
 		return !t.quoted && (isComplaint(t.lower) || isHarm(t.lower) || t.gap >= reasonGap && isImperative(t.lower))
 	})
-}
-
-// The number of kinds of defect that make a list a checklist: fewer if it says
-// "check for" or the like.
-const (
-	checklistKinds = 4
-	surveyKinds    = 3
-)
-
-// longestItem is the most words of content in an item of a bare list.
-const longestItem = 6
-
-// checklist returns the sentences that list kinds of defect without tying them
-// to any code, if there are enough of them to make a generic checklist.
-func checklist(tokens []token, mentions []mention) []span {
-	// Each item is credited with one kind at most, so that the many names of one
-	// defect do not make a list.
-	kindAt := make([]*concept, len(tokens))
-	for _, m := range mentions {
-		if m.concept.defect && (kindAt[m.last.start] == nil || m.first == m.last) {
-			kindAt[m.last.start] = m.concept
-		}
-	}
-	var listing []span
-	kinds := map[*concept]bool{}
-	items, survey := 0, false
-	for _, sentence := range split(tokens, sentenceGap) {
-		listed := false
-		for _, item := range splitItems(tokens, sentence) {
-			words := tokens[item.start:item.end]
-			if words[0].quoted {
-				continue
-			}
-			items++
-			survey = survey || len(kinds) == 0 && slices.ContainsFunc(words[:min(3, len(words))], func(t token) bool { return isSurvey(t.lower) })
-			if slices.ContainsFunc(words, func(t token) bool { return t.name }) || explains(words) || !survey && countContent(words) > longestItem {
-				continue
-			}
-			for _, kind := range kindAt[item.start:item.end] {
-				if kind != nil {
-					listed = true
-					if !kinds[kind] {
-						kinds[kind] = true
-						break
-					}
-				}
-			}
-		}
-		if listed {
-			listing = append(listing, sentence)
-		}
-	}
-	// A long report touches on several kinds too, but in few of its items.
-	if n := len(kinds); n >= 2*checklistKinds || 2*n >= items && (n >= checklistKinds || survey && n >= surveyKinds) {
-		return listing
-	}
-	return nil
-}
-
-// splitItems cuts a sentence at its punctuation, and at "and" and "or".
-func splitItems(tokens []token, sentence span) []span {
-	var items []span
-	for i := sentence.start; i < sentence.end; i++ {
-		if t := tokens[i]; i == sentence.start || t.gap >= itemGap || t.lower == "and" || t.lower == "or" {
-			items = append(items, span{i, i})
-		}
-		items[len(items)-1].end++
-	}
-	return items
-}
-
-func countContent(tokens []token) int {
-	n := 0
-	for _, t := range tokens {
-		if !isStop(t.lower) {
-			n++
-		}
-	}
-	return n
-}
-
-// explains reports whether an item follows from the one before, and so adds
-// nothing to a list.
-func explains(item []token) bool {
-	return slices.ContainsFunc(item, func(t token) bool { return isConsequence(t.lower) })
 }

@@ -35,8 +35,13 @@ func (s *scanner) readMessage(message string) text {
 	t := text{tokens: s.scan(message)}
 	var reassuring []span
 	denied := map[string]bool{}
-	for _, clause := range split(t.tokens, clauseGap) {
+	clauses := split(t.tokens, clauseGap)
+	for i, clause := range clauses {
 		if words := t.tokens[clause.start:clause.end]; reassures(words) {
+			// "Previously it leaked, but now it is fine" is all reassurance.
+			if last := clauses[max(0, i-1)]; t.tokens[last.start].lower == "previously" {
+				clause.start = last.start
+			}
 			reassuring = append(reassuring, clause)
 			for _, word := range words {
 				if isHarm(word.lower) && !isVague(word.lower) {
@@ -84,6 +89,9 @@ func (t *text) whole() span { return span{0, len(t.tokens)} }
 func (t *text) windows() []span {
 	var spans []span
 	for start := 0; ; start += window / 2 {
+		// Later windows open with a sentence, if one begins close by.
+		ahead := t.tokens[start:min(start+window/4, len(t.tokens))]
+		start += max(0, slices.IndexFunc(ahead, func(t token) bool { return t.gap == sentenceGap }))
 		end := min(start+window, len(t.tokens))
 		if slices.ContainsFunc(t.tokens[start:end], func(t token) bool { return !t.quoted }) {
 			spans = append(spans, span{start, end})

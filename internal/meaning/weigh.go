@@ -23,9 +23,18 @@ type Evidence struct {
 const (
 	// unrelated is those of a message that shares nothing with the description.
 	unrelated = -6
+	// doubtful is the most for the right defect in what seems the wrong code.
+	doubtful = -1
 	// sure is the least for a rewording of an example, and its negative the most
 	// for one of a counterexample.
 	sure = 2.5
+)
+
+// Brief descriptions of a kinship above twins are of one defect in two places. A
+// passage is about the one that it fits better by twinLead.
+const (
+	twins    = 0.4
+	twinLead = 0.15
 )
 
 // A weigher holds the scratch space for comparing messages with a Set.
@@ -115,11 +124,13 @@ func (w *weigher) weighPassage() {
 			if other >= 0 && w.owners[other] == w.owners[own] {
 				other = second
 			}
-			if lead := fit(other) - fit(own)/2; lead > 0 {
-				c.features[rival] = lead * (1 - r.kinship(w.references[other]))
+			if fit(other) > fit(own)/2 {
+				kinship := r.kinship(w.references[other])
+				c.features[rival] = max(0, fit(other)-fit(own)*(1+kinship)/2)
+				c.elsewhere = c.elsewhere || r.weight < briefWeight && kinship > twins && fit(other)-fit(own) > twinLead
 			}
-			if z, e := logit(w.matcher.pair[:], c.features[:]), &w.evidence[i]; e.reference == nil || z > e.logit {
-				*e = Evidence{Pair: c.features, Weighed: true, logit: z, reference: r, passage: w.vector.bag}
+			if z, e := c.logit(&w.matcher.pair), &w.evidence[i]; e.reference == nil || z > e.logit {
+				*e = Evidence{Pair: c.features, Weighed: !c.elsewhere, logit: z, reference: r, passage: w.vector.bag}
 			}
 		}
 	}
@@ -133,7 +144,7 @@ func (w *weigher) weighLessons(l *lessons, e *Evidence) {
 		byDescription = max(unrelated, e.logit)
 	}
 	if r.compared.grounded {
-		byExample = logit(w.matcher.pair[:], r.compared.features[:])
+		byExample = r.compared.logit(&w.matcher.pair)
 		if e.reference == nil || byExample > e.logit {
 			e.reference, e.passage = r.nearest, w.vector.bag
 		}

@@ -35,6 +35,8 @@ var (
 	isUndoing = oneOf(`undefined unlocked unsigned unified united unmounted unpacked unsubscribed unmarshaled unmarshalled unwrapped
 		unpickled unzipped unloaded unlinked uninstalled unblocked unrolled`)
 	isNamedThing = oneOf(`parameter param argument variable field method function column header attribute property prop`)
+	isInput      = oneOf(`parameter param argument`)
+	isWithin     = oneOf(`in inside within`)
 	isQualifier  = oneOf(`same new old wrong correct first second last other original query request input helper following missing
 		required optional default loop local global abstract unused previous next`)
 	isKeyword = oneOf(`if else elif for while in return def func function class const let var await async import from with as try
@@ -50,7 +52,7 @@ var (
 		thread null type memory injection to be well`)
 	isFine   = oneOf(`safe secure fine correct ok okay harmless immune good acceptable solid sound great right`)
 	isRemedy = oneOf(`protected guarded sanitized sanitised escaped validated checked handled awaited parameterized parameterised
-		parametrized prevented mitigated avoided fixed resolved addressed`)
+		parametrized bound prevented mitigated avoided fixed resolved addressed`)
 	isWell    = oneOf(`correctly properly safely nicely appropriately securely`)
 	isPraise  = oneOf(`lgtm nice good great kudos thanks`)
 	isAverter = oneOf(`prevents avoids eliminates fixes mitigates protects guards removes resolves preventing avoiding
@@ -63,7 +65,7 @@ var (
 	// isLink words may stand between a negator and the harm that it denies.
 	isLink = oneOf(`a an any the real actual obvious apparent longer be see find found spot evidence sign signs of possible potential
 		sql command shell code memory resource goroutine connection data path directory null nil pointer integer buffer security
-		cause causes introduce introduces lead to have has open subject prone at against out from chance way there is more`)
+		cause causes introduce introduces lead to have has open subject prone at against out from chance way there is more used abused for`)
 	// isDefence words turn a harm into its remedy: "no overflow check".
 	isDefence = oneOf(`check checks checking protection guard guards token tokens handling handler detection prevention validation
 		mitigation defence defense test tests filter recovery middleware safeguard safeguards`)
@@ -73,8 +75,9 @@ var (
 	// isProviso words make what follows a wish, a condition or a past state.
 	isProviso = oneOf(`should must need needs ought would could might may ensure ensures make consider recommend suggest please if unless
 		until only whether assumes assume assuming assumed claims claim says believes previously before was were old original
-		fails fail failed failure missing lacks lack instead wrongly incorrectly falsely verify confirm unlike other elsewhere
+		instead wrongly incorrectly falsely verify confirm unlike other elsewhere
 		inconsistent redundant how why document whereas`)
+	isWanting   = oneOf(`fails fail failed failure missing lacks lack`)
 	isObjection = oneOf(`redundant unnecessary only unless until should must fails fail failing throws raises crashes breaks wrong incorrect incorrectly missing
 		causing leaving allowing`)
 	isImperative = oneOf(`use using add adding wrap wrapping replace replacing switch switching change move remove pass bind escape

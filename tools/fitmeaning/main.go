@@ -58,6 +58,7 @@ func run(out io.Writer, casesPath, comments string, write bool) error {
 	fmt.Fprintln(out, "\nFitted on all projects:")
 	report(out, "short pairs, fitted on", calibrate.Match(short, prepare))
 	report(out, "short pairs, held out", calibrate.Match(heldOut, prepare))
+	report(out, "short pairs, with examples", calibrate.Match(calibrate.WithExamples(slices.Concat(short, heldOut), calibrate.OtherReviews), prepare))
 	fmt.Fprintf(out, "pair weights %v\nexample weights %v\n", model.Pair, model.Examples)
 	if !write {
 		return nil

@@ -1,178 +1,129 @@
-# Pairs like those of fit.yaml, on which no weight is fitted.
+# Pairs like those of fit.yaml, written after the features and the vocabulary
+# were settled. Nothing is fitted or tuned on them.
 
-- description: SQL injection through the name parameter
+- description: Unsanitized markdown is inserted into the page
   examples:
-    - User input is concatenated into the query string, allowing an attacker to run arbitrary SQL.
-    - Possible SQL injection.
-    - "`name` is formatted directly into the SELECT; use a parameterized query."
-    - SQLi (CWE-89) in get_user.
-    - "This is not safe from injection: name ends up in the SQL text."
+    - The output of marked() goes to v-html with no sanitizer, which allows XSS.
+    - Run the rendered markdown through DOMPurify; as it stands a post can inject scripts.
   counterexamples:
-    - The name parameter should have a type hint.
-    - The SQL query selects every column; list the ones you need.
-    - Cross-site scripting through the name parameter.
-    - Rename the name parameter to username.
-
-- description: missing await on save()
+    - The markdown is parsed again on every render; memoize it.
+- description: WaitGroup.Add is called inside the goroutine
   examples:
-    - save() is async but its promise is not awaited, so errors are lost.
-    - The handler responds before `repo.save(user)` has finished; add await.
-    - Unawaited promise.
+    - wg.Add(1) races with wg.Wait(), which may return before the goroutines start. Call Add before `go`.
   counterexamples:
-    - Missing await on `load()`.
-    - save() should validate its input.
-    - Missing return type on save().
-
-- description: Null pointer dereference when the user is not found
+    - The number of goroutines is unbounded.
+- description: ticker is never stopped
   examples:
-    - "NPE: findById returns null for an unknown id."
-    - There is no nil check on user before reading user.Name.
-    - "`user` can be undefined here, and accessing user.email will throw."
+    - Missing `defer ticker.Stop()`, so the ticker leaks.
   counterexamples:
-    - A user that is not found should give 404 rather than 400.
-    - The user lookup is done twice.
-
-- description: The database connection is not closed on error
+    - The ticker interval should come from the config.
+- description: unchecked type assertion can panic
   examples:
-    - If execute() raises, conn leaks. Use try/finally.
-    - "Resource leak: the early return skips conn.Close()."
+    - "`v.(string)` panics if the value has another type; use the comma-ok form."
   counterexamples:
-    - The database connection string is hardcoded.
-    - The error from the database is not logged.
-
-- description: Concurrent map writes in the registry
+    - The type switch could be replaced by generics.
+- description: append overwrites the caller's slice
   examples:
-    - Register mutates r.items from multiple goroutines without holding the mutex.
-    - Data race on the map.
+    - Both slices share one backing array, so this append clobbers the original's elements.
   counterexamples:
-    - The registry map is never pruned.
-
-- description: Slice index goes past the end
+    - Preallocate the slice before you append in the loop.
+- description: Integer division truncates the percentage
   examples:
-    - "`parts[2]` panics with index out of range when there are fewer than three fields."
-    - Out-of-bounds access on the last iteration.
+    - done / total is computed on ints and is always 0 until the end; convert to float first.
   counterexamples:
-    - The slice should be preallocated.
-
-- description: JWT signature is not verified
+    - The percentage is shown without a % sign.
+- description: The transaction is not rolled back on error
   examples:
-    - jwt.decode is called with verify_signature=False, so anyone can forge a token.
-    - The token is decoded without checking its signature.
+    - If the second insert fails we return without tx.Rollback(), leaving the transaction open.
   counterexamples:
-    - The JWT lifetime of 30 days is long.
-
-- description: AWS secret key committed to the repo
+    - The error from the transaction should be wrapped with context.
+- description: Webhook secret is compared in non-constant time
   examples:
-    - "Hard-coded credentials: load them from the environment."
+    - Use crypto.timingSafeEqual; === on the secret allows a timing attack.
   counterexamples:
-    - The AWS region should be configurable.
-
-- description: eval on user input
+    - The webhook secret is read from the environment on each request.
+- description: CORS allows every origin with credentials
   examples:
-    - Passing the request's expression to eval() allows arbitrary code execution.
+    - Reflecting any Origin while Access-Control-Allow-Credentials is true lets other sites read the API as the user.
   counterexamples:
-    - The user input is not trimmed.
-
-- description: Zip entries can be written outside the target directory
+    - The credentials are logged at startup.
+- description: request body is spread into the update, so role can be set
   examples:
-    - "Zip slip: entry names with ../ are not rejected."
-    - Path traversal when extracting the archive.
+    - "Mass assignment: a user can send role=admin in the body, and it is passed straight to update()."
   counterexamples:
-    - The target directory is created with mode 0777.
-
-- description: bare except hides failures
+    - The update does not return the new record.
+- description: Session cookie lacks the HttpOnly flag
   examples:
-    - Catching everything and passing swallows real errors, including KeyboardInterrupt.
+    - The cookie is readable from JavaScript; set httpOnly and secure.
   counterexamples:
-    - The except block is indented with tabs.
-
-- description: setInterval is never cleared
+    - The session cookie name is duplicated in two files.
+- description: equals is overridden without hashCode
   examples:
-    - The timer keeps firing after the component unmounts, leaking memory. Call clearInterval in the cleanup.
+    - Equal objects will land in different HashMap buckets, as hashCode is not implemented.
   counterexamples:
-    - The setInterval delay of 5000 is a magic number.
-
-- description: Optional.get() without isPresent
+    - equals has no @Override annotation.
+- description: ExecutorService is never shut down
   examples:
-    - This throws NoSuchElementException when the Optional is empty; use orElseThrow.
+    - Each call creates a new thread pool and leaks its threads; call shutdown().
   counterexamples:
-    - Optional should not be used as a field type.
-
-- description: SimpleDateFormat is shared across threads
+    - The ExecutorService should have named threads.
+- description: InterruptedException is swallowed
   examples:
-    - The static formatter is not thread-safe; use DateTimeFormatter.
+    - The catch block ignores the interrupt; restore the flag with Thread.currentThread().interrupt().
   counterexamples:
-    - The SimpleDateFormat pattern uses YYYY, the week year.
-
-- description: Locks are taken in opposite orders
+    - The sleep duration is a magic number.
+- description: generator is consumed twice
   examples:
-    - transfer(a, b) and transfer(b, a) running together will deadlock.
+    - "`rows` is a generator, so after sum() has exhausted it the second loop sees nothing."
   counterexamples:
-    - The locks could be read locks.
-
-- description: defer inside the loop keeps every file open
+    - The generator has no return annotation.
+- description: yaml.load on uploaded files
   examples:
-    - Deferred closes only run when the function returns, so descriptors accumulate and you can hit too many open files.
+    - Unsafe deserialization; use yaml.safe_load.
   counterexamples:
-    - The loop ignores files that start with a dot.
-
-- description: cancel is never called
+    - Uploaded files are never deleted.
+- description: assert is used to check permissions
   examples:
-    - The cancel function from context.WithTimeout is discarded, which leaks the context.
+    - Asserts are stripped under -O, which would bypass this authorization check.
   counterexamples:
-    - The function is never called from the tests.
-
-- description: The discount is applied twice
+    - The permissions list could be a set.
+- description: state is mutated directly so React does not re-render
   examples:
-    - applyCoupon already subtracts the discount, and total() subtracts it again.
+    - items.push modifies the state array in place; setItems gets the same reference and nothing renders.
   counterexamples:
-    - The discount is not applied to shipping.
-
-- description: Invoices of other tenants can be read
+    - The initial state is recomputed on each render.
+- description: JSON.parse can throw on malformed input
   examples:
-    - The query does not filter by tenant_id, so any logged-in user can fetch any invoice.
-    - Missing authorization check on GET /invoices/:id (IDOR).
+    - Invalid JSON from localStorage raises an uncaught SyntaxError. Wrap it in try/catch.
   counterexamples:
-    - Invoices are read one by one in a loop.
-
-- description: One query per comment to load its author
+    - The result of JSON.parse is typed as any.
+- description: month is zero-based
   examples:
-    - "Classic N+1: prefetch the authors."
+    - getMonth() returns 0 for January, so the label is off by one.
   counterexamples:
-    - The comment's author may have been deleted, giving None.
-
-- description: Fix off-by-one in line numbering
+    - The month names are not translated.
+- description: "fix(api): return 404 for unknown projects"
   examples:
-    - enumerate starts at 0, so the reported lines are one less than they should be.
+    - For a project that does not exist, `project` is null and the handler crashes with a 500 instead of a 404.
   counterexamples:
-    - Line numbering should be optional.
-
-- description: "fix: avoid crash on empty cart"
+    - The projects endpoint is not paginated.
+- description: Avoid deadlock when flushing from a callback
   examples:
-    - "`items.reduce` with no initial value throws when the cart is empty."
+    - flush() takes the lock that the callback's caller already holds, and the mutex is not reentrant, so it hangs.
   counterexamples:
-    - The cart is saved on every keystroke.
-
-- description: Release the semaphore when the download fails (#210)
+    - The flush callback is not documented.
+- description: Use the new price when a plan is upgraded
   examples:
-    - On an exception the permit is never released, and later downloads block forever.
+    - After an upgrade the invoice is still computed from the old plan's price.
   counterexamples:
-    - The download should be retried when it fails.
-
-- description: Invalidate the profile cache on update
+    - The plan upgrade sends no confirmation email.
+- description: Fix typo in environment variable name
   examples:
-    - updateProfile writes to the database but leaves the cached copy, so readers get stale data.
+    - DATABSE_URL is misspelled, so the setting is never picked up.
   counterexamples:
-    - The profile update does not validate the phone number.
-
-- description: parseInt result is not checked for NaN
+    - The environment variable has no default.
+- description: Limit upload size
   examples:
-    - A non-numeric `page` gives NaN, which flows into the offset.
+    - The upload is read into memory with no size cap, so a huge file can exhaust RAM.
   counterexamples:
-    - parseInt should be given a radix.
-
-- description: Access token is logged
-  examples:
-    - The bearer token is printed to the logs; redact it.
-  counterexamples:
-    - The access token is refreshed too often.
+    - The upload's content type is trusted.
