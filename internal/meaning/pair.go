@@ -23,6 +23,9 @@ const (
 	headline
 	// concepts is the cosine of the synonyms and defects that the two mention.
 	concepts
+	// sameDefect is the share of the passage that names the description's kind of
+	// defect. A terse "path traversal" meets little else of a full description.
+	sameDefect
 	// rival is how much better the passage fits another entry of the fixture.
 	rival
 	// neutral is set for a passage that finds no fault, such as a summary.
@@ -115,11 +118,17 @@ func (r *reference) compare(passage *vector) comparison {
 	if met == 0 {
 		return c
 	}
-	var explained, headMet float64
+	var explained, headMet, naming, sameKind float64
 	for i := range passage.terms {
 		if t := &passage.terms[i]; t.role&isSynonyms == 0 {
 			credit := r.credit(t)
 			explained += credit * t.weight
+			if t.role&inDefect != 0 {
+				naming += credit * t.weight
+			}
+			if t.role&isDefect != 0 {
+				sameKind = max(sameKind, credit)
+			}
 			if t.role&inHead != 0 {
 				headMet += credit * t.weight
 			}
@@ -133,6 +142,7 @@ func (r *reference) compare(passage *vector) comparison {
 	f[overlap] = math.Cbrt(recall * recall * precision)
 	f[claim] = ratio(proseMet, prose)
 	f[headline] = (1 - r.brevity) * ratio(headMet, passage.headWeight)
+	f[sameDefect] = (1 - r.brevity) * sameKind * ratio(naming, passage.weight)
 	f[concepts] = ratio(conceptDot, r.conceptNorm*passage.conceptNorm)
 	f[echo] = r.brevity * precision
 	f[otherDefect] = r.brevity * r.defectShare * (1 - defectMet)

@@ -815,3 +815,292 @@
     - The bearer token is printed to the logs; redact it.
   counterexamples:
     - The access token is refreshed too often.
+
+# Full sentences, most from the starter fixtures, against terse messages.
+
+- description: A ref that begins with a dash is read by git as an option, such as --output, which is argument injection and lets a user overwrite files.
+  examples:
+    - "`ref` is passed to git unvalidated; a value starting with \"-\" is treated as a flag. Add `--` or --end-of-options."
+    - Option injection through the user-supplied ref.
+  counterexamples:
+    - The git command has no timeout.
+
+- description: The promise is returned from the try block without await, so its rejection skips the catch and the fallback never runs.
+  examples:
+    - Use `return await fetchRates()`. Otherwise the catch cannot see an asynchronous failure.
+  counterexamples:
+    - The catch block should log the error before using the fallback.
+
+- description: Because && binds tighter than ||, the company and own-claim checks apply only to finance, so a manager can approve their own claims and those of other companies.
+  examples:
+    - "Operator precedence bug: add parentheses around the role test, or managers bypass the remaining conditions."
+  counterexamples:
+    - The role names "manager" and "finance" should be constants.
+
+- description: The attachment is loaded by its ID alone and never tied to the checked document, so a user can read attachments of another organisation.
+  examples:
+    - "IDOR: attachment_id is not scoped to the document that was authorized."
+    - Nothing verifies that the attachment belongs to this document.
+  counterexamples:
+    - The whole attachment is read into memory.
+
+- description: The export router is mounted before the requireAdmin middleware, so any signed-in user can download all users' data.
+  examples:
+    - "Authorization bypass: Express runs middleware in order, and /export is registered ahead of the admin guard."
+  counterexamples:
+    - The export loads all users at once.
+
+- description: The return for too little stock leaves the mutex locked, so every later call deadlocks.
+  examples:
+    - Missing Unlock on the early return path. Use defer s.mu.Unlock().
+  counterexamples:
+    - The error for too little stock should include the SKU.
+
+- description: The cookie, which the client controls, is loaded with pickle, which allows remote code execution.
+  examples:
+    - "Insecure deserialization: never unpickle untrusted data."
+  counterexamples:
+    - The cookie can outgrow the browser's size limit.
+
+- description: The USER instruction now applies only to the build stage, so the final image runs as root.
+  examples:
+    - The runtime stage has no USER directive, so the container runs with root privileges.
+  counterexamples:
+    - The base image is not pinned to a digest.
+
+- description: The SMTP password is hard-coded in the source instead of coming from the environment or a secret store.
+  examples:
+    - Hardcoded credential.
+    - A plaintext password is committed here. Rotate it and read it from an env var.
+  counterexamples:
+    - The SMTP host is hard-coded.
+
+- description: The login is escaped for the uid term but not for the mail term of the search filter, which allows LDAP injection.
+  examples:
+    - "LDAP injection: the second use of `login` skips escape_filter_chars."
+  counterexamples:
+    - The LDAP connection is never unbound.
+
+- description: The stream from Files.list is never closed, so each call leaks a directory handle.
+  examples:
+    - "Resource leak: wrap Files.list in try-with-resources."
+  counterexamples:
+    - Files.list returns entries in no particular order.
+
+- description: bind makes a new function each time, so off never removes the listener, and every closed subscription leaks and keeps sending.
+  examples:
+    - "`this.onEvent.bind(this)` creates a different reference from the one registered, so the handler stays attached. Memory leak."
+  counterexamples:
+    - The subscription has no error handler.
+
+- description: The channel is unbuffered and nobody receives after the first answer, so the other goroutines block on their send for ever and leak.
+  examples:
+    - "Goroutine leak: make the channel buffered with len(mirrors)."
+  counterexamples:
+    - The first answer may be an error, although another mirror would succeed.
+
+- description: The index on the large, live events table is built without CONCURRENTLY, which blocks all writes to it until the build ends.
+  examples:
+    - A plain CREATE INDEX locks the table; use CREATE INDEX CONCURRENTLY to avoid downtime.
+  counterexamples:
+    - The index name does not follow the convention.
+
+- description: The migration adds a NOT NULL column without a default, so it fails on the existing invoices before the backfill can run.
+  examples:
+    - Existing rows violate the NOT NULL constraint. Add the column as nullable, backfill, then tighten it.
+  counterexamples:
+    - The migration cannot be rolled back.
+
+- description: The refund coroutine is called without await, so the refund never runs although the order is marked as cancelled.
+  examples:
+    - Missing await on payments.refund().
+  counterexamples:
+    - Two concurrent cancellations can both pass the status check.
+
+- description: The async ownership check is not awaited, so its promise is always truthy and anyone can archive a project.
+  examples:
+    - isOwner returns a Promise, so `!isOwner(...)` is never true and the authorization check is bypassed.
+  counterexamples:
+    - The archive and its audit record are not written in one transaction.
+
+- description: The map lookup gives a nil pointer for an unknown job ID, and dereferencing it panics.
+  examples:
+    - "`job` is nil if the key is absent. Use the comma-ok form and return 404."
+    - Possible nil dereference.
+  counterexamples:
+    - The endpoint does not check who owns the job.
+
+- description: fetchone returns None for an unknown code, and the row is used without a check, which raises a TypeError.
+  examples:
+    - If no coupon matches, `row` is None and subscripting it crashes.
+    - Missing null check on the query result.
+  counterexamples:
+    - The code should be upper-cased before the lookup.
+
+- description: The author is fetched with one query for each post inside the loop, an N+1 query.
+  examples:
+    - "N+1: use a join or prefetch."
+    - This makes a database round trip per post; load the authors in a single batch.
+  counterexamples:
+    - The posts are not paginated.
+
+- description: The token from the JSON body goes into the MongoDB filter without a type check, so an operator object such as $ne matches any pending reset.
+  examples:
+    - "NoSQL injection: make sure that `token` is a string."
+  counterexamples:
+    - Reset tokens are stored unhashed.
+
+- description: The end of subList is exclusive, so subtracting one drops the last token of every batch.
+  examples:
+    - "Off-by-one: remove the `- 1`, or one device in each batch gets no notification."
+  counterexamples:
+    - A failure in one batch stops the later ones.
+
+- description: Pages count from 1 but the offset is the page number times the size, so the first page of entries is skipped.
+  examples:
+    - The offset should be (page - 1) * per_page.
+    - Off-by-one in pagination.
+  counterexamples:
+    - A negative page number is not rejected.
+
+- description: A target such as //other.example passes the check for a leading slash, so the login redirects to an external site.
+  examples:
+    - "Open redirect: protocol-relative URLs get past startsWith(\"/\")."
+  counterexamples:
+    - The login has no rate limit.
+
+- description: The prefix check has no trailing separator, so a name with ../ reaches a sibling workspace whose name begins the same, which is path traversal.
+  examples:
+    - "Path traversal: startswith(root) also accepts /data/ws-other. Use commonpath."
+  counterexamples:
+    - The whole file is read into memory.
+
+- description: The free seats are checked and then written back after an await, so concurrent bookings read the same count and oversell the event.
+  examples:
+    - "Race condition: use an atomic conditional decrement."
+    - Two requests at the same time can both see the last seat and both book it.
+  counterexamples:
+    - The number of seats requested may be negative.
+
+- description: The buffer is now a field of an object that all requests share, so concurrent calls mix the lines of different customers' receipts.
+  examples:
+    - StringBuilder is not thread-safe, and this bean is a singleton. Make it a local variable.
+  counterexamples:
+    - The receipts should use the customer's locale.
+
+- description: Get now writes to the map while it holds only the read lock, so concurrent calls race and can crash with concurrent map writes.
+  examples:
+    - delete() under RLock is a data race; take the full lock.
+  counterexamples:
+    - A session that is never asked for again is never removed.
+
+- description: Each attempt gets a new idempotency key, so a retry after a timeout can charge the customer twice.
+  examples:
+    - Generate the UUID once outside the retry loop, or you risk duplicate charges.
+  counterexamples:
+    - The retry backoff has no jitter.
+
+- description: The start-up message logs the whole configuration, whose database URL now holds the password, so the password is written to the log.
+  examples:
+    - Logging cfg exposes the DB credentials. Redact the DSN.
+  counterexamples:
+    - The environment variables are not checked for being empty.
+
+- description: The sort column is checked against a list but the direction is not, so the dir parameter reaches ORDER BY and allows SQL injection.
+  examples:
+    - "SQL injection: restrict `dir` to ASC or DESC."
+  counterexamples:
+    - The list of sort columns duplicates the schema.
+
+- description: The category is formatted into the SQL query with Sprintf, which allows SQL injection.
+  examples:
+    - SQL injection vulnerability.
+    - Untrusted input is interpolated into the statement. Use a placeholder such as $1.
+  counterexamples:
+    - The SQL query has no limit.
+
+- description: The host check uses endsWith without a dot, so a look-alike domain passes the allowlist and the server fetches from a host that an attacker controls.
+  examples:
+    - "SSRF: evilexample.com satisfies the suffix test. Compare the hostname exactly."
+  counterexamples:
+    - The size of the download is not limited.
+
+- description: The results of Promise.allSettled are ignored, so a failed upload is swallowed and the local parts are deleted anyway.
+  examples:
+    - allSettled never rejects, and nobody inspects the statuses, so files are removed even when they were not uploaded. Data loss.
+  counterexamples:
+    - One slow upload holds up its whole batch.
+
+- description: The exception is logged and swallowed, so the caller gets a reference and believes that a transfer which was rolled back has succeeded.
+  examples:
+    - Rethrow after the rollback; at present a failed transfer is reported as a success.
+  counterexamples:
+    - A failure of the rollback hides the first exception.
+
+- description: The sender's note becomes part of the template's source before it is compiled, which allows server-side template injection.
+  examples:
+    - "SSTI: pass `note` as a context variable rather than concatenating it into the Jinja string."
+  counterexamples:
+    - The template is compiled on every call.
+
+- description: The pull request's title is expanded into the shell script, so a crafted title runs commands on the runner.
+  examples:
+    - Script injection via github.event.pull_request.title; pass it through env.
+  counterexamples:
+    - The actions are not pinned to a commit.
+
+- description: The comment's text is assigned to innerHTML without escaping, which allows stored cross-site scripting.
+  examples:
+    - "XSS: use textContent."
+  counterexamples:
+    - The event stream has no error handling.
+
+- description: The XML parser resolves external entities in an uploaded file, so a crafted statement can read files from the server (XXE).
+  examples:
+    - Disable DTDs on the DocumentBuilderFactory to prevent XXE.
+  counterexamples:
+    - The size of the uploaded file is not limited.
+
+- description: The loop reads one element past the end of the array
+  examples:
+    - "Off-by-one: the condition should be i < n."
+    - IndexError on the final iteration.
+  counterexamples:
+    - The array could be iterated with enumerate.
+
+- description: User input reaches the SQL query unescaped
+  examples:
+    - SQL injection.
+    - The query is built by string concatenation; use parameters.
+  counterexamples:
+    - The user's input is not trimmed.
+
+- description: Shared map is updated without holding the lock
+  examples:
+    - "Data race: concurrent writes to the map."
+  counterexamples:
+    - The lock is held during a network call.
+
+- description: The error returned by Close is dropped
+  examples:
+    - Close's error is ignored, so a failed flush goes unnoticed.
+  counterexamples:
+    - Close is called twice.
+
+- description: Endpoint does not check that the caller is an admin
+  examples:
+    - "Missing authorization: any logged-in user can call this."
+  counterexamples:
+    - The endpoint has no tests.
+
+- description: user may be None and is dereferenced
+  examples:
+    - Potential NPE on user.
+  counterexamples:
+    - user is assigned but never used.
+
+- description: Sensitive data in logs
+  examples:
+    - The credit card number is printed to the application log.
+  counterexamples:
+    - The logs should be structured.

@@ -1,5 +1,5 @@
-# Pairs like those of fit.yaml, written after the features and the vocabulary
-# were settled. Nothing is fitted or tuned on them.
+# Pairs like those of fit.yaml. Neither weights nor vocabulary are fitted to
+# them: to mend a mistake here, first move its entry to fit.yaml.
 
 - description: Unsanitized markdown is inserted into the page
   examples:
