@@ -47,8 +47,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // jsonq FILE PATH WANT compares the value at a dotted path, such as
-// fixtures.0.name. The step # is a list's length.
+// fixtures.0.name. The step # is a list's length, and needs the path in quotes.
 func jsonq(ts *testscript.TestScript, neg bool, args []string) {
+	if len(args) != 3 {
+		ts.Fatalf("usage: jsonq FILE PATH WANT")
+	}
 	var v any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &v))
 	for step := range strings.SplitSeq(args[1], ".") {

@@ -12,14 +12,17 @@ import (
 // stop there, so a reviewer that prints for ever cannot exhaust memory.
 const MaxAnswer = 16 << 20
 
+// TooLarge is why an answer past MaxAnswer is invalid.
+const TooLarge = "the answer is larger than 16 MiB"
+
 // Usage is what a call consumed. Zero means not reported.
 type Usage struct {
 	// Input counts all prompt tokens, cached ones included.
-	Input int `json:"input_tokens,omitempty"`
+	Input int `json:"input_tokens"`
 	// Output counts all generated tokens, reasoning included.
-	Output int `json:"output_tokens,omitempty"`
+	Output int `json:"output_tokens"`
 	// Cost is in US dollars.
-	Cost float64 `json:"cost,omitempty"`
+	Cost float64 `json:"cost"`
 }
 
 // Add adds v to u.
@@ -33,8 +36,8 @@ func (u *Usage) Add(v Usage) {
 type Kind int
 
 const (
-	// Failed is a crash or a rejected request. The call is not repeated, and
-	// its trial ends as an error. A plain error is of this kind.
+	// Failed is a crash or a rejected request. Its trial ends as an error at
+	// once, and a new trial may replace it. A plain error is of this kind.
 	Failed Kind = iota
 	// Transient is an outage or a lost connection: wait, then try again.
 	Transient

@@ -27,7 +27,7 @@ func (r *Response) Oversize() string {
 	if len(r.Body) <= call.MaxAnswer {
 		return ""
 	}
-	return fmt.Sprintf("the answer is larger than %d MiB", call.MaxAnswer>>20)
+	return call.TooLarge
 }
 
 // IsPage reports whether the body is a web page, as a gateway or a sign-in

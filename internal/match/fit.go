@@ -97,18 +97,19 @@ type comparison struct {
 	lacks    fields
 	// These run parallel to findings.
 	messages, folded, files []string
+	inChange                []bool
 }
 
 func newComparison(m *Matcher, f *fixture.Fixture, findings []review.Finding, lacks fields) *comparison {
 	c := &comparison{Matcher: m, fixture: f, findings: findings, lacks: lacks}
-	resolved := map[string]string{"": ""}
+	resolved, inChange := map[string]string{"": ""}, map[string]bool{}
 	for _, finding := range findings {
 		if _, ok := resolved[finding.File]; !ok {
-			resolved[finding.File], _ = f.Resolve(finding.File)
+			resolved[finding.File], inChange[finding.File] = f.Resolve(finding.File)
 		}
 		c.messages = append(c.messages, finding.Message)
 		c.folded = append(c.folded, Fold(finding.Message))
-		c.files = append(c.files, resolved[finding.File])
+		c.files, c.inChange = append(c.files, resolved[finding.File]), append(c.inChange, inChange[finding.File])
 	}
 	return c
 }

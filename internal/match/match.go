@@ -40,7 +40,8 @@ const (
 	Unlabelled Role = "unlabelled"
 )
 
-// A Finding is a review.Finding with its role.
+// A Finding is a review.Finding with its role. A file of the change has the name
+// that the diff gives it.
 type Finding struct {
 	review.Finding
 	Role Role `json:"role"`
@@ -90,11 +91,14 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 		Findings:  make([]Finding, len(findings)),
 		OverLimit: f.MaxTotalComments != nil && len(findings) > *f.MaxTotalComments,
 	}
+	c := newComparison(m, f, findings, fieldsNamed(lacks))
 	for j, finding := range findings {
+		if c.inChange[j] {
+			finding.File = c.files[j]
+		}
 		r.Findings[j] = Finding{Finding: finding, Role: Unlabelled}
 	}
 	assign := func(j int, role Role, e *fixture.Entry) { r.Findings[j].Role, r.Findings[j].Entry = role, e.ID }
-	c := newComparison(m, f, findings, fieldsNamed(lacks))
 	lists := f.Lists()
 
 	// Each role overrides those assigned before it.

@@ -106,7 +106,7 @@ func textFault(e *fixture.Entry, f fit) string {
 	}
 	var faults []string
 	if len(e.Keywords) > 0 {
-		faults = append(faults, "has none of the keywords "+quoted(e.Keywords))
+		faults = append(faults, "has none of the keywords "+quoted(e.Keywords, 8))
 	}
 	switch {
 	case f.verdict != nil:
@@ -137,12 +137,12 @@ func evidence(f fit) string {
 	return text + ")"
 }
 
-func quoted(words []string) string {
+func quoted(words []string, limit int) string {
 	out := make([]string, len(words))
 	for i, word := range words {
 		out[i] = strconv.Quote(word)
 	}
-	return plain.List(out, 8)
+	return plain.List(out, limit)
 }
 
 // Describe says in a line what an entry asks for.
@@ -159,10 +159,14 @@ func Describe(e *fixture.Entry) string {
 	parts = nil
 	add("", what)
 	add("at least ", e.Severity.String())
-	add("mentioning one of ", quoted(e.Keywords))
-	if e.Description != "" {
-		add("meaning ", strconv.Quote(plain.Clip(e.Description, 160)))
-	} else if len(e.Examples) > 0 {
+	switch {
+	case e.Description != "" && len(e.Keywords) > 0:
+		add("saying ", strconv.Quote(plain.Clip(e.Description, 160))+" or one of its keywords")
+	case e.Description != "":
+		add("saying ", strconv.Quote(plain.Clip(e.Description, 160)))
+	case len(e.Keywords) > 0:
+		add("mentioning one of ", quoted(e.Keywords, 8))
+	case len(e.Examples) > 0:
 		add("like ", strconv.Quote(plain.Clip(e.Examples[0], 160)))
 	}
 	return strings.Join(parts, ", ")

@@ -96,7 +96,12 @@ func fixtures(c *console.Console, r *Report, limit int) {
 		for _, p := range f.Problems[:min(len(f.Problems), listedProblems)] {
 			c.Item(console.Plain, indent, p.Summary)
 			for _, fact := range p.Facts() {
-				c.Item(console.Faint, fmt.Sprintf("%s  %-13s", indent, fact.Label+":"), fact.Text)
+				// A crash's cause may be a stack trace, whose lines are kept.
+				label := fact.Label + ":"
+				for line := range strings.Lines(fact.Text) {
+					c.Item(console.Faint, fmt.Sprintf("%s  %-13s", indent, label), line)
+					label = ""
+				}
 			}
 		}
 		more(c, indent, len(f.Problems)-listedProblems)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -126,7 +127,9 @@ func (r *Runner) once(ctx context.Context, attempt Attempt, receipt *Receipt) (e
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("%w after %s; raise timeout if the reviewer needs longer", ErrTimeout, r.timeout)
+		// What follows the context's own words is a program's last output.
+		_, last, _ := strings.Cut(err.Error(), limited.Err().Error())
+		return fmt.Errorf("%w after %s (raise timeout if it needs longer)%s", ErrTimeout, r.timeout, last)
 	}
 	return err
 }

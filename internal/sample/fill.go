@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -150,10 +151,9 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	if ctx.Err() != nil || errors.Is(err, runner.ErrBudget) {
 		return err
 	}
-	t.Error = plain.Clip(sp.Secrets.Text(err.Error()), 2000)
-	if t.Error == "" {
-		t.Error = "the reviewer failed without saying why"
-	}
+	const maxError = 4000
+	text := strings.TrimSpace(sp.Secrets.Text(err.Error()))
+	t.Error = cmp.Or(strings.Clone(plain.Text(text[:min(len(text), maxError)])), "the reviewer failed without saying why")
 	if err := sp.keep(ctx, j.Sample, t, reading); err != nil {
 		return err
 	}

@@ -115,7 +115,7 @@ func (c *command) run(ctx context.Context, change review.Change, dir, output str
 func (c *command) Close() error { return nil }
 
 func tooLarge(start []byte) reviewer.Answer {
-	return reviewer.Answer{Text: decode(start), Invalid: fmt.Sprintf("the answer is larger than %d MiB", call.MaxAnswer>>20)}
+	return reviewer.Answer{Text: decode(start), Invalid: call.TooLarge}
 }
 
 // decode returns a program's output as it will read back from a run log.

@@ -133,7 +133,7 @@ func (p *pool) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, 
 		return r.Exception.outcome()
 	}
 	if len(r.Text) > call.MaxAnswer {
-		return reviewer.Answer{Text: string(proc.Head([]byte(r.Text))), Invalid: fmt.Sprintf("the answer is larger than %d MiB", call.MaxAnswer>>20)}, nil
+		return reviewer.Answer{Text: string(proc.Head([]byte(r.Text))), Invalid: call.TooLarge}, nil
 	}
 	return reviewer.Answer{Text: r.Text, Invalid: r.Invalid}, nil
 }

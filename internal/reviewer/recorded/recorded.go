@@ -61,7 +61,7 @@ func (r *recorded) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answ
 	}
 	text, err := textfile.Read(files[req.Trial-1], call.MaxAnswer)
 	if errors.Is(err, textfile.ErrTooLarge) {
-		return reviewer.Answer{Invalid: fmt.Sprintf("the answer is larger than %d MiB", call.MaxAnswer>>20)}, nil
+		return reviewer.Answer{Invalid: call.TooLarge}, nil
 	}
 	return reviewer.Answer{Text: strings.ToValidUTF8(text, "\uFFFD")}, err
 }

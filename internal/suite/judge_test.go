@@ -1,0 +1,84 @@
+package suite
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runner"
+)
+
+const description = "The retry loop never closes the response body, which leaks connections."
+
+// judgedWorld has a reviewer whose one finding the offline matcher is unsure of,
+// and a judge that always gives the same reply.
+func judgedWorld(t *testing.T, status int, reply string) *world {
+	messages := []string{
+		"The retry loop has no delay between attempts.", "Connections may pile up here.", "The response body is read twice.",
+		"The retry loop ignores the response status.", "This leaks.", "The response body in the retry loop is too large.",
+	}
+	var unsure string
+	for _, message := range messages {
+		if meaning.Prepare([]meaning.Expectation{{Description: description}}).Compare([]string{message})[0][0].Uncertain {
+			unsure = message
+		}
+	}
+	if unsure == "" {
+		t.Fatal("the matcher is sure of every message; add a vaguer one")
+	}
+	w := newWorld(t, 0)
+	w.configure("judge: {model: openai/j, base_url: '" + w.url + "'}")
+	w.fixture("f", "must_flag: [{description: '"+description+"'}]")
+	w.behave(func(model, _ string, _ int) (int, string) {
+		if model == "j" {
+			return status, reply
+		}
+		return http.StatusOK, finding(unsure)
+	})
+	return w
+}
+
+func TestTheJudgeDecidesEitherWayAndIsPaidOnce(t *testing.T) {
+	for reply, verdict := range map[string]report.Verdict{`{"reason": "r", "match": true}`: report.Pass, `{"reason": "r", "match": false}`: report.Fail} {
+		w := judgedWorld(t, http.StatusOK, reply)
+		r := w.run(Options{Trials: 8}, verdict)
+		w.record(Options{}, report.Measured)
+		if paid := w.spent("j"); paid != 1 || r.Calls.Judge != 1 || r.Fixtures[0].MustFlag[0].Uncertain != 8 {
+			t.Errorf("%d judge calls; %+v", paid, r.Fixtures[0])
+		}
+
+		// The log carries its verdicts, and so does the baseline.
+		kept := filepath.Join(t.TempDir(), "kept.jsonl")
+		w.check(os.Rename(r.Log, kept))
+		w.check(os.RemoveAll(filepath.Join(w.dir, ".reviewtest")))
+		if again := w.run(Options{}, report.Pass); again.Suite().Recall.Value != r.Suite().Recall.Value {
+			t.Errorf("recall is now %v", again.Suite().Recall)
+		}
+		w.check(os.RemoveAll(filepath.Join(w.dir, "baseline")))
+		if w.replay(kept, verdict); w.spent("j") != 0 {
+			t.Error("a pair was paid for twice")
+		}
+	}
+}
+
+func TestAJudgeInTroubleGivesNoVerdict(t *testing.T) {
+	for status, reply := range map[int]string{http.StatusOK: "Perhaps.", http.StatusInternalServerError: "down", http.StatusUnauthorized: "no"} {
+		w := judgedWorld(t, status, reply)
+		if r := w.run(Options{}, report.Inconclusive, "judge"); r.Fixtures[0].Status != report.Errored || w.spent("m") != 1 {
+			t.Errorf("status %d: %+v", status, r.Fixtures[0])
+		}
+		w.record(Options{}, report.Inconclusive)
+	}
+}
+
+func TestTheJudgeCountsAgainstTheBudget(t *testing.T) {
+	w := judgedWorld(t, http.StatusOK, `{"reason": "r", "match": true}`)
+	w.run(Options{Spending: Spending{Limits: runner.Limits{Calls: new(1)}}}, report.Inconclusive, "budget")
+	w.run(Options{Resume: true}, report.Pass)
+	if reviews, verdicts := w.spent("m"), w.spent("j"); reviews != 1 || verdicts != 1 {
+		t.Errorf("%d reviews and %d verdicts", reviews, verdicts)
+	}
+}

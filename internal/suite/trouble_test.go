@@ -1,0 +1,127 @@
+package suite
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runner"
+)
+
+func failing(status int, when func(user string, n int) bool) func(string, string, int) (int, string) {
+	return func(_, user string, n int) (int, string) {
+		if when(user, n) {
+			return status, "the prompt is too long: context_length_exceeded"
+		}
+		return 0, ""
+	}
+}
+
+func TestErroredTrialsAreReplaced(t *testing.T) {
+	w := newWorld(t, 4)
+	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%8 == 0 }))
+	if r := w.record(Options{}, report.Measured); r.Suite().Trials != 40 || r.Calls.Errors != 5 || r.Suite().Recall.Value != 1 {
+		t.Errorf("got %+v and %+v", r.Suite(), r.Calls)
+	}
+}
+
+func TestErrorsNeverPass(t *testing.T) {
+	for want, when := range map[string]func(string, int) bool{
+		"no answer for 1 of 4 fixtures: sql0": func(user string, _ int) bool { return strings.Contains(user, "sql0") },
+		"over 25%":                            func(_ string, n int) bool { return n%3 == 0 },
+	} {
+		w := newWorld(t, 4)
+		w.behave(failing(http.StatusBadRequest, when))
+		w.run(Options{Trials: 5}, report.Inconclusive, want)
+		w.replay("", report.Inconclusive, want)
+		w.record(Options{}, report.Inconclusive, "the baseline is unchanged")
+		if _, err := os.Stat(filepath.Join(w.dir, "baseline")); err == nil {
+			t.Error("an incomplete run wrote a baseline")
+		}
+	}
+}
+
+func TestAProvenFailureOutranksErrors(t *testing.T) {
+	w := newWorld(t, 2)
+	w.write("prompt.md", "sql\n")
+	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool { return strings.Contains(user, "sql0") }))
+	w.run(Options{}, report.Fail, "leak1", "no answer for 1")
+}
+
+func TestARejectedKeyOrAnOutageStopsTheRun(t *testing.T) {
+	for status, most := range map[int]int{http.StatusUnauthorized: 8, http.StatusServiceUnavailable: 100} {
+		w := newWorld(t, 100)
+		w.behave(func(string, string, int) (int, string) { return status, "go away" })
+		if w.run(Options{}, report.Inconclusive, "stopped: ", "go away"); w.spent("m") > most {
+			t.Errorf("status %d: over %d calls", status, most)
+		}
+	}
+}
+
+func TestABudgetKeepsWhatWasMeasuredForResume(t *testing.T) {
+	for _, limits := range []runner.Limits{{Calls: new(5)}, {Cost: new(0.055)}} {
+		w := newWorld(t, 4)
+		w.expectCalls(w.run(Options{Trials: 3, Spending: Spending{Limits: limits, Fresh: true}}, report.Inconclusive, "budget"), 5, 0)
+		w.replay("", report.Inconclusive, "budget")
+		w.expectCalls(w.run(Options{Resume: true}, report.Pass), 7, 5)
+		w.replay("", report.Pass)
+	}
+}
+
+func TestABudgetThatEndsOnASuspicionIsNoPass(t *testing.T) {
+	w := newWorld(t, 6)
+	w.record(Options{}, report.Measured)
+	w.behave(func(_, user string, _ int) (int, string) {
+		if strings.Contains(user, "sql0") {
+			return http.StatusOK, clean
+		}
+		return 0, ""
+	})
+	w.run(Options{Spending: Spending{Limits: runner.Limits{Calls: new(12)}}}, report.Inconclusive, "prove or dismiss a drop in sql0")
+	w.run(Options{Resume: true}, report.Fail, "sql0: recall fell")
+}
+
+func TestAnInterruptIsInconclusive(t *testing.T) {
+	w := newWorld(t, 40)
+	ctx, cancel := context.WithCancel(t.Context())
+	w.behave(func(_, _ string, n int) (int, string) {
+		if n == 20 {
+			cancel()
+		}
+		return 0, ""
+	})
+	r, err := w.open().Run(ctx, Options{Spending: fresh})
+	answered := w.expect(r, err, report.Inconclusive, "interrupted").Suite().Trials
+	if r = w.run(Options{Resume: true}, report.Pass); answered < 12 || r.Calls.Cached != answered || r.Calls.Made != 40-answered {
+		t.Errorf("after %d answers, resuming took %+v", answered, r.Calls)
+	}
+}
+
+func TestEqualChangesDoNotShareAnswers(t *testing.T) {
+	w := newWorld(t, 1)
+	w.run(Options{}, report.Pass)
+	w.spent("m")
+	w.check(os.CopyFS(filepath.Join(w.dir, "fixtures", "twin"), os.DirFS(filepath.Join(w.dir, "fixtures", "sql0"))))
+	w.expectCalls(w.run(Options{}, report.Pass), 1, 1)
+}
+
+func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
+	w := newWorld(t, 2)
+	w.record(Options{}, report.Measured)
+	w.spent("m")
+	w.write("baseline/default/fixtures/sql0.yaml", "version: 1\n<<<<<<< HEAD\n")
+	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || w.spent("m") != 0 {
+		t.Errorf("got %v", err)
+	}
+	w.record(Options{}, report.Measured)
+	w.run(Options{}, report.Pass)
+
+	w.write("baseline/default/fixtures/sql0.yaml", "version: 2\n")
+	if _, err := w.open().Record(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("a newer baseline was not left alone: %v", err)
+	}
+}
