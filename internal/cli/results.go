@@ -10,6 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/report/markdown"
 )
 
 // A rendering is a file that a report can be written to.
@@ -21,6 +22,7 @@ type rendering struct {
 var renderings = []rendering{
 	{"json", "JSON", report.JSON},
 	{"junit", "JUnit XML", report.JUnit},
+	{"markdown", "Markdown", markdown.Write},
 }
 
 // outputs holds the path that was given for each of the renderings, or "".

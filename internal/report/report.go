@@ -59,6 +59,8 @@ type Report struct {
 	Changes []string `json:"changes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Next    []Step   `json:"next,omitempty"`
+	// Against is set by --against.
+	Against *Against `json:"against,omitempty"`
 
 	Fixtures []Fixture `json:"fixtures"`
 

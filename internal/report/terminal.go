@@ -37,6 +37,7 @@ func Terminal(c *console.Console, r *Report) {
 		c.Item(console.Yellow, "note: ", note)
 	}
 	c.Gap()
+	against(c, r.Against)
 	verdict(c, r)
 	for _, step := range r.Next {
 		c.Gap()

@@ -1,0 +1,133 @@
+package markdown
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
+)
+
+const listedRows = 12
+
+func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+// table writes the header, of which the first few columns hold words and the rest
+// figures, and as many rows as fit.
+func table[T any](p *page, words int, header []string, items []T, cells func(T) []string) {
+	rule := slices.Concat(slices.Repeat([]string{"---"}, words), slices.Repeat([]string{"--:"}, len(header)-words))
+	p.block("%s\n%s", row(header...), row(rule...))
+	if left := fit(p, items, listedRows+1, func(item T) string { return row(cells(item)...) }); left > 0 {
+		p.WriteString(row(more(left)) + "\n")
+	}
+}
+
+func title(scope gate.Scope, group string) string {
+	if scope == gate.ScopeSuite {
+		return "**all**"
+	}
+	return name((&report.Group{Scope: scope, Name: group}).Title())
+}
+
+// mark follows a figure that is proven to differ.
+func mark(better bool) string {
+	if better {
+		return " 🟢 better"
+	}
+	return " 🔴 worse"
+}
+
+// groups gives the recall of the suite, then of the categories and tags: first
+// those with a proven shift, then those that moved most, then the weakest.
+func groups(p *page, r *report.Report) {
+	all := *r.Suite()
+	if all.Recall.Total == 0 {
+		return
+	}
+	type key struct {
+		scope gate.Scope
+		name  string
+	}
+	marks := map[key]string{}
+	for _, s := range slices.Concat(r.Gains, r.Ungated, r.Regressions) {
+		if s.Metric == gate.Recall {
+			marks[key{s.Scope, s.Name}] = mark(s.After > s.Before)
+		}
+	}
+	moved := func(g report.Group) float64 {
+		if g.Before.Total == 0 {
+			return 0
+		}
+		return g.Recall.Value - g.Before.Value
+	}
+	weight := func(g report.Group) float64 {
+		if marks[key{g.Scope, g.Name}] != "" {
+			return 1 + math.Abs(moved(g))
+		}
+		return math.Abs(moved(g))
+	}
+	rows := slices.DeleteFunc(slices.Clone(r.Groups), func(g report.Group) bool { return g.Scope == gate.ScopeSuite || g.Recall.Total == 0 })
+	slices.SortStableFunc(rows, func(a, b report.Group) int {
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Recall.Value, b.Recall.Value))
+	})
+
+	header := []string{"Recall", "Fixtures", "Baseline", "This run", "Points"}
+	if all.Before.Total == 0 {
+		header = []string{"Recall", "Fixtures", "This run"}
+	}
+	table(p, 1, header, slices.Insert(rows, 0, all), func(g report.Group) []string {
+		cells := []string{title(g.Scope, g.Name), strconv.Itoa(g.Fixtures)}
+		switch {
+		case all.Before.Total == 0:
+			return append(cells, g.Recall.String())
+		case g.Before.Total == 0:
+			return append(cells, "-", g.Recall.String(), "-")
+		}
+		return append(cells, g.Before.String(), g.Recall.String(), report.Points(moved(g))+marks[key{g.Scope, g.Name}])
+	})
+}
+
+// differences gives the rows of a comparison: the suite's, the proven ones, and
+// then the recall of the other categories and tags.
+func differences(p *page, r *report.Report) {
+	rows := slices.DeleteFunc(slices.Clone(r.Differences), func(d report.Difference) bool {
+		return !d.Proven && d.Scope != gate.ScopeSuite && (d.Scope == gate.ScopeFixture || d.Metric != gate.Recall)
+	})
+	if len(rows) == 0 {
+		return
+	}
+	weight := func(d report.Difference) float64 {
+		switch {
+		case d.Scope == gate.ScopeSuite:
+			return math.Inf(1)
+		case d.Proven:
+			return 1 + math.Abs(d.Delta)
+		}
+		return math.Abs(d.Delta)
+	}
+	slices.SortStableFunc(rows, func(a, b report.Difference) int { return cmp.Compare(weight(b), weight(a)) })
+	table(p, 2, []string{"Measure", "Of", "A", "B", "Points", "95% interval"}, rows, func(d report.Difference) []string {
+		points := report.Points(d.Delta)
+		if d.Proven {
+			points += mark((d.Delta > 0) == (d.Metric == gate.Recall))
+		}
+		return []string{
+			d.Measure(), title(d.Scope, strings.TrimSpace(d.Name+" "+d.Entry)), d.BeforeRate.String(), d.AfterRate.String(),
+			points, report.Points(d.Low) + " to " + report.Points(d.High),
+		}
+	})
+}
+
+// sides says who A and B are, and what each took.
+func sides(p *page, r *report.Report) {
+	p.block("%s\n%s", row("", "Reviewer", "For a review", "Calls"), row("---", "---", "---", "---"))
+	for i, run := range []*report.Run{r.Other, &r.Run} {
+		review := strings.TrimPrefix(report.Consumption(run.Review)+"; "+run.Latency.String(), "; ")
+		calls := strconv.Itoa(run.Calls.Made) + " made, " + strconv.Itoa(run.Calls.Cached) + " replayed, " + plain.Count(run.Calls.Errors, "error")
+		p.WriteString(row([]string{"A", "B"}[i], name(run.Reviewer.String()), review, calls) + "\n")
+	}
+}
