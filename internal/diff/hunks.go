@@ -130,7 +130,7 @@ func (p *parser) hunkEnd(from int, h hunkHeader, git bool) int {
 			}
 			counted = false
 		}
-		if i >= p.n || p.isBoundary(i) && !(counted && p.isLookalike(i, before, after, git)) {
+		if i >= p.n || p.isBoundary(i) && (!counted || !p.isLookalike(i, before, after, git)) {
 			return end
 		}
 		switch {

@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -22,7 +23,7 @@ func (a *Added) Show(c *console.Console) {
 		row("change", "the fix, reversed")
 	}
 	for _, e := range a.draft.MustFlag {
-		text := strings.TrimSpace(e.Place.String() + " " + plain.Clip(e.Description, 200))
+		text := strings.TrimSpace(fmt.Sprint(e.Place, " ", plain.Clip(e.Description, 200)))
 		if len(e.Tags) > 0 {
 			text += " [" + strings.Join(e.Tags, ", ") + "]"
 		}

@@ -209,12 +209,10 @@ func forward(fix *origin.Fix) change {
 
 // reversed returns the change that undoes the fix's change of code.
 func reversed(fix *origin.Fix) change {
-	var c change
+	c := forward(fix).inverse()
 	var marks []origin.Mark
-	for i, f := range forward(fix).files {
-		back := diff.File{OldPath: f.NewPath, NewPath: f.OldPath, OldMode: f.NewMode, NewMode: f.OldMode}
-		c.files = append(c.files, newFile(back, f.after, f.before))
-		for _, clue := range fix.Clues(fix.Files[i]) {
+	for i, f := range fix.Files {
+		for _, clue := range fix.Clues(f) {
 			marks = append(marks, origin.Mark{Path: f.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
 		}
 	}

@@ -48,8 +48,18 @@ func (c change) find(path string) int {
 	return slices.IndexFunc(c.files, func(f file) bool { return f.NewPath == path })
 }
 
-// real returns the files that the change does something to.
-func (c change) real() []file {
+// inverse returns the change that undoes this one, without labels.
+func (c change) inverse() change {
+	var back change
+	for _, f := range c.files {
+		names := diff.File{OldPath: f.NewPath, NewPath: f.OldPath, OldMode: f.NewMode, NewMode: f.OldMode}
+		back.files = append(back.files, newFile(names, f.after, f.before))
+	}
+	return back
+}
+
+// changed returns the files that the change does something to.
+func (c change) changed() []file {
 	return slices.DeleteFunc(slices.Clone(c.files), func(f file) bool {
 		return len(f.Hunks) == 0 && f.OldPath == f.NewPath && f.OldMode == f.NewMode
 	})
@@ -57,7 +67,7 @@ func (c change) real() []file {
 
 func (c change) patch() string {
 	var b strings.Builder
-	for _, f := range c.real() {
+	for _, f := range c.changed() {
 		b.WriteString(diff.Format(f.File))
 	}
 	return b.String()
@@ -66,7 +76,7 @@ func (c change) patch() string {
 // fill gives a draft the change's patch and base.
 func (c change) fill(d *draft.Draft) {
 	d.Diff = c.patch()
-	for _, f := range c.real() {
+	for _, f := range c.changed() {
 		d.AddBase(f.File, f.before)
 	}
 }

@@ -24,7 +24,10 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *origin.Fix, s
 	}
 	switch {
 	case !ok:
-		clean = forward(fix)
+		if !r.Reversed {
+			shown = reversed(fix)
+		}
+		clean = shown.inverse()
 		twin.Title = neutralTitle(clean.files[0].Path())
 		twin.Check("The twin shows the fix itself, as no other change without the defect could be made. Is its new code sound?")
 	case !exact:
@@ -34,7 +37,7 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *origin.Fix, s
 	defect := r.MustFlag[0]
 	forbidden := fixture.Entry{Description: defect.Description, Tags: defect.Tags}
 	var files []string
-	for _, f := range clean.real() {
+	for _, f := range clean.changed() {
 		labelled := slices.ContainsFunc(shown.places, func(p fixture.Place) bool { return p.File == f.NewPath })
 		if f.NewPath != "" && (labelled || !ok) {
 			files = append(files, f.NewPath)
@@ -51,9 +54,17 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *origin.Fix, s
 // It is exact if every edit found its lines as they were.
 func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *origin.Fix, shown change) (c change, exact, ok bool) {
 	c, exact = change{files: slices.Clone(shown.files)}, true
-	defect := shown.places[0]
+	defect, room := shown.places[0], maxRun
 	for n, fixed := range forward(fix).files {
 		targets := c.holding(shown.became, n, fixed.OldPath)
+		if len(targets) == 0 {
+			// A file that the change lacks comes in only if its part of the fix is small.
+			if fixed.size() > room {
+				exact = false
+				continue
+			}
+			room -= fixed.size()
+		}
 		if fixed.OldPath == "" && c.find(fixed.NewPath) < 0 {
 			c.files = append(c.files, fixed)
 			continue

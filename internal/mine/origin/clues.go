@@ -40,9 +40,7 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 	if fix.onlyLayout() {
 		edits = f.Exact
 	}
-	onlyAdds := !slices.ContainsFunc(fix.Files, func(f FixedFile) bool {
-		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool { return e.Old.Len() > 0 })
-	})
+	onlyAdds := fix.onlyAdds()
 	added := map[string]bool{}
 	for _, e := range edits {
 		for i := e.New.From; i < e.New.To; i++ {

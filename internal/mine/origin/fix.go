@@ -30,7 +30,8 @@ type FixedFile struct {
 const maxFixedFiles = 50
 
 // ReadFix reads the commit that rev names. A merge is compared with its first
-// parent. Tests count only in a commit that corrects nothing else.
+// parent. Tests and vendored code count only in a commit that corrects nothing
+// else.
 func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	c, err := repo.Commit(ctx, rev)
 	switch {
@@ -61,7 +62,7 @@ func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, role := range []source.Role{source.Code, source.Test} {
+	for _, role := range []source.Role{source.Code, source.Test, source.Generated} {
 		if err := fix.read(ctx, repo, changes, role); err != nil || len(fix.Files) > 0 {
 			return fix, err
 		}
@@ -79,8 +80,7 @@ func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, r
 			return err
 		}
 		c := source.Compare(source.Read(f.Path(), before), source.Read(f.Path(), after))
-		corrects := slices.ContainsFunc(c.Edits, func(e source.Edit) bool { return e.Old.Len() > 0 })
-		if ok && len(c.Exact) > 0 && (role == source.Code || corrects) {
+		if ok && len(c.Exact) > 0 && (role == source.Code || corrects(c) && source.IsProgram(f.Path())) {
 			fix.Files = append(fix.Files, FixedFile{f, c})
 		}
 	}
@@ -106,6 +106,15 @@ func Texts(ctx context.Context, repo *git.Repo, c *git.Commit, f diff.File) (bef
 // which must then be what was wrong.
 func (fix *Fix) onlyLayout() bool {
 	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return len(f.Edits) > 0 })
+}
+
+// onlyAdds reports whether the fix leaves every line of code as it was.
+func (fix *Fix) onlyAdds() bool {
+	return !fix.onlyLayout() && !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return corrects(f.Comparison) })
+}
+
+func corrects(c *source.Comparison) bool {
+	return slices.ContainsFunc(c.Edits, func(e source.Edit) bool { return e.Old.Len() > 0 })
 }
 
 // Names returns the identifiers on the lines that the fix changes.

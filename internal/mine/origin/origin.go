@@ -16,6 +16,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/message"
@@ -50,12 +51,12 @@ type search struct {
 	// ignored holds the commits that the project declares cosmetic.
 	ignored     map[string]bool
 	suspects    []*suspect
-	comparisons map[[2]string]*source.Comparison
+	comparisons map[[3]string]*source.Comparison
 }
 
 // Find looks for the commit that made the fix necessary.
 func Find(ctx context.Context, repo *git.Repo, fix *Fix) (*Origin, error) {
-	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, comparisons: map[[2]string]*source.Comparison{}}
+	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, comparisons: map[[3]string]*source.Comparison{}}
 	for _, commit := range []string{fix.Hash, "HEAD"} {
 		list, _ := repo.File(ctx, commit, ".git-blame-ignore-revs", source.MaxSize) // most projects have none
 		for line := range strings.Lines(list) {
@@ -154,6 +155,8 @@ func (o *Origin) markOwnLines(k *suspect, fix *Fix) {
 			}
 		}
 	}
+	slices.SortStableFunc(o.Marks, func(a, b Mark) int { return cmp.Compare(b.Weight, a.Weight) })
+	o.Marks = o.Marks[:min(len(o.Marks), maxClues)]
 	o.Doubts = append(o.Doubts, "The fix changes none of the lines of the commit that it names, so the labelled lines are a guess.")
 }
 
@@ -171,10 +174,18 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 	if err != nil {
 		return err
 	}
+	// Ages count from about the time of the fixed code. A fix that was rebased or
+	// reworded has a much later date, which would make all suspects seem equally old.
+	parent, err := s.repo.Commit(ctx, s.fix.Parent())
+	if err != nil {
+		return err
+	}
+	const fortnight = 14 * 24 * time.Hour
+	now := parent.Time.Add(min(max(s.fix.Time.Sub(parent.Time), 0), fortnight))
 	topics := message.Topics(message.Describe(s.fix.Story))
 	scores, total := map[*suspect]float64{}, 0.0
 	for _, k := range suspects {
-		scores[k] = k.score(s.fix, topics, k == newest)
+		scores[k] = k.score(s.fix, now, topics, k == newest)
 		total += scores[k]
 	}
 	slices.SortStableFunc(suspects, func(a, b *suspect) int { return cmp.Compare(scores[b], scores[a]) })
@@ -221,13 +232,15 @@ func (s *search) newestDirect(ctx context.Context, suspects []*suspect) (*suspec
 }
 
 // score weighs the evidence against a suspect by how likely it is in itself.
-func (k *suspect) score(fix *Fix, topics []string, newest bool) float64 {
+func (k *suspect) score(fix *Fix, now time.Time, topics []string, newest bool) float64 {
 	// Many lines say little more than one: a fix rewrites innocent code too.
 	score := k.evidence
 	if score > 1 {
 		score = 1 + 0.35*math.Log(score)
+	} else if fix.onlyAdds() {
+		score = math.Pow(score, 0.7) // one new line can make an omission a defect
 	}
-	days := max(fix.Time.Sub(k.Time).Hours()/24, 0)
+	days := max(now.Sub(k.Time).Hours()/24, 0)
 	score *= math.Pow(1+days, -0.35)
 	if newest {
 		score *= 1.4
@@ -239,8 +252,8 @@ func (k *suspect) score(fix *Fix, topics []string, newest bool) float64 {
 	shared := len(slices.DeleteFunc(slices.Clone(own), func(w string) bool { return !slices.Contains(topics, w) }))
 	score *= 1 + 0.15*float64(min(shared, 3))
 	const sweeping = 30
-	if len(k.patch) > sweeping || len(k.Parents) > 1 {
-		score *= 0.6
+	if k.patch == nil || len(k.patch) > sweeping || len(k.Parents) > 1 {
+		score *= 0.7
 	}
 	if slices.ContainsFunc(own, isCosmetic) {
 		score *= 0.5

@@ -107,6 +107,10 @@ func TestFind(t *testing.T) {
 		"file renamed": {root, guilty, {"Move", func(f gittest.Files) { f["app/people.py"], f["users.py"] = f["users.py"], "" }}, fixQuery},
 		"function moved to another file": {root, guilty, unrelated,
 			{"Split", func(f gittest.Files) { f["users.py"], f["search.py"] = start+other, "import db\n"+search1 }}, fixQuery},
+		"function moved and reworded": {root, guilty, unrelated,
+			{"Split", func(f gittest.Files) {
+				f["users.py"], f["search.py"] = start+other, strings.ReplaceAll(search1, "query", "sql")
+			}}, swap("Fix", `'%s'" % name`, `?"`)},
 		"function moved up": {root, unrelated, guilty,
 			{"Sort", func(f gittest.Files) {
 				f["users.py"] = strings.Replace(start, "import db\n", "import db\n"+search1, 1) + other

@@ -45,8 +45,8 @@ func (s *search) widen(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if i == 0 && len(inFiles) > 0 && !k.traced {
-			k.charge(latest, Mark{})
+		if i == 0 && len(inFiles) > 0 && (!k.traced || k.evidence > 0) {
+			k.evidence = max(k.evidence, latest)
 		}
 	}
 	w := wantsOf(s.fix)

@@ -21,8 +21,10 @@ type suspect struct {
 	// that a clue led to or through it.
 	direct, traced bool
 	marks          []Mark
-	// removed indexes the lines that it removed by their tokens, once needed.
+	// removed indexes the lines that it removed by their tokens, and donors holds
+	// the answers of donor. movedFrom makes both.
 	removed map[string][]removal
+	donors  map[string]string
 }
 
 type removal struct {
@@ -100,8 +102,32 @@ func (k *suspect) movedFrom(f *source.File, i int) (path string, line int, found
 	return "", 0, false
 }
 
+// donor returns the other file from which the commit moved the most lines into
+// f, or "".
+func (k *suspect) donor(f *source.File, path string) string {
+	if donor, ok := k.donors[path]; ok {
+		return donor
+	}
+	votes, best := map[string]int{}, ""
+	for i := range f.Lines {
+		if places := k.removed[key(f.Words(i))]; len(places) == 1 && places[0].path != path {
+			from := places[0].path
+			if votes[from]++; votes[from] > votes[best] {
+				best = from
+			}
+		}
+	}
+	k.donors[path] = best
+	return best
+}
+
+// removes reports whether the commit removed line i of the old file f.
+func (k *suspect) removes(path string, f *source.File, i int) bool {
+	return slices.ContainsFunc(k.removed[key(f.Words(i))], func(r removal) bool { return r.path == path && r.line == i })
+}
+
 func (k *suspect) indexRemovals() {
-	k.removed = map[string][]removal{}
+	k.removed, k.donors = map[string][]removal{}, map[string]string{}
 	for _, f := range k.patch {
 		for _, h := range f.Hunks {
 			old := side(f.Path(), h, '-')

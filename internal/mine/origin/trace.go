@@ -12,7 +12,7 @@ import (
 // How much of a clue's weight goes to a commit that did not write its tokens.
 const (
 	// touched is for changing another part of the line.
-	touched = 0.4
+	touched = 0.55
 	// reshaped is for moving the line, renaming in it or changing its brackets.
 	reshaped = 0.08
 )
@@ -97,18 +97,24 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 		}
 	}
 	switch {
-	case s.fix.onlyLayout() && !clue.Near:
+	case s.fix.onlyLayout() && !clue.Near, from.Len() == 0 && clue.moved:
 		charge(1)
 		return nil, nil
 	case from.Len() == 0:
-		path, line, found := suspect.movedFrom(c.New, clue.Line)
-		if !found || clue.moved {
+		if path, line, found := suspect.movedFrom(c.New, clue.Line); found {
+			charge(reshaped)
+			clue.Line, b.Parent, b.ParentPath = line, suspect.Parent(), path
+			return onward(clue), nil
+		}
+		// It may have come from another file, and been reshaped on the way.
+		b.Parent, b.ParentPath = suspect.Parent(), suspect.donor(c.New, b.Path)
+		if c, err = s.compare(ctx, b); err != nil {
+			return nil, err
+		}
+		if c == nil || c.OldLines(clue.Line).Len() == 0 || !suspect.removes(b.ParentPath, c.Old, c.OldLines(clue.Line).From) {
 			charge(1)
 			return nil, nil
 		}
-		charge(reshaped)
-		clue.Line = line
-		return &trail{suspect.Parent(), path, fixed, []Clue{clue}}, nil
 	}
 	share, next := divide(c, clue)
 	charge(share)
@@ -140,9 +146,11 @@ func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
 	misnamed := !whole && !clue.beside && !slices.ContainsFunc(tokens, func(t int) bool { return c.Back[t] >= 0 })
 	var kept []int
 	for _, t := range tokens {
-		if old := c.Source(t); old >= 0 && !misnamed && !(clue.beside && !whole && lostNeighbour(c, t)) {
-			kept = append(kept, old)
+		// Where the fix adds, this commit may have taken away.
+		if c.Source(t) < 0 || misnamed || clue.beside && !whole && lostNeighbour(c, t) {
+			continue
 		}
+		kept = append(kept, c.Source(t))
 	}
 	fresh := 1 - float64(len(kept))/float64(len(tokens))
 	if share = handling(c, line); fresh > 0 {
@@ -208,7 +216,7 @@ func predecessor(c *source.Comparison, i int) (line int, ok bool) {
 // compare returns what the blamed commit did to the file, or nil if the file
 // was too large.
 func (s *search) compare(ctx context.Context, b git.Blame) (*source.Comparison, error) {
-	id := [2]string{b.Commit, b.Path}
+	id := [3]string{b.Commit, b.ParentPath, b.Path}
 	if c, ok := s.comparisons[id]; ok {
 		return c, nil
 	}

@@ -25,15 +25,16 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	names := !revert && (strings.Contains(body, "fixes: ") || strings.Contains(body, "introduced ")) && len(message.Accused(whole)) > 0
 	fixes, harm, urgent := slices.ContainsFunc(words, isFixWord), slices.ContainsFunc(words, isHarmWord), slices.ContainsFunc(words, isUrgentWord)
 	// "Add CSRF tokens" is a feature, but "Escape names to stop XSS" a fix.
-	if !(revert || names || fixes || urgent || harm && !isFeatureWord(words[0]) || strings.Contains(body, "cve-")) {
+	likely := revert || names || fixes || urgent || harm && !isFeatureWord(words[0]) || strings.Contains(body, "cve-")
+	if !likely {
 		return 0, nil
 	}
 	kind := message.Kind(subject)
 	if slices.ContainsFunc(words, isTrivialWord) && kind == "" && !harm && !names {
 		return 0, nil
 	}
-	if opening := body[:min(len(body), 400)]; kind == "" && slices.ContainsFunc(message.Words(opening), isHarmWord) {
-		kind = message.Kind(opening)
+	if kind == "" {
+		kind = kindInBody(body)
 	}
 	add(revert, 3.5, "revert")
 	add(names, 3, "names its cause")
@@ -48,6 +49,17 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 		score += 0.5 // there will be something to describe the defect with
 	}
 	return score, reasons
+}
+
+// kindInBody looks only around the first word of harm, which is far cheaper than
+// trying every phrase.
+func kindInBody(body string) string {
+	words := message.Words(body[:min(len(body), 600)])
+	i := slices.IndexFunc(words, isHarmWord)
+	if i < 0 {
+		return ""
+	}
+	return message.Kind(strings.Join(words[max(i-2, 0):min(i+3, len(words))], " "))
 }
 
 func isChore(first, subject string) bool {
