@@ -2,10 +2,16 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/reviewtest/reviewtest/internal/browser"
+	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/state"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
@@ -31,7 +37,11 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 	}
 	out := outputFlags(cmd)
 	a.reviewerFlag(cmd, &reviewer)
+	open := cmd.Flags().Bool("open", false, "show the result in a web browser")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *open && out.path("html") == "-" {
+			return errors.New("--open needs a file; name one with --html, or leave --html out")
+		}
 		s, err := suite.Open(a.dir, a.env, suite.Opening{NoConfig: true})
 		if err != nil {
 			return err
@@ -44,7 +54,29 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 		if err != nil {
 			return err
 		}
+		if *open {
+			return a.deliverAndOpen(r, out)
+		}
 		return a.deliver(r, out)
 	}
 	return cmd
+}
+
+// deliverAndOpen is deliver with a page, which it then shows. Having no browser
+// is no error, since the path is printed.
+func (a *app) deliverAndOpen(r *report.Report, out outputs) (err error) {
+	path := &out[renderingOf("html")]
+	if *path == "" {
+		if *path, err = state.Of(r.Dir).Page(); err != nil {
+			return err
+		}
+	}
+	result := a.deliver(r, out)
+	if _, err := os.Stat(*path); err == nil {
+		fmt.Fprintf(a.text(out...), "\nReport: %s\n", plain.Line(*path))
+		if err := browser.Open(*path, a.env); err != nil {
+			fmt.Fprintf(a.stderr, "note: no browser was started (%s); open the file yourself\n", plain.Line(err.Error()))
+		}
+	}
+	return result
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/report/markdown"
+	"github.com/reviewtest/reviewtest/internal/report/page"
 )
 
 // A rendering is a file that a report can be written to.
@@ -23,6 +24,7 @@ var renderings = []rendering{
 	{"json", "JSON", report.JSON},
 	{"junit", "JUnit XML", report.JUnit},
 	{"markdown", "Markdown", markdown.Write},
+	{"html", "a web page", page.Write},
 }
 
 // outputs holds the path that was given for each of the renderings, or "".
@@ -41,8 +43,10 @@ func outputFlags(cmd *cobra.Command, except ...string) outputs {
 }
 
 // path returns what was given for a flag.
-func (o outputs) path(flag string) string {
-	return o[slices.IndexFunc(renderings, func(r rendering) bool { return r.flag == flag })]
+func (o outputs) path(flag string) string { return o[renderingOf(flag)] }
+
+func renderingOf(flag string) int {
+	return slices.IndexFunc(renderings, func(r rendering) bool { return r.flag == flag })
 }
 
 // check finds, before anything is spent, the paths that could not be written.

@@ -31,6 +31,19 @@ func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
 // Lock returns the file that guards the baselines.
 func (d Dir) Lock() string { return filepath.Join(string(d), "baseline.lock") }
 
+// Page returns a file for an HTML report that was given no name: one in the
+// folder or, if that is read-only, a temporary one.
+func (d Dir) Page() (string, error) {
+	if d.Create() == nil {
+		return filepath.Join(string(d), "report.html"), nil
+	}
+	f, err := os.CreateTemp("", "reviewtest-*.html")
+	if err != nil {
+		return "", err
+	}
+	return f.Name(), f.Close()
+}
+
 // Create makes the folder, and proves that files can be written there.
 func (d Dir) Create() error {
 	if err := os.MkdirAll(d.Runs(), 0o777); err != nil {

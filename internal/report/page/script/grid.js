@@ -1,0 +1,85 @@
+// The grid of fixtures by trial, with its filters.
+
+const GRID_PAGE = 150;
+const GRID_TRIALS = 30;
+
+/** A comparison or a baseline judges no fixture. @param {Row} row */
+function statusBadge(row) {
+  if (row.status === "pass") return report.verdict !== "measured" && !report.other && h("span", "status good", "pass");
+  return h("span", `status ${row.status === "fail" ? "bad" : "warn"}`, row.status);
+}
+
+/** Returns a cell for each trial of one side. @param {Row} row @param {number} side @param {string} address */
+function cells(row, side, address) {
+  const marks = marksOf(row.marks[side]);
+  const label = [...new Set(marks)].map((mark) => `${marks.filter((m) => m === mark).length} ${MARKS[mark].words}`).join(", ");
+  return h("td", "", h("span", { class: `cells side${side}`, role: "img", "aria-label": label || "no trials" },
+    marks.slice(0, GRID_TRIALS).map((mark, i) => h("a", {
+      class: `cell ${mark}`, href: `${address}&${side ? "trial" : "before"}=${i + 1}`, tabindex: -1,
+      title: `${report.sides[side]}, trial ${i + 1}: ${MARKS[mark].words}`,
+    }, MARKS[mark].sign)),
+    marks.length > GRID_TRIALS && h("small", "faint", `+${marks.length - GRID_TRIALS}`)));
+}
+
+/** @param {Row} row */
+function gridRow(row) {
+  const address = link({ fixture: row.name });
+  return h("tr", "", h("th", { scope: "row" }, statusBadge(row), h("a", { class: "name", href: address }, row.name)),
+    hasBefore && cells(row, 0, address), cells(row, 1, address));
+}
+
+/** Returns the grid, and a function that applies a route's filters to it. */
+function gridView() {
+  const search = h("input", {
+    id: "search", type: "search", placeholder: "Search names, comments and code", "aria-label": "Search fixtures", autocomplete: "off",
+    input: () => amend({ q: search.value }),
+    keydown: (event) => /** @type {KeyboardEvent} */ (event).key === "Enter" && body.querySelector("a")?.click(),
+  });
+  const shows = SHOWS.map((show) => ({ ...show, total: report.fixtures.filter(show.holds).length }))
+    .filter(({ key, total }) => total > 0 || key === "")
+    .map(({ key, label, total }) => ({ key, a: h("a", "", label, h("small", "", number(total))) }));
+  const tally = h("p", { id: "tally", class: "legend", role: "status" });
+  const body = h("tbody");
+  const more = h("button", { class: "more", click: () => extend()?.querySelector("a")?.focus() });
+  const used = new Set(report.fixtures.flatMap((row) => marksOf(row.marks.join(""))));
+  const scroller = h("div", "scroller",
+    h("table", "", h("thead", "", h("tr", "", h("th", "", "fixture"), hasBefore && h("th", "", report.sides[0]), h("th", "", report.sides[1]))), body), more);
+  const element = h("section", { id: "grid", class: "card" },
+    h("header", "", h("h2", "", "Fixtures"), tally),
+    h("div", "tools", search, h("nav", { class: "tabs", "aria-label": "Fixtures to show" }, shows.map(({ a }) => a))),
+    scroller,
+    h("p", "legend", marksOf(Object.keys(MARKS).join("")).filter((mark) => used.has(mark)).map((mark) =>
+      h("span", "", h("i", `cell ${mark}`, MARKS[mark].sign), MARKS[mark].words))));
+
+  /** @type {Row[]} */
+  let chosen = [];
+  /** @type {string | undefined} */
+  let applied;
+
+  /** Adds a page of rows, and returns the first. */
+  function extend() {
+    const rows = chosen.slice(body.rows.length, body.rows.length + GRID_PAGE).map(gridRow);
+    body.append(...rows);
+    const left = chosen.length - body.rows.length;
+    fill(more, `Show more (${number(left)} left)`).hidden = left === 0;
+    return rows.at(0);
+  }
+
+  /** @param {Route} route */
+  function update(route) {
+    if (applied === link({})) return;
+    applied = link({});
+    if (search.value !== route.q) search.value = route.q;
+    for (const { key, a } of shows) dress(a, { href: link({ show: key }), "aria-current": key === route.show });
+    chosen = chosenFixtures(route);
+    const within = route.category || (route.tag && `#${route.tag}`);
+    fill(tally, applied === "#all" ? [] : [
+      h("span", "", `${number(chosen.length)} of ${number(report.fixtures.length)}`, within && [" in ", h("b", "", within)]),
+      h("a", { href: "#all" }, "Clear filters"),
+    ]);
+    fill(body);
+    extend();
+    scroller.scrollTop = 0;
+  }
+  return { element, update };
+}
