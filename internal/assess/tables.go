@@ -106,7 +106,7 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 // remarks lists what deserves a word whatever the verdict.
 func (e *Evidence) remarks() []string {
 	caught := map[string]bool{}
-	var cured, twins []string
+	var cured, twins, empty []string
 	for _, c := range e.Cases {
 		for k, d := range c.MustFlag {
 			if d.Caught.Trials == 0 {
@@ -119,6 +119,9 @@ func (e *Evidence) remarks() []string {
 		}
 	}
 	for _, c := range e.Cases {
+		if c.Before == nil && c.Fixture.Empty() {
+			empty = append(empty, c.Fixture.Name)
+		}
 		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.MustNotFlag, func(ev score.Event) bool { return ev.Trials > 0 }) {
 			twins = append(twins, c.Fixture.TwinOf)
 		}
@@ -129,6 +132,9 @@ func (e *Evidence) remarks() []string {
 	}
 	if len(twins) > 0 {
 		notes = append(notes, "the reviewer flags both the defect and its clean twin, so it has caught nothing in "+plain.List(twins, 8))
+	}
+	if len(empty) > 0 {
+		notes = append(notes, "expected.yaml asks nothing, so without a baseline any review passes: "+plain.List(empty, 8))
 	}
 	return notes
 }

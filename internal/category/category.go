@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 //go:embed kinds.txt
@@ -63,7 +65,7 @@ func Fold(label string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, label)
+	}, norm.NFKC.String(label))
 	if folded == "" {
 		return strings.TrimSpace(label) // such as an emoji
 	}

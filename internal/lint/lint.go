@@ -111,7 +111,7 @@ func (in *inspection) warn(path yamlfile.Path, format string, args ...any) {
 
 func inspect(f *fixture.Fixture, doc *yamlfile.Doc) yamlfile.Problems {
 	in := &inspection{Fixture: f, doc: doc, files: diff.Parse(f.Diff)}
-	if len(f.MustFlag)+len(f.MustNotFlag) == 0 && f.MaxTotalComments == nil {
+	if f.Empty() {
 		in.warn(nil, "nothing is expected, so only a baseline can fail this fixture; for a clean change, add max_total_comments or must_not_flag")
 	}
 	placed := 0

@@ -150,6 +150,10 @@ func syntaxProblem(path, text string, err error) Problem {
 	switch {
 	case strings.Contains(p.Message, "UTF-8"):
 		remedy = "save the file as UTF-8"
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		remedy = "remove the Markdown fence around it"
+	case strings.Contains(text, ":\u00a0") || strings.Contains(text, "\n\u00a0"):
+		remedy = "replace its no-break spaces, which come from pasting, with plain ones"
 	case p.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[p.Line-1], " "), "\t"):
 		remedy = "indent with spaces, not tabs"
 	}
