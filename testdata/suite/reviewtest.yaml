@@ -1,0 +1,2 @@
+reviewer:
+  builtin: patterns
