@@ -107,7 +107,7 @@ func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []O
 		return nil, err
 	}
 	j := judging.Open(cfg.Judge, dir)
-	defer j.Close() //nolint:errcheck // A verdict that was not cached is asked for again.
+	defer j.Close() // A verdict that was not cached is asked for again.
 	if err := j.Connect(opts.Env, cfg.Concurrency, runner.NewBudget(opts.Limits)); err != nil {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ const (
 	described
 	// exemplified is how much higher they are by the nearest example.
 	exemplified
-	// taught grows from 0 towards 1 with the number of examples, and scales the
-	// next two: a few examples cannot show all the ways to say a thing.
+	// taught grows from 0 towards 1 with the number of known messages, and
+	// scales the next two: a few cannot show all the ways to say a thing.
 	taught
 	// vouched is the share of the message that is in terms which the examples
 	// use, and the counterexamples do not.
@@ -92,8 +92,8 @@ type reading struct {
 // read returns all features but described and exemplified.
 func (l *lessons) read(message *vector) reading {
 	r := reading{features: ExampleFeatures{exampleBias: 1}}
-	n := float64(len(l.examples))
-	r.features[taught] = n / (n + 2)
+	n := float64(len(l.examples) + len(l.counterexamples))
+	r.features[taught] = n / (n + 4)
 	for _, p := range l.profile {
 		if weight := message.weights[p.id]; weight > 0 {
 			r.features[vouched] += r.features[taught] * weight * p.trust / message.total

@@ -3,6 +3,7 @@
 # Reassurances.
 - description: SQL injection through the name parameter
   examples:
+    - User input is concatenated into the query string, allowing an attacker to run arbitrary SQL.
     - This is not safe from SQL injection.
     - This isn't protected against SQL injection via name.
     - There is no protection against SQL injection here.
@@ -19,6 +20,7 @@
     - No validation of name, allowing SQL injection.
     - "SQL injection through name. The rest looks good."
   counterexamples:
+    - The name parameter should have a type hint.
     - This is safe from injection.
     - This query is safe from SQL injection because the name parameter is bound.
     - No SQL injection here, as name is passed as a parameter.
