@@ -9,6 +9,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
 )
 
 // faults are the ways in which one case failed.
@@ -143,6 +144,7 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 		p := report.Problem{
 			Summary:  "missed must_flag entry " + entry.ID + often(func(t *score.Tally) int { return len(t.Trials) - t.MustFlag[k].Caught.Trials }),
 			Expected: match.Describe(entry), Closest: missed.Finding, Why: missed.Why,
+			At: yamlfile.Path{"must_flag", k},
 		}
 		if c.Before != nil {
 			p.Before = c.Before.MustFlag[k].Caught.Finding
@@ -154,6 +156,7 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 		add(report.Problem{
 			Summary:  "forbidden finding, by must_not_flag entry " + entry.ID + "," + often(func(t *score.Tally) int { return t.MustNotFlag[k].Trials }),
 			Expected: "nothing " + match.Describe(entry), Said: c.MustNotFlag[k].Finding,
+			At: yamlfile.Path{"must_not_flag", k},
 		})
 	}
 	if f.overLimit {
@@ -161,6 +164,7 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 			Summary:  "too many comments" + often(func(t *score.Tally) int { return t.OverLimit }),
 			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.MostFindings),
 			Said:     c.Unlabelled.Finding,
+			At:       yamlfile.Path{"max_total_comments"},
 		})
 	}
 	if f.unlabelled {

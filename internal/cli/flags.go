@@ -69,6 +69,10 @@ func (a *app) tagFlag(cmd *cobra.Command, filter *fixture.Filter) {
 	}
 }
 
+func againstFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("against", "", "say how the baseline changed and the labels were weakened since the merge base with `rev`")
+}
+
 func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
 	cmd.Flags().Var(parsed(func(s string) (err error) {
 		if *trials, err = strconv.Atoi(s); err != nil || *trials < 1 || *trials > runlog.MaxTrials {

@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/state"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/suitediff"
 )
 
 func init() { commands = append(commands, (*app).reportCommand) }
@@ -37,6 +38,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 	}
 	out := outputFlags(cmd)
 	a.reviewerFlag(cmd, &reviewer)
+	rev := againstFlag(cmd)
 	open := cmd.Flags().Bool("open", false, "show the result in a web browser")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *open && out.path("html") == "-" {
@@ -50,7 +52,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 		if err != nil {
 			return err
 		}
-		r, err := s.Replay(cmd.Context(), log)
+		r, err := suitediff.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return s.Replay(cmd.Context(), log) })
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/report/annotations"
 	"github.com/reviewtest/reviewtest/internal/report/markdown"
 	"github.com/reviewtest/reviewtest/internal/report/page"
 )
@@ -74,9 +75,10 @@ func (a *app) save(r *report.Report, o outputs) error {
 // deliver prints and saves a report, and returns its exit code. A result that
 // could not be delivered is no pass.
 func (a *app) deliver(r *report.Report, o outputs) error {
+	err := annotations.Write(a.text(o...), r, a.env)
 	c := console.New(a.text(o...), a.env)
 	report.Terminal(c, r)
-	err := errors.Join(a.save(r, o), c.Flush())
+	err = errors.Join(err, a.save(r, o), c.Flush())
 	if err != nil {
 		fmt.Fprintln(a.stderr, err)
 	}

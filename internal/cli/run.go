@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/suitediff"
 )
 
 func init() { commands = append(commands, (*app).runCommand, (*app).baselineCommand) }
@@ -23,7 +25,8 @@ func (a *app) runCommand() *cobra.Command {
 		GroupID: groupDaily,
 		Short:   "Test the reviewer",
 		Long: `Run has the reviewer review each fixture, and checks what it found. Fixtures are
-chosen by name, folder or glob; the default is all.
+chosen by name, folder or glob; the default is all. With -, the names are read
+from stdin, one a line.
 
 With a baseline, the run fails only on a proven regression, and adds trials only
 where it suspects one. Without, every expectation has to hold in every trial.
@@ -35,7 +38,11 @@ little was measured.`,
   reviewtest run --fresh --max-cost 2 --html report.html
   reviewtest run --shard 1/4        then: reviewtest run --from logs/*.jsonl`,
 	}
-	o := a.trialFlags(cmd, (*suite.Suite).Run, outputFlags(cmd))
+	rev := againstFlag(cmd)
+	run := func(s *suite.Suite, ctx context.Context, o suite.Options) (*report.Report, error) {
+		return suitediff.With(ctx, s, *rev, func() (*report.Report, error) { return s.Run(ctx, o) })
+	}
+	o := a.trialFlags(cmd, run, outputFlags(cmd))
 	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
 	cmd.Flags().BoolVar(&o.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
@@ -86,6 +93,12 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Conte
 			// A shell spreads --from *.jsonl over the arguments.
 			if info, err := os.Stat(arg); len(o.From) > 0 && (runlog.IsLog(arg) || err == nil && !info.IsDir()) {
 				o.From = append(o.From, arg)
+			} else if arg == "-" {
+				names, err := readNames(a.stdin)
+				if err != nil {
+					return err
+				}
+				o.Filter.Names = append(o.Filter.Names, names...)
 			} else {
 				o.Filter.Names = append(o.Filter.Names, arg)
 			}
@@ -105,6 +118,17 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Conte
 		return a.deliver(r, out)
 	}
 	return o
+}
+
+// readNames reads fixtures' names, one a line. None is an error, since it would
+// choose them all.
+func readNames(r io.Reader) ([]string, error) {
+	text, err := io.ReadAll(r)
+	names := strings.FieldsFunc(string(text), func(c rune) bool { return c == '\n' || c == '\r' })
+	if err == nil && len(names) == 0 {
+		err = errors.New("stdin names no fixture; with -, give one name a line")
+	}
+	return names, err
 }
 
 func (a *app) estimate(cmd *cobra.Command, s *suite.Suite, o suite.Options, jsonPath string) error {

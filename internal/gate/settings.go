@@ -2,10 +2,14 @@ package gate
 
 import "slices"
 
+// What the zero values of Settings stand for.
 const (
-	defaultFalseAlarm = 0.01
-	defaultFirstPass  = 2
-	defaultMaxTrials  = 20
+	DefaultFalseAlarm = 0.01
+	DefaultMaxTrials  = 20
+)
+
+const (
+	defaultFirstPass = 2
 	// floorShare is the part of the false-alarm rate that floors take, if any is set.
 	floorShare = 0.3
 )
@@ -40,7 +44,7 @@ func (s Settings) falseAlarm() float64 {
 	if s.FalseAlarm > 0 {
 		return s.FalseAlarm
 	}
-	return defaultFalseAlarm
+	return DefaultFalseAlarm
 }
 
 // shiftAlarm is the false-alarm rate left for comparisons with the baseline.
@@ -60,7 +64,7 @@ func (s Settings) gates(scope Scope) bool {
 func (s Settings) looks() []int {
 	limit := s.MaxTrials
 	if limit <= 0 {
-		limit = defaultMaxTrials
+		limit = DefaultMaxTrials
 	}
 	looks := []int{s.First()}
 	for n := s.First(); n < limit; {

@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -66,6 +67,8 @@ type Report struct {
 
 	// Dir is the suite's folder.
 	Dir string `json:"-"`
+	// Edited gives the reviewer's files that differ from the baseline's, from Dir.
+	Edited []fixture.Place `json:"-"`
 	// Detail reads back and scores every answer to Fixtures[i], with no call. A
 	// Report holds no raw answer itself.
 	Detail func(i int) (*Detail, error) `json:"-"`
@@ -247,6 +250,8 @@ type Problem struct {
 	Why     string          `json:"why,omitempty"`
 	// Said is an unwanted finding.
 	Said *review.Finding `json:"said,omitempty"`
+	// At leads to the label in expected.yaml, if the problem is with one.
+	At yamlfile.Path `json:"-"`
 }
 
 // A Detail is all that was said about a fixture.

@@ -8,6 +8,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
 
 // Run tests the reviewer: against its baseline where there is one, and otherwise
@@ -71,7 +72,7 @@ func (j *job) judge() *report.Report {
 	r := j.report()
 	j.evidence.Judge(r, j.end)
 	if j.base != nil {
-		r.Changes = j.base.Changes(j.reported())
+		r.Changes, r.Edited = j.base.Changes(j.reported()), snapshot.Edited(j.base.Configs, j.reported())
 		if r.Verdict == report.Fail && len(r.Regressions) > 0 && len(r.Changes) == 0 {
 			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, or in a file that watch does not name")
 		}
