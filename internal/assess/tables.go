@@ -60,8 +60,9 @@ func (k groupKey) holds(exp gate.Expectation) bool {
 		k.scope == gate.ScopeTag && slices.Contains(exp.Tags, k.name)
 }
 
-func (e *Evidence) groups(views []gate.Fixture) []report.Group {
-	members := map[groupKey][]int{}
+// grouped returns the groups in the report's order, and the indexes of their fixtures.
+func grouped(views []gate.Fixture) (keys []groupKey, members map[groupKey][]int) {
+	members = map[groupKey][]int{}
 	join := func(scope gate.Scope, name string, i int) {
 		key := groupKey{scope, name}
 		if list := members[key]; name != "" && (len(list) == 0 || list[len(list)-1] != i) {
@@ -83,9 +84,40 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 	suite := groupKey{gate.ScopeSuite, "suite"}
 	members[suite] = slices.Clip(members[suite]) // a shard may be empty
 	order := []gate.Scope{gate.ScopeCategory, gate.ScopeTag, gate.ScopeSuite}
-	keys := slices.SortedFunc(maps.Keys(members), func(a, b groupKey) int {
+	return slices.SortedFunc(maps.Keys(members), func(a, b groupKey) int {
 		return cmp.Or(slices.Index(order, a.scope)-slices.Index(order, b.scope), cmp.Compare(a.name, b.name))
-	})
+	}), members
+}
+
+// A Guard is a category or tag that can fail a run. Its JSON names are public.
+type Guard struct {
+	Scope    gate.Scope `json:"scope"`
+	Name     string     `json:"name"`
+	Fixtures []string   `json:"fixtures"`
+}
+
+// Guards lists the categories and tags that have a floor, or a baseline within
+// gate.scopes. It needs no trial.
+func (e *Evidence) Guards() []Guard {
+	guards := []Guard{}
+	keys, members := grouped(e.fixtures)
+	for _, key := range keys {
+		_, guarded := e.settings.MinRecall[key.name]
+		inScope := len(e.settings.Scopes) == 0 || slices.Contains(e.settings.Scopes, key.scope)
+		g := Guard{Scope: key.scope, Name: key.name}
+		for _, i := range members[key] {
+			g.Fixtures = append(g.Fixtures, e.Cases[i].Fixture.Name)
+			guarded = guarded || inScope && e.Cases[i].Before != nil
+		}
+		if guarded && key.scope != gate.ScopeSuite {
+			guards = append(guards, g)
+		}
+	}
+	return guards
+}
+
+func (e *Evidence) groups(views []gate.Fixture) []report.Group {
+	keys, members := grouped(views)
 	groups := make([]report.Group, len(keys))
 	var chosen []gate.Fixture
 	for k, key := range keys {

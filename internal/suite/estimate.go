@@ -31,6 +31,9 @@ type Estimate struct {
 	MostCalls int `json:"most_calls"`
 	// Cost is that of Calls in dollars, or nil if no price is known.
 	Cost *float64 `json:"estimated_cost"`
+	// Names and Groups let a test runner list its tests without a call.
+	Names  []string       `json:"fixture_names"`
+	Groups []assess.Guard `json:"gated_groups"`
 }
 
 // Lines says it in words.
@@ -71,9 +74,10 @@ func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estim
 		return nil, err
 	}
 
-	e := &Estimate{Version: report.Version, Fixtures: len(j.cases)}
+	e := &Estimate{Version: report.Version, Fixtures: len(j.cases), Names: []string{}, Groups: j.evidence.Guards()}
 	price, cost := j.pricer(), 0.0
 	for _, c := range j.cases {
+		e.Names = append(e.Names, c.Fixture.Name)
 		trials, cached := j.source.Needed(&c.Sample, c.Need)
 		e.Calls, e.Cached, e.MostCalls = e.Calls+trials-cached, e.Cached+cached+len(c.Trials), e.MostCalls+trials-cached
 		if _, finite := j.source.Stock(&c.Sample); c.Before != nil && command == runlog.CommandRun && j.Shard.Count == 0 && !finite {

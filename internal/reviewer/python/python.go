@@ -6,6 +6,7 @@
 package python
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,14 +80,15 @@ func (p *pool) probe(timeout time.Duration) error {
 	return nil
 }
 
-// findInterpreter returns the configured Python, or else that of the active or
-// the suite's virtual environment, or else the one on PATH.
+// findInterpreter returns the configured Python, or else the one that a test
+// runner names as its own, or else that of the active or the suite's virtual
+// environment, or else the one on PATH.
 func findInterpreter(configured, suite string, env environ.Env) (string, error) {
 	resolve := func(name string) (string, error) {
 		command, err := proc.Resolve(config.Command{Args: []string{name}}, suite, env)
 		return command.Args[0], err
 	}
-	if configured != "" {
+	if configured = cmp.Or(configured, env.Get("REVIEWTEST_PYTHON")); configured != "" {
 		path, err := resolve(configured)
 		if err != nil {
 			return "", fmt.Errorf("interpreter: %w", err)
