@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/reviewtest/reviewtest/integration/netns"
 )
 
 // binaryVar passes the built binary to the isolated copy of the tests, and so
@@ -30,7 +32,7 @@ func Main(m *testing.M) {
 
 func run(m *testing.M) (code int, err error) {
 	if os.Getenv(binaryVar) != "" {
-		if err := raiseLoopback(); err != nil {
+		if err := netns.RaiseLoopback(); err != nil {
 			return 0, fmt.Errorf("setting up loopback: %w", err)
 		}
 		return m.Run(), nil
@@ -53,7 +55,7 @@ func run(m *testing.M) (code int, err error) {
 	tests := exec.Command(self, os.Args[1:]...)
 	tests.Env = append(os.Environ(), binaryVar+"="+binary)
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
-	err = runIsolated(tests)
+	err = netns.Run(tests)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return max(exit.ExitCode(), 1), nil
 	}

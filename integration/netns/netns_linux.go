@@ -1,6 +1,4 @@
-//go:build integration
-
-package rig
+package netns
 
 import (
 	"os"
@@ -11,9 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// runIsolated runs cmd in a new network namespace. Only root may make one, so
+// Run runs cmd in a new network namespace. Only root may make one, so
 // anyone else first becomes root of a new user namespace.
-func runIsolated(cmd *exec.Cmd) error {
+func Run(cmd *exec.Cmd) error {
 	attr := &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
 	if os.Geteuid() != 0 {
 		attr.Cloneflags |= syscall.CLONE_NEWUSER
@@ -26,8 +24,8 @@ func runIsolated(cmd *exec.Cmd) error {
 	return cmd.Run()
 }
 
-// raiseLoopback brings up lo, which is down in a new namespace.
-func raiseLoopback() error {
+// RaiseLoopback brings up lo, which is down in a new namespace.
+func RaiseLoopback() error {
 	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err

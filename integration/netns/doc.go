@@ -1,0 +1,2 @@
+// Package netns runs a program where it can reach nothing but loopback.
+package netns
