@@ -89,16 +89,23 @@ def call_responses(job: Json) -> Json:
             temperature=job["temperature"],
             max_output_tokens=job["max_tokens"],
             reasoning=job["effort"] and {"effort": job["effort"]},
-            text=job["schema"] and {"format": {"type": "json_schema", **named_schema(job)}},
+            text=job["schema"]
+            and {"format": {"type": "json_schema", **named_schema(job)}},
         ),
     )
     if reply.error:
         return {"error": reply.error.message}
-    reply.output = [
-        item for item in reply.output if item.type == "message" and item.phase != "commentary"
+    final = [
+        item
+        for item in reply.output
+        if item.type == "message" and item.phase != "commentary"
     ]
+    reply.output = [*final]
     refusal = "".join(
-        part.refusal for item in reply.output for part in item.content if part.type == "refusal"
+        part.refusal
+        for item in final
+        for part in item.content
+        if part.type == "refusal"
     )
     return {
         "text": reply.output_text or refusal,
@@ -155,7 +162,8 @@ def call_gemini(job: Json) -> Json:
     return {
         "text": reply.text or "",
         "whole": any(
-            c.finish_reason == genai.types.FinishReason.STOP for c in reply.candidates or []
+            c.finish_reason == genai.types.FinishReason.STOP
+            for c in reply.candidates or []
         ),
         "model": reply.model_version,
         "input": prompt,
@@ -164,12 +172,15 @@ def call_gemini(job: Json) -> Json:
 
 
 def call_ollama(job: Json) -> Json:
-    reply = ollama.Client(job["base_url"], headers={"Authorization": "Bearer " + job["key"]}).chat(
+    reply = ollama.Client(
+        job["base_url"], headers={"Authorization": "Bearer " + job["key"]}
+    ).chat(
         job["model"],
         messages(job),
         format=job["schema"],
         think=job["effort"],
-        options=given(temperature=job["temperature"], num_predict=job["max_tokens"]) or None,
+        options=given(temperature=job["temperature"], num_predict=job["max_tokens"])
+        or None,
     )
     return {
         "text": reply.message.content,
@@ -228,7 +239,9 @@ def run(job: Json) -> Json:
     except openai.APIStatusError as error:
         return policy(openai_client(job), error)
     except anthropic.APIStatusError as error:
-        return policy(anthropic.Anthropic(base_url=job["base_url"], api_key=job["key"]), error)
+        return policy(
+            anthropic.Anthropic(base_url=job["base_url"], api_key=job["key"]), error
+        )
     except ollama.ResponseError as error:
         return {"error": error.error}
     except openrouter.errors.ResponseValidationError:
