@@ -1,0 +1,92 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+)
+
+type bench struct {
+	dir, tools string
+	repeat     int
+	mock       mock
+}
+
+// A cost is what a process took. The zero value is not measured.
+type cost struct {
+	wall time.Duration
+	// mib is its peak resident memory. Linux counts in what the parent had when it
+	// started the process, so a very small figure is too high.
+	mib float64
+}
+
+func (c cost) String() string {
+	switch {
+	case c.wall == 0:
+		return "-"
+	case c.wall < time.Second/10:
+		return fmt.Sprintf("%.1f ms, %.0f MiB", c.wall.Seconds()*1000, c.mib)
+	}
+	return fmt.Sprintf("%.2f s, %.0f MiB", c.wall.Seconds(), c.mib)
+}
+
+// A task is a command, and what has to be true of it for its time to count.
+type task struct {
+	dir  string
+	args []string
+	// calls is how many requests it has to make, and exit its exit code.
+	calls, exit int
+	// cold removes what earlier runs stored.
+	cold bool
+}
+
+// measure returns the median cost of a task.
+func (b *bench) measure(t task) (cost, error) {
+	var costs []cost
+	for len(costs) == 0 || len(costs) < b.repeat && costs[0].wall < 10*time.Second {
+		c, err := b.once(t)
+		if err != nil {
+			return cost{}, err
+		}
+		costs = append(costs, c)
+	}
+	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	return costs[len(costs)/2], nil
+}
+
+func (b *bench) once(t task) (cost, error) {
+	home := filepath.Join(t.dir, "home")
+	for _, stored := range []string{home, filepath.Join(t.dir, ".reviewtest")} {
+		if t.cold {
+			if err := os.RemoveAll(stored); err != nil {
+				return cost{}, err
+			}
+		}
+	}
+	cmd := exec.Command(t.args[0], t.args[1:]...)
+	cmd.Dir = t.dir
+	cmd.Env = []string{
+		"PATH=" + filepath.Join(b.tools, "env", "bin") + ":/usr/bin:/bin", "HOME=" + home, "CI=1", "MOCK_URL=" + b.mock.url,
+		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1",
+		"PROMPTFOO_DISABLE_DEBUG_LOG=1", "PROMPTFOO_DISABLE_ERROR_LOG=1", "PROMPTFOO_CACHE_MAX_FILE_COUNT=100000",
+		"PROMPTFOO_CACHE_MAX_SIZE=1000000000", "NODE_OPTIONS=--max-old-space-size=8192",
+	}
+	before, start := b.mock.calls.Load(), time.Now()
+	out, err := cmd.CombinedOutput()
+	wall, calls := time.Since(start), int(b.mock.calls.Load()-before)
+	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != t.exit || calls != t.calls {
+		return cost{}, fmt.Errorf("%v made %d calls, of %d expected: %w\n%s", t.args, calls, t.calls, err, out[max(0, len(out)-2000):])
+	}
+	return cost{wall, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
+}
+
+func (b *bench) reviewtest(args ...string) []string {
+	return append([]string{filepath.Join(b.dir, "reviewtest")}, args...)
+}
