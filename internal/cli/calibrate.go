@@ -13,8 +13,7 @@ func init() { commands = append(commands, (*app).calibrateCommand) }
 
 func (a *app) calibrateCommand() *cobra.Command {
 	var jsonPath string
-	var maxCalls int
-	var maxCost float64
+	var opts calibrate.Options
 	cmd := &cobra.Command{
 		Use:     "calibrate [FILE]",
 		GroupID: groupWhy,
@@ -41,18 +40,9 @@ It exits 3 if the judge left a question unanswered.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if maxCalls < 0 || !(maxCost >= 0) {
-				return errors.New("--max-calls and --max-cost must be 0 or more")
-			}
-			opts := calibrate.Options{Dir: a.dir, Env: a.env}
+			opts.Dir, opts.Env = a.dir, a.env
 			if len(args) == 1 {
 				opts.File = args[0]
-			}
-			if cmd.Flags().Changed("max-calls") {
-				opts.Limits.Calls = &maxCalls
-			}
-			if cmd.Flags().Changed("max-cost") {
-				opts.Limits.Cost = &maxCost
 			}
 			result, err := calibrate.Run(cmd.Context(), opts)
 			if err != nil {
@@ -69,8 +59,7 @@ It exits 3 if the judge left a question unanswered.`,
 			return nil
 		},
 	}
-	cmd.Flags().IntVar(&maxCalls, "max-calls", 0, "make at most `n` calls to the judge")
-	cmd.Flags().Float64Var(&maxCost, "max-cost", 0, "spend at most this many `dollars` on the judge")
+	limitFlags(cmd, &opts.Limits)
 	jsonFlag(cmd, &jsonPath)
 	return cmd
 }

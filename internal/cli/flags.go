@@ -15,6 +15,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/runner"
 	"github.com/reviewtest/reviewtest/internal/sample"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
@@ -85,16 +86,20 @@ func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
 // spendingFlags adds --fresh, --max-calls and --max-cost.
 func spendingFlags(cmd *cobra.Command, s *suite.Spending) {
 	cmd.Flags().BoolVar(&s.Fresh, "fresh", false, "replay no answer from the cache")
+	limitFlags(cmd, &s.Limits)
+}
+
+func limitFlags(cmd *cobra.Command, limits *runner.Limits) {
 	cmd.Flags().Var(parsed(func(text string) error {
 		n, err := strconv.Atoi(text)
-		if s.Limits.Calls = &n; err != nil || n < 0 {
+		if limits.Calls = &n; err != nil || n < 0 {
 			return errors.New("give a whole number, 0 or more")
 		}
 		return nil
 	}), "max-calls", "make at most `N` calls, retries and the judge's included")
 	cmd.Flags().Var(parsed(func(text string) error {
 		cost, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
-		if s.Limits.Cost = &cost; err != nil || cost < 0 || math.IsNaN(cost) {
+		if limits.Cost = &cost; err != nil || cost < 0 || math.IsNaN(cost) {
 			return errors.New("give an amount in US dollars, such as 2.50")
 		}
 		return nil
