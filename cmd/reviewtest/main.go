@@ -5,12 +5,18 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/reviewtest/reviewtest/internal/cli"
 )
 
 func main() {
+	// Most of a large run's heap is diffs, which stay to the end and cost nothing to
+	// scan, so collecting sooner saves much memory for little time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal winds the run down; a second one ends the process.
 	context.AfterFunc(ctx, stop)

@@ -28,6 +28,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.tools, "tools", "", "the `folder` given to install.sh; without it, promptfoo and pytest are left out")
 	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs, of those that last under ten seconds")
+	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth")
 	tables := flag.String("tables", "rivals,latency,scale,limits", "which tables to print")
 	flag.StringVar(&b.dir, "inside", "", "internal: the scratch `folder`, once in the namespace")
 	floor := flag.String("floor", "", "internal: be the bare HTTP loop, posting to this `url`")

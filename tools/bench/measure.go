@@ -14,9 +14,9 @@ import (
 )
 
 type bench struct {
-	dir, tools string
-	repeat     int
-	mock       mock
+	dir, tools   string
+	repeat, size int
+	mock         mock
 }
 
 // A cost is what a process took. The zero value is not measured.

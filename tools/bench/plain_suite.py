@@ -25,8 +25,12 @@ def review(diff):
 
 
 def meets(finding, entry):
-    fields = all(finding[key] == entry[key] for key in ("category", "file") if key in entry)
-    return fields and any(word in finding["message"].lower() for word in entry["keywords"])
+    fields = all(
+        finding[key] == entry[key] for key in ("category", "file") if key in entry
+    )
+    return fields and any(
+        word in finding["message"].lower() for word in entry["keywords"]
+    )
 
 
 @pytest.mark.parametrize("name", sorted(os.listdir("fixtures")))

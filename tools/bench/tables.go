@@ -40,11 +40,11 @@ func (b *bench) rivals() error {
 		return err
 	}
 	var dir string
-	for _, n := range []int{1_000, 10_000} {
+	for _, n := range []int{b.size / 10, b.size} {
 		if dir, err = b.suite(n); err != nil {
 			return err
 		}
-		err = row(fmt.Sprintf("%d,000 fixtures", n/1000), task{dir: dir, calls: n, cold: true}, [4][]string{
+		err = row(fmt.Sprintf("%d fixtures", n), task{dir: dir, calls: n, cold: true}, [4][]string{
 			b.reviewtest("run"), slices.Concat(eval, []string{"--no-cache"}),
 			{pytest, "-q", "-p", "no:cacheprovider", "plain_suite.py"}, {self, "-floor", b.mock.url},
 		})
@@ -52,14 +52,14 @@ func (b *bench) rivals() error {
 			return err
 		}
 	}
-	_, err = b.once(task{dir: dir, args: b.reviewtest("run"), calls: 10_000, cold: true})
+	_, err = b.once(task{dir: dir, args: b.reviewtest("run"), calls: b.size, cold: true})
 	if err == nil && b.tools != "" {
-		_, err = b.once(task{dir: dir, args: eval, calls: 10_000})
+		_, err = b.once(task{dir: dir, args: eval, calls: b.size})
 	}
 	if err != nil {
 		return err
 	}
-	return row("10,000 from cache", task{dir: dir}, [4][]string{b.reviewtest("run"), eval})
+	return row(fmt.Sprintf("%d from cache", b.size), task{dir: dir}, [4][]string{b.reviewtest("run"), eval})
 }
 
 // latency prints how close a run comes to the time that the model alone takes.
