@@ -47,6 +47,9 @@ Recipes for --reviewer:` + recipes,
 			if err == nil {
 				err = w.Fixtures(fixtures)
 			}
+			if err == nil {
+				err = w.Schemas()
+			}
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/suggest"
+	"github.com/reviewtest/reviewtest/schemas"
 	"github.com/reviewtest/reviewtest/starter"
 )
 
@@ -127,7 +128,7 @@ func (w *Writer) Reviewer(name string) error {
 		parts = append(parts, read("files/match.yaml"))
 	}
 	text := strings.Join(parts, "\n")
-	if err := w.File(config.FileName, text); err != nil {
+	if err := w.File(config.FileName, schemaLine(config.FileName, schemas.Config)+text); err != nil {
 		return err
 	}
 	if strings.Contains(text, promptFile) {
@@ -155,6 +156,9 @@ func (w *Writer) Fixtures(fixtures []starter.Fixture) error {
 			return err
 		}
 		w.Written = append(w.Written, name+"/")
+		if err := w.linkLabels(name); err != nil {
+			return err
+		}
 	}
 	return nil
 }

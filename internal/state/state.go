@@ -55,6 +55,7 @@ func (d Dir) Create() error {
 			return err
 		}
 	}
+	d.refreshSchemas()
 	probe, err := os.CreateTemp(d.Runs(), ".probe-*")
 	if err != nil {
 		return err
