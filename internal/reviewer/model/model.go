@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
@@ -86,6 +88,13 @@ func readPrompt(suiteDir, key, path string) (string, error) {
 // pass, so braces inside a diff stay as they are.
 type template []string
 
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{ *(diff|title|body) *\}\}`) })
+
+// Shows reports whether the text of a user prompt has the named placeholder.
+func Shows(userPrompt, name string) bool {
+	return slices.ContainsFunc(placeholder().FindAllStringSubmatch(userPrompt, -1), func(m []string) bool { return m[1] == name })
+}
+
 func readTemplate(suiteDir, path string) (template, error) {
 	text := defaultUser
 	if path != "" {
@@ -96,7 +105,7 @@ func readTemplate(suiteDir, path string) (template, error) {
 	}
 	var t template
 	end, hasDiff := 0, false
-	for _, at := range regexp.MustCompile(`\{\{ *(diff|title|body) *\}\}`).FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
 		name := text[at[2]:at[3]]
 		t = append(t, text[end:at[0]], name)
 		end, hasDiff = at[1], hasDiff || name == "diff"
