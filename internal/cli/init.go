@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,13 +11,14 @@ import (
 	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/scaffold"
+	"github.com/reviewtest/reviewtest/internal/scaffold/ci"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
 func init() { commands = append(commands, (*app).initCommand) }
 
 func (a *app) initCommand() *cobra.Command {
-	var recipe, jsonPath, recipes string
+	var recipe, system, jsonPath, recipes string
 	var choices, names []string
 	for _, r := range scaffold.Recipes() {
 		recipes, names = recipes+fmt.Sprintf("\n  %-28s %s", r.Name, r.Summary), append(names, r.Name)
@@ -28,10 +30,14 @@ func (a *app) initCommand() *cobra.Command {
 		Long: `Init writes a commented reviewtest.yaml, a review prompt, and a handful of
 fixtures in the project's languages. It overwrites nothing.
 
+With --ci it also writes, at the repository's root, a pipeline that follows the
+configuration. That works for an existing suite too.
+
 Recipes for --reviewer:` + recipes,
 		Example: `  reviewtest init
   reviewtest init -C review-tests --reviewer anthropic
-  reviewtest init --starter all`,
+  reviewtest init --starter all
+  reviewtest init --ci github`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			fixtures, err := scaffold.Choose(a.dir, choices)
@@ -46,6 +52,10 @@ Recipes for --reviewer:` + recipes,
 			}
 			if err == nil {
 				err = w.Fixtures(fixtures)
+			}
+			var todo []string
+			if err == nil && system != "" {
+				todo, err = ci.Write(cmd.Context(), w, system, a.env)
 			}
 			if err == nil {
 				err = w.Schemas()
@@ -64,6 +74,10 @@ Recipes for --reviewer:` + recipes,
 			if slices.Contains(w.Kept, config.FileName) && cmd.Flags().Changed("reviewer") {
 				c.Say("%s still names its own reviewer. To see the %s recipe, run init in an empty folder.", config.FileName, plain.Line(recipe))
 			}
+			for _, step := range todo {
+				c.Item(console.Yellow, "to do  ", step)
+			}
+			c.Gap()
 			c.Say("Next:")
 			c.Command("  ", suite.Command(a.dir, "run"))
 			if err := c.Flush(); err != nil {
@@ -74,7 +88,12 @@ Recipes for --reviewer:` + recipes,
 	}
 	cmd.Flags().StringVar(&recipe, "reviewer", scaffold.DefaultRecipe, "the `recipe` for the reviewer")
 	cmd.Flags().StringSliceVar(&choices, "starter", nil, "install `which` of the starter pack: all, none, or languages such as go,sql")
+	cmd.Flags().Var(parsed(func(s string) error {
+		system = strings.ToLower(s)
+		return ci.Check(system)
+	}), "ci", "also write a pipeline for this `system`: github or gitlab")
 	jsonFlag(cmd, &jsonPath)
+	complete(cmd, "ci", ci.Systems)
 	complete(cmd, "reviewer", func() []string { return names })
 	return cmd
 }
