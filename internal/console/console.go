@@ -5,6 +5,7 @@ package console
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -40,6 +41,9 @@ type Console struct {
 	width int
 	// blank is set at the start, and after an empty line.
 	blank bool
+	// Raw is to be set while the terminal is in raw mode, where a new line does not
+	// start at the margin by itself.
+	Raw bool
 }
 
 // New returns a Console for w. Colour is used on a terminal, unless NO_COLOR is
@@ -73,7 +77,10 @@ func (c *Console) paint(style Style, text string) string {
 }
 
 func (c *Console) line(text string) {
-	fmt.Fprintln(c.out, strings.TrimRight(text, " "))
+	if text = strings.TrimRight(text, " "); c.Raw {
+		text += "\r"
+	}
+	fmt.Fprintln(c.out, text)
 	c.blank = false
 }
 
@@ -102,6 +109,17 @@ func (c *Console) Item(style Style, label, text string) {
 // Command writes a command to copy, which is never wrapped.
 func (c *Console) Command(indent, command string) {
 	c.line(indent + c.paint(Cyan, plain.Line(command)))
+}
+
+// Code writes a line of source in a style, after a gutter of our own. It keeps its
+// spacing, and is cut where it would wrap.
+func (c *Console) Code(style Style, gutter, text string) {
+	const logWidth = 200
+	runes := []rune(gutter + strings.NewReplacer("\t", "    ", "\n", " ").Replace(text[:min(len(text), 8*logWidth)]))
+	if width := cmp.Or(c.width, logWidth); len(runes) > width {
+		runes = append(runes[:width-1], '…')
+	}
+	c.line(c.paint(style, plain.Text(string(runes))))
 }
 
 func wrap(text string, width int) []string {

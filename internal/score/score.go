@@ -57,6 +57,8 @@ func (r Rules) Read(a *reviewer.Answer) (Reading, error) {
 // An Outcome is one answer, matched. An invalid one has no findings.
 type Outcome struct {
 	Invalid string
+	// Lacks names the fields that the answer's format cannot carry.
+	Lacks []string
 	match.Result
 }
 
@@ -80,7 +82,7 @@ func (s *Scorer) Known(f *fixture.Fixture, r Reading) Outcome {
 		verdicts = s.Judge.Lookup
 	}
 	r.Locate(f.Files)
-	return Outcome{Invalid: r.Invalid, Result: s.Matcher.Match(f, r.Findings, r.Lacks, verdicts)}
+	return Outcome{Invalid: r.Invalid, Lacks: r.Lacks, Result: s.Matcher.Match(f, r.Findings, r.Lacks, verdicts)}
 }
 
 // Score is Known, after a connected judge has decided every uncertain pair. With

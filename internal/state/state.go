@@ -31,6 +31,9 @@ func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
 // Lock returns the file that guards the baselines.
 func (d Dir) Lock() string { return filepath.Join(string(d), "baseline.lock") }
 
+// LabelsLock returns the file that guards edits of expected.yaml.
+func (d Dir) LabelsLock() string { return filepath.Join(string(d), "labels.lock") }
+
 // Page returns a file for an HTML report that was given no name: one in the
 // folder or, if that is read-only, a temporary one.
 func (d Dir) Page() (string, error) {
