@@ -89,6 +89,9 @@ func detailOf(r *report.Report, i int) *detail {
 		for _, p := range entry.Places() {
 			one.Places = append(one.Places, placeOf(source, p))
 		}
+		if one.Places == nil {
+			one.Places = []place{{}} // the change as a whole
+		}
 		d.Defects = append(d.Defects, one)
 	}
 	share := min(max(pageBudget/len(r.Fixtures), leastShare), mostShare)

@@ -37,10 +37,13 @@ function goodShare(marks) {
   return answered ? answered.replace(/[^gk]/g, "").length / answered.length : null;
 }
 
-/** Returns how far a fixture moved: below 0 is worse. @param {Row} row */
+// With a few trials on a side, a smaller move is what one odd answer makes.
+const NOTABLE_MOVE = 0.25;
+
+/** Returns how far a fixture moved, if notably: below 0 is worse. @param {Row} row */
 function movement(row) {
   const between = (/** @type {(number | null)[]} */ [before, after]) => (before === null || after === null ? 0 : after - before);
-  return between(row.recall) || between(row.marks.map(goodShare));
+  return [row.recall, row.marks.map(goodShare)].map(between).find((move) => Math.abs(move) >= NOTABLE_MOVE) ?? 0;
 }
 
 /** @type {{key: string, label: string, holds: (row: Row) => boolean}[]} */
@@ -52,9 +55,15 @@ const SHOWS = [
   { key: "unsteady", label: "Unsteady", holds: (row) => new Set(row.marks[1].replaceAll("e", "")).size > 1 },
 ];
 
-// Failures come first, and then what fell furthest. Ties stay in order of name.
+const headlined = new Set((report.regressions ?? []).flatMap((shift) => (shift.headline ? shift.fixtures : [])));
+
+// The headlines' fixtures come first, then other failures, and then what fell
+// furthest. Ties stay in order of name.
 const worstFirst = report.fixtures
-  .map((row) => ({ row, rank: ["fail", "error", "pass"].indexOf(row.status), moved: movement(row), good: goodShare(row.marks[1]) ?? 0 }))
+  .map((row) => ({
+    row, rank: headlined.has(row.name) ? -1 : ["fail", "error", "pass"].indexOf(row.status),
+    moved: movement(row), good: goodShare(row.marks[1]) ?? 0,
+  }))
   .sort((a, b) => a.rank - b.rank || Number(!a.moved) - Number(!b.moved) || a.moved - b.moved || a.good - b.good)
   .map(({ row }) => row);
 

@@ -13,16 +13,17 @@ function covers({ start = 0, end = 0 }, line) {
 
 /**
  * @param {DiffFile} file
- * @param {Place[]} expected The defects' places in this file.
+ * @param {Place[][]} expected The defects' own places in this file, and their other right places.
  * @param {(line: number) => Thread | undefined} threadAt Line 0 is the file as a whole.
  */
-function fileView(file, expected, threadAt) {
+function fileView(file, [own, others], threadAt) {
   const rows = (file.hunks ?? []).flatMap((hunk) => {
     const [paintOld, paintNew] = [highlighter(file.path), highlighter(file.path)];
     const lines = numbered(hunk).flatMap(({ op, text, before, after }) => {
       if (op === " ") paintOld(text); // to follow the old side's open comments
-      const marked = expected.some((place) => covers(place, after));
-      const row = h("div", `line ${op === "+" ? "added" : op === "-" ? "removed" : ""} ${marked ? "expected" : ""}`,
+      const mark = own.some((place) => covers(place, after)) ? "expected" : others.some((place) => covers(place, after)) ? "also" : "";
+      const title = mark === "also" && "Another right place for a comment on an expected defect";
+      const row = h("div", { class: `line ${op === "+" ? "added" : op === "-" ? "removed" : ""} ${mark}`, title },
         h("span", "no", before || ""), h("span", "no", after || ""), h("span", "op", op),
         h("code", "", op === "-" ? paintOld(text) : paintNew(text)));
       return [row, after > 0 && threadView(threadAt(after))];
@@ -60,13 +61,13 @@ function diffView({ diff, defects = [] }, sides) {
     threads.delete(anchor); // hunks may overlap
     return thread;
   };
-  const places = defects.flatMap((defect) => defect.places);
+  const places = [defects.map((defect) => defect.places[0]), defects.flatMap((defect) => defect.places.slice(1))];
   const general = threadView(take(""));
   const cut = [diff.lines_left_out && count(diff.lines_left_out, "line"), diff.files_left_out && count(diff.files_left_out, "file")].filter(Boolean);
   return [
     cut.length > 0 && h("p", "notice warn", `This diff is too large to show whole: ${cut.join(" and ")} left out. The fixture's diff.patch has it all.`),
     general && h("section", "file card", h("h2", "", files.length > 0 ? "On the whole change, or on files outside it" : "Expected defects and comments"), general),
-    ...files.map((file, i) => fileView(file, places.filter((place) => names(file, place)), (line) => take(`${i}:${line}`))),
+    ...files.map((file, i) => fileView(file, places.map((list) => list.filter((place) => names(file, place))), (line) => take(`${i}:${line}`))),
     diff.text && h("pre", "card raw", diff.text),
     files.length === 0 && !diff.text && h("p", "faint", "This fixture has no diff."),
   ];

@@ -37,7 +37,7 @@ function trialsView({ trials: both, answers = [] }, side, chosen) {
     answer.fault && h("p", `notice ${answer.mark === "e" ? "warn" : "bad"}`, h("b", "", answer.mark === "e" ? "Error: " : "Invalid answer: "), answer.fault),
     answer.limit !== undefined && h("p", "notice bad", `Over the limit of ${count(answer.limit, "comment")} (max_total_comments).`),
     !!answer.left_out && h("p", "notice warn", `${count(answer.left_out, "comment")} left out of this page.`),
-    h("details", "answer",
+    h("details", { id: `raw-${key}`, class: "answer" },
       h("summary", "", h("span", "", h("b", "", `Trial ${chosen + 1}: ${MARKS[answer.mark].words}`), h("span", "faint", facts.filter(Boolean).map((fact) => ` · ${fact}`))), h("span", "opener", "Raw answer")),
       h("pre", { class: "raw", tabindex: 0 }, answer.raw || "(empty)")));
 }
@@ -88,7 +88,7 @@ function fixtureView(route) {
     (detail.title || detail.body) && h("div", "request", h("b", "", detail.title), detail.body && h("div", { class: "faint", tabindex: detail.body.length > 300 && 0 }, prose(detail.body))),
     ...problemsView(row, detail),
     detail.unread && h("p", "notice warn", `The answers could not be read back: ${detail.unread}`),
-    h("div", "columns", shown.map(({ side, trial }) => trialsView(detail, side, trial))),
+    h("div", "columns pickers", shown.map(({ side, trial }) => trialsView(detail, side, trial))),
     ...diffView(detail, sides),
   ];
 }

@@ -68,7 +68,9 @@ function groupsView() {
   const element = h("section", { id: "groups", class: "card" },
     h("header", "", h("h2", "", "Recall"),
       h("p", "legend", compared && h("span", "", h("i", "dot before"), report.sides[0]), h("span", "", h("i", "dot after"), report.sides[1]), h("span", "", "bars: 95% intervals"))),
-    table("category", "category", 10, [suite]), table("tag", "tag", 4, []));
+    report.groups.some(({ scope }) => scope === "category")
+      ? [...table("category", "category", 10, [suite]), ...table("tag", "tag", 4, [])]
+      : table("tag", "tag", 12, [suite]));
 
   /** @param {Route} route */
   function update(route) {
@@ -84,7 +86,7 @@ function groupsView() {
 /** @param {Difference[]} differences */
 function differencesView(differences) {
   const across = (/** @type {number} */ delta) => (Math.min(Math.max(delta, -1), 1) + 1) / 2;
-  const rank = (/** @type {Difference} */ d) => (d.scope === "suite" ? 0 : d.proven ? (d.scope === "fixture" ? 2 : 1) : 3);
+  const rank = (/** @type {Difference} */ d) => (d.proven ? (d.scope === "fixture" ? 1 : 0) : d.scope === "suite" && d.delta !== 0 ? 2 : 3);
   const rows = [...differences].sort((a, b) => rank(a) - rank(b) || Math.abs(b.delta) - Math.abs(a.delta)).map((d) => {
     const better = d.delta > 0 === (d.metric === "recall");
     const tone = d.proven ? (better ? "good" : "bad") : "";

@@ -48,6 +48,7 @@ function main() {
   function show() {
     const route = currentRoute();
     const focused = document.activeElement?.id ?? "";
+    const opened = [...fixture.querySelectorAll("details[id][open]")].map(({ id }) => id);
     if (!last.fixture) overviewScroll = scrollY;
     overview.hidden = !!route.fixture;
     fill(fixture, route.fixture ? fixtureView(route) : []);
@@ -61,6 +62,7 @@ function main() {
       }
       if (route.category !== last.category || route.tag !== last.tag) grid.element.firstElementChild?.scrollIntoView({ block: "nearest" });
     } else if (route.fixture === last.fixture) {
+      for (const id of opened) byId(id).setAttribute("open", "");
       document.getElementById(focused)?.focus({ preventScroll: true });
     } else {
       scrollTo(0, 0);

@@ -25,25 +25,34 @@ function prose(message) {
 function reasons(answer, index, defects) {
   const { role, entry, asks, doubt } = (answer.comments ?? [])[index];
   const lines = (answer.catches ?? []).flatMap(({ caught, comment, why }, k) =>
-    comment === index && caught ? [`Counts for entry ${defects[k].id}: ${why}`] : []);
-  const closest = defects.filter((_, k) => answer.catches?.[k].comment === index && !answer.catches[k].caught);
+    comment === index ? [`${caught ? "Counts for" : "Closest to"} entry ${defects[k].id}: ${why}`] : []);
   if (role === "duplicate") lines.push(`Repeats a catch of entry ${entry}.`);
   if (role === "allowed") lines.push(`A fair remark, by may_flag entry ${entry}: ${asks}`);
   if (role === "forbidden") lines.push(`Forbidden by must_not_flag entry ${entry}: ${asks}`);
-  if (closest.length > 0) lines.push(`Came closest to entry ${closest.map(({ id }) => id).join(", ")}, but did not count.`);
   if (lines.length === 0) lines.push("No entry describes it, so it counts as neither right nor wrong.");
   if (doubt === "judged") lines.push("The judge decided this.");
   if (doubt === "guessed") lines.push("The offline matcher was unsure; reviewtest label settles it.");
   return lines;
 }
 
-/** @param {Side} side @param {number} index @param {Defect[]} defects */
-function commentCard({ name, answer }, index, defects) {
+/** @param {Defect} defect */
+function missOf(defect) {
+  return defect.known_miss ? { tone: "", label: "– Known miss" } : { tone: "bad", label: "✕ Missed" };
+}
+
+/**
+ * @param {Side} side @param {number} index @param {Defect[]} defects
+ * @param {Defect | undefined} missed The defect of this thread that it failed to catch.
+ * @param {boolean} inFile Whether it is shown within its file.
+ */
+function commentCard({ name, answer }, index, defects, missed, inFile) {
   const comment = (answer.comments ?? [])[index];
   const { tone, label } = ROLES[comment.role];
-  return h("article", `comment ${tone}`,
-    h("header", "", h("b", "", name), h("span", `badge ${tone}`, label),
-      h("span", "faint", [comment.severity, comment.category, placeWords(comment)].filter(Boolean).join(" · "))),
+  const miss = missed && missOf(missed);
+  const place = placeWords(inFile ? { ...comment, file: undefined } : comment);
+  return h("article", `comment ${miss?.tone || tone}`,
+    h("header", "", h("b", "", name), miss && h("span", `badge ${miss.tone}`, miss.label), h("span", `badge ${tone || "neutral"}`, label),
+      h("span", "faint", [comment.severity, comment.category, place].filter(Boolean).join(" · "))),
     prose(comment.message),
     h("footer", "", reasons(answer, index, defects).map((line) => h("p", "", line))));
 }
@@ -54,10 +63,10 @@ function outcomeCard({ name, answer }, k, defect) {
   const card = (tone, label, why) =>
     h("article", `comment outcome ${tone}`, h("header", "", h("b", "", name), h("span", `badge ${tone}`, label)), h("p", "prose", why));
   const result = answer.catches?.[k];
+  const place = placeWords(answer.comments?.[result?.comment ?? -1] ?? {});
   if (answer.mark === "e") return card("warn", "No answer", "An error counts as neither a catch nor a miss.");
   if (!result) return card("bad", "✕ Missed", "The answer was invalid.");
-  if (!result.caught) return card(defect.known_miss ? "" : "bad", defect.known_miss ? "– Known miss" : "✕ Missed", result.why);
-  const place = placeWords(answer.comments?.[result.comment] ?? {});
+  if (!result.caught) return card(missOf(defect).tone, missOf(defect).label, result.comment < 0 ? result.why : `The closest comment is ${place ? `at ${place}` : "on the whole change"}: ${result.why}`);
   return card("good", "✓ Caught", place ? `By the comment at ${place}.` : "By a comment on the whole change.");
 }
 
@@ -92,10 +101,14 @@ function threadsOf(defects, sides, anchorOf) {
     const { comments = [], catches = [] } = side.answer;
     // A comment on part of a defect's lines joins its thread, so that the sides line up.
     const anchors = comments.map((comment) => homes[defects.findIndex((defect) => overlap(defect.places[0], comment))] ?? anchorOf(comment));
+    /** @type {Map<number, Defect>} */
+    const nearMisses = new Map();
     defects.forEach((defect, k) => {
-      if (!catches[k]?.caught || anchors[catches[k].comment] !== homes[k]) at(homes[k]).said[column].push(outcomeCard(side, k, defect));
+      const { caught = false, comment = -1 } = catches[k] ?? {};
+      if (anchors[comment] !== homes[k] || (!caught && comments[comment].role === "hit")) at(homes[k]).said[column].push(outcomeCard(side, k, defect));
+      else if (!caught) nearMisses.set(comment, defect);
     });
-    anchors.forEach((anchor, i) => at(anchor).said[column].push(commentCard(side, i, defects)));
+    anchors.forEach((anchor, i) => at(anchor).said[column].push(commentCard(side, i, defects, nearMisses.get(i), anchor !== "")));
   });
   return threads;
 }

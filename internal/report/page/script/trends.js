@@ -63,7 +63,7 @@ function trendsView(runs) {
       h("p", "legend", h("span", "", h("i", "dot failed"), "failed"), h("span", "", h("i", "dash"), "the reviewer changed"), h("span", "", "noise: forbidden and unlabelled findings"))),
     h("div", "charts", SERIES.map((series) => chart(series, runs, changed))),
     changed.length > 0 && h("div", "changes", foldedList(changed.map((run, n) =>
-      h("span", "", h("b", "", n + 1), h("time", "faint", when(run)), run.changes?.join("; "))).reverse(), 4)),
+      h("span", "", h("b", "", n + 1), h("time", "faint", when(run)), changeView(run.changes?.join("; ") ?? ""))).reverse(), 4)),
     h("details", "", h("summary", "", "As a table"), h("div", "scroller", h("table", "",
       h("thead", "", h("tr", "", h("th", "", "finished (UTC)"), h("th", "", "verdict"), SERIES.map(({ title }) => h("th", "n", title)))),
       h("tbody", "", [...runs].reverse().map((run) => h("tr", "", h("td", "", when(run)), h("td", "", run.verdict), SERIES.map((series) => cell(series, run)))))))));

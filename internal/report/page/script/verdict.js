@@ -28,20 +28,26 @@ function explainVerdict() {
   if (more) byId("verdict").append(more);
 }
 
+/** Shows the quoted lines of a prompt's edit as removed and added. @param {string} change */
+function changeView(change) {
+  return h("span", "change", change.split(/("[-+](?:[^"\\]|\\.)*")/).map((part, i) =>
+    i % 2 === 0 ? part : h("code", part[1] === "+" ? "added" : "removed", `${part[1]} ${part.slice(2, -1).replace(/\\(["\\])/g, "$1")}`)));
+}
+
 /** Returns what else there is to know: changes, lesser shifts, notes and next steps. */
 function asides() {
   /** @param {string} title @param {Child[]} items */
-  const aside = (title, items) => items.length > 0 && h("section", "card aside", h("h2", "", title), foldedList(items, 4));
+  const aside = (title, items) => (items.length > 0 ? [h("dt", "", title), h("dd", "", foldedList(items, 3))] : []);
   /** @param {Shift[] | null} [shifts] */
   const told = (shifts) => (shifts ?? []).filter((shift) => shift.headline).map((shift) =>
-    h("a", { href: link(shift.scope === "fixture" ? { fixture: shift.name } : filterFor(shift)) }, shift.summary));
-  return h("div", "asides",
-    aside(report.other ? `From ${report.sides[0]} to ${report.sides[1]}` : "Changed since the baseline", (report.changes ?? []).map((change) => h("span", "change", change))),
-    aside("Proven gains", report.other ? [] : told(report.gains)),
-    aside("Proven, but not gated", told(report.ungated)),
-    aside("Neither proven nor dismissed", told(report.suspicions)),
+    h("a", { href: link({ show: "", q: "", ...filterFor(shift), fixture: shift.scope === "fixture" ? shift.name : "" }) }, shift.summary));
+  return h("dl", "asides card",
+    aside("What changed", (report.changes ?? []).map(changeView)),
+    aside("Gains", report.other ? [] : told(report.gains)),
+    aside("Not gated", told(report.ungated)),
+    aside("Unproven", told(report.suspicions)),
     aside("Notes", report.notes ?? []),
-    aside("Next", (report.next ?? []).map((step) => h("span", "", `${step.why}:`, h("code", "command", step.command)))));
+    aside("Next", (report.next ?? []).map((step) => h("span", "", `${step.why}: `, h("code", "command", step.command)))));
 }
 
 function figures() {
@@ -63,6 +69,6 @@ function figures() {
 
 function footer() {
   return h("footer", "faint",
-    report.runs.map((run, i) => h("p", "", report.other && `${report.sides[i]}: `, `${run.reviewer}. ${run.spending}. Log: `, h("code", "", run.log))),
+    report.runs.map((run, i) => h("p", "", report.other && !run.reviewer.startsWith(`${report.sides[i]},`) && `${report.sides[i]}: `, `${run.reviewer}. ${run.spending}. Log: `, h("code", "", run.log))),
     h("p", "keys", h("kbd", "", "/"), " search ", h("kbd", "", "j"), h("kbd", "", "k"), " next and previous fixture ", h("kbd", "", "Esc"), " back to all"));
 }

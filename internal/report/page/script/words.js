@@ -68,5 +68,5 @@ function groupTitle({ scope, name }) {
 function placeWords({ file, start, end }) {
   const lines = start && (end === start ? `${start}` : `${start}-${end}`);
   if (!lines) return file ?? "";
-  return file ? `${file}:${lines}` : `line ${lines}`;
+  return file ? `${file}:${lines}` : `line${end === start ? "" : "s"} ${lines}`;
 }
