@@ -194,10 +194,8 @@ func (a *arm) note() string {
 	}
 	var parts []string
 	for _, why := range slices.Sorted(maps.Keys(a.unfit)) {
-		parts = append(parts, fmt.Sprintf("in %s, %s", plain.List(a.unfit[why], 4), why))
-	}
-	if a.fit > 0 && len(parts) > 0 {
-		parts[0] = "not tried where it would change nothing: " + parts[0]
+		names := a.unfit[why]
+		parts = append(parts, fmt.Sprintf("left out %s where %s: %s", plain.Count(len(names), "fixture"), why, plain.List(names, 3)))
 	}
 	if a.fit > 0 && a.doubt != "" {
 		parts = append(parts, a.doubt)

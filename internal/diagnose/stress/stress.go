@@ -3,19 +3,23 @@
 //
 // A first few trials find the fixtures that the reviewer catches at all. They are
 // then set aside, since they were chosen for being lucky: each variant is compared
-// with new trials of the unchanged fixture, whose number no answer decides.
+// with new trials of the unchanged fixture, whose number none of
+// the compared answers decides.
 package stress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/diagnose"
 	"github.com/reviewtest/reviewtest/internal/diagnose/stress/variant"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/sample"
 	"github.com/reviewtest/reviewtest/internal/stats"
@@ -105,9 +109,7 @@ func Prepare(ss *suite.Session, o Options) (diagnose.Plan, error) {
 			return nil, err
 		}
 	}
-	if p.trials = o.Trials; p.trials == 0 {
-		p.trials = p.enoughTrials()
-	}
+	p.trials = p.trialsFor(len(p.subjects))
 	return p, nil
 }
 
@@ -174,7 +176,7 @@ func sampleOf(f *fixture.Fixture, purpose string) sample.Sample {
 
 // alarm is each variant's share of the false-alarm rate.
 func (p *plan) alarm() float64 {
-	return p.Config.Gate.FalseAlarm / float64(max(1, p.tried()))
+	return cmp.Or(p.Config.Gate.FalseAlarm, gate.DefaultFalseAlarm) / float64(max(1, p.tried()))
 }
 
 // tried counts the variants on which calls are to be spent.
@@ -187,11 +189,14 @@ func (p *plan) tried() (n int) {
 	return n
 }
 
-// enoughTrials returns the fewest with which a total loss could be proven. That
-// is more than leastTrials only for very few fixtures.
-func (p *plan) enoughTrials() int {
+// trialsFor returns the user's number, or else the fewest with which a total loss
+// in so many fixtures could be proven. That is above leastTrials only for very few.
+func (p *plan) trialsFor(fixtures int) int {
+	if p.options.Trials > 0 {
+		return p.options.Trials
+	}
 	trials := leastTrials
-	for len(p.subjects) > 0 && !provable(len(p.subjects), trials, p.alarm()) {
+	for fixtures > 0 && !provable(fixtures, trials, p.alarm()) {
 		trials++
 	}
 	return trials
@@ -200,48 +205,7 @@ func (p *plan) enoughTrials() int {
 // provable reports whether a variant that was missed in every trial of so many
 // fixtures, which were always caught unchanged, would be a proven loss.
 func provable(fixtures, trials int, alarm float64) bool {
-	chance := 1.0
-	for range fixtures {
-		chance *= stats.Separated(controlFactor*trials, trials)
-	}
-	return chance <= alarm
-}
-
-// Estimate expects every fixture to be caught at once, unless the cache holds its
-// screening and nothing more.
-func (p *plan) Estimate() diagnose.Estimate {
-	e := diagnose.Estimate{
-		What:     plain.Count(p.tried(), "variant") + " of " + plain.Count(len(p.subjects), "fixture"),
-		Fixtures: len(p.subjects),
-	}
-	bytes := 0
-	need := func(s *sample.Sample, want int) int {
-		trials, cached := p.source.Needed(s, want)
-		return trials - cached
-	}
-	for _, s := range p.subjects {
-		screening := need(&s.screen, screenTrials)
-		dropped := screening == 0 && need(&s.control, 1) > 0
-		e.MostCalls += screening
-		expect := func(s *sample.Sample, want int) int {
-			calls := need(s, want)
-			if !dropped {
-				e.Calls, bytes = e.Calls+calls, bytes+calls*len(s.Fixture.Diff)
-			}
-			return calls
-		}
-		expect(&s.screen, 1)
-		samples, want := p.pairs(s)
-		for i := range samples {
-			e.MostCalls += expect(samples[i], want[i])
-		}
-		if p.options.Save {
-			e.MostCalls += confirmTrials * (len(samples) - 1)
-		}
-	}
-	snap := p.source.Snapshot
-	e.Price(p.price, len(snap.Prompt)+len(snap.UserPrompt)+bytes/max(1, e.Calls))
-	return e
+	return math.Pow(stats.Separated(controlFactor*trials, trials), float64(fixtures)) <= alarm
 }
 
 // pairs returns the samples that are compared, and the trials that each gets.
@@ -286,14 +250,14 @@ func (p *plan) measure(ctx context.Context) error {
 			return err
 		}
 	}
+	caught := slices.DeleteFunc(slices.Clone(p.subjects), func(s *subject) bool { return !s.caught() })
+	p.trials = p.trialsFor(len(caught))
 	// A fixture's samples stand together, so that a spent budget leaves whole pairs.
 	var samples []*sample.Sample
 	var want []int
-	for _, s := range p.subjects {
-		if s.caught() {
-			more, trials := p.pairs(s)
-			samples, want = append(samples, more...), append(want, trials...)
-		}
+	for _, s := range caught {
+		more, trials := p.pairs(s)
+		samples, want = append(samples, more...), append(want, trials...)
 	}
 	return p.source.Fill(ctx, samples, want)
 }

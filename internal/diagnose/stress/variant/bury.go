@@ -32,9 +32,15 @@ func bury(f *fixture.Fixture, stock *filler.Stock, lines int, at position) error
 	if err != nil {
 		return err
 	}
-	files := usable(stock.Like(append([]string{defect(f).File}, f.Files...)...), f, taken)
-	if len(files) == 0 {
-		return Unfit("the change uses the name of every harmless file")
+	// A label must not take a harmless file for its own: by its name or, if that can
+	// be helped, by a keyword that a remark might quote.
+	all := stock.Like(append([]string{defect(f).File}, f.Files...)...)
+	files := pick(all, lines, taken, keywords(f))
+	if files == nil {
+		files = pick(all, lines, taken, nil)
+	}
+	if files == nil {
+		return Unfit("the change uses the names of too many harmless files")
 	}
 	lowest, highest := slices.Min(f.Files), slices.Max(f.Files)
 	folders := [2]string{
@@ -45,15 +51,12 @@ func bury(f *fixture.Fixture, stock *filler.Stock, lines int, at position) error
 	p := split(f.Diff)
 	style := p.style()
 	var sides [2][]filler.File
-	for i, added := 0, 0; added < lines; i++ {
-		file, side := files[i%len(files)], 1
+	added := 0
+	for _, file := range files {
 		// A file goes to the side on which most of it would lie.
-		size := strings.Count(file.Text, "\n")
+		side, size := 1, strings.Count(file.Text, "\n")
 		if at == last || 2*added+size <= lines*at.halves {
 			side = 0
-		}
-		if round := i / len(files); round > 0 {
-			file.Path = "v" + strconv.Itoa(round+1) + "/" + file.Path
 		}
 		file.Path = folders[side] + "/" + file.Path
 		sides[side], added = append(sides[side], file), added+size
@@ -70,24 +73,29 @@ func bury(f *fixture.Fixture, stock *filler.Stock, lines int, at position) error
 	return nil
 }
 
-// usable leaves out the files that a label could take for its own: by name or,
-// unless that leaves too few, by a keyword that a remark might quote.
-func usable(files []filler.File, f *fixture.Fixture, taken names) []filler.File {
-	files = slices.DeleteFunc(slices.Clone(files), func(file filler.File) bool { return taken.has(path.Base(file.Path)) })
-	var keywords []string
-	for _, e := range f.MustFlag {
-		for _, keyword := range e.Keywords {
-			keywords = append(keywords, match.Fold(keyword))
+// pick returns the first files that make up so many lines, with a free name and
+// none of the folded keywords, or nil if there are too few.
+func pick(all []filler.File, lines int, taken names, keywords []string) (picked []filler.File) {
+	for _, file := range all {
+		text := match.Fold(file.Text)
+		if taken.has(path.Base(file.Path)) || slices.ContainsFunc(keywords, func(k string) bool { return strings.Contains(text, k) }) {
+			continue
+		}
+		picked = append(picked, file)
+		if lines -= strings.Count(file.Text, "\n"); lines <= 0 {
+			return picked
 		}
 	}
-	unquotable := slices.DeleteFunc(slices.Clone(files), func(file filler.File) bool {
-		text := match.Fold(file.Text)
-		return slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(text, keyword) })
-	})
-	if len(unquotable) < len(files)/4 {
-		return files
+	return nil
+}
+
+func keywords(f *fixture.Fixture) (folded []string) {
+	for _, e := range f.MustFlag {
+		for _, keyword := range e.Keywords {
+			folded = append(folded, match.Fold(keyword))
+		}
 	}
-	return unquotable
+	return folded
 }
 
 // names holds path elements in lower case, since some file systems fold it.
