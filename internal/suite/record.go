@@ -15,6 +15,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
 	"github.com/reviewtest/reviewtest/internal/state"
 )
 
@@ -93,6 +94,7 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 		r.Verdict, r.Headlines = report.Inconclusive, []string{err.Error()}
 		return
 	}
+	snapshot.Keep(j.Dir, update.Config, j.Secrets)
 	r.Headlines = []string{fmt.Sprintf("Recorded %s of %s in %s. Commit that folder.",
 		plain.Count(r.Suite().Trials, "trial"), plain.Count(len(j.cases), "fixture"), store.Dir)}
 	if j.base != nil {
