@@ -154,7 +154,7 @@ func (p *plan) unanswered() string {
 
 func (p *plan) outcome(i int) Outcome {
 	a := p.arms[i]
-	o := Outcome{Name: a.Name, Kind: a.Kind, What: a.What, Status: Unmeasured, Note: a.note(), Lost: []Loss{}}
+	o := Outcome{Name: a.Name, Kind: a.Kind, What: a.What, Status: Unmeasured, Note: a.note(false), Lost: []Loss{}}
 	if a.fit == 0 {
 		o.Status = Unreached
 		return o
@@ -183,12 +183,14 @@ func (p *plan) outcome(i int) Outcome {
 			// This row alone is tested, and only for a loss, where P is two-sided.
 			Proven: row.Delta < 0 && row.P/2 <= p.alarm(),
 		}
+		o.Note = a.note(o.Proven)
 	}
 	return o
 }
 
-// note says where the variant did not reach the reviewer, or may not have.
-func (a *arm) note() string {
+// note says where the variant did not reach the reviewer, or may not have. A proven
+// loss shows that it did.
+func (a *arm) note(proven bool) string {
 	if a.blocked != "" {
 		return a.blocked
 	}
@@ -197,7 +199,7 @@ func (a *arm) note() string {
 		names := a.unfit[why]
 		parts = append(parts, fmt.Sprintf("left out %s where %s: %s", plain.Count(len(names), "fixture"), why, plain.List(names, 3)))
 	}
-	if a.fit > 0 && a.doubt != "" {
+	if a.fit > 0 && a.doubt != "" && !proven {
 		parts = append(parts, a.doubt)
 	}
 	return strings.Join(parts, "; ")

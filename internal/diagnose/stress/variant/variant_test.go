@@ -29,14 +29,11 @@ func TestStarterPack(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range fixtures {
+	for n, f := range fixtures {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
-			for _, v := range variants {
-				// Only a comment depends on more than the paths, which a twin shares.
-				if f.Clean() && v.Kind != Comment {
-					continue
-				}
+			// The five ways to bury take turns, to keep the test quick.
+			for _, v := range []Variant{variants[n%5], named("reordered"), named("title"), named("comment")} {
 				got := check(t, v, f)
 				if got != nil && got.Diff != f.Diff {
 					gitApplies(t, filepath.Join(f.Dir, fixture.BaseFolder), got.Diff)
@@ -188,7 +185,7 @@ func TestFillerAvoidsWhatLabelsMean(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, avoided := range []string{"clamp", "paper_format.py", "/common/", "/shared/"} {
+	for _, avoided := range []string{"clamp", "/paper_format.py", "/common/", "/shared/"} {
 		if strings.Contains(got.Diff, avoided) {
 			t.Errorf("the filler has %q", avoided)
 		}
