@@ -109,7 +109,8 @@ func TestWrongSetUpIsNeverGreen(t *testing.T) {
 	p.pytest(1, "-k", "sql").had("sql_raw=error go/sql_format=error").said("missing_package")
 	p.write("lib/missing_package.py", reviewer)
 	p.write("review/reviewer.py", "from missing_package import review\n")
-	p.pytest(0, "-o", "pythonpath=lib").had(allPass)
+	p.write("pytest.ini", "[pytest]\npythonpath = lib\n")
+	p.pytest(0).had(allPass)
 
 	p.write("review/fixtures/sql_raw/expected.yaml", "must_flags: []\n")
 	p.pytest(2).said(`review/fixtures/sql_raw/expected.yaml:1:1: unknown key "must_flags"`)

@@ -77,12 +77,17 @@ class Runner:
         return report
 
     def _call(self, flags: Sequence[str], stdin: str = "") -> Json:
-        folder = self.folder
-        if folder.is_relative_to(self.cwd):  # messages repeat it
-            folder = folder.relative_to(self.cwd)
         try:
             process = subprocess.Popen(
-                [find(), "run", "-C", str(folder), *self.flags, "--json=-", *flags],
+                [
+                    find(),
+                    "run",
+                    "-C",
+                    str(self.folder),
+                    *self.flags,
+                    "--json=-",
+                    *flags,
+                ],
                 cwd=self.cwd,
                 env=self._environment(),
                 stdin=subprocess.PIPE,

@@ -61,7 +61,7 @@ class Suite(pytest.File):
         # Only a run with no filter counts as one of the whole suite, in the trends.
         names = None if self.chosen.issuperset(self._names) else sorted(self.chosen)
         return self._results.once(
-            self.nodeid or str(self.path), lambda: self._runner.run(names)
+            str(self._runner.folder / self.path.name), lambda: self._runner.run(names)
         )
 
     @property

@@ -52,9 +52,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> Suite | No
     if file_path.name != _CONFIG:
         return None
     config = parent.config
+    folder, cwd = file_path.parent, config.invocation_params.dir
     runner = Runner(
-        folder=file_path.parent,
-        cwd=config.invocation_params.dir,
+        # Messages repeat it, so it is kept short.
+        folder=folder.relative_to(cwd) if folder.is_relative_to(cwd) else folder,
+        cwd=cwd,
         flags=_flags(config),
         import_paths=config.getini("pythonpath"),
     )
