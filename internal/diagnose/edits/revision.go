@@ -1,0 +1,170 @@
+package edits
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/diagnose/lab"
+	"github.com/reviewtest/reviewtest/internal/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/proc"
+	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
+)
+
+// A revision is a commit, seen from the suite's folder.
+type revision struct {
+	*git.Repo
+	name string
+	// suite is the folder's path in the repository.
+	suite string
+	// blobs gives the id of each regular file, by its path in the repository.
+	blobs map[string]string
+}
+
+// FromRevision rebuilds the reviewer as it was in a commit. Files that git ignores
+// are taken to be as they are today, and so are the settings if the commit has none.
+func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
+	rev, err := openRevision(ctx, l, name)
+	if err != nil {
+		return nil, err
+	}
+	old := &Old{Name: name, Settings: l.Today.Settings, hasEnv: true, files: map[string]mirror.File{}}
+	if err := rev.readSettings(ctx, l, &old.Settings); err != nil {
+		return nil, err
+	}
+	for text, file := range map[*string]string{&old.prompt: old.Settings.Prompt, &old.userPrompt: old.Settings.UserPrompt} {
+		if file == "" {
+			continue
+		}
+		data, ok := blob(ctx, rev.Repo, rev.blobs[rev.path(lab.FileName(l.Dir, file))])
+		if !ok {
+			return nil, fmt.Errorf("%s is not a file in %s; name a revision that has the prompt", file, name)
+		}
+		*text = textfile.Decode([]byte(data))
+	}
+
+	unignored, err := rev.Output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	if err != nil {
+		return nil, err
+	}
+	known := strings.Split(unignored, "\x00")
+	slices.Sort(known)
+	names := slices.Concat(slices.Collect(maps.Keys(l.Snapshot.Files)), watchedToday(l.Dir, old.Settings), rev.deleted(l.Dir, &old.Settings))
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		id, existed := rev.blobs[rev.path(file)]
+		info, _ := os.Lstat(config.Path(l.Dir, file))
+		if _, tracked := slices.BinarySearch(known, rev.path(file)); !existed && tracked && info != nil && info.Mode().IsRegular() {
+			old.files[file] = mirror.File{Absent: true}
+		}
+		if !existed || id == currentID(l, file) {
+			continue
+		}
+		if text, ok := blob(ctx, rev.Repo, id); ok {
+			old.files[file] = mirror.File{Text: text}
+		} else {
+			old.untried = append(old.untried, fmt.Sprintf("%s changed, but its version in %s is too large, or missing from a partial clone", file, name))
+		}
+	}
+	return old, nil
+}
+
+func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, error) {
+	repo, err := git.Open(ctx, l.Dir, l.Env)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := repo.Commit(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := filepath.Abs(l.Dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err == nil {
+		dir, err = filepath.Rel(repo.Dir, dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	rev := &revision{Repo: repo, name: name, suite: filepath.ToSlash(dir), blobs: map[string]string{}}
+	list, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--full-tree", commit.Hash)
+	for entry := range strings.SplitSeq(list, "\x00") {
+		about, file, _ := strings.Cut(entry, "\t")
+		if fields := strings.Fields(about); len(fields) == 3 && strings.HasPrefix(fields[0], "100") {
+			rev.blobs[file] = fields[2]
+		}
+	}
+	return rev, err
+}
+
+func (r *revision) path(name string) string { return path.Join(r.suite, name) }
+
+// readSettings leaves settings as they are if the revision has no configuration.
+func (r *revision) readSettings(ctx context.Context, l *lab.Lab, settings *config.Reviewer) error {
+	text, ok := blob(ctx, r.Repo, r.blobs[r.path(config.FileName)])
+	if !ok {
+		return nil
+	}
+	dir, remove, err := proc.TempDir(l.Env)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = remove() }()
+	file, cfg := filepath.Join(dir, config.FileName), &config.Config{}
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		return err
+	}
+	if err := yamlfile.Read(file, cfg).Problems.Err(); err != nil {
+		return errors.New(l.Secrets.Text(strings.ReplaceAll(err.Error(), file, r.name+":"+config.FileName)))
+	}
+	if cfg.Reviewer != nil {
+		cfg.Reviewers = map[string]*config.Reviewer{config.DefaultName: cfg.Reviewer}
+	}
+	for name, found := range cfg.Reviewers {
+		if (name == l.Name || len(cfg.Reviewers) == 1) && found != nil && found.Kind() != "" {
+			*settings = *found
+			return nil
+		}
+	}
+	return fmt.Errorf("%s has no reviewer %q in %s; name a revision that does", config.FileName, l.Name, r.name)
+}
+
+// deleted returns the revision's files that its settings name and that are gone.
+func (r *revision) deleted(dir string, settings *config.Reviewer) (names []string) {
+	var patterns []string
+	for _, pattern := range settings.Watch {
+		pattern = r.path(lab.FileName(dir, pattern))
+		patterns = append(patterns, pattern, path.Join(pattern, "**"))
+	}
+	named := map[string]bool{}
+	module, _, _ := strings.Cut(settings.Python, ":")
+	words := []string{strings.ReplaceAll(module, ".", "/") + ".py"}
+	for _, c := range []config.Command{settings.Command, settings.GitHubBot} {
+		words = slices.Concat(words, c.Args, strings.Fields(c.Shell))
+	}
+	for _, word := range words {
+		named[r.path(strings.Trim(word, `"'`))] = true
+	}
+	for file := range r.blobs {
+		if !named[file] && !slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, file) }) {
+			continue
+		}
+		name, err := filepath.Rel(r.suite, file)
+		if _, gone := os.Lstat(filepath.Join(r.Dir, file)); err == nil && os.IsNotExist(gone) {
+			names = append(names, filepath.ToSlash(name))
+		}
+	}
+	return names
+}
