@@ -67,6 +67,12 @@ func (w *writer) body(r *report.Report) {
 	}
 	w.markup("</ul>\n</section>\n<div id=\"plain\" class=\"card\">\n")
 	w.markup("<p>Diffs, comments and trends need scripts. If this viewer blocks them, download the file and open it.</p>\n")
+	if warning := r.Against.Warning(); warning != "" {
+		w.markup("<p>%s</p>\n", warning)
+		for _, edit := range r.Against.Edits {
+			w.markup("<p>%s</p>\n", edit.String())
+		}
+	}
 	for _, note := range r.Notes {
 		w.markup("<p>Note: %s</p>\n", note)
 	}

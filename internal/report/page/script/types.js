@@ -24,6 +24,7 @@
  *   regressions: Shift[] | null, gains: Shift[] | null, ungated?: Shift[], suspicions?: Shift[],
  *   floors?: {scope: Scope, name: string, summary: string}[], differences?: Difference[],
  *   groups: Group[], changes?: string[], notes?: string[], next?: {why: string, command: string}[],
+ *   against?: {unchecked?: string, edits: {file: string, summary: string}[]},
  *   precision?: [number, number], trend?: Point[], fixtures: Row[]}} Summary
  *
  * @typedef {{file?: string, start?: number, end?: number}} Place

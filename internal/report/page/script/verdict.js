@@ -42,6 +42,8 @@ function asides() {
   const told = (shifts) => (shifts ?? []).filter((shift) => shift.headline).map((shift) =>
     h("a", { href: link({ show: "", q: "", ...filterFor(shift), fixture: shift.scope === "fixture" ? shift.name : "" }) }, shift.summary));
   return h("dl", "asides card",
+    aside("This change edits the suite", (report.against?.edits ?? []).map((edit) => h("span", "", h("code", "", edit.file), `: ${edit.summary}`))),
+    aside("Edits to the suite not checked", report.against?.unchecked ? [report.against.unchecked] : []),
     aside("What changed", (report.changes ?? []).map(changeView)),
     aside("Gains", report.other ? [] : told(report.gains)),
     aside("Not gated", told(report.ungated)),
