@@ -22,10 +22,14 @@ func Text(s string) string {
 		if splits(before, c, after) {
 			b.WriteString(joiner)
 		}
-		if formats(before, c, after) {
-			b.WriteByte('\\')
+		switch {
+		case c == '<':
+			b.WriteString("&lt;") // which, unlike a backslash, any renderer obeys
+		case formats(before, c, after):
+			b.Write([]byte{'\\', c})
+		default:
+			b.WriteByte(c)
 		}
-		b.WriteByte(c)
 	}
 	return b.String()
 }
@@ -49,7 +53,7 @@ func splits(before string, c byte, after string) bool {
 // formats reports whether Markdown could take c for syntax.
 func formats(before string, c byte, after string) bool {
 	switch c {
-	case '\\', '`', '*', '[', ']', '<', '>', '&', '|', '~', '$', '#':
+	case '\\', '`', '*', '[', ']', '>', '&', '|', '~', '$', '#':
 		return true
 	case '_':
 		return before == "" || after == "" || !isWord(before[len(before)-1]) || !isWord(after[0])

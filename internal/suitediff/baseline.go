@@ -216,7 +216,7 @@ func replacement(before, after []*assess.Case) []string {
 		lines = append(lines, fmt.Sprintf("accepts %.1f forbidden or unlabelled findings a review, up from %.1f", b, a))
 	}
 	if is.invalid*was.trials > was.invalid*is.trials {
-		lines = append(lines, fmt.Sprintf("accepts %d invalid answers in %d, up from %d in %d", is.invalid, is.trials, was.invalid, was.trials))
+		lines = append(lines, fmt.Sprintf("accepts %s in %d, up from %d in %d", plain.Count(is.invalid, "invalid answer"), is.trials, was.invalid, was.trials))
 	}
 	if is.trials < was.trials {
 		lines = append(lines, fmt.Sprintf("holds %s where it held %d, so a loss is harder to prove", plain.Count(is.trials, "trial"), was.trials))

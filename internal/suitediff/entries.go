@@ -64,7 +64,9 @@ func pair(old, now []fixture.Entry) []int {
 			}
 			return e.Place.String()
 		},
-		func(e fixture.Entry) string { return strings.Join(e.Keywords[:min(len(e.Keywords), 1)], "") },
+		func(e fixture.Entry) string {
+			return strings.ToLower(strings.Join(e.Keywords[:min(len(e.Keywords), 1)], ""))
+		},
 		func(e fixture.Entry) string { return e.Category + e.File },
 		func(e fixture.Entry) string { return e.ID },
 	} {

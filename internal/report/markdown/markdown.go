@@ -133,8 +133,7 @@ func fold(p *page, summary string, failures []*failure) {
 		for _, problem := range f.Problems[:min(len(f.Problems), listedProblems)] {
 			lines = append(lines, "  - "+text(problem.Summary))
 			for _, fact := range problem.Facts() {
-				// These quote the reviewer, and nothing in a code span is acted on.
-				lines = append(lines, "    - "+fact.Label+": "+markup.Code(plain.Clip(fact.Text, sentenceLength)))
+				lines = append(lines, "    - *"+fact.Label+":* "+text(fact.Text))
 			}
 		}
 		if left := len(f.Problems) - listedProblems; left > 0 {

@@ -71,7 +71,12 @@ const (
 )
 
 func text(s string) string { return markup.Text(plain.Clip(s, sentenceLength)) }
-func name(s string) string { return markup.Code(plain.Clip(s, nameLength)) }
+
+// name shows s as code. GitHub sees no mention there, but a bot that searches
+// comments for its own name would, so an invisible joiner splits it.
+func name(s string) string {
+	return markup.Code(strings.ReplaceAll(plain.Clip(s, nameLength), "@", "@\u2060"))
+}
 
 // names lists the first few, and counts the rest.
 func names(all []string) string {

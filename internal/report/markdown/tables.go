@@ -42,7 +42,8 @@ func mark(better bool) string {
 }
 
 // groups gives the recall of the suite, then of the categories and tags: first
-// those with a proven shift, then those that moved most, then the weakest.
+// those in a headline, then the other proven shifts, then those that moved most,
+// then the weakest.
 func groups(p *page, r *report.Report) {
 	all := *r.Suite()
 	if all.Recall.Total == 0 {
@@ -52,10 +53,12 @@ func groups(p *page, r *report.Report) {
 		scope gate.Scope
 		name  string
 	}
-	marks := map[key]string{}
+	marks, ranks := map[key]string{}, map[key]float64{}
 	for _, s := range slices.Concat(r.Gains, r.Ungated, r.Regressions) {
-		if s.Metric == gate.Recall {
-			marks[key{s.Scope, s.Name}] = mark(s.After > s.Before)
+		if k := (key{s.Scope, s.Name}); s.Metric == gate.Recall {
+			if marks[k], ranks[k] = mark(s.After > s.Before), 1; s.Headline {
+				ranks[k] = 2
+			}
 		}
 	}
 	moved := func(g report.Group) float64 {
@@ -64,15 +67,10 @@ func groups(p *page, r *report.Report) {
 		}
 		return g.Recall.Value - g.Before.Value
 	}
-	weight := func(g report.Group) float64 {
-		if marks[key{g.Scope, g.Name}] != "" {
-			return 1 + math.Abs(moved(g))
-		}
-		return math.Abs(moved(g))
-	}
+	weight := func(g report.Group) float64 { return ranks[key{g.Scope, g.Name}] + math.Abs(moved(g)) }
 	rows := slices.DeleteFunc(slices.Clone(r.Groups), func(g report.Group) bool { return g.Scope == gate.ScopeSuite || g.Recall.Total == 0 })
 	slices.SortStableFunc(rows, func(a, b report.Group) int {
-		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Recall.Value, b.Recall.Value))
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Recall.Value, b.Recall.Value), b.Fixtures-a.Fixtures)
 	})
 
 	header := []string{"Recall", "Fixtures", "Baseline", "This run", "Points"}

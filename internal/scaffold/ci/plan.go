@@ -125,10 +125,6 @@ func (p *plan) reviewer(r *config.Reviewer) {
 		p.local(r.URL)
 	case config.KindCommand, config.KindGitHubBot, config.KindPython:
 		p.program(r, scripts)
-		if len(r.Watch) == 0 {
-			p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
-				", and in the pipeline's paths. Until then no answer is cached, and an edit elsewhere starts no run.")
-		}
 	}
 }
 

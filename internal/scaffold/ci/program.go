@@ -1,7 +1,6 @@
 package ci
 
 import (
-	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -52,6 +51,12 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 		}
 	}
 
+	if len(r.Watch) == 0 {
+		p.nearest("prompts")
+		p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
+			", and in the pipeline's paths. Until then no answer is cached, and an edit elsewhere starts no run.")
+	}
+
 	known := r.Python != "" || len(scripts) > 0
 	for _, t := range tools {
 		if slices.Contains(words, t.name) {
@@ -81,7 +86,7 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 	p.findKeys(line, slices.Concat(scripts, watched), r.Env)
 }
 
-// nearest returns the first of the files in the suite's folder or the nearest one
+// nearest returns the first of the names in the suite's folder or the nearest one
 // above it, or "". It becomes a trigger.
 func (p *plan) nearest(names ...string) string {
 	for dir := p.dir; ; dir = path.Dir(dir) {
@@ -115,8 +120,10 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 		p.install = appendNew(p.install, "poetry install --directory "+plain.Shell(path.Dir(file)))
 	case path.Base(file) == "requirements.txt":
 		p.install = appendNew(p.install, python+" -m pip install --requirement "+plain.Shell(file))
-	case file != "":
+	case p.isPackage(file):
 		p.install = appendNew(p.install, python+" -m pip install --editable "+plain.Shell(strings.TrimSuffix("./"+path.Dir(file), "/.")))
+	default:
+		p.todo = appendNew(p.todo, "If the reviewer imports packages, add a step that installs them: there is no requirements.txt.")
 	}
 
 	module, _, _ := strings.Cut(r.Python, ":")
@@ -139,6 +146,12 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 	return nil
 }
 
+// isPackage tells a project from a pyproject.toml that only configures tools.
+func (p *plan) isPackage(file string) bool {
+	text, _ := os.ReadFile(config.Path(p.root, file)) // nor is a missing file one
+	return path.Base(file) == "setup.py" || strings.Contains(string(text), "[project]") || strings.Contains(string(text), "[build-system]")
+}
+
 // findKeys adds the API keys that a command line or its source files read, unless
 // the configuration gives them.
 func (p *plan) findKeys(line string, files []string, given map[string]string) {
@@ -149,7 +162,7 @@ func (p *plan) findKeys(line string, files []string, given map[string]string) {
 	)
 	names := append(key.FindAllString(line, -1), environ.References(line)...)
 	for _, file := range files[:min(len(files), maxFiles)] {
-		if ext := cmp.Or(path.Ext(file), ".sh"); !slices.Contains([]string{".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go"}, ext) {
+		if !slices.Contains([]string{"", ".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go"}, path.Ext(file)) {
 			continue
 		}
 		text, _ := textfile.Read(p.inSuite(file), maxSize) // a guess needs no more than can be read
