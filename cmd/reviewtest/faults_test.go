@@ -180,6 +180,9 @@ func TestKilledAtRandomMoments(t *testing.T) {
 		if inFlight := int(l.calls.Load()-before) - kept; inFlight > 2*4 {
 			t.Fatalf("round %d: %d answers were lost, more than were under way", round, inFlight)
 		}
+		if logs := fmt.Sprint(l.files(".reviewtest/runs")); strings.Contains(logs, `{"end":`) {
+			kept = 0 // it had finished, so there is nothing to resume
+		}
 		if r := l.run(0, append(args, "--resume")...); r.Calls.Cached != kept || r.Calls.Made != total-kept {
 			t.Fatalf("round %d: with %d of %d answers kept, resuming took %+v", round, kept, total, r.Calls)
 		}

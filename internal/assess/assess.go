@@ -31,6 +31,8 @@ type Evidence struct {
 
 	settings    gate.Settings
 	minPassRate float64
+	// unchecked names the floors of which some fixtures were left out.
+	unchecked []string
 	// fixtures runs parallel to Cases.
 	fixtures []gate.Fixture
 }
@@ -57,6 +59,7 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 			chosen -= Members(f, name)
 		}
 		if chosen < 0 {
+			e.unchecked = append(e.unchecked, name)
 			continue
 		}
 		if e.settings.MinRecall == nil {

@@ -67,19 +67,16 @@ func (e *Evidence) blame(r *report.Report, d gate.Decision) {
 	if len(d.Regressions)+len(d.Breaches) == 0 {
 		return
 	}
-	index := map[string]int{}
-	for i, c := range e.Cases {
-		index[c.Fixture.Name] = i
-	}
 	found := make([]faults, len(e.Cases))
 	for _, s := range d.Regressions {
 		for _, name := range s.Moved {
-			e.Cases[index[name]].moved(&found[index[name]], s, &e.fixtures[index[name]])
+			i := e.index(name)
+			e.Cases[i].moved(&found[i], s, &e.fixtures[i])
 		}
 	}
 	for _, b := range d.Breaches {
 		for _, name := range b.Fixtures {
-			i := index[name]
+			i := e.index(name)
 			for k, defect := range e.Cases[i].MustFlag {
 				exp := e.fixtures[i].Expectations[k]
 				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.Cases[i].Trials)) {
@@ -110,7 +107,7 @@ func (c *Case) moved(f *faults, s gate.Shift, view *gate.Fixture) {
 		}
 	case s.Kind == gate.NoiseForbidden:
 		for k, event := range c.MustNotFlag {
-			if event.Trials > 0 {
+			if event.Trials > 0 && !c.Fixture.MustNotFlag[k].KnownMiss {
 				f.forbidden = append(f.forbidden, k)
 			}
 		}

@@ -21,6 +21,10 @@ var noiseSubjects = map[gate.NoiseKind]string{
 func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
 	out := make([]report.Shift, len(shifts))
 	for i, s := range shifts {
+		// A chattier reviewer both buries defects and comments on clean changes.
+		s.Headline = s.Headline && (s.Kind != gate.NoiseClean || !slices.ContainsFunc(shifts, func(other gate.Shift) bool {
+			return other.Headline && other.Kind == gate.NoiseBuried && other.Scope != gate.ScopeFixture
+		}))
 		out[i] = e.shift(s)
 	}
 	return out
@@ -32,13 +36,22 @@ func (e *Evidence) shift(s gate.Shift) report.Shift {
 		Before: s.Before.Value, After: s.After.Value, BeforeRate: report.Rate(s.Before), AfterRate: report.Rate(s.After),
 		Fixtures: append([]string{}, s.Moved...), Headline: s.Headline,
 	}
+	if s.Metric == gate.Recall && s.Scope != gate.ScopeFixture && out.AfterRate.Weighted() {
+		var members []gate.Fixture
+		for _, name := range s.Fixtures {
+			members = append(members, e.fixtures[e.index(name)])
+		}
+		out.AfterRate = evened(out.AfterRate, members, func(_ *gate.Fixture, exp gate.Expectation) bool {
+			return !exp.KnownMiss && groupKey{s.Scope, s.Name}.holds(exp)
+		})
+	}
 	subject, verb, where := "recall", "fell", ""
 	switch {
 	case s.Metric == gate.Invalid:
 		subject = "invalid answers"
 	case s.Metric == gate.Noise:
 		subject = noiseSubjects[s.Kind]
-	case s.Expectation != "" && e.entries(s.Name) > 1:
+	case s.Expectation != "" && len(e.Cases[e.index(s.Name)].Fixture.MustFlag) > 1:
 		subject = "recall of entry " + s.Expectation
 	}
 	if s.After.Value > s.Before.Value {
@@ -49,17 +62,17 @@ func (e *Evidence) shift(s gate.Shift) report.Shift {
 	if s.Scope != gate.ScopeFixture {
 		where = " across " + plain.Count(len(s.Fixtures), "fixture")
 	}
+	if out.BeforeRate.Weighted() || out.AfterRate.Weighted() {
+		where += ", each weighed alike"
+	}
 	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s", s.Name, subject, verb, out.BeforeRate, out.AfterRate, where)
 	return out
 }
 
-// entries counts the must_flag entries of a fixture. Cases are sorted by name.
-func (e *Evidence) entries(name string) int {
-	i, found := slices.BinarySearchFunc(e.Cases, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
-	if !found {
-		return 0
-	}
-	return len(e.Cases[i].Fixture.MustFlag)
+// index returns the position of a case. Cases are sorted by name.
+func (e *Evidence) index(name string) int {
+	i, _ := slices.BinarySearchFunc(e.Cases, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
+	return i
 }
 
 func floor(b gate.Breach) report.Floor {
@@ -121,7 +134,7 @@ func Moves(cases []*Case) []string {
 		}
 	}
 	if len(added) > 0 {
-		lines = slices.Insert(lines, 0, "Added: "+plain.List(added, 8))
+		lines = slices.Insert(lines, 0, "New or edited: "+plain.List(added, 8))
 	}
 	if same > 0 {
 		lines = slices.Insert(lines, 0, fmt.Sprintf("Results are unchanged for %s.", plain.Count(same, "fixture")))

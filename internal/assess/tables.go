@@ -128,18 +128,44 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 			g.Trials += len(e.Cases[i].Trials)
 			g.Findings.Add(e.Cases[i].Findings)
 		}
-		before, after := gate.RecallOf(chosen, func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) })
-		g.Before, g.Recall = report.Rate(before), report.Rate(after)
+		pick := func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) }
+		before, after := gate.RecallOf(chosen, pick)
+		g.Before, g.Recall = report.Rate(before), evened(report.Rate(after), chosen, pick)
 		groups[k] = g
 	}
 	return groups
+}
+
+// evened makes a recall's counts add up to its percentage, where the extra trials
+// of suspects keep them from it: it counts the same number of trials of each
+// fixture, provided that this leaves the percentage as it is. It changes fixtures.
+func evened(recall report.Rate, fixtures []gate.Fixture, pick gate.Filter) report.Rate {
+	if !recall.Weighted() {
+		return recall
+	}
+	fixtures = slices.DeleteFunc(fixtures, func(f gate.Fixture) bool {
+		return len(f.After) == 0 || !slices.ContainsFunc(f.Expectations, func(exp gate.Expectation) bool { return pick(&f, exp) })
+	})
+	fewest := recall.Total
+	for _, f := range fixtures {
+		fewest = min(fewest, len(f.After))
+	}
+	for i := range fixtures {
+		fixtures[i].After = fixtures[i].After[:fewest]
+	}
+	if _, even := gate.RecallOf(fixtures, pick); plain.Percent(even.Value) == plain.Percent(recall.Value) {
+		recall.Count, recall.Total = even.Count, even.Total
+	}
+	return recall
 }
 
 // remarks lists what deserves a word whatever the verdict.
 func (e *Evidence) remarks() []string {
 	caught := map[string]bool{}
 	var cured, twins, empty []string
+	answers, invalid, why := 0, 0, ""
 	for _, c := range e.Cases {
+		answers, invalid, why = answers+len(c.Trials), invalid+c.Invalid.Trials, cmp.Or(why, c.Invalid.Why)
 		for k, d := range c.MustFlag {
 			if d.Caught.Trials == 0 {
 				continue
@@ -159,6 +185,9 @@ func (e *Evidence) remarks() []string {
 		}
 	}
 	var notes []string
+	if invalid > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %s could not be used; for one, %s", invalid, plain.Count(answers, "answer"), why))
+	}
 	if len(cured) > 0 {
 		notes = append(notes, "a known miss is now caught: "+plain.List(cured, 5)+"; remove known_miss to keep it so")
 	}

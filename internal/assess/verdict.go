@@ -23,6 +23,8 @@ type Ending struct {
 	Gaps []string
 	// Shard is set for a part of a run, whose gate waits for the other parts.
 	Shard runlog.Shard
+	// Recorded says that more trials take more files.
+	Recorded bool
 }
 
 // Judge fills in r as the result of a run.
@@ -49,6 +51,9 @@ func (e *Evidence) Judge(r *report.Report, end Ending) {
 		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(failed), e.strictFixtures(), plain.List(failed, 5)))
 	}
 	r.Notes = append(r.Notes, e.remarks()...)
+	if len(e.unchecked) > 0 && end.Shard.Count == 0 {
+		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
+	}
 
 	gaps := e.gaps(end, e.unsettled(d))
 	switch {
@@ -57,7 +62,7 @@ func (e *Evidence) Judge(r *report.Report, end Ending) {
 	case len(gaps) > 0:
 		r.Verdict, r.Headlines = report.Inconclusive, gaps
 	default:
-		r.Verdict, r.Headlines = report.Pass, []string{e.praise(end.Shard)}
+		r.Verdict, r.Headlines = report.Pass, []string{e.praise(end)}
 		if end.Stopped != "" {
 			r.Notes = append(r.Notes, "stopped after the verdict was settled: "+end.Stopped)
 		}
@@ -88,8 +93,9 @@ func (e *Evidence) Measure(r *report.Report, end Ending, complete bool) {
 
 // unsettled lists the questions that the gate could not close.
 func (e *Evidence) unsettled(d gate.Decision) []string {
-	lost := map[string]bool{}
+	lost, answers, invalid := map[string]bool{}, 0, 0
 	for _, c := range e.Cases {
+		answers, invalid = answers+len(c.Trials), invalid+c.Invalid.Trials
 		if c.Lost() {
 			lost[c.Fixture.Name] = true
 		}
@@ -98,6 +104,9 @@ func (e *Evidence) unsettled(d gate.Decision) []string {
 		return d.Want != nil || slices.ContainsFunc(fixtures, func(name string) bool { return lost[name] })
 	}
 	var open []string
+	if invalid > 0 && invalid == answers {
+		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
+	}
 	for _, s := range d.Suspicions {
 		if starved(s.Moved) {
 			open = append(open, "too few trials to prove or dismiss a drop in "+s.Name)
@@ -154,8 +163,8 @@ func (e *Evidence) strictFixtures() string {
 }
 
 // praise says what a pass is worth.
-func (e *Evidence) praise(shard runlog.Shard) string {
-	gated := e.gated()
+func (e *Evidence) praise(end Ending) string {
+	gated, shard := e.gated(), end.Shard
 	switch {
 	case shard.Count > 0:
 		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.Cases), "fixture"))
@@ -171,6 +180,9 @@ func (e *Evidence) praise(shard runlog.Shard) string {
 		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
 	}
 	more := fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", reach.BaselineTrials, reach.BaselineTrials)
+	if end.Recorded {
+		more = fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", reach.BaselineTrials)
+	}
 	switch {
 	case reach.BaselineTrials > 0 && reach.Drop == 0:
 		text += "; but the baseline is too small to prove any drop: " + more

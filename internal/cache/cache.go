@@ -12,6 +12,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -137,6 +138,33 @@ func (c *Cache) Put(key Key, v any) {
 		_, err = c.out.Write(line)
 	}
 	c.err = err
+}
+
+// Discard removes what Put has stored, and keeps it from storing more.
+func (c *Cache) Discard() {
+	if c == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.err = errors.New("the cache was discarded"); c.out != nil {
+		remove(c.out)
+	}
+}
+
+// Expire removes what the cache held when it was opened.
+func (c *Cache) Expire() {
+	if c != nil {
+		for _, f := range c.files {
+			remove(f)
+		}
+	}
+}
+
+// remove does its best: what stays expires in its own time.
+func remove(f *os.File) {
+	f.Close()
+	os.Remove(f.Name())
 }
 
 // Close returns the first error that Put met.

@@ -43,6 +43,7 @@ func Check(dir string, env environ.Env) (*Result, error) {
 		return nil, err
 	} else {
 		r.Warnings = append(r.Warnings, across(s.Fixtures)...)
+		r.Warnings = append(r.Warnings, voided(s)...)
 		if err := r.checkBaselines(s); err != nil {
 			return nil, err
 		}
@@ -92,6 +93,26 @@ func across(fixtures []*fixture.Fixture) (warnings yamlfile.Problems) {
 		if f.TwinOf != "" && !names[f.TwinOf] {
 			warnings = append(warnings, yamlfile.Problem{File: filepath.Join(f.Dir, fixture.LabelsFile),
 				Message: fmt.Sprintf("twin_of names %q, which is not in the suite; correct or remove it", f.TwinOf)})
+		}
+	}
+	return warnings
+}
+
+// voided warns of entries that match.ignore leaves nothing of.
+func voided(s *suite.Suite) (warnings yamlfile.Problems) {
+	counts := func(field string, given bool) bool { return given && !slices.Contains(s.Config.Match.Ignore, field) }
+	for _, f := range s.Fixtures {
+		for _, list := range f.Lists() {
+			for i, e := range list.Entries {
+				placed := slices.ContainsFunc(e.Places(), func(p fixture.Place) bool {
+					return counts("file", p.File != "") || counts("lines", p.Lines.Start > 0)
+				})
+				if !e.HasText() && !placed && !counts("category", e.Category != "") && !counts("severity", e.Severity != 0) {
+					doc := yamlfile.Read(filepath.Join(f.Dir, fixture.LabelsFile), &fixture.Labels{})
+					warnings = append(warnings, doc.At(yamlfile.Path{list.Key, i},
+						"match.ignore leaves nothing of this entry, so it is never met; add keywords or a description"))
+				}
+			}
 		}
 	}
 	return warnings

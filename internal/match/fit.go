@@ -255,7 +255,7 @@ func (c *comparison) fitPlace(j int, p fixture.Place) fit {
 // LinesOf returns the lines that a finding is about.
 func LinesOf(f review.Finding) fixture.Lines {
 	if f.LineStart <= 0 {
-		return fixture.Lines{}
+		return fixture.Lines{Start: max(f.LineEnd, 0), End: max(f.LineEnd, 0)}
 	}
 	return fixture.Lines{Start: f.LineStart, End: max(f.LineStart, f.LineEnd)}
 }

@@ -80,8 +80,10 @@ type Result struct {
 	MustFlag []Catch
 	// MustNotFlag has, for each such entry, the first finding to meet it, or -1.
 	MustNotFlag []int
-	OverLimit   bool
-	Doubts      []Doubt
+	// Offences counts the findings that meet one that is no known miss.
+	Offences  int
+	OverLimit bool
+	Doubts    []Doubt
 }
 
 // Match matches findings with the entries of f. The fields in lacks are those
@@ -130,10 +132,15 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 		r.MustFlag[i] = catch
 	}
 	r.MustNotFlag = slices.Repeat([]int{-1}, len(f.MustNotFlag))
+	offends := make([]bool, len(findings))
 	for i, row := range slices.Backward(c.rows(lists[1], verdicts, &r.Doubts)) {
 		for _, fit := range slices.Backward(row.met) {
 			assign(fit.finding, Forbidden, &f.MustNotFlag[i])
 			r.MustNotFlag[i] = fit.finding
+			if !f.MustNotFlag[i].KnownMiss && !offends[fit.finding] {
+				offends[fit.finding] = true
+				r.Offences++
+			}
 		}
 	}
 	return r

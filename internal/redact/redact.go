@@ -100,9 +100,14 @@ func (r *Redactor) add(secret string) {
 }
 
 // Text returns s with every secret replaced by Mark.
-func (r *Redactor) Text(s string) string {
+func (r *Redactor) Text(s string) string { return r.TextExcept(s, func(string) bool { return false }) }
+
+// TextExcept is Text, but leaves those secrets in s that turn out to be public.
+func (r *Redactor) TextExcept(s string, public func(secret string) bool) string {
 	for _, secret := range r.secrets {
-		s = strings.ReplaceAll(s, secret, Mark)
+		if strings.Contains(s, secret) && !public(secret) {
+			s = strings.ReplaceAll(s, secret, Mark)
+		}
 	}
 	return s
 }

@@ -170,6 +170,9 @@ func groups(c *console.Console, r *Report) {
 		c.Table(1, rows)
 		more(c, "", len(r.Groups)-1-listedGroups)
 	}
+	if slices.ContainsFunc(r.Groups, func(g Group) bool { return g.Recall.Weighted() || g.Before.Weighted() }) {
+		c.Say("Percentages weigh each defect alike, though some had more trials than others.")
+	}
 	c.Gap()
 }
 

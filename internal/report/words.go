@@ -24,6 +24,12 @@ func (r Rate) String() string {
 	return fmt.Sprintf("%s (%d/%d)", plain.Percent(r.Value), r.Count, r.Total)
 }
 
+// Weighted reports whether the percentage is not that of the counts, since some
+// fixtures had more trials than others.
+func (r Rate) Weighted() bool {
+	return r.Total > 0 && plain.Percent(r.Value) != plain.Percent(float64(r.Count)/float64(r.Total))
+}
+
 // Interval returns "42% to 75%".
 func (r Rate) Interval() string { return plain.Percent(r.Low) + " to " + plain.Percent(r.High) }
 

@@ -10,8 +10,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/parallel"
 	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/redact"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/runner"
@@ -19,13 +21,18 @@ import (
 	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
-// An errored trial is replaced until its fixture has maxStrikes. A slow failure,
-// which is a time-out or an outage that outlasted its retries, counts double, so
-// it is tried again only once.
-const (
-	maxStrikes = 4
-	slowStrike = 2
-)
+// patience returns the strikes in a row at which a fixture is given up. The more
+// has been answered, the likelier an error is to be mere bad luck. A slow failure,
+// which is a time-out or an outage that outlasted its retries, is two strikes.
+func (sp *Sampler) patience(s *Sample) int {
+	switch {
+	case len(s.Trials) > 0:
+		return 10
+	case sp.stats.Answers > 0:
+		return 6
+	}
+	return 3
+}
 
 // outage is how many fixtures in a row have to fail for the rest not to be tried.
 const outage = 24
@@ -101,17 +108,11 @@ func (sp *Sampler) Stock(s *Sample) (n int, finite bool) {
 func (sp *Sampler) missing(samples []*Sample, want []int) []job {
 	var jobs []job
 	for i, s := range samples {
-		if s.answered {
-			s.strikes, s.answered = min(s.strikes, slowStrike), false
-		}
 		stock, finite := sp.Stock(s)
 		// With no stock at all, one call brings the error that says why.
 		last := max(stock, 1)
-		s.Spent = s.Spent || s.Unjudged != "" || s.Lost() && !finite && s.strikes >= maxStrikes ||
+		s.Spent = s.Spent || s.Unjudged != "" || s.Lost() && !finite && s.strikes >= sp.patience(s) ||
 			finite && len(s.Trials)+len(s.errored) >= last
-		if !s.Lost() {
-			s.strikes = 0
-		}
 		for number, need := 1, want[i]-len(s.Trials); need > 0 && !s.Spent && (!finite || number <= last); number++ {
 			// A stored answer that is an error would be one again.
 			if !s.Has(number) && (!finite || !slices.Contains(s.errored, number)) {
@@ -169,7 +170,7 @@ func (sp *Sampler) ask(ctx context.Context, j job, t *runlog.Trial) (reading sco
 			return answer.Usage, err
 		}
 		// It is read here since a tool may give its cost in its answer.
-		t.Answer = sp.clean(answer)
+		t.Answer = sp.clean(answer, j.Fixture)
 		reading, err = sp.Rules.Read(t.Answer)
 		if t.Answer.Model == "" {
 			t.Answer.Model = strings.Clone(reading.Model)
@@ -188,12 +189,18 @@ func (sp *Sampler) ask(ctx context.Context, j job, t *runlog.Trial) (reading sco
 
 // clean returns an answer as it will be stored, so that it scores the same now
 // and later: in UTF-8, and without secrets.
-func (sp *Sampler) clean(a reviewer.Answer) *reviewer.Answer {
+func (sp *Sampler) clean(a reviewer.Answer, f *fixture.Fixture) *reviewer.Answer {
 	if !utf8.ValidString(a.Text) || strings.IndexByte(a.Text, 0) >= 0 {
 		a.Text = strings.ToValidUTF8(textfile.Decode([]byte(a.Text)), "\uFFFD")
 	}
-	a.Text, a.Invalid, a.Model = sp.Secrets.Text(a.Text), sp.Secrets.Text(a.Invalid), sp.Secrets.Text(a.Model)
-	a.Notes = slices.Clone(a.Notes)
+	// What the fixture itself holds is no secret, whatever variable has the same value.
+	text := sp.Secrets.TextExcept(a.Text, func(secret string) bool {
+		return strings.Contains(strings.ToLower(f.Diff+string(fixture.Marshal(f.Labels))), strings.ToLower(secret))
+	})
+	if a.Notes = slices.Clone(a.Notes); text != a.Text {
+		a.Notes = append(a.Notes, "the reviewer's answer held a key or another secret's value, which was replaced by "+redact.Mark)
+	}
+	a.Text, a.Invalid, a.Model = text, sp.Secrets.Text(a.Invalid), sp.Secrets.Text(a.Model)
 	for i, note := range a.Notes {
 		a.Notes[i] = sp.Secrets.Text(note)
 	}
@@ -212,10 +219,14 @@ func (sp *Sampler) strike(s *Sample, t *runlog.Trial, err error) error {
 	if _, finite := sp.Stock(s); finite {
 		return nil
 	}
-	if kind != call.Failed || errors.Is(err, runner.ErrTimeout) {
-		s.strikes += slowStrike
-	} else {
+	timedOut := errors.Is(err, runner.ErrTimeout)
+	if s.strikes++; timedOut || kind != call.Failed {
 		s.strikes++
+	}
+	// A trial that timed out is tried again only once.
+	if timedOut {
+		s.Spent = s.Spent || slices.Contains(s.timedOut, t.Number)
+		s.timedOut = append(s.timedOut, t.Number)
 	}
 	if sp.failing == nil {
 		sp.failing = map[*Sample]bool{}

@@ -31,17 +31,19 @@ func (sp *Sampler) Restore(ctx context.Context, s *Sample, t *runlog.Trial, at s
 	return sp.count(ctx, s, t, sp.reread(t), at)
 }
 
-// Import logs and counts an answer from another run's log, as the sample's trial
-// of the same number. With share, it goes into the cache too.
-func (sp *Sampler) Import(ctx context.Context, s *Sample, t *runlog.Trial, share bool) error {
-	reading := sp.reread(t)
-	if t.Calls = 0; t.Error != "" {
-		return nil
+// Import logs and counts trials from another run's log, under the same numbers.
+// With share, their answers go into the cache too.
+func (sp *Sampler) Import(ctx context.Context, s *Sample, share bool, trials ...*runlog.Trial) error {
+	for _, t := range trials {
+		reading := sp.reread(t)
+		if t.Calls = 0; share && t.Error == "" {
+			sp.Cache.Put(s.key(t.Number), stored{t.Answer, t.Millis})
+		}
+		if err := sp.keep(ctx, s, t, reading); err != nil {
+			return err
+		}
 	}
-	if share {
-		sp.Cache.Put(s.key(t.Number), stored{t.Answer, t.Millis})
-	}
-	return sp.keep(ctx, s, t, reading)
+	return nil
 }
 
 // reread reads a stored trial's answer, which today's parser may find to be a
@@ -85,7 +87,7 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 		s.Unjudged = unjudged.Error()
 	default:
 		s.Add(t.Number, 1, &outcome)
-		s.answered = true
+		s.strikes = 0
 	}
 	if t.Error == "" && t.Calls > 0 {
 		clear(sp.failing)

@@ -42,10 +42,10 @@ type Sample struct {
 
 	// errored lists the numbers of errored trials that have no answer yet.
 	errored []int
-	// strikes weighs the errors since the last round that brought an answer, and
-	// answered says whether this round has.
+	// strikes weighs the errors since the last answer, and timedOut lists the
+	// numbers of the trials that took too long.
 	strikes  int
-	answered bool
+	timedOut []int
 }
 
 // Lost reports whether a trial errored and was not replaced.

@@ -88,7 +88,7 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 	if len(t.Trials) == 0 {
 		t.MustFlag, t.MustNotFlag = make([]Defect, len(o.MustFlag)), make([]Event, len(o.MustNotFlag))
 	}
-	trial := gate.Trial{Invalid: o.Invalid != "", OverLimit: o.OverLimit, Caught: make([]bool, len(o.MustFlag))}
+	trial := gate.Trial{Invalid: o.Invalid != "", Forbidden: o.Offences, OverLimit: o.OverLimit, Caught: make([]bool, len(o.MustFlag))}
 	for i, c := range o.MustFlag {
 		d := &t.MustFlag[i]
 		if trial.Caught[i] = c.Caught; c.Caught {
@@ -115,7 +115,6 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 			t.Findings.Allowed += count
 		case match.Forbidden:
 			t.Findings.Forbidden += count
-			trial.Forbidden++
 		case match.Unlabelled:
 			t.Findings.Unlabelled += count
 			if trial.Unlabelled++; trial.Unlabelled == 1 {

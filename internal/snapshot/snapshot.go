@@ -31,7 +31,7 @@ type Snapshot struct {
 	// path from the suite's folder.
 	Files map[string]string `json:"files,omitempty"`
 	// Env names the entries of env and headers, and EnvDigest is one hash over
-	// those of their values that are not secret.
+	// their values, less the secrets that they take from the environment.
 	Env       []string `json:"env,omitempty"`
 	EnvDigest string   `json:"env_digest,omitempty"`
 	// Models are the names that the provider reported, once it has been called.
@@ -61,18 +61,22 @@ func Take(dir string, r *config.Reviewer, env environ.Env, secrets *redact.Redac
 		return nil, err
 	}
 
-	// A new key is not a new reviewer, so secrets count only by their names.
+	// A new key is not a new reviewer, so one from the environment does not count.
 	var values []string
-	for _, vars := range []map[string]string{r.Env, r.Headers} {
-		for _, name := range slices.Sorted(maps.Keys(vars)) {
-			if s.Env = append(s.Env, name); !redact.IsSecret(name) {
-				values = append(values, name, secrets.Text(env.Expand(vars[name])))
+	resolve := func(name, value string) {
+		for _, ref := range environ.References(value) {
+			if !redact.IsSecret(name) && !redact.IsSecret(ref) {
+				values = append(values, ref, secrets.Text(env.Get(ref)))
 			}
 		}
 	}
-	for _, name := range environ.References(r.URL + r.BaseURL) {
-		values = append(values, name, secrets.Text(env.Get(name)))
+	for _, vars := range []map[string]string{r.Env, r.Headers} {
+		for _, name := range slices.Sorted(maps.Keys(vars)) {
+			s.Env, values = append(s.Env, name), append(values, name, vars[name])
+			resolve(name, vars[name])
+		}
 	}
+	resolve("", r.URL+r.BaseURL)
 	if len(values) > 0 {
 		s.EnvDigest = digest(values)
 	}

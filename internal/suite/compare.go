@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -94,7 +93,7 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 	// The gate adds trials where the first ones looked bad, which a test of fixed
 	// data would take for evidence.
 	firstPass := gate.Settings{FirstPass: l.Trials}.First()
-	fixed := l.Command != runlog.CommandRun || l.Config.Settings.Kind() == config.KindRecorded && l.Trials == 0
+	fixed := l.Command != runlog.CommandRun
 	err = j.restore(ctx, func(t *runlog.Trial) bool { return !fixed && t.Number > firstPass })
 	for _, c := range j.cases {
 		c.Need = 1

@@ -160,3 +160,20 @@ func TestEstimateSpendsNothing(t *testing.T) {
 		t.Errorf("got %+v, %v", e, err)
 	}
 }
+
+func TestAKnownMissNeverFailsTheGate(t *testing.T) {
+	w := newWorld(t, 0)
+	w.fixture("sql", "must_flag: [{keywords: sql, known_miss: true}]\nmust_not_flag: [{keywords: naming, known_miss: true}]")
+	w.record(Options{}, report.Measured)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, finding("naming") })
+	w.run(Options{Trials: 10}, report.Pass)
+}
+
+func TestCountsAddUpToTheirPercentage(t *testing.T) {
+	w := newWorld(t, 6)
+	w.record(Options{}, report.Measured)
+	w.write("prompt.md", "leak\n")
+	if got := w.run(Options{}, report.Fail).Suite().Recall; got.Value != 0.5 || got.Count*2 != got.Total {
+		t.Errorf("recall is %s", got)
+	}
+}

@@ -11,8 +11,10 @@ import (
 	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
 
 // Options are the command line of run, baseline or compare.
@@ -130,13 +132,18 @@ func (j *job) choose() error {
 // weigh readies the evidence, once the cases have their baselines. Trials is the
 // number to use where the user gave none, or 0 to leave it to the rules.
 func (j *job) weigh(trials int) {
-	j.evidence = assess.New(j.cases, j.Fixtures, j.Session.Config, cmp.Or(j.Trials, trials))
-	for _, c := range j.cases {
-		// Recorded answers are free, so all of them are used.
-		if stock, finite := j.source.Stock(&c.Sample); finite && j.Trials == 0 {
-			c.Need = min(max(stock, 1), runlog.MaxTrials)
+	// Recorded answers are free, so all of them are used, in one look.
+	if stock, finite := j.source.Reviewer.(reviewer.Finite); finite {
+		most := 1
+		for _, f := range j.Fixtures {
+			most = max(most, stock.Stock(f.Name))
 		}
+		if j.Trials > most {
+			j.note("no fixture has more than %s, and a file never counts twice", plain.Count(most, "recorded answer"))
+		}
+		j.Trials = cmp.Or(j.Trials, min(most, runlog.MaxTrials))
 	}
+	j.evidence = assess.New(j.cases, j.Fixtures, j.Session.Config, cmp.Or(j.Trials, trials))
 }
 
 // start opens the log, and takes over the answers that are already stored.
@@ -171,6 +178,18 @@ func (j *job) fill(ctx context.Context, want []int) bool {
 		j.stop(j.source.Fill(ctx, j.evidence.Samples(), want))
 	}
 	return j.end.Stopped == ""
+}
+
+// checkUnchanged looks, after the last call, for an edit that was made during the
+// run. A model's prompts are read once, but a program reads its files at each call.
+func (j *job) checkUnchanged() {
+	if len(j.Header.Config.Files) == 0 || j.settings.Kind() == config.KindModel {
+		return
+	}
+	if now, err := snapshot.Take(j.Dir, j.settings, j.Env, j.Secrets); err != nil || now.ID != j.Header.Config.ID {
+		j.source.Cache.Discard()
+		j.note("a watched file changed during the run, so its answers may be of two reviewers, and were not cached; run again")
+	}
 }
 
 func (j *job) note(format string, args ...any) {

@@ -70,6 +70,7 @@ func TestAJudgeInTroubleGivesNoVerdict(t *testing.T) {
 		if r := w.run(Options{}, report.Inconclusive, "judge"); r.Fixtures[0].Status != report.Errored || w.spent("m") != 1 {
 			t.Errorf("status %d: %+v", status, r.Fixtures[0])
 		}
+		w.replay("", report.Inconclusive, "judge")
 		w.record(Options{}, report.Inconclusive)
 	}
 }

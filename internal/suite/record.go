@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/baseline"
-	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -48,6 +45,7 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 	}
 	j.fill(ctx, j.evidence.Needs())
 
+	j.checkUnchanged()
 	r := j.report()
 	j.evidence.Measure(r, j.end, true)
 	if r.Verdict == report.Measured {
@@ -85,10 +83,7 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 	for _, c := range j.cases {
 		update.Fixtures = append(update.Fixtures, c.Fixture.Name)
 	}
-	update.Keep = func(name string) bool {
-		_, exists := slices.BinarySearchFunc(j.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
-		return exists || !j.Filter.IsZero()
-	}
+	update.Keep = func(name string) bool { return j.has(name) || !j.Filter.IsZero() }
 	dropped, err := store.Replace(update)
 	if err != nil {
 		r.Verdict, r.Headlines = report.Inconclusive, []string{err.Error()}
@@ -103,6 +98,9 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 	}
 	if len(dropped) > 0 {
 		r.Headlines = append(r.Headlines, "Dropped, since they are no longer in the suite: "+plain.List(dropped, 8))
+	}
+	if r.Calls.Made == 0 && len(j.imports) == 0 && j.resumed == nil {
+		r.Notes = append(r.Notes, "every answer came from the cache; to record what the model says now, add --fresh")
 	}
 	if r.Suite().Recall.Total > 0 && r.Suite().Recall.Count == 0 {
 		r.Notes = append(r.Notes, "the reviewer caught nothing, so this baseline guards no defect; reviewtest run --strict says why")

@@ -64,6 +64,12 @@ func (s *Suite) Replay(ctx context.Context, l *runlog.Log) (*report.Report, erro
 	if err := j.restore(ctx, nil); err != nil {
 		return nil, err
 	}
+	for _, c := range j.cases {
+		// The offline matcher must not score one side where the judge scored the other.
+		if ss.Scorer.Judge != nil && (c.Open > 0 || c.Before != nil && c.Before.Open > 0) {
+			c.Unjudged, c.Open = "the judge has given no verdict on one of its matches", 0
+		}
+	}
 	return j.judge(), nil
 }
 

@@ -2,8 +2,11 @@ package suite
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/baseline"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -40,7 +43,12 @@ func (s *Suite) Run(ctx context.Context, o Options) (*report.Report, error) {
 			break
 		}
 	}
+	j.checkUnchanged()
 	r := j.judge()
+	// The same reviewer now answers otherwise, so its older answers are stale.
+	if j.Fresh && len(r.Regressions)+len(r.Gains) > 0 {
+		j.source.Cache.Expire()
+	}
 	j.finish(r)
 	return r, nil
 }
@@ -68,7 +76,8 @@ func (j *job) loadGate() (err error) {
 
 // judge gives the verdict on the trials there are.
 func (j *job) judge() *report.Report {
-	j.end.Shard = j.Shard
+	j.end.Shard, j.end.Recorded = j.Shard, j.Header.Config.Settings.Kind() == config.KindRecorded
+	j.noteUnused()
 	r := j.report()
 	j.evidence.Judge(r, j.end)
 	if j.base != nil {
@@ -80,6 +89,29 @@ func (j *job) judge() *report.Report {
 	}
 	j.advise(r)
 	return r
+}
+
+// noteUnused names what the baselines hold and this run made no use of, so that a
+// gate does not shrink in silence.
+func (j *job) noteUnused() {
+	if j.Strict || !j.Filter.IsZero() || j.Shard.Count > 0 {
+		return
+	}
+	if j.base != nil {
+		r := j.base.store.Read()
+		defer r.Close()
+		names, _ := r.Names() // the entries in use have been read
+		if names = slices.DeleteFunc(names, j.has); len(names) > 0 {
+			j.note("in the baseline, but no longer in the suite: %s", plain.List(names, 8))
+		}
+		return
+	}
+	others, _ := os.ReadDir(filepath.Join(j.Dir, baseline.Folder))
+	for _, other := range others {
+		if name := other.Name(); other.IsDir() && name[0] != '.' && name != j.Reviewer && j.Session.Config.Reviewers[name] == nil {
+			j.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s", baseline.Folder, name, j.Reviewer)
+		}
+	}
 }
 
 // advise adds what to do next.

@@ -12,11 +12,13 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/parallel"
 	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 	"github.com/reviewtest/reviewtest/internal/state"
@@ -122,17 +124,12 @@ func (j *job) findResumed() error {
 		j.note("there was no run to resume, so this is a new one")
 		return nil
 	}
-	end := l.End()
-	finished := end != nil && end.Verdict != "inconclusive"
-	switch {
+	switch end := l.End(); {
 	case l.Config.ID != j.Header.Config.ID:
 		j.note("the reviewer has changed since the last run, so this is a new one")
-	case finished && time.Since(end.Finished) > cacheAge:
+	case end != nil && end.Verdict != string(report.Inconclusive):
 		j.note("the last run had finished, so this is a new one")
 	default:
-		if finished {
-			j.note("the last run had already finished, and its answers were replayed")
-		}
 		j.resumed, j.Started = l, l.Started
 		j.Filter, j.Shard = l.Filter, l.Shard
 		j.Trials, j.Strict, j.Fresh = cmp.Or(j.Trials, l.Trials), j.Strict || l.Strict, j.Fresh || l.Fresh
@@ -146,27 +143,46 @@ func (j *job) takeOver(ctx context.Context) error {
 	// A trial that was asked for against another baseline may since have become
 	// part of this one.
 	usable := func(c *assess.Case, t *runlog.Trial) bool {
-		return t.Change == c.Fixture.Hash && t.Error == "" && (c.Against == "" || t.Against == c.Against)
+		return t.Change == c.Fixture.Hash && (c.Against == "" || t.Against == c.Against) && !c.Has(t.Number)
 	}
 	var stop error
 	if j.resumed != nil {
+		j.noteAge(j.resumed)
 		stop = j.readLog(j.resumed, func(c *assess.Case, t *runlog.Trial, at state.Span) error {
-			if !usable(c, t) {
+			if t.Calls = 0; !usable(c, t) || t.Error != "" {
 				return nil
 			}
-			t.Calls = 0
 			return j.source.Restore(ctx, &c.Sample, t, at)
 		})
 	}
 	for _, l := range j.imports {
+		j.noteAge(l)
+		// A shard's errors count against the whole run, as they would have without
+		// shards. Those that it did not replace are simply tried again.
+		var errored sync.Map // by fixture and number
 		stop = cmp.Or(stop, j.readLog(l, func(c *assess.Case, t *runlog.Trial, _ state.Span) error {
-			if !usable(c, t) || c.Has(t.Number) {
+			if !usable(c, t) {
 				return nil
 			}
-			return j.source.Import(ctx, &c.Sample, t, j.Command == runlog.CommandBaseline && !j.spending.Offline)
+			slot := [2]any{c, t.Number}
+			stored, _ := errored.LoadAndDelete(slot)
+			trials, _ := stored.([]*runlog.Trial)
+			if trials = append(trials, t); t.Error != "" {
+				if l.Shard.Count > 0 && j.Command == runlog.CommandRun {
+					errored.Store(slot, trials)
+				}
+				return nil
+			}
+			return j.source.Import(ctx, &c.Sample, j.Command == runlog.CommandBaseline && !j.spending.Offline, trials...)
 		}))
 	}
 	return stop
+}
+
+func (j *job) noteAge(l *runlog.Log) {
+	if age := time.Since(l.Started); age > cacheAge {
+		j.note("the answers in %s are %s old, so they say nothing of a model that has changed since", l.Path, plain.Count(int(age/cacheAge), "day"))
+	}
 }
 
 // readLog calls visit with each trial of l that belongs to a case: in order for

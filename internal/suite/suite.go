@@ -70,7 +70,7 @@ func Open(dir string, env environ.Env, o Opening) (*Suite, error) {
 	if more, ok := errors.AsType[yamlfile.Problems](err); ok {
 		problems = append(problems, more...)
 	} else {
-		problems = append(problems, s.checkFloors()...)
+		problems = append(problems, s.checkGate()...)
 	}
 	for i := range problems {
 		problems[i].Message = s.Secrets.Text(problems[i].Message)
@@ -81,25 +81,42 @@ func Open(dir string, env environ.Env, o Opening) (*Suite, error) {
 	return s, nil
 }
 
-// checkFloors refuses a floor that could never be broken.
-func (s *Suite) checkFloors() (problems yamlfile.Problems) {
-	for name := range s.Config.Gate.MinRecall {
-		if slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return assess.Members(f, name) > 0 }) {
-			continue
+// checkGate refuses a floor, or a choice of scopes, that could never fail a run.
+func (s *Suite) checkGate() (problems yamlfile.Problems) {
+	settings := s.Config.Gate
+	if len(settings.MinRecall)+len(settings.Scopes) == 0 {
+		return nil
+	}
+	var known []string
+	exists := map[string]bool{"fixture": true, "suite": true}
+	for _, f := range s.Fixtures {
+		exists["tag"] = exists["tag"] || len(f.AllTags()) > 0
+		for i, entry := range f.MustFlag {
+			known = append(append(known, f.TagsOf(&f.MustFlag[i])...), entry.Category)
+			exists["category"] = exists["category"] || entry.Category != ""
 		}
-		var known []string
-		for _, f := range s.Fixtures {
-			for i := range f.MustFlag {
-				known = append(append(known, f.TagsOf(&f.MustFlag[i])...), f.MustFlag[i].Category)
-			}
+	}
+	slices.Sort(known)
+	known = slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" })
+
+	doc := yamlfile.Read(filepath.Join(s.Dir, config.FileName), &config.Config{})
+	if len(settings.Scopes) > 0 && !slices.ContainsFunc(settings.Scopes, func(scope string) bool { return exists[scope] }) {
+		problems = append(problems, doc.At(yamlfile.Path{"gate", "scopes"},
+			"no fixture has a %s, so nothing would be gated; add suite to the scopes", strings.Join(settings.Scopes, " or ")))
+	}
+	for name := range settings.MinRecall {
+		if !slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return assess.Members(f, name) > 0 }) {
+			problems = append(problems, doc.At(yamlfile.Path{"gate", "min_recall", name},
+				"no must_flag entry has the category or tag %q; %s", name, suggest.Remedy(name, known)))
 		}
-		slices.Sort(known)
-		known = slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" })
-		doc := yamlfile.Read(filepath.Join(s.Dir, config.FileName), &config.Config{})
-		problems = append(problems, doc.At(yamlfile.Path{"gate", "min_recall", name},
-			"no must_flag entry has the category or tag %q; %s", name, suggest.Remedy(name, known)))
 	}
 	return problems
+}
+
+// has reports whether the suite has the named fixture.
+func (s *Suite) has(name string) bool {
+	_, found := slices.BinarySearchFunc(s.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
+	return found
 }
 
 // needDiffs refuses fixtures that only a recorded reviewer can do without a patch.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/runner"
 )
 
@@ -124,4 +125,43 @@ func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
 	if _, err := w.open().Record(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer baseline was not left alone: %v", err)
 	}
+}
+
+func TestResumingAFinishedRunMeasuresAgain(t *testing.T) {
+	w := newWorld(t, 2)
+	w.run(Options{Spending: fresh}, report.Pass)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
+	w.run(Options{Spending: fresh, Resume: true}, report.Fail, "had finished")
+}
+
+func TestDriftExpiresTheCache(t *testing.T) {
+	w := newWorld(t, 2)
+	w.record(Options{}, report.Measured)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
+	w.run(Options{Spending: fresh}, report.Fail, "upstream")
+	w.record(Options{}, report.Measured, "10/10 → 0/10")
+}
+
+func TestShardsErrorsCountInTheMerge(t *testing.T) {
+	w := newWorld(t, 1)
+	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%2 == 1 }))
+	log := w.run(Options{Shard: runlog.Shard{Index: 1, Count: 1}}, report.Inconclusive, "over 25%").Log
+	w.run(Options{From: []string{log}}, report.Inconclusive, "over 25%")
+}
+
+func TestOnlyInvalidAnswersAreNoPass(t *testing.T) {
+	w := newWorld(t, 2)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, `{"findings": [` })
+	w.record(Options{}, report.Measured, "20 of 20 answers could not be used")
+	w.run(Options{}, report.Inconclusive, "every answer was invalid")
+}
+
+func TestAVariableThatIsOnlyNamedLikeASecretSpoilsNoMatch(t *testing.T) {
+	w := newWorld(t, 0)
+	w.fixture("f", "must_flag: [{keywords: billing-service}]")
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, finding("billing-service") })
+	s, err := Open(w.dir, []string{"SONAR_PROJECT_KEY=billing-service"}, Opening{})
+	w.check(err)
+	r, err := s.Run(t.Context(), Options{})
+	w.expect(r, err, report.Pass)
 }
