@@ -127,7 +127,9 @@ runs:
         path: ${{ steps.prepare.outputs.state }}
         key: ${{ steps.prepare.outputs.state-key }}
 
+    # A full store of artifacts must not cost the verdict.
     - name: Upload the log
+      continue-on-error: true
       if: steps.run.outputs.verdict != 'error'
       uses: actions/upload-artifact@v6
       with:
@@ -137,6 +139,7 @@ runs:
 
     - id: report
       name: Upload the report
+      continue-on-error: true
       if: steps.run.outputs.verdict != 'error' && inputs.shard == ''
       uses: actions/upload-artifact@v6
       with:

@@ -12,15 +12,15 @@ pull_request() { jq -r ".pull_request | $1 // empty" "${GITHUB_EVENT_PATH:-/dev/
 target() {
 	local base parents
 	base=$(pull_request .base.sha)
-	[[ -n $base ]] && git -C "$RT_DIR" rev-parse --git-dir >/dev/null 2>&1 || return 0
+	[[ -n $base ]] || return 0
 	# By default GitHub checks out a trial merge. Its first parent is what the pull
 	# request was merged with, and may be newer than the event says.
-	read -r -a parents <<<"$(git -C "$RT_DIR" cat-file commit HEAD | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
+	read -r -a parents <<<"$(git -C "$RT_DIR" cat-file commit HEAD 2>/dev/null | sed -n '/^$/q; s/^parent //p' | tr '\n' ' ')"
 	if [[ ${#parents[@]} == 2 && ${parents[1]} == "$(pull_request .head.sha)" ]]; then
 		base=${parents[0]}
 	fi
 	if ! git -C "$RT_DIR" cat-file -e "$base" 2>/dev/null; then
-		if [[ $(git -C "$RT_DIR" rev-parse --is-shallow-repository) != true ]]; then
+		if [[ $(git -C "$RT_DIR" rev-parse --is-shallow-repository 2>/dev/null) != true ]]; then
 			echo "::warning title=reviewtest::Not checked for a changed baseline or weakened labels: this checkout lacks the pull request's base." >&2
 			return 0
 		fi
