@@ -80,7 +80,7 @@ func (p *plan) names(lost []int) (names []string) {
 func (t *trials) accuse(number int, cause search.Cause) string {
 	var units, withouts []string
 	var m measurement
-	for _, unit := range cause.Units {
+	for _, unit := range slices.Backward(cause.Units) { // the search finds the last one first
 		m = t.measure(cause.Fixtures, cause.With, unit.Without)
 		var quotes []string
 		for _, hunk := range t.edits.Show(unit.Edits) {
@@ -96,8 +96,6 @@ func (t *trials) accuse(number int, cause search.Cause) string {
 	effect := fmt.Sprintf("took %s from %s to %s", m.subject, plain.Percent(m.before), plain.Percent(m.with))
 	switch {
 	case len(units) > 1:
-		slices.Reverse(units) // the search finds the last one first
-		slices.Reverse(withouts)
 		return fmt.Sprintf("%s hurt only together, and %s; without any one of them, %s", strings.Join(units, " and "), effect, strings.Join(slices.Compact(withouts), " or "))
 	case len(cause.With.Reverted) > 0:
 		effect = "by itself " + effect
@@ -119,16 +117,19 @@ var noiseSubjects = map[gate.NoiseKind]string{
 	gate.NoiseBuried:    "reviews that bury the defect",
 }
 
+var scopeBonus = map[gate.Scope]float64{gate.ScopeCategory: 0.3, gate.ScopeTag: 0.25, gate.ScopeSuite: 0.2}
+
 // measure picks, of the regressions that some fixtures show, the one that best
 // tells what the variant with does to them.
 func (t *trials) measure(fixtures []int, with, without search.Variant) (best measurement) {
 	var shifts []*report.Shift
-	tallies := map[*report.Shift]*[3]stats.Tally{}
+	tallies, members := map[*report.Shift]*[3]stats.Tally{}, map[*report.Shift][]int{}
 	for _, f := range fixtures {
 		for _, s := range t.lost[f].symptoms {
 			if tallies[s.Shift] == nil {
 				shifts, tallies[s.Shift] = append(shifts, s.Shift), &[3]stats.Tally{}
 			}
+			members[s.Shift] = append(members[s.Shift], f)
 			for i, trials := range [][]gate.Trial{t.lost[f].Before.Trials, t.of(with)[f].Trials, t.of(without)[f].Trials} {
 				more := s.tally(trials...)
 				tallies[s.Shift][i].Hits += more.Hits
@@ -140,16 +141,16 @@ func (t *trials) measure(fixtures []int, with, without search.Variant) (best mea
 	for i, shift := range shifts {
 		sums := tallies[shift]
 		m := measurement{shift.Name, shift.Metric, sums[0].Share(), sums[1].Share(), sums[2].Share()}
-		// Among like falls, the gate's headline wins, and invalid answers explain misses.
-		score := m.before - m.with
-		if shift.Headline {
-			score += 0.3
-		}
+		// Among like falls, a group says more than a fixture, and invalid answers
+		// explain misses.
+		score := m.before - m.with + scopeBonus[shift.Scope]
 		if shift.Metric == gate.Invalid {
-			score += 0.1
+			score += 0.4
 		}
-		if shift.Scope == gate.ScopeSuite {
-			m.subject = "the suite"
+		if shown := members[shift]; shift.Scope == gate.ScopeSuite {
+			m.subject = plain.List(t.names(shown), 3)
+		} else if len(shown) < min(len(shift.Fixtures), perShift) {
+			m.subject += " (in " + plain.List(t.names(shown), 3) + ")"
 		}
 		switch shift.Metric {
 		case gate.Invalid:

@@ -145,7 +145,7 @@ func (s *Set) mark(edits []int) []bool {
 // A Hunk shows some edits at one place. Its JSON names are public.
 type Hunk struct {
 	File string `json:"file"`
-	// Line is in today's file, and 0 for a whole file.
+	// Line is in today's file, and 0 for a whole file or a deleted one.
 	Line int `json:"line"`
 	// Text holds the changed lines, each after its + or -, and no secret.
 	Text string `json:"text"`

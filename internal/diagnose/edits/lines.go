@@ -125,7 +125,11 @@ func (s *Set) addHunk(f *file, removed, added []string, line int) {
 				rows[i].edit = len(s.edits)
 			}
 			at := max(slices.IndexFunc(rows, func(r row) bool { return !isBlank(r.text) }), 0)
-			s.edits = append(s.edits, edit{hunk: hunk, file: f.name, line: rows[at].line})
+			e := edit{hunk: hunk, file: f.name, line: rows[at].line}
+			if f.now.Absent {
+				e.line = 0
+			}
+			s.edits = append(s.edits, e)
 		}
 	}
 	f.rows = append(f.rows, slices.Concat(groups...)...)
