@@ -31,7 +31,7 @@ mkdir "$work/report" "$work/log" "$work/shards"
 
 go=present binary=$RT_BINARY binary_key=
 if [[ -z $binary ]]; then
-	source=$(cd "$GITHUB_ACTION_PATH" && find go.mod go.sum cmd internal review starter -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest 20)
+	source=$(cd "$GITHUB_ACTION_PATH" && find go.mod go.sum cmd internal review schemas starter -type f -print0 | LC_ALL=C sort -z | xargs -0 cat | digest 20)
 	binary=$RUNNER_TEMP/reviewtest-$source/reviewtest
 	[[ ${RUNNER_OS:-} != Windows ]] || binary+=.exe
 	binary_key=reviewtest-binary-${RUNNER_OS:-}-${RUNNER_ARCH:-}-$source

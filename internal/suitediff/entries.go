@@ -62,7 +62,7 @@ func pair(old, now []fixture.Entry) []int {
 			if e.Lines.Start == 0 {
 				return ""
 			}
-			return e.Place.String()
+			return e.File + ":" + e.Lines.String()
 		},
 		func(e fixture.Entry) string {
 			return strings.ToLower(strings.Join(e.Keywords[:min(len(e.Keywords), 1)], ""))
