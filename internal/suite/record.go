@@ -95,6 +95,7 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 	if j.base != nil {
 		r.Changes = j.base.Changes(update.Config)
 		r.Headlines = append(r.Headlines, assess.Moves(j.cases)...)
+		j.base = nil // or r.Detail would give the new answers as the old
 	}
 	if len(dropped) > 0 {
 		r.Headlines = append(r.Headlines, "Dropped, since they are no longer in the suite: "+plain.List(dropped, 8))
