@@ -116,31 +116,3 @@ func (s *source) find(want []string, lowest, hint int) (int, bool) {
 	}
 	return 0, false
 }
-
-// maxSketchLine bounds the padding that a hunk's header can ask for.
-const maxSketchLine = 1 << 20
-
-// Sketch returns as much of the old file as the hunks show, with blank lines
-// between them so that each keeps its line numbers. Apply accepts the result.
-func (f File) Sketch() (old string) {
-	var b strings.Builder
-	next, open := 1, false
-	for _, h := range f.Hunks {
-		before, _ := h.Counts()
-		if gap := min(firstOf(h.OldStart, before), maxSketchLine) - next; gap > 0 {
-			b.WriteString(strings.Repeat("\n", gap))
-			next, open = next+gap, false
-		}
-		for _, l := range h.Lines {
-			if l.Op != '+' {
-				b.WriteString(l.Text)
-				b.WriteByte('\n')
-				next, open = next+1, l.NoNewline && l.Text != ""
-			}
-		}
-	}
-	if open {
-		return strings.TrimSuffix(b.String(), "\n")
-	}
-	return b.String()
-}

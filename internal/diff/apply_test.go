@@ -29,13 +29,6 @@ func TestApply(t *testing.T) {
 	}
 }
 
-func TestSketchKeepsLineNumbers(t *testing.T) {
-	got := Parse(names + "@@ -3,2 +3,2 @@\n a\n-b\n+c\n@@ -6 +6 @@\n-d\n+e\n")[0].Sketch()
-	if want := "\n\na\nb\n\nd\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestBetweenWritesWhatGitWould(t *testing.T) {
 	got := Format(File{OldPath: "x", NewPath: "x", Hunks: Between("1\n2\n3\n4\n5\n6\n7\n", "0\n1\n2\n3\n4\n5\n7", 1)})
 	want := "diff --git a/x b/x\n" + names + "@@ -1 +1,2 @@\n+0\n 1\n@@ -5,3 +6,2 @@\n 5\n-6\n-7\n+7\n\\ No newline at end of file\n"
