@@ -37,20 +37,19 @@ const (
 	maxExamples = 8        // of each sort
 )
 
-// Ask makes one attempt at a verdict. A reply that is cut off, refused or
-// unreadable is an error. The usage is valid even with an error.
-func Ask(ctx context.Context, client *llm.Client, p Pair) (Verdict, call.Usage, error) {
+// Ask makes one request for a verdict. The instructions give the reply's form
+// too, so a server that takes no schema can be asked without. A reply that is
+// cut off, refused or unreadable is an error. The usage is valid even then.
+func Ask(ctx context.Context, client *llm.Client, p Pair, withSchema bool) (Verdict, call.Usage, error) {
 	question, err := p.question()
 	if err != nil {
 		return Verdict{}, call.Usage{}, err
 	}
-	req := llm.Request{System: instructions, User: question, Schema: json.RawMessage(schema), SchemaName: "verdict"}
-	reply, err := client.Complete(ctx, req)
-	if errors.Is(err, llm.ErrSchema) {
-		// The rejected request cost nothing, and the instructions give the form too.
-		req.Schema = nil
-		reply, err = client.Complete(ctx, req)
+	req := llm.Request{System: instructions, User: question}
+	if withSchema {
+		req.Schema, req.SchemaName = json.RawMessage(schema), "verdict"
 	}
+	reply, err := client.Complete(ctx, req)
 	switch {
 	case err != nil:
 		return Verdict{}, reply.Usage, err

@@ -122,7 +122,7 @@ func TestAskSendsTheFindingAsData(t *testing.T) {
 		}
 		return http.StatusOK, completion(`{"reason":"Both\nare leaks.","match":true}`, "stop")
 	})
-	v, usage, err := Ask(t.Context(), client, p)
+	v, usage, err := Ask(t.Context(), client, p, true)
 	if err != nil || v != (Verdict{Match: true, Reason: "Both are leaks."}) || usage.Input != 30 {
 		t.Errorf("Ask = %+v, %+v, %v", v, usage, err)
 	}
@@ -140,22 +140,10 @@ func TestAskFails(t *testing.T) {
 		"outage":     {http.StatusServiceUnavailable, `{}`, call.Transient, 0},
 	} {
 		client := serve(t, func(string) (int, string) { return c.status, c.reply })
-		v, usage, err := Ask(t.Context(), client, Pair{Description: "d", Message: "m"})
+		v, usage, err := Ask(t.Context(), client, Pair{Description: "d", Message: "m"}, true)
 		if err == nil || call.KindOf(err) != c.kind || v.Match || usage.Output != c.tokens {
 			t.Errorf("%s: Ask = %+v, %+v, %v", name, v, usage, err)
 		}
-	}
-}
-
-func TestAskWithoutSchemas(t *testing.T) {
-	client := serve(t, func(body string) (int, string) {
-		if strings.Contains(body, "json_schema") {
-			return http.StatusBadRequest, `{"error":{"message":"response_format json_schema is not supported by this model"}}`
-		}
-		return http.StatusOK, completion(`{"match":true}`, "stop")
-	})
-	if v, _, err := Ask(t.Context(), client, Pair{Description: "d", Message: "m"}); err != nil || !v.Match {
-		t.Errorf("Ask = %+v, %v", v, err)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/cache"
@@ -33,6 +34,9 @@ type Judge struct {
 	client  *llm.Client
 	runner  *runner.Runner
 	secrets *redact.Redactor
+
+	// takesNoSchema is set once the server has rejected the reply's schema.
+	takesNoSchema atomic.Bool
 
 	mu    sync.Mutex
 	known map[string]judge.Verdict
@@ -107,10 +111,19 @@ func (j *Judge) Decide(ctx context.Context, p judge.Pair) (judge.Verdict, error)
 
 func (j *Judge) ask(ctx context.Context, key string, p judge.Pair) error {
 	var v judge.Verdict
-	receipt, err := j.runner.Do(ctx, func(ctx context.Context) (usage call.Usage, err error) {
-		v, usage, err = judge.Ask(ctx, j.client, p)
+	var refused bool
+	attempt := func(ctx context.Context) (usage call.Usage, err error) {
+		withSchema := !j.takesNoSchema.Load()
+		v, usage, err = judge.Ask(ctx, j.client, p, withSchema)
+		if refused = withSchema && errors.Is(err, llm.ErrSchema); refused {
+			j.takesNoSchema.Store(true)
+		}
 		return usage, err
-	})
+	}
+	receipt, err := j.runner.Do(ctx, attempt)
+	if refused {
+		receipt, err = j.runner.Do(ctx, attempt)
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.usage.Add(receipt.Usage)
