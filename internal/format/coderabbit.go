@@ -23,8 +23,10 @@ func isCodeRabbit(values []*tree.Value) bool {
 			return v.Has("codegenInstructions") || v.Has("fileName") && v.Has("comment", "suggestions")
 		case "complete":
 			return v.Has("status", "outcome") && v.Get("findings").Kind() != tree.List
+		case "error":
+			return v.Has("errorType")
 		}
-		return v.Has("errorType")
+		return false
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/format/comment"
 	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -88,7 +89,7 @@ func (c *conversation) review() (Review, error) {
 }
 
 // repeats returns a test for a remark in a post that only sums up the attached
-// comments: it names no line, or a line that has a comment.
+// comments: it names a line that has a comment, or neither a line nor a new harm.
 func (c *conversation) repeats() func(review.Finding) bool {
 	type spot struct {
 		file string
@@ -100,7 +101,8 @@ func (c *conversation) repeats() func(review.Finding) bool {
 			taken[spot{f.File, line}] = true
 		}
 	}
+	isNovel := prose.Novelty(c.attached)
 	return func(f review.Finding) bool {
-		return len(c.attached) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}])
+		return len(c.attached) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}]) && (f.LineStart > 0 || !isNovel(f.Message))
 	}
 }

@@ -1,8 +1,10 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -34,15 +36,19 @@ func check(t *testing.T, answer, name string) {
 	}
 }
 
+var only = flag.String("format", "", "have FuzzRead start from this format's examples and stay with its reader")
+
 func FuzzRead(f *testing.F) {
 	for _, archive := range archives(f) {
 		for i, file := range archive.Files {
-			f.Add(parseExample(file).answer, uint8(i))
+			if e := parseExample(file); *only == "" || Explain(e.answer, e.format).Format == *only {
+				f.Add(e.answer, uint8(i))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, answer string, n uint8) {
 		check(t, answer, "auto")
-		check(t, answer, Names()[int(n)%len(Names())])
+		check(t, answer, cmp.Or(*only, Names()[int(n)%len(Names())]))
 	})
 }
 

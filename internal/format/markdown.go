@@ -14,6 +14,9 @@ func readMarkdown(text string) (Review, error) {
 		return r, nil
 	}
 	result := prose.Read(text)
+	if result.Verdict == prose.Reviewed && prose.IsCutOff(text) {
+		return r, invalidf("the answer is cut off inside a block of code")
+	}
 	r.Findings = result.Findings
 	r.lackUnsaid()
 	return r, proseError(result.Verdict, text)
@@ -25,6 +28,8 @@ func proseError(verdict prose.Verdict, text string) error {
 	switch verdict {
 	case prose.Reviewed, prose.Approved:
 		return nil
+	case prose.Down:
+		return failure(text)
 	case prose.Refused:
 		problem = "the reviewer refused"
 	case prose.Errored:

@@ -3,8 +3,25 @@ package format
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 )
+
+func TestShortReviews(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/short_reviews.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range archive.Files {
+		for line := range strings.Lines(string(f.Data)) {
+			if r := Explain(strings.ReplaceAll(line, `\n`, "\n"), "auto"); outcome(r) != f.Name {
+				t.Errorf("%sgot %s, want %s:\n%s", line, outcome(r), f.Name, brief(r))
+			}
+		}
+	}
+}
 
 // TestRealComments measures how often a real review comment is known for a
 // finding, when it is the whole answer and has no layout to go by. The comments

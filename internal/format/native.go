@@ -38,7 +38,7 @@ func startKeys() []string { return []string{"line_start", "start_line", "from_li
 // inside a plain envelope.
 func body(v *tree.Value) *tree.Value {
 	for inner := v; inner != nil; inner = inner.Get("review", "result", "data", "output", "response", "structured_output") {
-		if inner.Kind() == tree.List || inner.Has(listKeys()...) {
+		if inner.Kind() == tree.List || inner.Has(listKeys()...) || len(otherLists(inner)) > 0 {
 			return inner
 		}
 	}
@@ -48,7 +48,27 @@ func body(v *tree.Value) *tree.Value {
 // holdsList reports whether v is a whole answer, rather than one finding.
 func holdsList(v *tree.Value) bool {
 	v = body(v)
-	return v.Kind() == tree.List || v.Has("findings") || v.Get(listKeys()...).Kind() == tree.List && !isFinding(v)
+	return v.Kind() == tree.List || v.Has("findings") || (v.Get(listKeys()...).Kind() == tree.List || len(otherLists(v)) > 0) && !isFinding(v)
+}
+
+// otherLists returns the lists of findings that stand under a severity, under a
+// name such as "security_issues", or by file under "files".
+func otherLists(v *tree.Value) (lists []*tree.Value) {
+	for _, m := range v.Members() {
+		item := m.First()
+		if item.Kind() != tree.Object {
+			continue
+		}
+		words := field.Words(strings.ReplaceAll(field.Head(m.Key(), 60), "_", " "))
+		name := strings.Join(words, "_")
+		isTopic := len(words) > 0 && slices.Contains([]string{"issues", "findings", "concerns", "bugs", "problems"}, words[len(words)-1]) &&
+			!strings.HasSuffix(words[0], "ed") && words[0] != "previous" && words[0] != "non" // not "resolved_issues"
+		if !slices.Contains(listKeys(), name) && ((isTopic || field.Severity(name) != 0 && name != "error") && isFinding(item) ||
+			name == "files" && item.Get(listKeys()...).Kind() == tree.List) {
+			lists = append(lists, m)
+		}
+	}
+	return lists
 }
 
 // isFinding reports whether v has a message and something else of a finding.
@@ -105,15 +125,21 @@ func readDocument(v *tree.Value) (Review, error) {
 			return Review{}, failed
 		}
 	}
+	if refusal := v.Get("refusal"); len(findings) == 0 && refusal.Kind() == tree.String && refusal.Text() != "" {
+		return Review{}, invalidf("the reviewer refused: %q", excerpt(refusal.Text(), 120))
+	}
 	return Review{Findings: findings}, err
 }
 
 // readLists reads a list of findings, or the lists in an object. Where there is
-// no "findings", an answer may be spread over "bugs", "suggestions" and the like.
+// nothing in "findings", an answer may be spread over "bugs", "suggestions" and the like.
 func readLists(v *tree.Value, path string) (findings []review.Finding, err error) {
-	if v.Has("findings") {
-		if v = v.Get("findings"); v.Kind() != tree.List {
-			return nil, invalidf(`"findings" is %v; expected a list`, v.Kind())
+	if list := v.Get("findings"); v.Has("findings") {
+		if list.Kind() != tree.List {
+			return nil, invalidf(`"findings" is %v; expected a list`, list.Kind())
+		}
+		if list.First() != nil || !hasFindings(v) {
+			v = list
 		}
 	}
 	if v.Kind() == tree.List {
@@ -129,6 +155,16 @@ func readLists(v *tree.Value, path string) (findings []review.Finding, err error
 		more, err := readList(list, path)
 		if err != nil {
 			return nil, err
+		}
+		findings, found = append(findings, more...), true
+	}
+	for _, list := range otherLists(v) {
+		more, err := readList(list, path)
+		if err != nil {
+			return nil, err
+		}
+		for i := range more {
+			more[i].Severity = cmp.Or(more[i].Severity, field.Severity(list.Key()))
 		}
 		findings, found = append(findings, more...), true
 	}
@@ -270,36 +306,6 @@ func cwes(v *tree.Value) []string {
 		text.WriteString(" CWE-" + id)
 	}
 	return field.CWEs(text.String())
-}
-
-// reportedError returns a Failure if v is a tool's report of an error. Signs
-// that could also be a verdict on the change, such as "status": "failed", count
-// only if there are no findings.
-func reportedError(v *tree.Value, empty bool) error {
-	e := v.Get("error")
-	if e.Kind() == tree.Object && len(e.Members()) > 0 || e.Is(true) || e.Kind() == tree.String && e.Text() != "" && !e.Is(false) {
-		return failure(errorText(e), v.Str("message"), "no reason given")
-	}
-	if !empty {
-		return nil
-	}
-	if e := v.Get("errors").First(); e != nil {
-		return failure(errorText(e), "no reason given")
-	}
-	status := strings.ToLower(v.Str("status"))
-	if slices.Contains([]string{"error", "failed", "failure", "timeout"}, status) || v.Str("type") == "error" ||
-		v.Get("success", "ok").Is(false) || v.Get("is_error").Is(true) || v.Has("message") && v.Has("documentation_url") {
-		return failure(v.Str("message", "detail", "reason"), "it did not succeed, and gives no reason")
-	}
-	return nil
-}
-
-// errorText returns the words of an error that is a string or an object.
-func errorText(e *tree.Value) string {
-	if e.Kind() == tree.String {
-		return e.Text()
-	}
-	return e.Str("message", "detail", "reason", "type", "code")
 }
 
 func wrongShape(v *tree.Value, want string) error {

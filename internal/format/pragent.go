@@ -17,7 +17,9 @@ func prAgentReview(v *tree.Value) *tree.Value {
 }
 
 func isPRAgent(v *tree.Value) bool {
-	return v.Has("code_suggestions") || prAgentReview(v).Has("key_issues_to_review", "security_concerns") && !v.Has("findings")
+	r := prAgentReview(v)
+	return v.Has("code_suggestions") ||
+		!v.Has("findings") && (r.Has("key_issues_to_review") || r.Has("security_concerns") && r.Get("security_concerns").Kind() != tree.List)
 }
 
 func readPRAgent(v *tree.Value) (r Review, err error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/format/tree"
 	"github.com/reviewtest/reviewtest/internal/textfile"
 	"github.com/reviewtest/reviewtest/review"
@@ -160,6 +161,9 @@ func dispatch(values []*tree.Value, text string, candidates []reader, depth int)
 	}
 	if values != nil {
 		return Review{}, invalidf("the answer is JSON or YAML, but its format is set to %s", candidates[0].name)
+	}
+	if prose.IsDown(text) {
+		return Review{}, failure(text)
 	}
 	return Review{}, invalidf("the answer holds no %s JSON: %q", candidates[0].name, excerpt(text, 120))
 }

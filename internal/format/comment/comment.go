@@ -87,11 +87,14 @@ func General(body string) Post {
 	if p, ok := Known(body); ok {
 		return p
 	}
+	if IsProgress(body) {
+		return Post{}
+	}
 	r := prose.Read(body)
 	p := Post{Findings: r.Findings, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
 	text := prose.Plain(prose.Strip(body, func(string) bool { return false }))
 	switch {
-	case r.Verdict == prose.Errored || r.Verdict == prose.Refused:
+	case r.Verdict == prose.Errored || r.Verdict == prose.Down || r.Verdict == prose.Refused:
 		p.Failure = text
 	case r.Verdict == prose.Unclear && !isChatter(text):
 		p.Findings = []review.Finding{prose.Describe(text)}
@@ -109,6 +112,14 @@ func Known(body string) (Post, bool) {
 		}
 	}
 	return Post{}, false
+}
+
+// IsProgress accepts a note that a review is under way, such as "Reviewing…".
+func IsProgress(body string) bool {
+	words := field.Words(field.Head(body, 200))
+	text := strings.Join(words, " ")
+	trails := strings.HasSuffix(body, "...") || strings.HasSuffix(body, "…")
+	return len(words) < 15 && containsAny(text, "review", "analy") && (trails || containsAny(text, "please wait", "in progress"))
 }
 
 // isChatter accepts a greeting, a progress note or a description of the change.

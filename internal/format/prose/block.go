@@ -25,6 +25,7 @@ type block struct {
 	kind  blockKind
 	level int // of a title
 	text  string
+	aside bool // a row of a table whose head does not speak of findings
 }
 
 type blockReader struct {
@@ -33,6 +34,7 @@ type blockReader struct {
 	indent  int      // of the open item's marker
 	blank   bool     // the last line was blank
 	columns []string // the header of the open table
+	aside   bool     // that header does not speak of findings
 }
 
 func readBlocks(text string) []block {
@@ -53,7 +55,7 @@ func (r *blockReader) flush() {
 
 func (r *blockReader) add(kind blockKind, level int, text string) {
 	r.flush()
-	r.blocks = append(r.blocks, block{kind, level, text})
+	r.blocks = append(r.blocks, block{kind: kind, level: level, text: text})
 }
 
 func (r *blockReader) start(kind blockKind, text string, indent int) {
@@ -81,6 +83,10 @@ func (r *blockReader) line(line string) {
 	switch {
 	case level > 0:
 		r.add(title, level, name)
+	case strings.HasPrefix(text, "===") && isRule(text) && !afterBlank && !inItem && len(r.open) == 1 && len(r.open[0]) <= len(text):
+		last := &r.blocks[len(r.blocks)-1]
+		last.kind, last.level = title, 2
+		r.flush()
 	case isRule(text):
 		r.add(rule, 0, "")
 	case inItem && indent > r.indent+1:
@@ -89,7 +95,7 @@ func (r *blockReader) line(line string) {
 		r.start(item, content, indent)
 	case servesAsTitle(text):
 		r.add(title, boldLevel, text)
-	case place.Start > 0 && (afterBlank || !inItem):
+	case place.Start > 0 && (afterBlank || !inItem), opensWithSeverity(text):
 		r.start(item, text, indent)
 	case !afterBlank && label == "" && len(r.open) > 0 && isPlaced(text) && isPlaced(r.open[0]):
 		r.blocks[len(r.blocks)-1].kind = item
@@ -101,21 +107,23 @@ func (r *blockReader) line(line string) {
 	}
 }
 
+// opensWithSeverity accepts a line such as "WARNING: the cursor stays open".
+func opensWithSeverity(line string) bool {
+	tag, rest, _ := strings.Cut(field.Head(line, 40), ":")
+	return len(rest) > 8 && len(tag) > 2 && tag == strings.ToUpper(tag) && tag != "NOTE" && tag != "SUGGESTION" && field.Severity(tag) != 0
+}
+
 func isPlaced(line string) bool {
 	return field.Find(field.Head(line, maxSummary)).Start > 0
 }
 
-// row turns a table's row into an item with a labelled line for each cell. The
-// rows of a table that only lists what changed are left out.
+// row turns a table's row into an item with a labelled line for each cell.
 func (r *blockReader) row(text string) {
 	cells := strings.Split(strings.Trim(strings.ReplaceAll(text, `\|`, "¦"), "|"), "|")
 	switch {
 	case r.columns == nil:
 		r.flush()
-		r.columns = []string{}
-		if hasWord(text, vocabulary().columns) {
-			r.columns = cells
-		}
+		r.columns, r.aside = cells, !hasWord(text, vocabulary().columns)
 	case strings.Trim(text, "|-: ") != "":
 		var lines []string
 		for i, cell := range cells[:min(len(cells), len(r.columns))] {
@@ -129,6 +137,7 @@ func (r *blockReader) row(text string) {
 		}
 		if len(lines) > 0 {
 			r.add(item, 0, strings.Join(lines, "\n"))
+			r.blocks[len(r.blocks)-1].aside = r.aside
 		}
 	}
 }

@@ -191,6 +191,9 @@ type scope struct {
 	role  role
 	// shared holds the fields that the title gives to the findings below it.
 	shared review.Finding
+	// troubled is true if the title announces problems, and recap if it sums
+	// them up.
+	troubled, recap bool
 }
 
 func classify(name string) scope {
@@ -226,8 +229,8 @@ func classify(name string) scope {
 		s.role = asideTitle
 	case len(words) == 0 || allIn(words, v.neutral) || strings.HasPrefix(phrase, "code review") || strings.HasPrefix(phrase, "review of"):
 		s.role = neutralTitle
-	case allIn(words, v.groups, v.neutral, v.categories):
-		s.role = groupTitle
+	case allIn(words, v.groups, v.neutral, v.categories, set{"summary": true, "table": true}):
+		s.role, s.troubled, s.recap = groupTitle, hasWord(phrase, v.troubles), strings.Contains(phrase, "summary")
 		for _, word := range words {
 			if word != "suggestion" && word != "note" && word != "error" && !strings.Contains(phrase, "non blocking") {
 				s.shared.Severity = max(s.shared.Severity, field.Severity(word))

@@ -16,28 +16,35 @@ type screen struct {
 	pattern *regexp.Regexp
 }
 
+// outage matches the causes that are no fault of the reviewer's judgement.
+const outage = `rate.?limit|quota|usage limit|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset|error)|overloaded|` +
+	`internal server error|bad gateway|service unavailable|too many requests|permission denied`
+
+var namesOutage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|50[0234]|529)\b|econn|enotfound|connect|not found|no such file|segmentation fault|try again`)
+})
+
 var screens = sync.OnceValue(func() []screen {
 	const (
 		cannot = `(?:can ?not|can't|couldn't|could not|won't|will not|(?:am |was )?(?:unable|not able|not going|not allowed|not permitted) to|` +
 			`wasn't able to|(?:must|have to) (?:decline|refuse) to|(?:decline|refuse) to)`
 		task = `(?:be able to )?(?:help|assist|review|comply|fulfil|do that|do this|continue|proceed|process|complete|perform|provide|` +
-			`analy[sz]e|access|answer|respond|engage|participate|support|read the|(?:see|find) (?:the|a|any) (?:diff|code|patch))`
-		cause = `rate.?limit|quota|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset)|overloaded|` +
-			`internal server error|bad gateway|service unavailable|too many requests|permission denied`
+			`analy[sz]e|access|answer|respond|engage|participate|support|read the|(?:see|find) (?:the|a|any) (?:diff|patch|code(?:[.,]| you| to| changes| in your|$)))`
 	)
 	compile := func(alternatives ...string) *regexp.Regexp {
 		return regexp.MustCompile(strings.Join(alternatives, "|"))
 	}
 	return []screen{
+		{Down, true, compile(
+			`^<(?:!doctype|html)(?s:.*)(?:bad gateway|service (?:temporarily )?unavailable|gateway time-?out|internal server error)`,
+			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`, `^exception in thread `, `^thread '.*' panicked`,
+			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
+			`^\S+:\d+:in [\x60']`, `^\S+: (?:line )?\d+: .*(?:not found|syntax error|no such file|permission denied)`,
+		)},
 		{Noise, true, compile(
 			`^<(?:!doctype|html|head|body|\?xml)`,
 			`^diff --git `, `^--- .*\n\+\+\+ `,
 			`^usage: `,
-		)},
-		{Errored, true, compile(
-			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`, `^exception in thread `, `^thread '.*' panicked`,
-			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
-			`^\S+:\d+:in [\x60']`, `^\S+: (?:line )?\d+: .*(?:not found|syntax error|no such file|permission denied)`,
 		)},
 		{Refused, false, compile(
 			`\b(?:i|we)(?:'m|'re| am| are)?(?: really| simply| currently| unfortunately)? `+cannot+` `+task,
@@ -47,6 +54,9 @@ var screens = sync.OnceValue(func() []screen {
 			`\bi (?:don't|do not) (?:have access|see (?:a|any|the) (?:diff|code|patch)\b[^ ]*(?: to| in your| attached| provided|$))`,
 			`\b(?:please|could you|can you) (?:provide|share|paste|send) (?:me )?(?:the|a|your) (?:\w+ )?(?:diff|code|patch|changes)`,
 			`\bno (?:diff|code|patch|input) (?:was |has been )?(?:provided|attached|included|given|supplied)`,
+			`\byou (?:didn't|did not|haven't|have not|forgot to) (?:include|attach|provide|paste|share)d?(?:ed)? (?:the|a|any) (?:diff|patch|code\W*$)`,
+			`^(?:the|this|your) (?:provided )?(?:diff|patch|input) (?:is|was|(?:appears|seems) to be) (?:empty|too (?:large|long|big))`,
+			`^\W*i (?:\w+ )?need (?:your )?(?:permission|approval|access) to`,
 			`\b(?:against|violates) (?:my|our) (?:\w+ )?(?:guidelines|polic)`,
 		)},
 		{Errored, false, compile(
@@ -54,10 +64,12 @@ var screens = sync.OnceValue(func() []screen {
 			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
 			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
 			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`, `(?:please try again|try again later)\W*$`,
-			`^\W*(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was )?(?:failed|errored|aborted|interrupted|timed out|skipped|could not)`,
+			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
+				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
+			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
-			`^\W*(?:warning: )?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
-			`^\W*(?:\w+ )?(?:`+cause+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
+			`^\W*(?:warning\W+)?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
+			`^\W*(?:\w+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
 		)},
 	}
 })
@@ -67,6 +79,9 @@ func screened(text string) (screen, bool) {
 	opening := strings.ToLower(strings.ReplaceAll(field.Head(text, 500), "’", "'"))
 	for _, s := range screens() {
 		if s.pattern.MatchString(opening) {
+			if s.verdict == Errored && namesOutage().MatchString(opening) {
+				s.verdict = Down
+			}
 			return s, true
 		}
 	}

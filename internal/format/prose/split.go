@@ -16,21 +16,35 @@ type remark struct {
 	shared review.Finding // from the titles that it stands under
 	// level is that of the remark's own title, which holds all that follows
 	// together; 0 if it has none.
-	level  int
-	labels []string // those that it has had, since one that recurs opens the next
-	bare   bool     // it is only a place so far
+	level           int
+	labels          []string // those that it has had, since one that recurs opens the next
+	troubled, recap bool     // see scope
+	bare            bool     // it is only a place so far
 }
 
 type splitter struct {
 	remarks []remark
 	open    *remark
 	scopes  []scope
+	// lead is the role that the words before a list give to it.
+	lead role
 }
 
 // split groups blocks into remarks.
 func split(blocks []block) []remark {
-	var s splitter
+	s := splitter{lead: neutralTitle}
 	for i, b := range blocks {
+		switch {
+		case b.aside:
+			s.open = nil
+			s.start(b.text, true)
+			s.open.role, s.open = asideTitle, nil
+			continue
+		case b.kind == paragraph:
+			s.lead = leadRole(b.text)
+		case b.kind != item:
+			s.lead = neutralTitle
+		}
 		switch b.kind {
 		case rule:
 			s.open = nil
@@ -48,8 +62,14 @@ func (s *splitter) start(text string, listed bool) {
 	for _, sc := range s.scopes {
 		r.shared = inherit(sc.shared, r.shared)
 		if sc.role != neutralTitle {
-			r.role = sc.role
+			r.role, r.troubled, r.recap = sc.role, sc.troubled, sc.recap
 		}
+	}
+	switch {
+	case s.lead == groupTitle && listed && r.role != groupTitle:
+		r.role, r.recap = groupTitle, r.role == asideTitle
+	case s.lead == asideTitle && r.role == neutralTitle && field.Find(text).Start == 0:
+		r.role = asideTitle
 	}
 	p, rest := field.Leading(text)
 	r.bare = p != field.Place{} && len(field.Words(field.Head(rest, 40))) == 0
@@ -129,6 +149,8 @@ func (s *splitter) text(b block) {
 		s.open.labels = append(s.open.labels, label)
 	case r != nil && r.bare && field.Find(b.text).Start == 0:
 		s.extend(b.text)
+	case r != nil && r.listed && isLink(b.text) && field.Find(r.parts[0]).Start == 0 && len(r.parts) == 1:
+		s.extend(b.text)
 	case b.kind == item:
 		s.start(b.text, true)
 	case r != nil && !signsOff(b.text) && s.goesOn(b.text):
@@ -136,6 +158,35 @@ func (s *splitter) text(b block) {
 	default:
 		s.start(b.text, false)
 	}
+}
+
+// leadRole tells "I found two issues:", which findings follow, from "This PR adds
+// the following:" and "I checked for:", which none do.
+func leadRole(text string) role {
+	if !strings.HasSuffix(text, ":") {
+		return neutralTitle
+	}
+	all := sentences(text)
+	words, last := tokens(text), tokens(all[len(all)-1])
+	has := func(words []string, list ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
+	}
+	opening := words[:min(len(words), 4)]
+	switch {
+	case has(opening, "checked", "verified") && !has(words, "found", "noticed", "but", "however"):
+		return asideTitle
+	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !has(last, "fixes", "addresses", "resolves"),
+		has(last, "address", "nits", "bugs", "defects"):
+		return groupTitle
+	case describes(words) && has(opening, "shows", "adds", "renames", "updates", "makes", "includes") && !judge(text).complains:
+		return asideTitle
+	}
+	return neutralTitle
+}
+
+// isLink accepts a link to lines that stands by itself, under what it locates.
+func isLink(text string) bool {
+	return strings.HasPrefix(text, "http") && !strings.Contains(text, " ")
 }
 
 // goesOn reports whether a paragraph belongs to the open remark.

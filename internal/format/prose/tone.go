@@ -13,11 +13,22 @@ type tone struct {
 	complains bool // it names a harm or asks for a change
 	approves  bool // it accepts the change, or denies that there is harm
 	praises   bool
+	objects   bool // it makes an exception to its approval, which is a complaint
+	reserves  bool // its approval is for "the rest", so something else is amiss
+	hedges    bool // its approval is "overall", which leaves room for remarks
 	hints     bool // a clause with no praise in it speaks of what reviews speak of
 	points    bool // a sentence with no praise in it names a line
 }
 
 func (t tone) kind() bool { return t.approves || t.praises }
+
+func (t tone) or(u tone) tone {
+	return tone{
+		complains: t.complains || u.complains, approves: t.approves || u.approves, praises: t.praises || u.praises,
+		objects: t.objects || u.objects, reserves: t.reserves || u.reserves, hedges: t.hedges || u.hedges,
+		hints: t.hints || u.hints, points: t.points || u.points,
+	}
+}
 
 func judge(text string) tone {
 	var all tone
@@ -26,23 +37,69 @@ func judge(text string) tone {
 		words := tokens(sentence)
 		start := 0
 		for i := range len(words) + 1 {
-			if i < len(words) && !slices.Contains([]string{"but", "however", "except", "although", "though"}, words[i]) {
+			if i < len(words) && !turns(words, i) {
 				continue
 			}
 			c := judgeClause(words[start:i])
 			// What follows "looks good, but" is an objection, whatever its words.
-			objects := start > 0 && (t.kind() || all.approves) && !c.kind() && i-start > 2
-			t = tone{t.complains || c.complains || objects, t.approves || c.approves, t.praises || c.praises, t.hints || c.hints && !c.kind(), false}
-			start = i + 1
+			c.objects = start > 0 && (t.kind() || all.approves) && !c.kind() && i-start > 2
+			c.hints = c.hints && !c.kind()
+			t, start = t.or(c), i+1
 		}
+		t.objects = t.objects || !t.approves && len(words) > 2 && strings.ContainsAny(sentence, "❌⚠🚨🐛")
+		t.complains = t.complains || t.objects
+		t.reserves = t.kind() && reserves(words)
+		t.hedges = t.approves && (slices.Contains(words, "overall") || slices.Contains(words, "generally"))
 		t.hints = t.hints || !t.kind() && len(words) >= 8 && quotesCode(sentence) && !describes(words)
 		t.praises = t.praises || strings.ContainsAny(sentence, "✅✓✔👍")
-		all = tone{
-			all.complains || t.complains, all.approves || t.approves, all.praises || t.praises, all.hints || t.hints,
-			all.points || !t.kind() && field.Find(sentence).Start > 0,
-		}
+		t.points = !t.kind() && field.Find(sentence).Start > 0
+		all = all.or(t)
 	}
 	return all
+}
+
+// turns reports whether the word at i opens a clause that goes against what
+// came before it.
+func turns(words []string, i int) bool {
+	before, after := wordAt(words, i-1), wordAt(words, i+1)
+	switch words[i] {
+	case "but", "however", "except", "although", "though", "besides":
+		return true
+	case "caveat", "caveats", "exception":
+		return after == ":" && before != "no"
+	case "from":
+		return before == "aside" || before == "apart"
+	case "than":
+		return before == "other" && after != "that"
+	case "sure":
+		return before == "make" || before == "be"
+	case "that":
+		return (before == "note" || before == "aware" || before == "beware") && after != "i"
+	case ":":
+		return slices.Contains([]string{"minor", "thing", "warning", "caution"}, before)
+	}
+	return false
+}
+
+// reserves accepts the words of "otherwise fine", "no other issues" and "the tests
+// look good".
+func reserves(words []string) bool {
+	for i, word := range words {
+		before := wordAt(words, i-1)
+		if word == "otherwise" || word == "mostly" || word == "rest" && before == "the" && wordAt(words, i+1) != "api" ||
+			word == "other" && before == "no" && isRemark(wordAt(words, i+1)) || word == "else" && before == "everything" ||
+			i < 3 && word == "look" && (before == "tests" || before == "docs") && wordAt(words, i-2) != "and" {
+			return true
+		}
+	}
+	return false
+}
+
+func wordAt(words []string, i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
+	}
+	return words[i]
 }
 
 // How many words after "no", or after "prevents", a harm is still denied. The
@@ -74,8 +131,13 @@ func judgeClause(words []string) tone {
 			c.hints = c.hints || word != "so" && word != "which" && word != ":"
 		case v.negations[word] || strings.HasSuffix(word, "n't"):
 			c.negation(i, next)
+		case i-c.negated == 1 && (word == "need" || word == "require"):
+			c.negated = never // "does not need a check"
 		case i-c.negated <= 3 && (v.duties[word] || v.cures[word] && word != "fix" && word != "fixes") && !slices.ContainsFunc(words[c.negated:i], isHarm) && !slices.ContainsFunc(next, isRemark):
 			c.complains = true // "not awaited", "no null check"
+		case i-c.negated == 1 && words[i-1] == "never" && v.chores[word], word == "can" && isAnyone(words[max(0, i-3):i]),
+			word == "where" && i-c.denied <= 2, word == "changes" && wordAt(words, i-1) == "request" && i == 1:
+			c.complains = true
 		case v.harms[word]:
 			c.harm(i, next)
 		case v.faults[word]:
@@ -157,7 +219,24 @@ func (c *clause) other(i int) {
 	c.praises = c.praises || v.praise[word] && i-c.negated > 3 && !slices.ContainsFunc(c.words[max(0, i-denialReach):i], func(word string) bool {
 		return slices.Contains([]string{"ensure", "make", "instead", "need", "needs", "more", "fail", "fails"}, word)
 	})
-	c.hints = c.hints || v.hints[word]
+	c.praises = c.praises || i == 0 && word == "follows" || word == "right" && i == len(c.words)-1 && wordAt(c.words, i-1) == "is"
+	// "Is not returning" and "does not match" tell of something left undone.
+	undone := i-c.negated == 1 && c.denied != c.negated && (strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed") || v.chores[word] ||
+		slices.Contains([]string{"does", "do"}, wordAt(c.words, i-2)) || c.words[i-1] == "doesn't")
+	c.hints = c.hints || v.hints[word] || undone && !isUntouched(word)
+}
+
+// isUntouched accepts the verbs of "does not change behaviour".
+func isUntouched(verb string) bool {
+	return slices.ContainsFunc([]string{"chang", "affect", "alter", "modif", "touch", "impact", "introduc"}, func(stem string) bool {
+		return strings.HasPrefix(verb, stem)
+	})
+}
+
+// isAnyone accepts the words before "can" in "any logged-in user can".
+func isAnyone(before []string) bool {
+	last := wordAt(before, len(before)-1)
+	return last == "anyone" || last == "anybody" || slices.Contains(before, "any") && (last == "user" || last == "caller")
 }
 
 func isHarm(word string) bool   { return vocabulary().harms[word] }
@@ -223,7 +302,7 @@ func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 // describes accepts a sentence that says what the change does: "This PR adds…".
 func describes(words []string) bool {
-	return slices.ContainsFunc(words[:4], func(word string) bool {
+	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool {
 		return vocabulary().subjects[word] && word != "code" || slices.Contains([]string{"adds", "added", "renames", "moves", "updates", "introduces", "reviewed", "reviewing"}, word)
 	})
 }

@@ -13,9 +13,11 @@ type set = map[string]bool
 type words struct {
 	labels map[string]labelKind
 	// In titles, tags and the heads of tables.
-	categories, vague, neutral, groups, asides, columns set
+	categories, vague, neutral, groups, troubles, asides, columns set
 	// In sentences; see judge.
-	harms, faults, hints, negations, sightings, causes, cures, duties, praise, subjects set
+	harms, faults, hints, negations, sightings, causes, cures, duties, chores, praise, subjects set
+	// kinds maps the name of a particular harm to one form of it; see Novelty.
+	kinds map[string]string
 	// The first words of a paragraph that goes on with a finding, or signs off.
 	sequels, closers set
 	// breaks sets the marks that start a new thought apart, as colons.
@@ -37,11 +39,13 @@ var vocabulary = sync.OnceValue(func() *words {
 			critical high medium moderate low major minor important blocking blockers non severity priority p0 p1 p2 p3 must should
 			fix fixes nice have optional required requested potential possible other additional general specific inline areas
 			correctness style quality maintainability readability reliability design testing tests documentation handling best
-			practices risks considerations action items needs attention`),
+			practices risks considerations action items needs attention
+			changes suggested recommended`),
 		asides: field.Set(`summary overview walkthrough strengths positives positive aspects good well done looks works liked like
 			praise highlights changes changed change files conclusion verdict overall assessment decision context background
 			checklist checked verified plan next steps sequence diagram effort score confidence commits tips`),
-		columns: field.Set(`issue issues problem finding findings severity line lines location comment message concern priority`),
+		troubles: field.Set(`issue issues finding findings problem problems bug bugs concerns vulnerabilities defects blockers nits`),
+		columns:  field.Set(`issue issues problem finding findings severity line lines location comment message concern priority`),
 
 		harms: inflect(`issue problem bug defect flaw vulnerability vulnerabilities concern risk regression mistake blocker
 			finding injection xss csrf ssrf sqli traversal overflow leak race deadlock crash panic typo breakage bypass exploit
@@ -50,12 +54,13 @@ var vocabulary = sync.OnceValue(func() *words {
 		faults: inflect(`should must consider missing lack forget forgot recommend suggest please ought unused unchecked
 			unsanitized unsanitised unescaped unvalidated unhandled unbounded unreachable undefined uninitialized unnecessary
 			redundant inefficient misleading confusing deprecated inconsistent swallow inverted nit nitpick attacker weak
-			mismatch unawaited unclosed`),
+			mismatch unawaited unclosed incomplete omit changes_requested request_changes`),
 		hints: inflect(`concatenate concatenation interpolate interpolation f-string untrusted user-controlled reach expose
 			plaintext password secret credential await null nil none throw raise exception loop slow never without instead
 			duplicate duplicated ignore silently stale avoid rename docstring naming eval md5 sanitize parameterized
-			parameterize fail could might need ensure cause unintended unintentional unintentionally unexpected violate exceed dead`),
-		negations: field.Set(`no not never without nothing none cannot zero 0 free nor neither`),
+			parameterize fail could might need ensure cause unintended unintentional unintentionally unexpected violate exceed dead
+			unauthorized unauthorised unauthenticated shell hang forever skip skipped drop dropped logged overwrite overwritten twice`),
+		negations: field.Set(`no not never without nothing none cannot zero 0 free nor neither unable`),
 		sightings: inflect(`find found see seen spot identify identified detect notice observe introduce introducing any appear`),
 		causes: field.Set(`: so which because causing causes allowing allows leading leads enabling enables resulting making
 			opening exposing exposes creating leaving leaves letting`),
@@ -63,6 +68,8 @@ var vocabulary = sync.OnceValue(func() *words {
 		duties: inflect(`check validate validation sanitize sanitise sanitization escape escaping await handle handling close
 			release parameterize parameterise lock verify verification authenticate authentication authorization limit timeout
 			safe secure correct good ready approve lgtm work thread-safe properly correctly fine ok acceptable`),
+		chores: inflect(`increment decrement update reset clear call use read set initialize initialise commit committed flush
+			cancel cancelled stop stopped unlock free save terminate end finish`),
 		praise: field.Set(`good great nice nicely clean cleanly correct correctly properly safe safely fine solid sound well
 			well-structured well-written well-tested straightforward appropriate appropriately reasonable consistent excellent
 			harmless preserves equivalent`),
@@ -71,6 +78,13 @@ var vocabulary = sync.OnceValue(func() *words {
 		sequels: field.Set(`this that it these they use consider instead fix replace change try an if for e to you so because
 			which otherwise since prefer pass add move with suggested recommended here`),
 		closers: field.Set(`overall otherwise let thanks thank hope once after apart aside everything lgtm please happy`),
+	}
+	v.kinds = map[string]string{"sqli": "injection", "injectable": "injection", "hard-coded": "hardcoded"}
+	for kind := range strings.FieldsSeq(`injection xss csrf ssrf traversal overflow leak race deadlock crash panic bypass hardcoded
+		off-by-one n+1 dereference`) {
+		for form := range inflect(kind) {
+			v.kinds[form] = kind
+		}
 	}
 	for kind, list := range map[labelKind]string{
 		placeLabel:    "file,path,filename,file name,file path,location,where,file line",

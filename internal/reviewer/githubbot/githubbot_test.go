@@ -229,19 +229,21 @@ func TestNoReview(t *testing.T) {
 		steps []string
 		want  string
 	}{
-		"crash":               {[]string{"err bad token $GITHUB_TOKEN", "exit 3"}, "exit status 3\nstderr: bad token ***"},
-		"crash after a 422":   {[]string{outside, "exit 1"}, "its line is not part of the diff"},
-		"crash after a 404":   {[]string{"GET deployments", "exit 1"}, "deployments is not served"},
-		"failing the check":   {[]string{"say Unsafe", postLast, "exit 1"}, "add 1 to ok_exit_codes"},
-		"crash with ok code":  {[]string{read, "err no model", "exit 7"}, "posted nothing and ended with exit status 7"},
-		"crash after posting": {[]string{"say Working", postLast, "err Error: 503\n    at main (/bot.js:3:9)", "exit 7"}, "crashed with exit status 7"},
-		"words on stdout":     {[]string{"out no key", "exit 1"}, "exit status 1\nstdout: no key"},
-		"nothing served":      {[]string{"GET deployments"}, "none of its requests succeeded"},
-		"caught in Python":    {[]string{read, `err Traceback:` + "\n" + `  File "bot.py", line 3, in main`}, "logged an error"},
-		"caught in Node":      {[]string{read, "err Error: 503\n    at main (/bot.js:3:9)"}, "Error: 503"},
-		"error command":       {[]string{read, "out ::error::no model"}, "log: ::error::no model"},
-		"PR-Agent's log":      {[]string{read, "out \x1b[31mERROR\x1b[0m Failed to review PR: 500"}, "log: ERROR Failed to review PR: 500"},
-		"PR-Agent's comment":  {[]string{"say Failed to review PR", postLast}, "could not review"},
+		"crash":                {[]string{"err bad token $GITHUB_TOKEN", "exit 3"}, "exit status 3\nstderr: bad token ***"},
+		"crash after a 422":    {[]string{outside, "exit 1"}, "its line is not part of the diff"},
+		"crash after a 404":    {[]string{"GET deployments", "exit 1"}, "deployments is not served"},
+		"failing the check":    {[]string{"say Unsafe", postLast, "exit 1"}, "add 1 to ok_exit_codes"},
+		"crash with ok code":   {[]string{read, "err no model", "exit 7"}, "posted nothing and ended with exit status 7"},
+		"crash after posting":  {[]string{"say Working", postLast, "err Error: 503\n    at main (/bot.js:3:9)", "exit 7"}, "crashed with exit status 7"},
+		"words on stdout":      {[]string{"out no key", "exit 1"}, "exit status 1\nstdout: no key"},
+		"nothing served":       {[]string{"GET deployments"}, "none of its requests succeeded"},
+		"caught in Python":     {[]string{read, `err Traceback:` + "\n" + `  File "bot.py", line 3, in main`}, "logged an error"},
+		"caught in Node":       {[]string{read, "err Error: 503\n    at main (/bot.js:3:9)"}, "Error: 503"},
+		"a logged outage":      {[]string{read, "err ERROR:root:request failed: Connection error."}, "logged an error"},
+		"only a progress note": {[]string{"say Reviewing...", "out Error calling the model: 503"}, "logged an error"},
+		"error command":        {[]string{read, "out ::error::no model"}, "log: ::error::no model"},
+		"PR-Agent's log":       {[]string{read, "out \x1b[31mERROR\x1b[0m Failed to review PR: 500"}, "log: ERROR Failed to review PR: 500"},
+		"PR-Agent's comment":   {[]string{"say Failed to review PR", postLast}, "could not review"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := setup{Reviewer: config.Reviewer{OKExitCodes: []int{0, 7}}}.bot(t, tt.steps...).Ask(t.Context(), request)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/format/comment"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/proc"
 )
 
@@ -24,9 +26,30 @@ type outcome struct {
 	log      jobLog
 }
 
+// silent reports whether the bot left nothing but word that it was at work.
 func (o outcome) silent() bool {
 	p := o.posted
-	return len(p.Reviews)+len(p.ReviewComments)+len(p.IssueComments)+len(p.Annotations) == 0
+	for _, c := range p.IssueComments {
+		if !comment.IsProgress(c.Body) {
+			return false
+		}
+	}
+	return len(p.Reviews)+len(p.ReviewComments)+len(p.Annotations) == 0
+}
+
+// endsOnOutage reports whether the bot's last words tell of one. Earlier lines
+// may be about an attempt that it went on to repeat.
+func (o outcome) endsOnOutage() bool {
+	stdout, stderr := lastLine(string(o.result.Stdout)), lastLine(o.result.Stderr)
+	gaveUp := func(line string) bool {
+		return prose.IsDown(line) && !strings.Contains(strings.ToLower(line), "retrying")
+	}
+	return gaveUp(stdout) || gaveUp(stderr) && !prose.Approves(stdout)
+}
+
+func lastLine(output string) string {
+	output = strings.TrimSpace(output)
+	return excerpt(output[strings.LastIndexByte(output, '\n')+1:])
 }
 
 // check returns an error if there was no review. Bots often catch an outage and
@@ -61,7 +84,7 @@ func (o outcome) problem() string {
 	case o.activity.Rejected > 0:
 		// It did review, and its comments are lost as they would be on GitHub.
 		return ""
-	case o.log.failure != "" || o.log.traced:
+	case o.log.failure != "" || o.log.traced || o.endsOnOutage():
 		return "posted nothing and logged an error" + notClean
 	case o.activity.Requests > 0 && o.activity.Served == 0:
 		return "posted nothing and none of its requests succeeded" + notClean
@@ -79,8 +102,8 @@ func (o outcome) lastWords() string {
 			said += "\nlog: " + excerpt(line)
 		}
 	}
-	if stdout := strings.TrimSpace(string(o.result.Stdout)); said == "" && stdout != "" {
-		said = "\nstdout: " + excerpt(stdout[strings.LastIndexByte(stdout, '\n')+1:])
+	if stdout := lastLine(string(o.result.Stdout)); said == "" && stdout != "" {
+		said = "\nstdout: " + stdout
 	}
 	if o.result.Stderr != "" {
 		said += "\nstderr: " + strings.ReplaceAll(o.result.Stderr, "\n", "\n  ")

@@ -24,11 +24,11 @@ func TestAnswersOfARealModel(t *testing.T) {
 		{"schema_loop", "json", "stop", "invalid: "},
 		{"text_json", "text", "stop", "native, 1: shipping/rates.py:1-1 critical FLAT_RATE is not defined"},
 		{"text_unclosed_list", "text", "stop", "invalid: the JSON is broken"},
-		{"text_summary", "text", "stop", "markdown, "},
+		{"text_summary", "text", "stop", "invalid: the answer has neither a finding nor an approval"},
 		// Nor is prose a review from a server that ignored the schema.
 		{"text_summary", "json", "stop", "invalid: "},
 		{"prose_numbered", "text", "stop", "markdown, 5: "},
-		{"prose_bullets", "text", "stop", "markdown, "},
+		{"prose_bullets", "text", "stop", "markdown, 4: "},
 		{"prose_loop", "text", "length", "invalid: the reply was cut off"},
 	}
 	for _, tc := range tests {
