@@ -21,7 +21,7 @@ func verdictWord(r *report.Report) string {
 	return "MEASURED"
 }
 
-// headlines returns at least one sentence, since a baseline has none of its own.
+// headlines returns at least one sentence, which a measured report may lack.
 func headlines(r *report.Report) []string {
 	if len(r.Headlines) > 0 {
 		return r.Headlines

@@ -1,6 +1,6 @@
 // The grid of fixtures by trial, with its filters.
 
-const GRID_PAGE = 150;
+const GRID_PAGE = 40;
 const GRID_TRIALS = 30;
 
 /** A comparison or a baseline judges no fixture. @param {Row} row */
@@ -24,7 +24,7 @@ function cells(row, side, address) {
 /** @param {Row} row */
 function gridRow(row) {
   const address = link({ fixture: row.name });
-  return h("tr", "", h("th", { scope: "row" }, statusBadge(row), h("a", { class: "name", href: address }, row.name)),
+  return h("tr", "", h("th", { scope: "row" }, h("span", "label", statusBadge(row), h("a", { class: "name", href: address }, row.name))),
     hasBefore && cells(row, 0, address), cells(row, 1, address));
 }
 
@@ -33,7 +33,11 @@ function gridView() {
   const search = h("input", {
     id: "search", type: "search", placeholder: "Search names, comments and code", "aria-label": "Search fixtures", autocomplete: "off",
     input: () => amend({ q: search.value }),
-    keydown: (event) => /** @type {KeyboardEvent} */ (event).key === "Enter" && body.querySelector("a")?.click(),
+    keydown: (event) => {
+      if (/** @type {KeyboardEvent} */ (event).key !== "Enter") return;
+      update(currentRoute()); // the last letter's hashchange may still be to come
+      body.querySelector("a")?.click();
+    },
   });
   const shows = SHOWS.map((show) => ({ ...show, total: report.fixtures.filter(show.holds).length }))
     .filter(({ key, total }) => total > 0 || key === "")
@@ -64,6 +68,11 @@ function gridView() {
     fill(more, `Show more (${number(left)} left)`).hidden = left === 0;
     return rows.at(0);
   }
+
+  // Scrolling to the end adds rows too, unless the button was reached by keyboard.
+  new IntersectionObserver((entries) => {
+    if (entries.some((entry) => entry.isIntersecting) && document.activeElement !== more) extend();
+  }, { root: scroller, rootMargin: "200px" }).observe(more);
 
   /** @param {Route} route */
   function update(route) {

@@ -58,7 +58,7 @@ function groupsView() {
     if (rows.length === 0) return [];
     return [
       h("table", "rates",
-        h("thead", "", h("tr", "", h("th", "", title), h("th", "plot", h("span", "scale", h("span", "", "0"), h("span", "", "50"), h("span", "", "100%"))),
+        h("thead", "", h("tr", "", h("th", "", title), h("th", "plot", h("span", "scale", h("span", "", "0"), h("span", "", "50"), h("span", "", "100"))),
           compared && h("th", "n", report.sides[0]), h("th", "n last", report.sides[1]))),
         h("tbody", "", rows)),
       foldAfter(rows, limit),

@@ -23,6 +23,7 @@ function explainVerdict() {
   report.headlines.forEach((headline, i) => {
     const shift = shifts.get(headline);
     if (shift) items[i].append(...shiftEvidence(shift));
+    else if (i > 0 && report.verdict === "measured") items[i].className = "minor";
   });
   const more = foldAfter(items, 4);
   if (more) byId("verdict").append(more);

@@ -1,0 +1,89 @@
+//go:build integration
+
+package browser_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image"
+	"image/draw"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+var screenshots = flag.String("screenshots", "", "write screenshots to this `folder`, given as an absolute path")
+
+// TestScreenshots makes pictures to look at after a change to the page. Its
+// report.png is the one in docs.
+func TestScreenshots(t *testing.T) {
+	if *screenshots == "" {
+		t.Skip("no -screenshots folder")
+	}
+	s := newStory(t, "all", time.Second)
+	b := newTab(t)
+	save := func(name string, picture image.Image) {
+		var data bytes.Buffer
+		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&data, picture); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), data.Bytes(), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const fixturePage = "fail.html#fixture=" + regressed + "&trial=2"
+	for _, shot := range []struct {
+		name, page, scheme string
+		width              int64
+	}{
+		{"overview", "fail.html", "light", 1280},
+		{"fixture", fixturePage, "dark", 1280},
+		{"compare", "compare.html", "dark", 1280},
+		{"baseline", "baseline.html", "light", 900},
+		{"phone", "pass.html", "light", 390},
+		{"phone-fixture", fixturePage, "light", 390},
+	} {
+		b.prefer(shot.scheme)
+		b.do(chromedp.EmulateViewport(shot.width, 1400))
+		b.open(s.path(shot.page))
+		save(shot.name, b.picture())
+	}
+
+	// Three bands: the verdict, recall with the grid, and a fixture at its defect.
+	const width, margin, fixtureBand = 1200, 6, 420
+	edge := func(selector, side string) int {
+		return eval[int](b, "Math.round(document.querySelector('"+selector+"').getBoundingClientRect()."+side+")")
+	}
+	bands, height := image.NewRGBA(image.Rect(0, 0, width, 2000)), 0
+	add := func(top, bottom int) {
+		draw.Draw(bands, image.Rect(0, height, width, height+bottom-top), b.picture(), image.Pt(0, top), draw.Src)
+		height += bottom - top
+	}
+	b.do(chromedp.EmulateViewport(width, 1400))
+	b.open(s.path("fail.html"))
+	add(0, edge("#verdict", "bottom")+margin)
+	add(edge("#grid", "top")-margin, edge("#grid", "bottom")+margin)
+	b.do(chromedp.EmulateViewport(width, 600))
+	b.open(s.path(fixturePage))
+	eval[bool](b, fmt.Sprintf("scrollBy(0, %d), true", edge(".expected", "top")-edge(".pickers", "height")-60))
+	add(0, fixtureBand)
+	save("report", bands.SubImage(image.Rect(0, 0, width, height)))
+}
+
+func (b *tab) picture() image.Image {
+	b.t.Helper()
+	data, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	picture, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return picture
+}
