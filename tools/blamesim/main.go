@@ -22,6 +22,6 @@ func main() {
 	fmt.Print("| Case | Exactly right | Names an innocent hunk | Names nothing | Says upstream | Mean calls |\n|---|--:|--:|--:|--:|--:|\n")
 	for _, c := range sim.Cases() {
 		f := c.Measure(*runs, *seed)
-		fmt.Printf("| %s | %.1f%% | %.1f%% | %.1f%% | %.1f%% | %.0f |\n", c.Name, 100*f.Exact, 100*f.Innocent, 100*f.Silent, 100*f.Upstream, f.Calls)
+		fmt.Printf("| %s | %.2f%% | %.2f%% | %.2f%% | %.2f%% | %.0f |\n", c.Name, 100*f.Exact, 100*f.Innocent, 100*f.Silent, 100*f.Upstream, f.Calls)
 	}
 }

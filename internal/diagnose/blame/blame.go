@@ -28,8 +28,8 @@ type plan struct {
 	lost  []*loss
 	// regressed is the number of lost fixtures before they were sampled.
 	regressed int
-	// series keeps the answers that were cached for an earlier red run out of this
-	// one's search, since the model may have changed in between.
+	// series keeps the answers that were cached for an earlier regression out of
+	// this one's search, since the model may have changed in between.
 	series string
 	result *Result
 }
@@ -40,7 +40,7 @@ func Prepare(ctx context.Context, ss *suite.Session, o diagnose.Options, against
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Lab: l, against: against, series: "blame", result: &Result{Verdict: Inconclusive, Fixtures: []string{}, Culprits: []Culprit{}}}
+	p := &plan{Lab: l, against: against, series: "blame/" + l.Snapshot.ID, result: &Result{Verdict: Inconclusive, Fixtures: []string{}, Culprits: []Culprit{}}}
 	if p.cases, err = l.LoadBase(); err != nil {
 		return nil, err
 	}

@@ -65,6 +65,9 @@ func (p *plan) blameUpstream(ctx context.Context, t *trials, found *search.Resul
 	default:
 		r.Verdict, r.Upstream = Upstream, p.names(found.Upstream)
 		r.Headlines = append(r.Headlines, fact+" The change is upstream: in the model, a dependency, or a file that watch does not name.")
+		if p.against != "" {
+			r.Notes = append(r.Notes, "an edit from before "+p.against+" would look the same; try an earlier revision")
+		}
 	}
 	return nil
 }

@@ -237,10 +237,13 @@ func (v Variant) Key() string {
 // Calls returns how many trials a search is likely to take for one cause, and
 // the most that it can take for one.
 func Calls(edits, fixtures int) (likely, most int) {
+	const perStep, perTest, perFixture = 10, 30, 2
+	if edits == 0 {
+		return perStep + fixtures*perFixture, lastLook + maxFocus + fixtures*maxCheck
+	}
 	steps := 1
 	for n := 1; n < edits; n *= 2 {
 		steps++
 	}
-	const perStep, perTest, perFixture = 10, 30, 2
 	return 2*perTest + steps*perStep + fixtures*perFixture, 4*(lastLook+maxFocus) + steps*(maxStep+maxFocus) + fixtures*maxCheck
 }
