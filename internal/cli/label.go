@@ -85,21 +85,23 @@ It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
 		if walk {
 			refused = session.Walk(cmd.Context(), a.stdin, out)
 		} else {
-			refused = session.File(ids, as, entry)
+			refused = session.File(cmd.Context(), ids, as, entry)
 		}
 		result, err := session.Result(cmd.Context())
-		switch {
-		case err != nil || refused != nil && len(result.Filed) == 0:
+		if err != nil || refused != nil && len(result.Filed) == 0 {
 			return errors.Join(refused, err)
+		}
+		unsaved := a.writeJSON(jsonPath, result)
+		switch {
 		case walk:
 			result.Summarise(out)
 		case as != "":
 			result.ShowFiled(out)
 			result.Summarise(out)
-		default:
+		case jsonPath != "-":
 			result.List(out)
 		}
-		return errors.Join(out.Flush(), a.writeJSON(jsonPath, result), refused)
+		return errors.Join(out.Flush(), unsaved, refused)
 	}
 	return cmd
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 )
 
-// A decision is the answer to an item. Target is set for This and Not.
+// A decision is the answer to an item. Target is set for This and Not, and for Noise
+// where a must_not_flag entry is in doubt.
 type decision struct {
 	item   *Item
 	as     Choice
@@ -76,9 +77,6 @@ func (dr *draft) begin() error {
 	case Allowed:
 		dr.target = dr.entryIn(mayFlag)
 	case Noise:
-		if c := dr.item.Candidate; c != nil && c.List == mustNotFlag {
-			dr.target = refTo(dr.fixture, mustNotFlag, c.Entry)
-		}
 		if dr.target == (ref{}) {
 			dr.target = dr.entryIn(mustNotFlag)
 		}
@@ -215,7 +213,7 @@ func (dr *draft) settle() {
 			if other != dr.target {
 				dr.teach(r, at)
 			}
-			if dr.overrides(other, at) {
+			if dr.overrides(other, r.Message) {
 				dr.deny(other, r.Message)
 			}
 		}
@@ -223,10 +221,10 @@ func (dr *draft) settle() {
 }
 
 // overrides reports whether the entry that gave a finding of the item its role has
-// to give way to the target. A defect for which it was a sure hit keeps it.
-func (dr *draft) overrides(other ref, at spot) bool {
+// to give way to the target. A defect keeps a message that was ever a sure hit.
+func (dr *draft) overrides(other ref, message string) bool {
 	if other.list == mustFlag {
-		return other != dr.target && !dr.sureHit(other, at)
+		return other != dr.target && !dr.needs(other, message)
 	}
 	return other.list == mustNotFlag && dr.target.list != mustNotFlag
 }

@@ -33,7 +33,9 @@ type Item struct {
 	// Candidate is the entry in doubt or else the closest defect, if there is one.
 	Candidate *Candidate `json:"candidate"`
 
-	sheet   *sheet
+	sheet *sheet
+	// shown has the labels as they were when the item was made.
+	shown   *fixture.Fixture
 	remarks []*remark
 	rank    int
 }
@@ -72,7 +74,7 @@ func (c *Candidate) confidence() float64 {
 }
 
 func (sh *sheet) newItem(remarks []*remark) *Item {
-	item := &Item{ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled, sheet: sh, remarks: remarks, rank: stray}
+	item := &Item{ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled, sheet: sh, shown: sh.fixture, remarks: remarks, rank: stray}
 	var doubt *match.Doubt
 	var doubted spot
 	trials := map[int]bool{}
@@ -135,7 +137,7 @@ func (sh *sheet) candidates(at spot, list string) []*Candidate {
 // where it makes its own. Only a doubt, or there being one defect, is ground to
 // guess.
 func (item *Item) target(as Choice, id string) (ref, error) {
-	f := item.sheet.fixture
+	f := item.shown
 	switch {
 	case as != This && as != Not:
 		return ref{}, nil
@@ -160,5 +162,5 @@ func idsOf(entries []fixture.Entry) string {
 	for i, e := range entries {
 		ids[i] = e.ID
 	}
-	return plain.Line(plain.List(ids, 20))
+	return plain.List(ids, 20)
 }

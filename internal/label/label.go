@@ -8,6 +8,7 @@ package label
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/parallel"
+	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -101,9 +103,9 @@ func (ss *Session) command(args ...string) string {
 }
 
 // File files the items with the given IDs. Entry is an entry's ID, or "". Nothing
-// is written unless all the IDs are sound; after that, the decisions before one
-// that is refused stand.
-func (ss *Session) File(ids []string, as Choice, entry string) error {
+// is written unless all the IDs are sound; after that, a refusal stops only its own
+// item.
+func (ss *Session) File(ctx context.Context, ids []string, as Choice, entry string) error {
 	var decisions []decision
 	for _, id := range ids {
 		item, err := ss.find(id)
@@ -112,18 +114,22 @@ func (ss *Session) File(ids []string, as Choice, entry string) error {
 		}
 		target, err := item.target(as, entry)
 		if err != nil {
-			return fmt.Errorf("%s: %w", id, err)
+			return fmt.Errorf("%s: %s", id, plain.Line(err.Error()))
 		}
 		if !slices.ContainsFunc(decisions, func(d decision) bool { return d.item == item }) {
 			decisions = append(decisions, decision{item, as, target})
 		}
 	}
+	var refusals []error
 	for _, d := range decisions {
+		if ctx.Err() != nil {
+			return errors.Join(append(refusals, fmt.Errorf("interrupted before %s was filed", d.item.ID))...)
+		}
 		if _, err := ss.decide(d); err != nil {
-			return fmt.Errorf("%s was not filed: %w", d.item.ID, err)
+			refusals = append(refusals, fmt.Errorf("%s was not filed: %s", d.item.ID, plain.Text(err.Error())))
 		}
 	}
-	return nil
+	return errors.Join(refusals...)
 }
 
 // A Result is what a session did, and what is left. Its JSON names are public.

@@ -32,10 +32,24 @@ func (dr *draft) sureHit(r ref, at spot) bool {
 		!slices.ContainsFunc(doubtsAt(dr.sheet.results, at), func(d match.Doubt) bool { return refOf(d) == r })
 }
 
+// needs reports whether a defect owes a sure hit to a message.
+func (dr *draft) needs(r ref, message string) bool {
+	for i, before := range dr.sheet.results {
+		if r.index >= len(before.MustFlag) {
+			break
+		}
+		if j := before.MustFlag[r.index].Finding; dr.sureHit(r, spot{i, j}) && fold(before.Findings[j].Message) == fold(message) {
+			return true
+		}
+	}
+	return false
+}
+
 // mayLose reports whether a finding may stop meeting an entry. The item's may, once
 // it is said not to be about that entry, and so may a guess, which learns from it.
 func (dr *draft) mayLose(r ref, at spot) bool {
-	return dr.denied[r] && (dr.about(dr.sheet.answers[at.answer].findings[at.finding]) || dr.wasGuess(r, at))
+	own := dr.about(dr.sheet.answers[at.answer].findings[at.finding])
+	return dr.denied[r] && (own && (dr.as == Not || !dr.sureHit(r, at)) || dr.wasGuess(r, at))
 }
 
 // protect adds the examples and counterexamples that keep other findings in their

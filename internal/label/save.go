@@ -39,13 +39,15 @@ func (ss *Session) decide(d decision) (*Filing, error) {
 	if err := ss.checkOwn(sh); err != nil {
 		return nil, err
 	}
-	shown := sh.fixture
 	before, err := sh.reload()
 	if err != nil {
 		return nil, err
 	}
-	if sh.fixture != shown && d.target != (ref{}) {
-		if d.target = follow(d.target, shown, sh.fixture); d.target == (ref{}) {
+	if c := d.item.Candidate; d.as == Noise && c != nil && c.List == mustNotFlag {
+		d.target = c.ref
+	}
+	if d.target != (ref{}) {
+		if d.target = follow(d.target, d.item.shown, sh.fixture); d.target == (ref{}) {
 			return nil, fmt.Errorf("%s: the entry was edited meanwhile; look at it again", sh.path())
 		}
 	}
@@ -127,19 +129,22 @@ func (sh *sheet) reload() ([]byte, error) {
 	return data, err
 }
 
-// follow finds an entry again in labels that have been edited, or returns none.
+// follow finds an entry again in labels that may have been edited, or returns none.
 func follow(r ref, old, edited *fixture.Fixture) ref {
-	i := slices.IndexFunc(*edited.Entries(r.list), func(e fixture.Entry) bool {
+	same := func(e fixture.Entry) bool {
 		was := *r.in(old)
-		// Its position may have moved, and another process may have added to it.
+		// Its position may have moved, and other decisions may have added to it.
 		was.ID, was.AlsoAt, was.Counterexamples = e.ID, e.AlsoAt, e.Counterexamples
 		e.Examples = e.Examples[:min(len(e.Examples), len(was.Examples))]
 		return edit.Equal(&was, &e)
-	})
-	if i < 0 {
-		return ref{}
 	}
-	return ref{r.list, i}
+	if named := refTo(edited, r.list, r.in(old).ID); named != (ref{}) && same(*named.in(edited)) {
+		return named
+	}
+	if i := slices.IndexFunc(*edited.Entries(r.list), same); i >= 0 {
+		return ref{r.list, i}
+	}
+	return ref{}
 }
 
 // swap replaces a file's content, if that is still what it was.

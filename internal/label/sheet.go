@@ -4,12 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/parallel"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -151,9 +153,10 @@ func (sh *sheet) set(f *fixture.Fixture, results []match.Result) {
 // score matches every answer under the labels of f.
 func (sh *sheet) score(f *fixture.Fixture) []match.Result {
 	results := make([]match.Result, len(sh.answers))
-	for i, a := range sh.answers {
-		results[i] = sh.matcher.Match(f, a.findings, a.lacks, sh.verdict)
-	}
+	_ = parallel.Each(len(results), runtime.GOMAXPROCS(0), func(i int) error {
+		results[i] = sh.matcher.Match(f, sh.answers[i].findings, sh.answers[i].lacks, sh.verdict)
+		return nil
+	})
 	return results
 }
 
@@ -171,8 +174,9 @@ func (sh *sheet) alone(at spot, entries ...fixture.Entry) []match.Catch {
 
 // inPlace reports whether a finding is where e wants it.
 func (sh *sheet) inPlace(at spot, e *fixture.Entry) bool {
-	// The empty keyword always holds, and leaves something to check.
-	return sh.alone(at, fixture.Entry{Place: e.Place, AlsoAt: e.AlsoAt, Keywords: []string{""}})[0].Caught
+	// The keyword is sure to hold, and leaves something to check where no place is.
+	own := []string{sh.answers[at.answer].findings[at.finding].Message}
+	return sh.alone(at, fixture.Entry{Place: e.Place, AlsoAt: e.AlsoAt, Keywords: own})[0].Caught
 }
 
 // missingPlace returns the place that e lacks to take in a finding. There is none
