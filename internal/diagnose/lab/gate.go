@@ -69,7 +69,7 @@ func (l *Lab) Gate(ctx context.Context, v *Variant, cases []*assess.Case, hasty 
 		}
 		g.Cases, seen[c.Fixture.Hash] = append(g.Cases, trial), true
 	}
-	e := assess.New(g.Cases, l.Session.Fixtures, l.Config, 0)
+	e := assess.New(g.Cases, l.Fixtures, l.Config, 0)
 	for want := e.Needs(); want != nil && err == nil; want = e.Want() {
 		if err = l.Fill(ctx, v, e.Samples(), want); hasty && len(gate.Decide(e.Fixtures(), e.Settings()).Regressions) > 0 {
 			break
