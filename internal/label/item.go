@@ -103,8 +103,11 @@ func (sh *sheet) newItem(remarks []*remark) *Item {
 	for i, c := range sh.candidates(at, mustFlag) {
 		closeness := c.confidence()
 		if e := &sh.fixture.MustFlag[i]; sh.inPlace(at, e) {
-			if closeness++; len(e.Places()) > 0 && !sh.results[at.answer].MustFlag[i].Caught {
-				item.rank = nearMiss
+			closeness++
+			for trial := range trials {
+				if len(e.Places()) > 0 && !sh.results[trial].MustFlag[i].Caught {
+					item.rank = nearMiss
+				}
 			}
 		}
 		if closeness > best {
