@@ -148,6 +148,19 @@ func TestAnErrorIsNoMissButAnInvalidAnswerIs(t *testing.T) {
 	}
 }
 
+func TestOneLuckyCatchIsNoRecallToLose(t *testing.T) {
+	calls := 0
+	r := run(t, open(t, 1), Options{Variants: []string{"comment"}}, func(req reviewer.Request) (string, error) {
+		if calls++; calls == 1 || told(req) {
+			return answer(true)
+		}
+		return "", nil
+	})
+	if r.Conclusive() || !strings.Contains(strings.Join(r.Notes, ""), "invalid answers to unchanged fixtures") {
+		t.Errorf("%q, %q", r.Headlines, r.Notes)
+	}
+}
+
 func TestSaveKeepsAFewThatFailAgain(t *testing.T) {
 	s, o := open(t, 8), Options{Variants: []string{"comment"}, Save: true}
 	unlucky := 0

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,7 +23,8 @@ func (p *plan) conclude(r *Result) {
 	var doubted, weak []string
 	measured, lost := 0, false
 	for _, o := range r.Variants {
-		if o.Status != Measured {
+		// Where nothing was caught unchanged, no loss could have shown.
+		if o.Status != Measured || o.Before.Count == 0 {
 			continue
 		}
 		measured, lost = measured+1, lost || len(o.Lost) > 0
@@ -50,6 +52,9 @@ func (p *plan) conclude(r *Result) {
 		r.Notes = append(r.Notes, fmt.Sprintf("spent nothing on variants of %s that the reviewer never caught unchanged: %s",
 			plain.Count(n, "fixture"), plain.List(r.NeverCaught, 8)))
 	}
+	if note := p.invalidUnchanged(); note != "" {
+		r.Notes = append(r.Notes, note)
+	}
 	p.judge(r, measured)
 
 	if len(doubted) > 0 && r.Conclusive() && 3*p.trials <= runlog.MaxTrials {
@@ -63,6 +68,19 @@ func (p *plan) conclude(r *Result) {
 	}
 }
 
+// invalidUnchanged tells of the invalid answers to unchanged fixtures, or returns "".
+func (p *plan) invalidUnchanged() string {
+	count, why := 0, ""
+	for _, s := range p.subjects {
+		count += s.screen.Invalid.Trials + s.control.Invalid.Trials
+		why = cmp.Or(why, s.screen.Invalid.Why, s.control.Invalid.Why)
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s to unchanged fixtures counted as missing every defect: %s", plain.Count(count, "invalid answer"), why)
+}
+
 // judge sets the verdict, given how many variants were measured.
 func (p *plan) judge(r *Result, measured int) {
 	switch {
@@ -72,7 +90,7 @@ func (p *plan) judge(r *Result, measured int) {
 	case len(p.subjects) == 0:
 		r.gaps = append(r.gaps, "no variant could reach the reviewer")
 	default:
-		r.gaps = append(r.gaps, "the reviewer caught no defect even unchanged, so it has no recall to lose")
+		r.gaps = append(r.gaps, "the reviewer missed the defects even unchanged, so it has no recall to lose")
 		r.Next = append(r.Next, report.Step{Why: "To see why", Command: p.Command("run", p.options.Reviewer)})
 	}
 	r.Verdict = report.Measured
