@@ -113,7 +113,7 @@ func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 func (f *fault) outOfQuota() bool {
 	switch f.status {
 	case http.StatusPaymentRequired:
-		return f.wait == 0 // OpenRouter asks for a pause while calls under way hold the credit.
+		return f.wait == 0 || f.is("billing_error") // OpenRouter asks for a pause while calls under way hold the credit.
 	case http.StatusBadRequest:
 		if f.says("credit balance", "usage limit", "spend limit") {
 			return true

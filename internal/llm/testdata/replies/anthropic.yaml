@@ -45,8 +45,9 @@
   want: {kind: fatal, error: quota or credit is spent}
 - name: billing
   status: 402
+  headers: {Retry-After: "20"}
   body: '{"type":"error","error":{"type":"billing_error","message":"Payment failed"}}'
-  want: {kind: fatal, error: quota or credit is spent}
+  want: {kind: fatal, wait: 20s, error: quota or credit is spent}
 - name: rejected key
   status: 401
   body: '{"type":"error","error":{"type":"authentication_error","message":"invalid x-api-key"}}'
