@@ -26,7 +26,8 @@ def find_user(conn, name):
     audit(conn)
     return row.id
 `
-	other = `
+	lifetime = "void init(struct s *s)\n{\n\ts->a = alloc();\n}\n\nvoid drop(struct s *s)\n{\n\tfree(s->a);\n\tfree(s);\n}\n"
+	other    = `
 
 def list_teams(conn):
     return conn.execute("SELECT * FROM teams ORDER BY title")
@@ -125,6 +126,19 @@ func TestFind(t *testing.T) {
 		"guard added by a later line": {root, guilty, swap("Log", "    audit(conn)\n", "    audit(conn)\n    log.debug('searched')\n"), addGuard},
 		"guard restored": {root, extend("Search", "users.py", strings.Replace(search1, "    return", "    if row is None:\n        return None\n    return", 1)),
 			swap("Guilty", "    if row is None:\n        return None\n", ""), unrelated, addGuard},
+		"guard restored in other words": {root, extend("Search", "users.py", strings.Replace(search1, "    return", "    acl.require(row)\n    return", 1)),
+			swap("Guilty", "    acl.require(row)\n", ""), unrelated, swap("Fix", "    return row.id", "    acl.check(conn, row)\n    return row.id")},
+		"decorator restored with another": {root, extend("Search", "users.py", strings.Replace(search1, "def ", "@login_required\ndef ", 1)),
+			swap("Guilty", "@login_required\n", ""), unrelated, swap("Fix", "def find_user", "@login_required\n@staff\ndef find_user")},
+		"new field not freed": {extend("Start", "s.c", lifetime), swap("Guilty", "alloc();\n", "alloc();\n\ts->label = copy();\n"),
+			swap("Fix", "\tfree(s);", "\tfree(s->label);\n\tfree(s);")},
+		"renamed field not freed": {extend("Guilty", "s.c", strings.Replace(lifetime, "alloc();\n", "alloc();\n\ts->title = copy();\n", 1)),
+			swap("Tidy", "title", "label"), swap("Fix", "\tfree(s);", "\tfree(s->label);\n\tfree(s);")},
+		"a library's field read since": {root, guilty, extend("Size", "users.py", "\n\ndef size(xs):\n    return xs.length\n"),
+			swap("Fix", "    return row.id", "    assert row.length\n    return row.id")},
+		"new constant not handled": {
+			extend("Start", "k.ts", "enum Kind {\n  Book,\n}\n", "p.ts", "function price(k) {\n  switch (k) {\n    case Kind.Book:\n      return 1;\n  }\n}\n"),
+			swap("Guilty", "  Book,\n", "  Book,\n  Game,\n"), swap("Fix the price of games", "return 1;\n", "return 1;\n    case Kind.Game:\n      return 2;\n")},
 		"argument restored": {root, extend("Search", "users.py", search1), swap("Guilty", "audit(conn)", "audit()"), unrelated, swap("Fix", "audit()", "audit(conn)")},
 		"order restored": {root, extend("Search", "users.py", search1),
 			swap("Guilty", "    audit(conn)\n", "", "    query =", "    audit(conn)\n    query ="), unrelated,

@@ -49,10 +49,14 @@ func (s *search) widen(ctx context.Context) error {
 			k.evidence = max(k.evidence, latest)
 		}
 	}
-	w := wantsOf(s.fix)
+	w, members := wantsOf(s.fix), membersOf(s.fix)
 	for _, k := range s.suspects {
-		if !s.ignored[k.Hash] {
-			w.examine(k)
+		if s.ignored[k.Hash] {
+			continue
+		}
+		w.examine(k)
+		if err := s.chargeForgotten(ctx, k, members); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -65,11 +69,12 @@ type wants struct {
 	// dropped holds the names that it removes from a file altogether, and called
 	// the functions whose calls it changes.
 	dropped, called map[string]bool
+	gaps            []gap
 	role            source.Role
 }
 
 func wantsOf(fix *Fix) wants {
-	w := wants{map[string]int{}, map[string]bool{}, map[string]bool{}, source.RoleOf(fix.Files[0].Path())}
+	w := wants{map[string]int{}, map[string]bool{}, map[string]bool{}, gapsOf(fix), source.RoleOf(fix.Files[0].Path())}
 	for n, f := range fix.Files {
 		had := map[string]bool{}
 		eachPhrase(codeOf(f.Old), func(phrase string, _ int) { had[phrase] = true })
@@ -128,6 +133,7 @@ func (w wants) examine(k *suspect) {
 		at    Mark
 		words int
 	}
+	var opened Mark
 	lost, kept := map[string]Mark{}, map[string]bool{}
 	removed, added := map[string]declaration{}, map[string]declaration{}
 	for _, f := range k.patch {
@@ -144,6 +150,14 @@ func (w wants) examine(k *suspect) {
 					lost[phrase] = Mark{Path: f.NewPath, Line: before[last].at, Fixed: fixed}
 				}
 			})
+			for _, g := range w.gaps {
+				if g.path != f.NewPath {
+					continue
+				}
+				if line, ok := g.openedBy(before, after); ok {
+					opened = Mark{Path: f.NewPath, Line: line, Weight: g.weight, Fixed: g.fixed}
+				}
+			}
 			eachPhrase(after, func(phrase string, _ int) { kept[phrase] = true })
 			for _, l := range slices.Concat(before, after) {
 				name := declared(l.words)
@@ -160,6 +174,10 @@ func (w wants) examine(k *suspect) {
 		k.charge(undone/float64(len(w.gained)), lost[phrase])
 	}
 	k.direct = k.direct || 3*len(lost) > len(w.gained)
+	if more := opened.Weight - undone*float64(len(lost))/float64(max(len(w.gained), 1)); more > 0 {
+		k.charge(more, opened)
+		k.direct = k.direct || opened.Weight == emptiedOnly
+	}
 	if k.traced {
 		return // it saw the fixed lines, and so did not overlook them
 	}
