@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/draft"
@@ -114,9 +113,9 @@ func (r *Result) label(fix *origin.Fix, places []fixture.Place, description stri
 	r.Check("Is the defect at %s, and could a reviewer see it from this change?", e.Place)
 	if description == "" && message.Vague(e.Description) {
 		r.Name = strings.Trim(r.Name+"-"+fix.Hash[:7], "-")
-		r.Check("The fix's message says little. Write a description of the defect, or no finding will match it.")
+		r.CheckDescription("The fix's message says little. Write a description of the defect, or no finding will match it.")
 	} else if description == "" {
-		r.Check("The description comes from the fix's message. Does it tell of the defect, as a reviewer would, and not of the repair?")
+		r.CheckDescription("The description comes from the fix's message. Does it tell of the defect, as a reviewer would, and not of the repair?")
 	}
 	r.Name = cmp.Or(r.Name, "fix-"+fix.Hash[:7])
 	if word := giveAway().FindString(r.Diff); word != "" {
@@ -127,39 +126,6 @@ func (r *Result) label(fix *origin.Fix, places []fixture.Place, description stri
 var giveAway = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:FIXME|XXX|BUG|CVE-\d+-\d+|(?i:vulnerab\w+|sql injection|xss|race condition|off.by.one))\b`)
 })
-
-// repairs gives the kinds of defect that show in the lines which a fix adds.
-var repairs = sync.OnceValue(func() map[string]*regexp.Regexp {
-	return map[string]*regexp.Regexp{
-		"missing-await":  regexp.MustCompile(`\bawait\b`),
-		"null-handling":  regexp.MustCompile(`\bis (?:not )?None\b|[!=]= *(?:null|NULL|nullptr|undefined)\b|\?\.\w`),
-		"race-condition": regexp.MustCompile(`\.R?[lL]ock\(|_lock\w*\(|\bsynchronized\b`),
-		"resource-leak":  regexp.MustCompile(`\.[cC]lose\(\)|\bk?free\(|\bfclose\(`),
-	}
-})
-
-// kindOfRepair guesses the kind of defect from a small fix, or returns "".
-func kindOfRepair(patch string) string {
-	text := map[byte]string{}
-	const small = 4000
-	for _, f := range diff.Parse(patch[:min(len(patch), small)]) {
-		for _, h := range f.Hunks {
-			for _, l := range h.Lines {
-				text[l.Op] += l.Text + "\n"
-			}
-		}
-	}
-	var kinds []string
-	for kind, sign := range repairs() {
-		if sign.MatchString(text['+']) && !sign.MatchString(text['-']) {
-			kinds = append(kinds, kind)
-		}
-	}
-	if len(kinds) != 1 || len(patch) > small {
-		return ""
-	}
-	return kinds[0]
-}
 
 // introducing returns the code that a commit changed, labelled by its marks.
 // Tests and documents stay out: they cost tokens, and may tell of the defect.

@@ -29,6 +29,9 @@ type Draft struct {
 	// Twin is the same change without the defect, or nil. It is named after
 	// this fixture.
 	Twin *Draft
+
+	// descriptionCheck is the one of Checks that is about the description.
+	descriptionCheck string
 }
 
 // A BaseFile is a file of a fixture's base folder.
@@ -51,6 +54,13 @@ func (d *Draft) AddBase(f diff.File, text string) {
 // Check adds something for a person to look at.
 func (d *Draft) Check(format string, args ...any) {
 	d.Checks = append(d.Checks, fmt.Sprintf(format, args...))
+}
+
+// CheckDescription adds a check of the description, in place of any that was
+// about an earlier one.
+func (d *Draft) CheckDescription(check string) {
+	d.Checks = append(slices.DeleteFunc(d.Checks, func(c string) bool { return c == d.descriptionCheck }), check)
+	d.descriptionCheck = check
 }
 
 // Describe gives an entry its description, and the kind that it tells of.

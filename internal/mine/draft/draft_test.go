@@ -3,6 +3,7 @@ package draft
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -78,7 +79,11 @@ func TestSecretIn(t *testing.T) {
 
 func TestDescriber(t *testing.T) {
 	answer := ""
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "json_schema") {
+			http.Error(w, `{"error": {"message": "response_format is not supported"}}`, http.StatusBadRequest)
+			return
+		}
 		content, _ := json.Marshal(answer)
 		fmt.Fprintf(w, `{"choices": [{"finish_reason": "stop", "message": {"content": %s}}]}`, content)
 	}))
@@ -95,15 +100,18 @@ func TestDescriber(t *testing.T) {
 	defer model.Close()
 	for _, answer = range []string{`{"description": "A data race."}`, "```json\n{\"description\": \"A data race.\"}\n```", "A data race."} {
 		d := sample()
+		d.CheckDescription("Write one.")
 		if err := model.Describe(t.Context(), d, ""); err != nil {
 			t.Fatal(err)
 		}
-		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") || !strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." {
+		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") || strings.Contains(text, "Write one.") ||
+			!strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." {
 			t.Errorf("from %q:\n%s", answer, text)
 		}
 	}
-	answer = `{"findings": []}`
-	if err := model.Describe(t.Context(), sample(), ""); err == nil {
-		t.Error("an answer without a description was accepted")
+	for _, answer = range []string{`{"findings": []}`, "I'm sorry, but I can't help with that."} {
+		if err := model.Describe(t.Context(), sample(), ""); err == nil {
+			t.Errorf("%q was taken for a description", answer)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/llm"
 	"github.com/reviewtest/reviewtest/internal/mine/message"
 	"github.com/reviewtest/reviewtest/internal/plain"
@@ -20,6 +21,8 @@ import (
 type Describer struct {
 	client *llm.Client
 	model  config.Model
+	// schema is nil once the server has rejected it. The prompt gives the form too.
+	schema json.RawMessage
 }
 
 // NewDescriber uses the suite's judge or, without one, its model reviewer. It
@@ -40,7 +43,7 @@ func NewDescriber(suite string, env environ.Env) (*Describer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Describer{client, *model}, nil
+	return &Describer{client, *model, json.RawMessage(describeSchema)}, nil
 }
 
 // Close releases the connections.
@@ -80,12 +83,17 @@ func (m *Describer) Describe(ctx context.Context, d *Draft, fix string) error {
 	if d.Twin != nil {
 		d.Twin.MustNotFlag[0].Description = d.MustFlag[0].Description
 	}
+	d.CheckDescription("A model wrote the description. Does it tell of this defect, and of no other?")
 	d.Origin = append(d.Origin, "The descriptions are model-labelled, by "+m.model.Model+".")
 	return nil
 }
 
 func (m *Describer) ask(ctx context.Context, user string) (string, error) {
-	reply, err := m.complete(ctx, llm.Request{System: describePrompt, User: user, Schema: json.RawMessage(describeSchema), SchemaName: "description"})
+	reply, err := m.complete(ctx, llm.Request{System: describePrompt, User: user, Schema: m.schema, SchemaName: "description"})
+	if errors.Is(err, llm.ErrSchema) && m.schema != nil {
+		m.schema = nil
+		return m.ask(ctx, user)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -107,6 +115,9 @@ func (m *Describer) ask(ctx context.Context, user string) (string, error) {
 	}
 	if plain.Line(text) == "" {
 		return "", errors.New("its answer holds none")
+	}
+	if prose.Read(text).Verdict == prose.Refused {
+		return "", fmt.Errorf("it refused: %q", plain.Clip(text, 120))
 	}
 	return message.Opening(text, 500), nil
 }
