@@ -95,7 +95,7 @@ func (r *blockReader) line(line string) {
 		r.start(item, content, indent)
 	case servesAsTitle(text):
 		r.add(title, boldLevel, text)
-	case place.Start > 0 && (afterBlank || !inItem), opensWithSeverity(text):
+	case place.Start > 0 && (afterBlank || !inItem), opensWithSeverity(text) && (inItem || !isLogLine(text)):
 		r.start(item, text, indent)
 	case !afterBlank && label == "" && len(r.open) > 0 && isPlaced(text) && isPlaced(r.open[0]):
 		r.blocks[len(r.blocks)-1].kind = item
@@ -111,6 +111,12 @@ func (r *blockReader) line(line string) {
 func opensWithSeverity(line string) bool {
 	tag, rest, _ := strings.Cut(field.Head(line, 40), ":")
 	return len(rest) > 8 && len(tag) > 2 && tag == strings.ToUpper(tag) && tag != "NOTE" && tag != "SUGGESTION" && field.Severity(tag) != 0
+}
+
+// isLogLine accepts a line that has none of a review's words: "INFO: loading".
+func isLogLine(line string) bool {
+	t := judge(line)
+	return !t.complains && !t.hints && !t.points
 }
 
 func isPlaced(line string) bool {

@@ -28,7 +28,7 @@ func readRemarks(remarks []remark) []candidate {
 		if f.LineStart == 0 && r.shared.File != "" {
 			f.File = "" // a file that is only mentioned in passing
 		}
-		if strings.ContainsFunc(f.Message, unicode.IsLetter) && !isNil(f.Message) {
+		if strings.ContainsFunc(f.Message, unicode.IsLetter) && !isNil(f.Message) && !isDisclaimer(f) {
 			all = append(all, candidate{r, judge(text), text, inherit(f, r.shared), f.Severity != 0})
 		}
 	}
@@ -40,7 +40,7 @@ func (c candidate) standsAlone(approved bool) bool {
 	if c.complains || c.approves && hasDoubt(c.text, c.tone) {
 		return true
 	}
-	return !c.kind() && (c.rated || strings.HasPrefix(c.text, "P.S") ||
+	return !c.kind() && (c.rated && (c.hints || !approved && c.finding.Severity > review.Info) || strings.HasPrefix(c.text, "P.S") ||
 		!approved && (c.hints && (c.finding.File != "" || len(tokens(c.text)) > 3) || c.role == groupTitle))
 }
 
@@ -69,7 +69,7 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 	approved := whole.approves && !whole.reserves && !approvesInPart(all)
 	// An item with no telling word is a finding if others in its list are.
 	isPlainItem := func(c candidate) bool { return c.listed && c.level == 0 && c.role == neutralTitle }
-	itemsApproved := approved && !whole.hedges
+	itemsApproved := approved && whole.outright
 	inCompany := !itemsApproved && slices.ContainsFunc(all, func(c candidate) bool { return isPlainItem(c) && c.standsOut(false) })
 	var main, recap, loose, aside []review.Finding
 	for _, c := range all {
@@ -80,7 +80,8 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 				aside = append(aside, f)
 			}
 		case !c.listed && f.LineStart == 0:
-			if c.standsAlone(approved) {
+			announces := approved && !c.objects && strings.HasSuffix(f.Message, ":") && isPreamble(f)
+			if c.standsAlone(approved) && !announces {
 				loose = append(loose, f)
 			}
 		case c.recap && c.standsOut(approved):
@@ -203,6 +204,15 @@ func opensKindly(message string) bool {
 	_, rest := field.Leading(message)
 	words := strings.Fields(field.Head(rest, 200))
 	return judge(message[:min(len(message), len("✅"))]).praises || judge(strings.Join(words[:min(len(words), 6)], " ")).kind()
+}
+
+// isDisclaimer accepts a bot's word that it may be wrong.
+func isDisclaimer(f review.Finding) bool {
+	text := strings.ToLower(field.Head(f.Message, 60))
+	return f.File == "" && len(f.Message) < 200 && !strings.Contains(f.Message, "\n") &&
+		slices.ContainsFunc([]string{"review was generated", "is an automated review", "ai-generated review"}, func(mark string) bool {
+			return strings.Contains(text, mark)
+		})
 }
 
 // isNil accepts what stands under a heading that has nothing to list.

@@ -44,7 +44,8 @@ func Read(text string) Result {
 	}
 	text = Strip(text, isContent)
 	whole := judge(text)
-	findings, listed := choose(split(readBlocks(text)), whole)
+	remarks := split(readBlocks(text))
+	findings, listed := choose(remarks, whole)
 	r := Result{Findings: findings, Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
 	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || listed) })
 	switch {
@@ -52,7 +53,7 @@ func Read(text string) Result {
 		return Result{Verdict: s.verdict}
 	case len(r.Findings) > 0:
 		r.Verdict = Reviewed
-	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text):
+	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text), slices.ContainsFunc(remarks, remark.listsNothing):
 		r.Verdict = Approved
 	}
 	return r
@@ -62,7 +63,7 @@ func Read(text string) Result {
 func namesDefect(text string) bool {
 	return slices.ContainsFunc(tokens(text), func(word string) bool {
 		kind := vocabulary().kinds[word]
-		return kind != "" && !slices.Contains([]string{"crash", "panic", "overflow", "deadlock", "dereference"}, kind)
+		return word == "never" || kind != "" && !slices.Contains([]string{"crash", "panic", "overflow", "deadlock", "dereference"}, kind)
 	})
 }
 

@@ -21,7 +21,7 @@ const outage = `rate.?limit|quota|usage limit|api.?key|unauthori[sz]ed|forbidden
 	`internal server error|bad gateway|service unavailable|too many requests|permission denied`
 
 var namesOutage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|50[0234]|529)\b|econn|enotfound|connect|not found|no such file|segmentation fault|try again`)
+	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|50[0234]|529)\b|econn|enotfound|connect\b|(?:command|: |model )\s?not found|no such file|segmentation fault|try again`)
 })
 
 var screens = sync.OnceValue(func() []screen {

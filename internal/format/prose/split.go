@@ -22,6 +22,11 @@ type remark struct {
 	bare            bool     // it is only a place so far
 }
 
+// listsNothing accepts the "None" under a title such as "Issues".
+func (r remark) listsNothing() bool {
+	return r.troubled && len(r.parts) == 1 && strings.HasPrefix(strings.ToLower(r.parts[0]), "none") && isNil(r.parts[0])
+}
+
 type splitter struct {
 	remarks []remark
 	open    *remark
@@ -173,9 +178,9 @@ func leadRole(text string) role {
 	}
 	opening := words[:min(len(words), 4)]
 	switch {
-	case has(opening, "checked", "verified") && !has(words, "found", "noticed", "but", "however"):
+	case (has(opening, "checked", "verified") || searchedFor(words)) && !has(words, "found", "noticed", "but", "however"):
 		return asideTitle
-	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !has(last, "fixes", "addresses", "resolves"),
+	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !has(last, "fixes", "addresses", "resolves", "summary"),
 		has(last, "address", "nits", "bugs", "defects"):
 		return groupTitle
 	case describes(words) && has(opening, "shows", "adds", "renames", "updates", "makes", "includes") && !judge(text).complains:

@@ -15,7 +15,7 @@ type tone struct {
 	praises   bool
 	objects   bool // it makes an exception to its approval, which is a complaint
 	reserves  bool // its approval is for "the rest", so something else is amiss
-	hedges    bool // its approval is "overall", which leaves room for remarks
+	outright  bool // it approves, and not only "overall", which leaves room for remarks
 	hints     bool // a clause with no praise in it speaks of what reviews speak of
 	points    bool // a sentence with no praise in it names a line
 }
@@ -25,7 +25,7 @@ func (t tone) kind() bool { return t.approves || t.praises }
 func (t tone) or(u tone) tone {
 	return tone{
 		complains: t.complains || u.complains, approves: t.approves || u.approves, praises: t.praises || u.praises,
-		objects: t.objects || u.objects, reserves: t.reserves || u.reserves, hedges: t.hedges || u.hedges,
+		objects: t.objects || u.objects, reserves: t.reserves || u.reserves, outright: t.outright || u.outright,
 		hints: t.hints || u.hints, points: t.points || u.points,
 	}
 }
@@ -48,8 +48,8 @@ func judge(text string) tone {
 		}
 		t.objects = t.objects || !t.approves && len(words) > 2 && strings.ContainsAny(sentence, "❌⚠🚨🐛")
 		t.complains = t.complains || t.objects
-		t.reserves = t.kind() && reserves(words)
-		t.hedges = t.approves && (slices.Contains(words, "overall") || slices.Contains(words, "generally"))
+		t.reserves = t.approves && reserves(words) || t.praises && reserves(words[:min(len(words), 3)])
+		t.outright = t.approves && !slices.Contains(words, "overall") && !slices.Contains(words, "generally")
 		t.hints = t.hints || !t.kind() && len(words) >= 8 && quotesCode(sentence) && !describes(words)
 		t.praises = t.praises || strings.ContainsAny(sentence, "✅✓✔👍")
 		t.points = !t.kind() && field.Find(sentence).Start > 0
@@ -72,7 +72,7 @@ func turns(words []string, i int) bool {
 	case "than":
 		return before == "other" && after != "that"
 	case "sure":
-		return before == "make" || before == "be"
+		return (before == "make" || before == "be") && !slices.Contains(words, "merging")
 	case "that":
 		return (before == "note" || before == "aware" || before == "beware") && after != "i"
 	case ":":
@@ -86,7 +86,8 @@ func turns(words []string, i int) bool {
 func reserves(words []string) bool {
 	for i, word := range words {
 		before := wordAt(words, i-1)
-		if word == "otherwise" || word == "mostly" || word == "rest" && before == "the" && wordAt(words, i+1) != "api" ||
+		if word == "otherwise" || word == "mostly" && (strings.HasPrefix(wordAt(words, i+1), "look") || isPraise(wordAt(words, i+1))) ||
+			word == "rest" && before == "the" && wordAt(words, i+1) != "api" ||
 			word == "other" && before == "no" && isRemark(wordAt(words, i+1)) || word == "else" && before == "everything" ||
 			i < 3 && word == "look" && (before == "tests" || before == "docs") && wordAt(words, i-2) != "and" {
 			return true
@@ -255,7 +256,7 @@ func isRemark(word string) bool {
 func deniesRemarks(negation string, next []string) bool {
 	if negation == "nothing" || negation == "none" {
 		return len(next) == 0 && negation == "nothing" || slices.ContainsFunc(next, func(word string) bool {
-			return slices.Contains([]string{"flag", "report", "add", "note", "comment", "found", "stands", "stood", "actionable", "concerning", "notable"}, word)
+			return slices.Contains([]string{"flag", "report", "add", "note", "comment", "found", "identified", "stands", "stood", "actionable", "concerning", "notable"}, word)
 		})
 	}
 	return negation == "no" && slices.ContainsFunc(next, isRemark)

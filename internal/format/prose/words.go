@@ -79,7 +79,9 @@ var vocabulary = sync.OnceValue(func() *words {
 			which otherwise since prefer pass add move with suggested recommended here`),
 		closers: field.Set(`overall otherwise let thanks thank hope once after apart aside everything lgtm please happy`),
 	}
-	v.kinds = map[string]string{"sqli": "injection", "injectable": "injection", "hard-coded": "hardcoded"}
+	v.kinds = map[string]string{
+		"sqli": "injection", "injectable": "injection", "interpolated": "injection", "hard-coded": "hardcoded", "unclosed": "leak",
+	}
 	for kind := range strings.FieldsSeq(`injection xss csrf ssrf traversal overflow leak race deadlock crash panic bypass hardcoded
 		off-by-one n+1 dereference`) {
 		for form := range inflect(kind) {
