@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -158,8 +159,12 @@ func (p *plan) dropUnread(ctx context.Context) error {
 func (p *plan) try(ctx context.Context, m *Mutation) error {
 	v := &lab.Variant{Settings: p.Today.Settings, Files: map[string]mirror.File{m.File: {Text: m.content}}}
 	g, err := p.Gate(ctx, v, p.cases, true)
+	caught := len(g.Regressions) > 0 || p.floors && len(g.Floors) > 0
+	if !caught && (lab.IsBroken(err) || err == nil && g.Verdict == report.Inconclusive) {
+		err = cmp.Or(p.CheckToday(ctx, g.Cases[0].Fixture), err)
+	}
 	switch {
-	case len(g.Regressions) > 0 || p.floors && len(g.Floors) > 0:
+	case caught:
 		m.Outcome, m.Why = Caught, g.Headlines[0]
 	case lab.IsBroken(err):
 		m.Outcome, m.Why = Unresolved, plain.Clip(err.Error(), 200)

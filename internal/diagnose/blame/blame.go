@@ -144,11 +144,7 @@ func (p *plan) explain(ctx context.Context) error {
 	}
 	found, err := search.Run(problem)
 	if errors.Is(err, search.ErrUnresolved) {
-		which := "today's reviewer"
-		if len(t.lastBroken.Reverted) > 0 {
-			which = "the reviewer of " + p.old.Name
-		}
-		return fmt.Errorf("%s does not run from a temporary copy: %s", which, t.why)
+		return fmt.Errorf("the reviewer of %s no longer runs: %s", p.old.Name, t.why)
 	}
 	if err != nil {
 		return err

@@ -23,10 +23,9 @@ type trials struct {
 	// invalid says that invalid answers are part of the regression.
 	invalid bool
 
-	// broken holds the variants that do not run. LastBroken did not because of why.
-	broken     map[string]bool
-	lastBroken search.Variant
-	why        string
+	// broken holds the variants that do not run. The last did not because of why.
+	broken map[string]bool
+	why    string
 }
 
 func newTrials(ctx context.Context, p *plan) *trials {
@@ -55,7 +54,10 @@ func (t *trials) of(v search.Variant) []*sample.Sample {
 func (t *trials) try(v search.Variant, want []int) ([]stats.Tally, error) {
 	samples := t.of(v)
 	if err := t.fill(v, samples, want); lab.IsBroken(err) {
-		t.broken[v.Key()], t.lastBroken, t.why = true, v, err.Error()
+		if err := t.CheckToday(t.ctx, t.lost[0].Fixture); err != nil {
+			return nil, err
+		}
+		t.broken[v.Key()], t.why = true, err.Error()
 		return nil, search.ErrUnresolved
 	} else if err != nil {
 		return nil, err

@@ -222,12 +222,32 @@ func (l *Lab) Unread(ctx context.Context, v *Variant, names []string, fixtures [
 	if len(unread()) == 0 {
 		return nil, nil
 	}
+	_, err := l.askAfresh(ctx, v, fixtures)
+	return unread(), err
+}
+
+// CheckToday returns an error, never a *Broken one, if today's reviewer no longer
+// answers. That tells an outage from a variant that does not run.
+func (l *Lab) CheckToday(ctx context.Context, f *fixture.Fixture) error {
+	samples, err := l.askAfresh(ctx, l.Today, []*fixture.Fixture{f})
+	if err == nil && len(samples[0].Trials) == 0 {
+		err = &Broken{samples[0].Error}
+	}
+	if IsBroken(err) {
+		return errors.New("today's reviewer gives no answer from its temporary copy: " + err.Error())
+	}
+	return err
+}
+
+// askAfresh gets one trial of each fixture, and none from the cache.
+func (l *Lab) askAfresh(ctx context.Context, v *Variant, fixtures []*fixture.Fixture) ([]*sample.Sample, error) {
 	if err := l.connect(v); err != nil {
 		return nil, err
 	}
-	l.source.Fresh = true // a replayed answer reads nothing
-	err := l.Fill(ctx, v, Samples(fixtures, "reads"), slices.Repeat([]int{1}, len(fixtures)))
-	return unread(), err
+	defer l.disconnect()
+	l.source.Fresh = true
+	samples := Samples(fixtures, "probe")
+	return samples, l.Fill(ctx, v, samples, slices.Repeat([]int{1}, len(samples)))
 }
 
 // Samples returns an empty sample for each fixture.
