@@ -15,8 +15,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
-func init() { commands = append(commands, (*app).addCommand) }
-
 // addFlags are the flags of add that say what to add.
 type addFlags struct{ from, diff, pr, file, lines string }
 

@@ -6,8 +6,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/diagnose/audit"
 )
 
-func init() { commands = append(commands, (*app).auditCommand) }
-
 func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "audit [FIXTURE...]",

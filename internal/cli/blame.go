@@ -10,8 +10,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
-func init() { commands = append(commands, (*app).blameCommand) }
-
 func (a *app) blameCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "blame [FIXTURE...]",

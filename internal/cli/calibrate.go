@@ -9,8 +9,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/console"
 )
 
-func init() { commands = append(commands, (*app).calibrateCommand) }
-
 func (a *app) calibrateCommand() *cobra.Command {
 	var jsonPath string
 	var opts calibrate.Options

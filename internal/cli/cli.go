@@ -43,8 +43,6 @@ type app struct {
 	stdout, stderr io.Writer
 }
 
-var commands []func(*app) *cobra.Command
-
 // Main runs the command line and returns its exit code. An error other than an
 // exitCode is printed, and means wrong usage.
 func Main(ctx context.Context, args, env []string, stdin io.Reader, stdout, stderr io.Writer) int {
@@ -67,8 +65,10 @@ func Main(ctx context.Context, args, env []string, stdin io.Reader, stdout, stde
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "reviewtest",
-		Short:         "A test suite for AI code reviewers",
+		Use:   "reviewtest",
+		Short: "A test suite for AI code reviewers",
+		Long: `reviewtest runs an AI code reviewer on diffs with known defects, and fails when it
+stops catching them. To see it work, with no key: reviewtest demo`,
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -85,9 +85,11 @@ func (a *app) root() *cobra.Command {
 		&cobra.Group{ID: groupFixtures, Title: "Fixtures:"},
 		&cobra.Group{ID: groupWhy, Title: "Finding out why:"},
 	)
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root.AddCommand(
+		a.demoCommand(), a.initCommand(), a.runCommand(), a.baselineCommand(), a.reportCommand(),
+		a.addCommand(), a.mineCommand(), a.importCommand(), a.lintCommand(), a.labelCommand(),
+		a.compareCommand(), a.blameCommand(), a.auditCommand(), a.stressCommand(), a.parseCommand(), a.calibrateCommand(),
+	)
 	return root
 }
 

@@ -8,8 +8,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
-func init() { commands = append(commands, (*app).compareCommand) }
-
 func (a *app) compareCommand() *cobra.Command {
 	var o suite.Options
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/report"
 )
 
-func init() { commands = append(commands, (*app).demoCommand) }
-
 func (a *app) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "demo",

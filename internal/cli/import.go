@@ -9,8 +9,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/mine"
 )
 
-func init() { commands = append(commands, (*app).importCommand) }
-
 func (a *app) importCommand() *cobra.Command {
 	var repos []string
 	var jsonPath string

@@ -15,8 +15,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
-func init() { commands = append(commands, (*app).initCommand) }
-
 func (a *app) initCommand() *cobra.Command {
 	var recipe, system, jsonPath, recipes string
 	var choices, names []string

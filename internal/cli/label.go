@@ -15,8 +15,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
-func init() { commands = append(commands, (*app).labelCommand) }
-
 func (a *app) labelCommand() *cobra.Command {
 	var reviewer, entry, jsonPath string
 	var as label.Choice

@@ -10,8 +10,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 )
 
-func init() { commands = append(commands, (*app).lintCommand) }
-
 func (a *app) lintCommand() *cobra.Command {
 	var jsonPath string
 	cmd := &cobra.Command{

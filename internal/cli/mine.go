@@ -9,8 +9,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/mine"
 )
 
-func init() { commands = append(commands, (*app).mineCommand) }
-
 func (a *app) mineCommand() *cobra.Command {
 	var adder mine.Adder
 	var top int

@@ -15,8 +15,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/plain"
 )
 
-func init() { commands = append(commands, (*app).parseCommand) }
-
 func (a *app) parseCommand() *cobra.Command {
 	var name, jsonPath string
 	cmd := &cobra.Command{

@@ -16,8 +16,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suitediff"
 )
 
-func init() { commands = append(commands, (*app).reportCommand) }
-
 func (a *app) reportCommand() *cobra.Command {
 	var reviewer string
 	cmd := &cobra.Command{

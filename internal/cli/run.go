@@ -17,8 +17,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suitediff"
 )
 
-func init() { commands = append(commands, (*app).runCommand, (*app).baselineCommand) }
-
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "run [FIXTURE...]",
@@ -36,7 +34,8 @@ little was measured.`,
 		Example: `  reviewtest run
   reviewtest run 'sql*' --trials 5
   reviewtest run --fresh --max-cost 2 --html report.html
-  reviewtest run --shard 1/4        then: reviewtest run --from logs/*.jsonl`,
+  reviewtest run --shard 1/4
+  reviewtest run --from logs/*.jsonl`,
 	}
 	rev := againstFlag(cmd)
 	run := func(s *suite.Suite, ctx context.Context, o suite.Options) (*report.Report, error) {

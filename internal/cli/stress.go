@@ -11,8 +11,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
-func init() { commands = append(commands, (*app).stressCommand) }
-
 func (a *app) stressCommand() *cobra.Command {
 	var o stress.Options
 	cmd := &cobra.Command{
