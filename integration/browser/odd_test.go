@@ -170,7 +170,7 @@ func TestOddFixtures(t *testing.T) {
 func TestLargeSuiteIsPaged(t *testing.T) {
 	s := newSuite(t)
 	s.write("reviewtest.yaml", recorded)
-	for i := range 100 {
+	for i := range 200 {
 		s.add(fmt.Sprintf("f%03d", i), creation("a.py", "x"), "must_flag: [{keywords: [leak]}]\n", answer(review.Finding{Message: fmt.Sprintf("leak of handle_%d.", i)}))
 	}
 	s.run(0, "run", "--html", "page.html")
@@ -180,7 +180,7 @@ func TestLargeSuiteIsPaged(t *testing.T) {
 	eval[bool](b, "document.querySelector('#grid .more').scrollIntoView(), true")
 	b.counts(names, 80)
 	b.click("#search", "")
-	b.press("handle_99.")
+	b.press("handle_199.")
 	b.counts(names, 1)
-	b.sees(names, "f099")
+	b.sees(names, "f199")
 }

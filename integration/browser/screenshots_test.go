@@ -55,7 +55,7 @@ func TestScreenshots(t *testing.T) {
 	}
 
 	// Three bands: the verdict, recall with the grid, and a fixture at its defect.
-	const width, margin, fixtureBand = 1200, 6, 420
+	const width, margin, fixtureBand = 1200, 6, 408
 	edge := func(selector, side string) int {
 		return eval[int](b, "Math.round(document.querySelector('"+selector+"').getBoundingClientRect()."+side+")")
 	}

@@ -137,6 +137,7 @@ func TestTour(t *testing.T) {
 		b.sees("#verdict h1", "COMPARED")
 		b.sees("#differences tr.bad", "#sql-injection", "worse")
 		b.click("#differences a", "#sql-injection")
+		b.sees("#tally", "in #sql-injection")
 		b.click(names, regressed)
 		b.sees(".side0 h2", "full")
 		b.sees(".side1 h2", "main")

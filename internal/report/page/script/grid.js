@@ -1,5 +1,7 @@
 // The grid of fixtures by trial, with its filters.
 
+// A list of up to GRID_WHOLE rows is shown at once, so that the browser's own find works.
+const GRID_WHOLE = 150;
 const GRID_PAGE = 40;
 const GRID_TRIALS = 30;
 
@@ -62,7 +64,7 @@ function gridView() {
 
   /** Adds a page of rows, and returns the first. */
   function extend() {
-    const rows = chosen.slice(body.rows.length, body.rows.length + GRID_PAGE).map(gridRow);
+    const rows = chosen.slice(body.rows.length, body.rows.length + (chosen.length > GRID_WHOLE ? GRID_PAGE : GRID_WHOLE)).map(gridRow);
     body.append(...rows);
     const left = chosen.length - body.rows.length;
     fill(more, `Show more (${number(left)} left)`).hidden = left === 0;
