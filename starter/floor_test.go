@@ -48,12 +48,16 @@ func TestPatternsPassTheFirstFixtures(t *testing.T) {
 }
 
 func TestDemoDependsOnTheSecurityRules(t *testing.T) {
+	fewer, err := patterns.FromRules(patterns.Without("security"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	lost := 0
 	for _, f := range load(t, starter.Demo()) {
 		if f.Clean() {
 			continue
 		}
-		missed := len(findings(t, patterns.Without("security"), f.Change())) == 0
+		missed := len(findings(t, fewer, f.Change())) == 0
 		if security := slices.Contains(f.MustFlag[0].Tags, "security"); missed != security {
 			t.Errorf("%s: missed is %v without the security rules", f.Name, missed)
 		}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/config"
@@ -38,9 +37,9 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	if err != nil {
 		return err
 	}
-	act := func(do func(context.Context, suite.Options) (*report.Report, error), rules string, want report.Verdict) (*report.Report, error) {
-		reviewer, err := patterns.FromRules([]byte(rules))
-		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, rulesFile), []byte(rules), 0o666)); err != nil {
+	act := func(do func(context.Context, suite.Options) (*report.Report, error), rules []byte, want report.Verdict) (*report.Report, error) {
+		reviewer, err := patterns.FromRules(rules)
+		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, rulesFile), rules, 0o666)); err != nil {
 			return nil, err
 		}
 		r, err := do(ctx, suite.Options{Custom: reviewer, Describe: &config.Reviewer{Builtin: "patterns", Watch: []string{rulesFile}}})
@@ -50,7 +49,7 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 		return r, err
 	}
 	const indent = "   "
-	rules := string(patterns.Rules())
+	rules := patterns.Rules()
 
 	c.Item(console.Bold, "1. ", "Record a baseline. The reviewer here is built-in patterns, not an LLM, so no key is needed.")
 	r, err := act(s.Record, rules, report.Measured)
@@ -68,7 +67,7 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	c.Gap()
 
 	c.Item(console.Bold, "3. ", "Someone drops the security rules from "+rulesFile+". Run the gate again.")
-	if r, err = act(s.Run, withoutSecurity(rules), report.Fail); err != nil {
+	if r, err = act(s.Run, patterns.Without("security"), report.Fail); err != nil {
 		return err
 	}
 	// The folder is about to go.
@@ -79,11 +78,4 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	c.Say("In CI, that run exits 1. To test your own reviewer:")
 	c.Command("  ", "reviewtest init")
 	return save(r)
-}
-
-func withoutSecurity(rules string) string {
-	const start = "\n- id:"
-	return strings.Join(slices.DeleteFunc(strings.Split(rules, start), func(rule string) bool {
-		return strings.Contains(rule, "\n  group: security\n")
-	}), start)
 }

@@ -64,31 +64,21 @@ func TestCompareSaysWhichSideIsBetter(t *testing.T) {
 }
 
 func TestRates(t *testing.T) {
-	if r := gate.RateOf(18, 30); r.Value != 0.6 || !near(r.Low, 0.4232) || !near(r.High, 0.7541) {
+	one := suite(1, 10)
+	one[0].After = append(times(18, hit), times(12, miss)...)
+	if _, r := gate.RecallOf(one, nil); r.Value != 0.6 || !near(r.Low, 0.4232) || !near(r.High, 0.7541) {
 		t.Errorf("18 of 30: got %+v", r)
-	}
-	if r := gate.RateOf(0, 0); r != (gate.Rate{High: 1}) {
-		t.Errorf("no trials: got %+v", r)
 	}
 
 	// A fixture that was tried more often weighs no more.
 	fixtures := suite(2, 10)
 	fixtures[0].After, fixtures[1].After = times(18, miss), times(2, hit)
 	before, after := gate.RecallOf(fixtures, nil)
-	if before != gate.RateOf(20, 20) || after.Count != 2 || after.Total != 20 || after.Value != 0.5 {
+	if before.Count != 20 || after.Count != 2 || after.Total != 20 || after.Value != 0.5 {
 		t.Errorf("got %+v, then %+v", before, after)
 	}
 	second := func(f *gate.Fixture, _ gate.Expectation) bool { return f.Name == "f1" }
-	if _, after := gate.RecallOf(fixtures, second); after != gate.RateOf(2, 2) {
+	if _, after := gate.RecallOf(fixtures, second); after.Count != 2 || after.Total != 2 {
 		t.Errorf("f1: got %+v", after)
-	}
-}
-
-func TestPLower(t *testing.T) {
-	if p := gate.PLower(record(suite(5, 3), 3, first(2, miss)), nil); !near(p, 1.0/400) {
-		t.Errorf("two fixtures from 3/3 to 0/3: got %g, want 1/20²", p)
-	}
-	if p := gate.PLower(suite(5, 3), nil); p != 1 {
-		t.Errorf("no trials: got %g", p)
 	}
 }

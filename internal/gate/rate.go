@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/stats"
@@ -11,27 +10,10 @@ import (
 // A Filter picks expectations. Nil picks all, known misses included.
 type Filter func(*Fixture, Expectation) bool
 
-// RateOf is count events in total independent trials, with its Wilson interval.
-func RateOf(count, total int) Rate {
-	var r rater
-	r.add(stats.Tally{Hits: count, Trials: total}, 1)
-	return r.rate()
-}
-
 // RecallOf is the recall of the picked expectations in the baseline and in this
 // run. A side without trials has Total 0.
 func RecallOf(fixtures []Fixture, pick Filter) (before, after Rate) {
 	return recall.rates(picked(fixtures, pick))
-}
-
-// PLower is the exact one-sided p-value for the picked expectations being
-// caught less often in After than in Before. Swap the sides to test for a gain.
-//
-// It is one test of fixed data: neither the fixtures nor their numbers of trials
-// may have been chosen by looking at these same trials, and a caller that makes
-// several tests must divide its false-alarm rate among them.
-func PLower(fixtures []Fixture, pick Filter) float64 {
-	return stats.Lower(recall.strata(picked(fixtures, pick), math.MaxInt, worse))
 }
 
 func picked(fixtures []Fixture, pick Filter) []member {

@@ -10,6 +10,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/diff"
@@ -35,12 +36,13 @@ func Rules() []byte { return []byte(builtinText) }
 // is first asked.
 func New() reviewer.Reviewer { return &ruleReviewer{rules: builtinRules} }
 
-// Without returns the built-in reviewer less the rules of one group, such as
+// Without returns the text of the built-in rules less those of one group, such as
 // "security".
-func Without(group string) reviewer.Reviewer {
-	return &ruleReviewer{rules: sync.OnceValue(func() []*rule {
-		return slices.DeleteFunc(slices.Clone(builtinRules()), func(r *rule) bool { return r.Group == group })
-	})}
+func Without(group string) []byte {
+	const start = "\n- id:"
+	return []byte(strings.Join(slices.DeleteFunc(strings.Split(builtinText, start), func(rule string) bool {
+		return strings.Contains(rule, "\n  group: "+group+"\n")
+	}), start))
 }
 
 // FromRules returns a reviewer with other rules, written as those of Rules.

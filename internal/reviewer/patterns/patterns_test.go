@@ -94,7 +94,11 @@ func TestReadsTheHunkHeader(t *testing.T) {
 
 func TestWithout(t *testing.T) {
 	req := request("a.py", "", "eval(x)\nbreakpoint()\n")
-	if got := ask(t, Without("security"), req); !slices.Equal(got, []string{"2 maintainability"}) {
+	fewer, err := FromRules(Without("security"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := ask(t, fewer, req); !slices.Equal(got, []string{"2 maintainability"}) {
 		t.Errorf("without security: %q", got)
 	}
 	if got := ask(t, New(), req); len(got) != 2 {
