@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/format/field"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -70,7 +71,7 @@ func namesDefect(text string) bool {
 // IsDown reports whether text tells of an outage or a crash, and is no review.
 func IsDown(text string) bool {
 	s, ok := screened(text)
-	return ok && s.verdict == Down && Read(text).Verdict == Down
+	return ok && s.verdict == Down && Read(field.Head(text, maxTag)).Verdict == Down
 }
 
 // IsCutOff reports whether text ends inside a block of code.

@@ -72,7 +72,7 @@ func turns(words []string, i int) bool {
 	case "than":
 		return before == "other" && after != "that"
 	case "sure":
-		return (before == "make" || before == "be") && !slices.Contains(words, "merging")
+		return (before == "make" || before == "be") && !slices.Contains(words[i:min(len(words), i+8)], "merging")
 	case "that":
 		return (before == "note" || before == "aware" || before == "beware") && after != "i"
 	case ":":
