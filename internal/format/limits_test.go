@@ -79,7 +79,7 @@ func BenchmarkRepetition(b *testing.B) {
 	for _, piece := range []string{
 		"{", `x{"a":x`, "x{\"a\":1}\n", "{a: ", "[", "x[", "](", "[a](/", "`", "` ``", "```\n", "```js\n", "<details>", "<sub>", "<a ", "<!--",
 		"<think></think>\n", "# a\n", "**a**\n", "- a\n", "a.py:1 bug\n", "a.py ", "line ", "a\n\n", "no ", "but ", "File: a.py\n",
-		"|a|issue", "a: b\n", "&", "a/[", "> ", "http://a ", "\x1b[", "cwe",
+		"|a|issue", "a: b\n", "&", "a/[", "> ", "http://a ", "\x1b[", "cwe", "looks good make sure ",
 	} {
 		count := (MaxProse - 2) / len(piece)
 		if lines := strings.Count(piece, "\n"); lines > 0 {
