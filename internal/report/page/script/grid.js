@@ -48,7 +48,7 @@ function gridView() {
   const body = h("tbody");
   const more = h("button", { class: "more", click: () => extend()?.querySelector("a")?.focus() });
   const used = new Set(report.fixtures.flatMap((row) => marksOf(row.marks.join(""))));
-  const scroller = h("div", "scroller",
+  const scroller = h("div", { class: "scroller", "--rows": report.fixtures.length },
     h("table", "", h("thead", "", h("tr", "", h("th", "", "fixture"), hasBefore && h("th", "", report.sides[0]), h("th", "", report.sides[1]))), body), more);
   const element = h("section", { id: "grid", class: "card" },
     h("header", "", h("h2", "", "Fixtures"), tally),

@@ -37,7 +37,7 @@ function reasons(answer, index, defects) {
 
 /** @param {Defect} defect */
 function missOf(defect) {
-  return defect.known_miss ? { tone: "", label: "– Known miss" } : { tone: "bad", label: "✕ Missed" };
+  return defect.known_miss ? { tone: "neutral", label: `– Known miss: entry ${defect.id}` } : { tone: "bad", label: `✕ Missed entry ${defect.id}` };
 }
 
 /**
@@ -50,7 +50,7 @@ function commentCard({ name, answer }, index, defects, missed, inFile) {
   const { tone, label } = ROLES[comment.role];
   const miss = missed && missOf(missed);
   const place = placeWords(inFile ? { ...comment, file: undefined } : comment);
-  return h("article", `comment ${miss?.tone || tone}`,
+  return h("article", `comment ${miss?.tone === "bad" ? "bad" : tone}`,
     h("header", "", h("b", "", name), miss && h("span", `badge ${miss.tone}`, miss.label), h("span", `badge ${tone || "neutral"}`, label),
       h("span", "faint", [comment.severity, comment.category, place].filter(Boolean).join(" · "))),
     prose(comment.message),
@@ -65,9 +65,9 @@ function outcomeCard({ name, answer }, k, defect) {
   const result = answer.catches?.[k];
   const place = placeWords(answer.comments?.[result?.comment ?? -1] ?? {});
   if (answer.mark === "e") return card("warn", "No answer", "An error counts as neither a catch nor a miss.");
-  if (!result) return card("bad", "✕ Missed", "The answer was invalid.");
+  if (!result) return card(missOf(defect).tone, missOf(defect).label, "The answer was invalid.");
   if (!result.caught) return card(missOf(defect).tone, missOf(defect).label, result.comment < 0 ? result.why : `The closest comment is ${place ? `at ${place}` : "on the whole change"}: ${result.why}`);
-  return card("good", "✓ Caught", place ? `By the comment at ${place}.` : "By a comment on the whole change.");
+  return card("good", `✓ Caught entry ${defect.id}`, place ? `By the comment at ${place}.` : "By a comment on the whole change.");
 }
 
 /** @param {Defect} defect @param {number} k */
