@@ -69,6 +69,10 @@ func (e *Evidence) blame(r *report.Report, d gate.Decision) {
 	}
 	found := make([]faults, len(e.Cases))
 	for _, s := range d.Regressions {
+		// A wider group that fell by the same cause holds fixtures that moved by luck.
+		if !s.Headline && s.Scope != gate.ScopeFixture {
+			continue
+		}
 		for _, name := range s.Moved {
 			i := e.index(name)
 			e.Cases[i].moved(&found[i], s, &e.fixtures[i])

@@ -180,7 +180,7 @@ func (e *Evidence) remarks() []string {
 		if c.Before == nil && c.Fixture.Empty() {
 			empty = append(empty, c.Fixture.Name)
 		}
-		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.MustNotFlag, func(ev score.Event) bool { return ev.Trials > 0 }) {
+		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.Trials) }) {
 			twins = append(twins, c.Fixture.TwinOf)
 		}
 	}

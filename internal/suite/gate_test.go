@@ -177,3 +177,9 @@ func TestCountsAddUpToTheirPercentage(t *testing.T) {
 		t.Errorf("recall is %s", got)
 	}
 }
+
+func TestFlaggingBothTwinsIsToldAsCatchingNothing(t *testing.T) {
+	w := newWorld(t, 1)
+	w.fixture("sql0_clean", "twin_of: sql0\nmust_not_flag: [{keywords: sql}]")
+	w.run(Options{}, report.Fail, "it has caught nothing in sql0")
+}
