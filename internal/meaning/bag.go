@@ -9,7 +9,9 @@ import (
 
 // The weight of a term, as a multiple of its rarity.
 const (
-	partWeight    = 0.4 // a part of an identifier, which also counts as a whole
+	// An identifier shows the place, which the neighbouring defects have too.
+	wholeWeight   = 0.75
+	partWeight    = 0.25 // a part of one, which also counts as a whole
 	synonymWeight = 0.5
 	// halfLife is the position at which a word counts half. Reviewers lead with
 	// the defect, and go on to its consequences and cure.
@@ -20,7 +22,7 @@ const (
 const (
 	defectCredit  = 1   // another way to name the defect that it helps to name
 	synonymCredit = 0.9 // a synonym
-	familyCredit  = 0.6 // a related defect
+	familyCredit  = 0.4 // a related defect
 	prefixCredit  = 0.6 // a word with the same first prefixLen letters
 	prefixLen     = 4
 )
@@ -180,7 +182,7 @@ func (b *bagger) addToken(t token, place role, rarity, decay float64) {
 		b.subjects = append(b.subjects, subject{t.slot, b.dict.id(key)})
 	}
 	if t.whole != "" {
-		b.standIn(b.add("="+t.whole, t.word, decay, isName|place), "`"+t.whole, 1)
+		b.standIn(b.add("="+t.whole, t.word, wholeWeight*decay, isName|place), "`"+t.whole, 1)
 	}
 	if isStop(t.lower) {
 		return

@@ -18,6 +18,8 @@ const (
 	vouched
 	// typical is the share of those terms that the message has.
 	typical
+	// resembling is the mean cosine with the examples, lower if they are few.
+	resembling
 	// countered is how much nearer the message is to a counterexample than to
 	// any example, or to the description.
 	countered
@@ -75,7 +77,7 @@ func (l *lessons) learn() {
 // A message is a rewording of an example or counterexample if their cosine is
 // at least rewording, and no text of the other side comes within clearLead.
 const (
-	rewording = 0.6
+	rewording = 0.5
 	clearLead = 0.1
 )
 
@@ -102,7 +104,9 @@ func (l *lessons) read(message *vector) reading {
 	}
 	var example, counterexample float64
 	for _, e := range l.examples {
-		if c := message.cosine(e.bag); c > example {
+		c := message.cosine(e.bag)
+		r.features[resembling] += c / float64(len(l.examples)+1)
+		if c > example {
 			example, r.nearest = c, e
 		}
 	}

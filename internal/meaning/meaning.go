@@ -45,9 +45,11 @@ const (
 	// matchAt is below ½ because misses are the commoner mistake: a right
 	// finding can share no words with its description, but a wrong one seldom
 	// shares them all.
-	matchAt        = 0.45
-	uncertainAbove = 0.1
-	uncertainBelow = 0.85
+	matchAt = 0.45
+	// The band leaves room under the 30% of expectations that a judge should
+	// see at most: it fills up on projects unlike those of the fit.
+	uncertainAbove = 0.125
+	uncertainBelow = 0.8
 	explainAbove   = 0.02
 )
 

@@ -21,6 +21,9 @@ const (
 	// headline is the share of the passage's opening clause that is met. It
 	// counts less for a brief description, which cannot meet much.
 	headline
+	// cause is the share of the description's opening clause that is met. The
+	// rest gives consequences, which a finding may leave out or tell otherwise.
+	cause
 	// concepts is the cosine of the synonyms and defects that the two mention.
 	concepts
 	// sameDefect is the share of the passage that names the description's kind of
@@ -30,9 +33,10 @@ const (
 	rival
 	// neutral is set for a passage that finds no fault, such as a summary.
 	neutral
-	// The rest grow with the description's brevity. A few words are soon
+	// The rest grow with the description's brevity (terse). A few words are soon
 	// repeated (echo), so it matters more that the defect they name goes
 	// unmentioned (otherDefect), or is found in other code (otherName).
+	terse
 	echo
 	otherDefect
 	otherName
@@ -92,7 +96,7 @@ type comparison struct {
 
 // compare returns all features but rival.
 func (r *reference) compare(passage *vector) comparison {
-	var met, all, proseMet, prose, defectMet, conceptDot float64
+	var met, all, proseMet, prose, openingMet, opening, defectMet, conceptDot float64
 	sharesName := false
 	for i := range r.terms {
 		t := &r.terms[i]
@@ -108,6 +112,10 @@ func (r *reference) compare(passage *vector) comparison {
 		if t.role&(isProse|isDefect) != 0 {
 			proseMet += credit * weight
 			prose += weight
+		}
+		if t.role&inHead != 0 {
+			openingMet += credit * weight
+			opening += weight
 		}
 		if t.role&isDefect != 0 {
 			defectMet = max(defectMet, credit)
@@ -142,8 +150,10 @@ func (r *reference) compare(passage *vector) comparison {
 	f[overlap] = math.Cbrt(recall * recall * precision)
 	f[claim] = ratio(proseMet, prose)
 	f[headline] = (1 - r.brevity) * ratio(headMet, passage.headWeight)
+	f[cause] = ratio(openingMet, opening)
 	f[sameDefect] = (1 - r.brevity) * sameKind * ratio(naming, passage.weight)
 	f[concepts] = ratio(conceptDot, r.conceptNorm*passage.conceptNorm)
+	f[terse] = r.brevity
 	f[echo] = r.brevity * precision
 	f[otherDefect] = r.brevity * r.defectShare * (1 - defectMet)
 	if !passage.complains {

@@ -50,7 +50,7 @@ func samples(model meaning.Model, cases []calibrate.Case, features func(*meaning
 }
 
 // ridge is the penalty on the squared weights of standardised features.
-const ridge = 2
+const ridge = 4
 
 // regress fits a logistic regression by Newton's method.
 func regress(samples []sample) []float64 {

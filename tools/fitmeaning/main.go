@@ -24,9 +24,10 @@ import (
 )
 
 const (
-	modelPath   = "internal/meaning/data/model.json"
-	fitPath     = "internal/meaning/testdata/fit.yaml"
-	heldOutPath = "internal/meaning/testdata/heldout.yaml"
+	modelPath    = "internal/meaning/data/model.json"
+	fitPath      = "internal/meaning/testdata/fit.yaml"
+	heldOutPath  = "internal/meaning/testdata/heldout.yaml"
+	servicesPath = "internal/meaning/testdata/heldout_go_ts.yaml"
 )
 
 func main() {
@@ -48,7 +49,8 @@ func run(out io.Writer, casesPath, comments string, write bool) error {
 	common, commonErr := commonTerms(strings.Split(comments, ","))
 	short, shortErr := readPairs(fitPath)
 	heldOut, heldOutErr := readPairs(heldOutPath)
-	if err := errors.Join(casesErr, commonErr, shortErr, heldOutErr); err != nil {
+	services, servicesErr := readPairs(servicesPath)
+	if err := errors.Join(casesErr, commonErr, shortErr, heldOutErr, servicesErr); err != nil {
 		return err
 	}
 	crossValidate(out, cases, short, common)
@@ -58,6 +60,7 @@ func run(out io.Writer, casesPath, comments string, write bool) error {
 	fmt.Fprintln(out, "\nFitted on all projects:")
 	report(out, "short pairs, fitted on", calibrate.Match(short, prepare))
 	report(out, "short pairs, held out", calibrate.Match(heldOut, prepare))
+	report(out, "Go and TypeScript, held out", calibrate.Match(services, prepare))
 	report(out, "short pairs, with examples", calibrate.Match(calibrate.WithExamples(slices.Concat(short, heldOut), calibrate.OtherReviews), prepare))
 	fmt.Fprintf(out, "pair weights %v\nexample weights %v\n", model.Pair, model.Examples)
 	if !write {
@@ -86,6 +89,7 @@ func crossValidate(out io.Writer, cases, short []calibrate.Case, common map[int]
 		prepare := meaning.New(fit(train, short, common)).Prepare
 		outcomes := calibrate.Match(test, prepare)
 		report(out, project+", description only", outcomes)
+		report(out, project+", labels as the judge", calibrate.Settled(outcomes))
 		bare = append(bare, outcomes...)
 		taught = append(taught, calibrate.Match(calibrate.WithExamples(test, calibrate.OtherReviews), prepare)...)
 	}

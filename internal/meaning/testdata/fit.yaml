@@ -1104,3 +1104,197 @@
     - The credit card number is printed to the application log.
   counterexamples:
     - The logs should be structured.
+
+# Go services and TypeScript web apps.
+
+- description: The tenants map is written in Register without holding mu, while Lookup reads it from request goroutines. Under load the runtime will abort with a concurrent map read and map write.
+  examples:
+    - Register mutates r.tenants with no lock, racing with Lookup
+    - Unsynchronized access to the shared tenants map can crash the process when several handlers run at once
+  counterexamples:
+    - Register silently overwrites an existing entry in the tenants map instead of returning ErrDuplicate
+    - Data race on the requestCount field in the metrics middleware, which is incremented without atomics
+
+- description: forEach is given an async callback, so the revokeToken calls are never awaited and their failures escape the surrounding try/catch.
+  examples:
+    - 'sessions.forEach(async ...) is fire-and-forget: the handler responds before the tokens are revoked and rejections go unhandled'
+    - Use Promise.all or for...of so that each revocation finishes before returning
+  counterexamples:
+    - revokeToken is called for sessions that have already expired, which wastes provider quota
+    - The catch block logs the whole session object, including the raw token
+
+- description: The err declared with := inside the if block shadows the named result, so the deferred rollback sees nil and the transaction is committed after a failed insert.
+  examples:
+    - Inner err hides the outer one; the defer never rolls back when the insert fails
+    - A failing insert still commits, since the short variable declaration creates a new err that the deferred function cannot see
+  counterexamples:
+    - The error returned by tx.Rollback in the deferred function is discarded
+    - The insert builds its column list on every call inside the transaction; it could be a constant
+
+- description: Comparing two Date objects with === checks identity, so isSameSlot is always false.
+  examples:
+    - start === other.start compares references rather than the instants; use getTime()
+    - isSameSlot can never return true because distinct Date instances are not strictly equal
+  counterexamples:
+    - isSameSlot ignores the room, so two bookings on the same date in different rooms count as a clash
+    - new Date(input) parses the string in the server's local timezone rather than UTC
+
+- description: When refresh fails, its nil result is still stored in c.snapshot, replacing a good cached value with nothing.
+  examples:
+    - The cache is assigned before err is checked, so a transient failure wipes out the previously valid snapshot
+    - On error, refresh overwrites the last known good data with nil
+  counterexamples:
+    - c.snapshot is returned to callers without copying, so they can mutate the cached value
+    - refresh holds the write lock during the network call, blocking all readers of the cache
+
+- description: Coupon redemption reads usedCount, checks it, then writes usedCount + 1. Two simultaneous checkouts can both pass the check and exceed maxUses.
+  examples:
+    - 'Non-atomic read-modify-write on usedCount loses updates under concurrency; use { increment: 1 }'
+    - TOCTOU between the limit check and the update lets parallel requests redeem a single-use coupon more than once
+  counterexamples:
+    - usedCount is not decremented when a checkout is refunded, so the coupon stays used up
+    - A maxUses of 0 is treated as unlimited because of the truthiness check
+
+- description: Upstream calls use context.Background() rather than the request's context, so cancellation and deadlines are not propagated.
+  examples:
+    - 'ctx is dropped in proxyQuery: when the client disconnects the upstream call keeps running'
+    - Pass r.Context() to the backend client so timeouts and tracing carry over
+  counterexamples:
+    - The context key is a plain string, which can collide with other packages; use a private type
+    - Upstream calls are retried with no backoff, which can overload the backend
+
+- description: safeParse returns a wrapper of success and data, but the whole wrapper is saved as the credential, corrupting the stored token.
+  examples:
+    - The Zod result object is persisted instead of parsed.data, so later reads of access_token are undefined
+    - Stores { success, data } in credential.key rather than the token payload itself
+  counterexamples:
+    - The credential token is stored unencrypted in the database
+    - The schema given to safeParse marks expires_in as required although some providers leave it out
+
+- description: defer f.Close() sits inside the loop, so every segment file stays open until the function returns.
+  examples:
+    - Deferred closes pile up across iterations and may exhaust file descriptors on large directories
+    - Handles are only released at the end of loadSegments; move the loop body into a helper
+  counterexamples:
+    - The error from f.Close() is ignored, so a failed flush of the segment file goes unnoticed
+    - The loop reads segment files in directory order, which is not numeric order
+
+- description: The webhook signature is checked with !==, which leaks timing information.
+  examples:
+    - Use crypto.timingSafeEqual to compare the HMAC; a plain string comparison is not constant time
+    - Signature verification is open to a timing attack
+  counterexamples:
+    - The webhook signature is computed over JSON.stringify(req.body) instead of the raw bytes, so valid requests can be rejected
+    - Signature verification is skipped altogether if WEBHOOK_SECRET is unset
+
+- description: The latency histogram is labelled with the raw URL path, which includes ids and gives unbounded cardinality.
+  examples:
+    - Using r.URL.Path as a Prometheus label creates a new time series per resource and will blow up memory
+    - High-cardinality metric label; use the route pattern
+  counterexamples:
+    - The latency histogram is observed in milliseconds although its buckets are in seconds
+    - The raw URL path is joined to the static directory without cleaning, allowing traversal
+
+- description: rows.sort() mutates the array held in React state in place.
+  examples:
+    - Array.prototype.sort modifies the original, so the state changes without a re-render; copy with [...rows] first
+    - Direct state mutation when ordering the table rows
+  counterexamples:
+    - rows.sort() has no comparator, so numeric amounts are ordered as strings
+    - The rows are rendered with the array index as the React key
+
+- description: wg.Add is called inside the spawned goroutine, so Wait may return before any shard has been flushed.
+  examples:
+    - WaitGroup counter is incremented after the go statement, racing with wg.Wait(); shutdown can finish early
+    - Move wg.Add(1) before launching the goroutine
+  counterexamples:
+    - One goroutine is spawned per shard with no limit on concurrency
+    - Errors from flushing a shard inside the goroutine are dropped, so Flush always returns nil
+
+- description: The end of the window is computed from startMinutes instead of endMinutes, so every shift has zero length.
+  examples:
+    - 'Copy-paste slip: both from and to use startMinutes'
+    - windowEnd is derived from the shift's start, making the range empty and the availability check wrong
+  counterexamples:
+    - startMinutes and endMinutes are not adjusted for daylight saving, so shifts move by an hour twice a year
+    - Shifts that cross midnight have endMinutes below startMinutes and are rejected by validation
+
+- description: append(base, extra...) may reuse base's backing array, so label sets built for different series overwrite one another.
+  examples:
+    - 'Slice aliasing: the appended labels share storage with base and later calls corrupt earlier results'
+    - Clone base before appending, or series will end up with each other's labels
+  counterexamples:
+    - The labels slice could be preallocated with len(base)+len(extra) to avoid growth
+    - Duplicate label names between base and extra are not detected
+
+- description: The OAuth state value is generated with Math.random(), which is predictable.
+  examples:
+    - Not a cryptographically secure source for the CSRF nonce; use crypto.randomBytes
+    - Weak randomness lets an attacker guess the state parameter
+  counterexamples:
+    - The OAuth callback never compares the returned state with the stored value
+    - The state cookie is set without httpOnly or secure
+
+- description: The retry delay is time.Duration(cfg.DelaySeconds), which is nanoseconds, so retries fire immediately.
+  examples:
+    - 'Missing multiplication by time.Second: a setting of 5 sleeps for 5ns'
+    - Unit mismatch makes the backoff effectively zero and the client hammers the server
+  counterexamples:
+    - time.Sleep for the retry delay ignores context cancellation
+    - cfg.DelaySeconds is not documented in the sample configuration
+
+- description: getInvoice looks the invoice up by id alone and never checks that it belongs to the caller.
+  examples:
+    - 'IDOR: any authenticated user can read another customer''s invoice by guessing the id'
+    - Missing ownership check in getInvoice
+  counterexamples:
+    - getInvoice returns 500 rather than 404 when no invoice has that id
+    - The admin export route is missing its authentication middleware
+
+- description: Query on the new backend is a stub that always returns "not implemented", yet the feature flag routes production traffic to it.
+  examples:
+    - With the flag on every query fails, since the backend's methods are unimplemented placeholders
+    - columnar.Query is only a TODO that returns an error, breaking the feature for anyone who enables it
+  counterexamples:
+    - The feature flag is read once at start-up, so switching backend needs a restart
+    - Query on the old backend concatenates the table name into SQL
+
+- description: Prisma skips @updatedAt when data is empty, so touch() does not bump the timestamp.
+  examples:
+    - 'update({ data: {} }) is a no-op and updatedAt keeps its old value'
+    - The last-modified time is never refreshed by touch because no fields are written; set it explicitly
+  counterexamples:
+    - touch() throws if the record has been deleted, as Prisma update requires an existing row
+    - The updatedAt timestamp is formatted with a hardcoded en-US locale
+
+- description: The limit is checked under RLock and the entry is inserted later under Lock without checking again, so concurrent callers can go over maxConns.
+  examples:
+    - 'Check-then-act gap in Acquire: several goroutines can all see room and push the pool past its cap'
+    - Race between counting connections and adding one; re-check after taking the write lock
+  counterexamples:
+    - The limit check uses > rather than >=, allowing maxConns+1 entries
+    - Acquire returns a generic error when maxConns is reached, so callers cannot tell it from a dial failure
+
+- description: The object URL made for the CSV download is never revoked.
+  examples:
+    - URL.createObjectURL without revokeObjectURL keeps the blob in memory for the life of the page
+    - Blob URL leak on each export
+  counterexamples:
+    - CSV cells are not escaped, so commas in names break the download
+    - The download link has no accessible label
+
+- description: recordLegacy is called on the new-storage failure path, so errors are attributed to the wrong store in metrics.
+  examples:
+    - The error branch of the v2 write reports its duration with the legacy recorder instead of recordStorage
+    - Dashboards will blame the old backend for new storage failures because the wrong metric function is used
+  counterexamples:
+    - On the failure path the new storage error is logged but not returned
+    - recordLegacy and recordStorage are nearly identical and could share a helper
+
+- description: The redirect target comes straight from the next query parameter, allowing users to be sent to an attacker's site after login.
+  examples:
+    - Open redirect via ?next=
+    - router.push(searchParams.get("next")) accepts absolute external URLs, which enables phishing
+  counterexamples:
+    - The next query parameter is lost when login fails and the form is shown again
+    - Logged-in users hit a redirect loop between /login and /home

@@ -140,3 +140,21 @@
     - 如果用户为空，这里会抛出空指针异常。
   counterexamples:
     - 建议为这个函数添加注释。
+
+- description: N+1 query
+  examples:
+    - A DB round trip on every iteration
+  counterexamples:
+    - The query is not parameterized.
+
+- description: The loop skips the last element
+  examples:
+    - This leaves the final item unprocessed.
+  counterexamples:
+    - The last element is logged twice.
+
+- description: Hard-coded API key
+  examples:
+    - Plaintext credential in code
+  counterexamples:
+    - The API key is read on every request.
