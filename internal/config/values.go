@@ -80,6 +80,9 @@ func (r *Reviewer) Kind() string {
 	return ""
 }
 
+// Free reports whether the reviewer's answers cost no money.
+func (r *Reviewer) Free() bool { return r.Recorded != "" || r.Builtin != "" }
+
 func (r *Reviewer) kinds() []string {
 	var kinds []string
 	add := func(kind string, given bool) {

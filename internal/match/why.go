@@ -154,7 +154,8 @@ func Describe(e *fixture.Entry) string {
 		}
 	}
 	add("", e.Category)
-	add("at ", e.Place.String())
+	place := e.Place
+	add("at ", place.String())
 	what := strings.Join(parts, " ")
 	parts = nil
 	add("", what)

@@ -38,10 +38,11 @@ func NewBudget(limits Limits) *Budget {
 	return &Budget{limits: limits, settled: make(chan struct{})}
 }
 
-// reserve waits until a call that costs at least least may start.
-func (b *Budget) reserve(ctx context.Context, least float64) error {
+// reserve waits until a call that costs at least least may start. A free one counts
+// only as a call.
+func (b *Budget) reserve(ctx context.Context, least float64, free bool) error {
 	for {
-		wait, err := b.try(least)
+		wait, err := b.try(least, free)
 		if wait == nil {
 			return err
 		}
@@ -53,19 +54,19 @@ func (b *Budget) reserve(ctx context.Context, least float64) error {
 	}
 }
 
-func (b *Budget) try(least float64) (wait <-chan struct{}, err error) {
+func (b *Budget) try(least float64, free bool) (wait <-chan struct{}, err error) {
 	const rounding = 1e-9
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if limit := b.limits.Calls; limit != nil && b.calls >= *limit {
 		return nil, fmt.Errorf("%w: --max-calls is %d", ErrBudget, *limit)
 	}
-	if limit := b.limits.Cost; limit != nil {
+	if limit := b.limits.Cost; limit != nil && !free {
 		each := max(b.dearest, least)
 		fits := *limit > 0 && b.spent+float64(b.running+1)*each <= *limit+rounding
 		switch {
 		case b.unpriced:
-			return nil, fmt.Errorf("%w, as far as can be told: a reply gave no cost, so --max-cost needs price in reviewtest.yaml", ErrBudget)
+			return nil, fmt.Errorf("%w, as far as can be told: a reply gave no cost, nor tokens that have a price; for --max-cost, set price in reviewtest.yaml", ErrBudget)
 		case b.running > 0 && (!fits || each == 0):
 			return b.settled, nil
 		case !fits:
@@ -77,12 +78,12 @@ func (b *Budget) try(least float64) (wait <-chan struct{}, err error) {
 	return nil, nil
 }
 
-func (b *Budget) settle(cost float64, answered bool) {
+func (b *Budget) settle(cost float64, billed bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.running--
 	b.spent, b.dearest = b.spent+cost, max(b.dearest, cost)
-	b.unpriced = b.unpriced || answered && cost == 0
+	b.unpriced = b.unpriced || billed && cost == 0
 	if b.limits.Cost != nil {
 		close(b.settled)
 		b.settled = make(chan struct{})

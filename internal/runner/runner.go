@@ -37,6 +37,9 @@ var ErrTimeout = errors.New("timed out")
 // A Runner makes the calls to one reviewer or judge. It is safe for concurrent
 // use.
 type Runner struct {
+	// Free, if set before the first call, says that calls cost no money.
+	Free bool
+
 	budget   *Budget
 	throttle *throttle
 	timeout  time.Duration
@@ -106,7 +109,7 @@ func (r *Runner) once(ctx context.Context, attempt Attempt, receipt *Receipt) (e
 		return err
 	}
 	defer func() { r.throttle.leave(era, err == nil, call.KindOf(err) == call.Throttled) }()
-	if err := r.budget.reserve(ctx, r.price.Call); err != nil {
+	if err := r.budget.reserve(ctx, r.price.Call, r.Free); err != nil {
 		return err
 	}
 	r.made.Add(1)
@@ -120,7 +123,7 @@ func (r *Runner) once(ctx context.Context, attempt Attempt, receipt *Receipt) (e
 		usage.Cost = r.price.Of(usage.Input, usage.Output)
 	}
 	receipt.Usage, receipt.Latency = usage, time.Since(start)
-	r.budget.settle(usage.Cost, err == nil)
+	r.budget.settle(usage.Cost, err == nil && !r.Free)
 	switch {
 	case err == nil:
 		r.answered.Add(1)

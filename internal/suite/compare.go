@@ -36,7 +36,7 @@ func (s *Suite) Compare(ctx context.Context, a, b string, o Options) (*report.Re
 		defer sides[i].close()
 	}
 	first, second := sides[0], sides[1]
-	if first.Header.Config.ID == second.Header.Config.ID {
+	if first.source.Snapshot.ID == second.source.Snapshot.ID {
 		for _, c := range second.cases {
 			c.Series += "/second" // or the cache would make them equal
 		}

@@ -97,17 +97,17 @@ func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estim
 // last run, or else a guess from the size of the prompt. It is nil without prices.
 func (j *job) pricer() func(*assess.Case) float64 {
 	for l, err := range runlog.Stored(state.Of(j.Dir).Runs()) {
-		if err != nil || l.Reviewer != j.Reviewer || l.Config.Label() != j.Header.Config.Label() {
+		if err != nil || l.Reviewer != j.reviewer || l.Config.Label() != j.source.Snapshot.Label() {
 			continue
 		}
 		if end := l.End(); end != nil && end.Cost > 0 {
 			return func(*assess.Case) float64 { return end.Cost }
 		}
 	}
-	if kind := j.settings.Kind(); j.settings.Price == (config.Price{}) && kind != config.KindBuiltin && kind != config.KindRecorded {
+	if j.settings.Price == (config.Price{}) && !j.settings.Free() {
 		return nil
 	}
-	prompt := len(j.Header.Config.Prompt) + len(j.Header.Config.UserPrompt)
+	prompt := len(j.source.Snapshot.Prompt) + len(j.source.Snapshot.UserPrompt)
 	return func(c *assess.Case) float64 {
 		return j.settings.Price.Of((prompt+len(c.Fixture.Diff))/bytesPerToken, outputTokens)
 	}

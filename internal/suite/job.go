@@ -42,7 +42,10 @@ type Options struct {
 // A job is one reviewer's trials on some fixtures, with one log.
 type job struct {
 	*Session
-	runlog.Header
+	runlog.Plan
+	command, reviewer string
+	started           time.Time
+	// settings is nil for a stored run.
 	settings *config.Reviewer
 	source   *Source
 
@@ -60,15 +63,15 @@ type job struct {
 // newJob settles what is to be run, and connects to the reviewer. The job has to
 // be closed.
 func (ss *Session) newJob(command string, o Options) (*job, error) {
-	j := &job{Session: ss, Header: runlog.Header{Command: command, Started: time.Now().UTC()}}
+	j := &job{Session: ss, command: command, started: time.Now().UTC()}
 	j.Plan = runlog.Plan{Filter: o.Filter, Shard: o.Shard, Trials: o.Trials, Strict: o.Strict, Fresh: o.Fresh}
 	if err := j.openImports(o); err != nil {
 		return nil, err
 	}
 	var err error
-	if name := cmp.Or(o.Reviewer, j.Reviewer); o.Custom != nil {
-		j.Reviewer, j.settings = cmp.Or(name, config.DefaultName), cmp.Or(o.Describe, &config.Reviewer{})
-	} else if j.Reviewer, j.settings, err = ss.Config.Pick(name); err != nil {
+	if name := cmp.Or(o.Reviewer, j.reviewer); o.Custom != nil {
+		j.reviewer, j.settings = cmp.Or(name, config.DefaultName), cmp.Or(o.Describe, &config.Reviewer{})
+	} else if j.reviewer, j.settings, err = ss.Config.Pick(name); err != nil {
 		return nil, err
 	}
 	// A wrong filter is told before a missing key.
@@ -78,7 +81,6 @@ func (ss *Session) newJob(command string, o Options) (*job, error) {
 	if j.source, err = ss.Connect(Target{Dir: ss.Dir, Settings: j.settings, Custom: o.Custom}); err != nil {
 		return nil, err
 	}
-	j.Header.Config = j.source.Snapshot
 	err = j.checkImports()
 	if err == nil && o.Resume {
 		err = j.findResumed()
@@ -116,7 +118,7 @@ func (j *job) choose() error {
 	for i, f := range chosen {
 		if j.Shard.Count == 0 || i%j.Shard.Count == j.Shard.Index-1 {
 			c := caseOf(f)
-			c.Series = j.Command
+			c.Series = j.command
 			if n := copies[f]; n > 0 {
 				c.Series += "#" + strconv.Itoa(n)
 			}
@@ -143,7 +145,7 @@ func (j *job) weigh(trials int) {
 		}
 		j.Trials = cmp.Or(j.Trials, min(most, runlog.MaxTrials))
 	}
-	j.evidence = assess.New(j.cases, j.Fixtures, j.Session.Config, cmp.Or(j.Trials, trials))
+	j.evidence = assess.New(j.cases, j.Fixtures, j.Config, cmp.Or(j.Trials, trials))
 }
 
 // start opens the log, and takes over the answers that are already stored.
@@ -155,7 +157,9 @@ func (j *job) start(ctx context.Context) error {
 	if j.resumed != nil {
 		j.source.Log, err = runlog.Resume(j.resumed)
 	} else {
-		j.source.Log, err = runlog.Create(dir.Runs(), j.Header)
+		j.source.Log, err = runlog.Create(dir.Runs(), runlog.Header{
+			Command: j.command, Started: j.started, Reviewer: j.reviewer, Config: j.source.Snapshot, Plan: j.Plan,
+		})
 	}
 	if err != nil {
 		return err
@@ -183,10 +187,10 @@ func (j *job) fill(ctx context.Context, want []int) bool {
 // checkUnchanged looks, after the last call, for an edit that was made during the
 // run. A model's prompts are read once, but a program reads its files at each call.
 func (j *job) checkUnchanged() {
-	if len(j.Header.Config.Files) == 0 || j.settings.Kind() == config.KindModel {
+	if len(j.source.Snapshot.Files) == 0 || j.settings.Kind() == config.KindModel {
 		return
 	}
-	if now, err := snapshot.Take(j.Dir, j.settings, j.Env, j.Secrets); err != nil || now.ID != j.Header.Config.ID {
+	if now, err := snapshot.Take(j.Dir, j.settings, j.Env, j.Secrets); err != nil || now.ID != j.source.Snapshot.ID {
 		j.source.Cache.Discard()
 		j.note("a watched file changed during the run, so its answers may be of two reviewers, and were not cached; run again")
 	}

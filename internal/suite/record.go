@@ -36,7 +36,7 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 	if err := j.loadOld(); err != nil {
 		return nil, err
 	}
-	store := baseline.At(s.Dir, j.Reviewer)
+	store := baseline.At(s.Dir, j.reviewer)
 	if err := store.CheckWritable(); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 	}
 	if r.Verdict != report.Measured {
 		r.Headlines = append(r.Headlines, "the baseline is unchanged")
-		r.Next = []report.Step{{Why: "To go on without repeating a finished call", Command: s.Command("baseline", j.Reviewer, "--resume")}}
+		r.Next = []report.Step{{Why: "To go on without repeating a finished call", Command: s.Command("baseline", j.reviewer, "--resume")}}
 	}
 	j.finish(r)
 	return r, nil
@@ -63,7 +63,7 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 // that are damaged do not matter, since recording is how they are mended.
 func (j *job) loadOld() error {
 	var err error
-	j.base, err = j.LoadBase(j.Reviewer, j.source.Snapshot, j.cases)
+	j.base, err = j.LoadBase(j.reviewer, j.source.Snapshot, j.cases)
 	if _, newer := errors.AsType[*state.NewerError](err); newer {
 		return err
 	}
@@ -113,7 +113,7 @@ func (j *job) entry(c *assess.Case) (*baseline.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.Header.Config.ID, Verdicts: map[string]judge.Verdict{}}
+	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.source.Snapshot.ID, Verdicts: map[string]judge.Verdict{}}
 	for _, t := range trials {
 		if t.Error == "" {
 			entry.Add(t.Answer)

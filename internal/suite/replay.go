@@ -76,7 +76,7 @@ func (s *Suite) Replay(ctx context.Context, l *runlog.Log) (*report.Report, erro
 // reopen returns the job that wrote a log, with a case for each of its fixtures
 // that still exists.
 func (ss *Session) reopen(l *runlog.Log) (*job, error) {
-	j := &job{Session: ss, Header: l.Header, log: l}
+	j := &job{Session: ss, Plan: l.Plan, command: l.Command, reviewer: l.Reviewer, started: l.Started, log: l}
 	var today *snapshot.Snapshot
 	if r := ss.Config.Reviewers[l.Reviewer]; r != nil {
 		today, _ = snapshot.Take(ss.Dir, r, ss.Env, ss.Secrets) // the run's own settings will do
@@ -84,7 +84,6 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 	if today == nil || today.ID != l.Config.ID {
 		today = l.Config
 	}
-	j.Header.Config = today
 	j.source = &Source{Sampler: &sample.Sampler{Scorer: ss.Scorer, Rules: rulesFor(l.Config, today)}, Snapshot: today}
 
 	j.end.Stopped = "the run did not finish"
@@ -161,7 +160,7 @@ func (j *job) restore(ctx context.Context, skip func(*runlog.Trial) bool) error 
 	}
 	if j.end.Stopped == "" {
 		for _, c := range j.cases {
-			c.Spent = c.Lost() || j.Header.Config.Settings.Kind() == config.KindRecorded
+			c.Spent = c.Lost() || j.source.Snapshot.Settings.Kind() == config.KindRecorded
 		}
 	}
 	return err

@@ -18,7 +18,7 @@ import (
 
 // reported returns the job's reviewer with the models that answered.
 func (j *job) reported() *snapshot.Snapshot {
-	snap, stats := *j.Header.Config, j.source.Stats()
+	snap, stats := *j.source.Snapshot, j.source.Stats()
 	snap.Models = stats.ModelNames()
 	return &snap
 }
@@ -27,8 +27,8 @@ func (j *job) reported() *snapshot.Snapshot {
 func (j *job) run() report.Run {
 	stats := j.source.Stats()
 	run := report.Run{
-		Reviewer: report.Reviewer{Name: j.Reviewer, Label: j.Header.Config.Label(), Models: stats.ModelNames()},
-		Started:  j.Started, Log: j.log.Path, Usage: stats.Paid,
+		Reviewer: report.Reviewer{Name: j.reviewer, Label: j.source.Snapshot.Label(), Models: stats.ModelNames()},
+		Started:  j.started, Log: j.log.Path, Usage: stats.Paid,
 		Calls: report.Calls{Made: stats.Calls, Cached: stats.Replayed},
 	}
 	for _, c := range j.cases {
@@ -124,7 +124,7 @@ func (j *job) history() []report.Point {
 	var points []report.Point
 	var later *snapshot.Snapshot
 	for l, err := range runlog.Stored(state.Of(j.Dir).Runs()) {
-		if err != nil || l.Reviewer != j.Reviewer || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.Started) {
+		if err != nil || l.Reviewer != j.reviewer || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
 			continue
 		}
 		end := l.End()

@@ -56,7 +56,7 @@ func (s *Suite) Run(ctx context.Context, o Options) (*report.Report, error) {
 // loadGate gives the cases their baselines, unless the run is strict.
 func (j *job) loadGate() (err error) {
 	if !j.Strict {
-		if j.base, err = j.LoadBase(j.Reviewer, j.source.Snapshot, j.cases); err != nil {
+		if j.base, err = j.LoadBase(j.reviewer, j.source.Snapshot, j.cases); err != nil {
 			return err
 		}
 	}
@@ -64,7 +64,7 @@ func (j *job) loadGate() (err error) {
 		if err := j.base.Damaged.Err(); err != nil {
 			return err
 		}
-		j.source.Rules.RefuseProse = j.base.RefuseProse(&j.Header.Config.Settings)
+		j.source.Rules.RefuseProse = j.base.RefuseProse(&j.source.Snapshot.Settings)
 	}
 	for _, c := range j.cases {
 		// Answers cached before this baseline was accepted may be part of it.
@@ -76,13 +76,13 @@ func (j *job) loadGate() (err error) {
 
 // judge gives the verdict on the trials there are.
 func (j *job) judge() *report.Report {
-	j.end.Shard, j.end.Recorded = j.Shard, j.Header.Config.Settings.Kind() == config.KindRecorded
+	j.end.Shard, j.end.Recorded = j.Shard, j.source.Snapshot.Settings.Kind() == config.KindRecorded
 	j.noteUnused()
 	r := j.report()
 	j.evidence.Judge(r, j.end)
 	if j.base != nil {
 		r.Changes, r.Edited = j.base.Changes(j.reported()), snapshot.Edited(j.base.Configs, j.reported())
-		recorded := j.Header.Config.Settings.Kind() != "" // nothing is, of a Go function
+		recorded := j.source.Snapshot.Settings.Kind() != "" // nothing is, of a Go function
 		if recorded && r.Verdict == report.Fail && len(r.Regressions) > 0 && len(r.Changes) == 0 {
 			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, or in a file that watch does not name")
 		}
@@ -108,8 +108,8 @@ func (j *job) noteUnused() {
 	}
 	others, _ := os.ReadDir(filepath.Join(j.Dir, baseline.Folder))
 	for _, other := range others {
-		if name := other.Name(); other.IsDir() && name[0] != '.' && name != j.Reviewer && j.Session.Config.Reviewers[name] == nil {
-			j.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s", baseline.Folder, name, j.Reviewer)
+		if name := other.Name(); other.IsDir() && name[0] != '.' && name != j.reviewer && j.Config.Reviewers[name] == nil {
+			j.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s", baseline.Folder, name, j.reviewer)
 		}
 	}
 }
@@ -117,19 +117,21 @@ func (j *job) noteUnused() {
 // advise adds what to do next.
 func (j *job) advise(r *report.Report) {
 	step := func(why, verb string, args ...string) {
-		r.Next = append(r.Next, report.Step{Why: why, Command: j.Suite.Command(verb, j.Reviewer, args...)})
+		r.Next = append(r.Next, report.Step{Why: why, Command: j.Command(verb, j.reviewer, args...)})
 	}
 	whole := j.Shard.Count == 0
 	switch {
 	case r.Verdict == report.Inconclusive && j.source.Log != nil && len(j.end.Gaps) == 0 && j.settings.Kind() != config.KindRecorded:
-		step("To go on without repeating a finished call", j.Header.Command, "--resume")
+		step("To go on without repeating a finished call", j.command, "--resume")
 	case r.Verdict == report.Inconclusive && j.source.Log == nil && whole:
 		step("To make the missing calls", "run", "--from", r.Log)
 	case !whole:
 		step("For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")
 	}
 	if len(r.Regressions) > 0 {
-		step("To find the edit that did it", "blame")
+		if !j.end.Recorded {
+			step("To find the edit that did it", "blame")
+		}
 		step("If this is intended, accept it", "baseline", "--from", r.Log)
 	} else if len(r.Gains) > 0 {
 		step("To lock the gain in", "baseline", "--from", r.Log)

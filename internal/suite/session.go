@@ -118,6 +118,7 @@ func (ss *Session) Connect(t Target) (*Source, error) {
 		Runner:      runner.New(&t.Settings.Model, ss.Config.Concurrency, ss.budget),
 		Concurrency: ss.Config.Concurrency, Secrets: ss.Secrets, Fresh: ss.spending.Fresh, Progress: ss.spending.Progress,
 	}
+	sp.Runner.Free = t.Settings.Free()
 	if t.Custom == nil && (!ss.spending.Offline || t.Settings.Kind() == config.KindRecorded) {
 		if sp.Reviewer, err = connect.Open(t.Dir, t.Settings, ss.Env); err != nil {
 			return nil, ss.hide(err)
@@ -131,8 +132,7 @@ func (ss *Session) Connect(t Target) (*Source, error) {
 
 // checkPriced refuses a cap on cost that nothing could be counted against.
 func (ss *Session) checkPriced(r *config.Reviewer) error {
-	free := r.Kind() == config.KindRecorded || r.Kind() == config.KindBuiltin
-	if ss.spending.Limits.Cost == nil || ss.spending.Offline || free {
+	if ss.spending.Limits.Cost == nil || ss.spending.Offline {
 		return nil
 	}
 	for _, m := range []*config.Model{&r.Model, ss.Config.Judge} {

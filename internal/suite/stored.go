@@ -68,11 +68,11 @@ func (j *job) openImports(o Options) error {
 	// Where two logs have the same trial, the newer counts.
 	slices.SortStableFunc(j.imports, func(a, b *runlog.Log) int { return b.Started.Compare(a.Started) })
 	first := j.imports[0]
-	j.Reviewer = first.Reviewer
+	j.reviewer = first.Reviewer
 	if j.Filter.IsZero() {
 		j.Filter = first.Filter
 	}
-	if j.Command == runlog.CommandRun {
+	if j.command == runlog.CommandRun {
 		j.Trials, j.Strict, j.Fresh = cmp.Or(j.Trials, first.Trials), j.Strict || first.Strict, j.Fresh || first.Fresh
 	}
 	return nil
@@ -85,10 +85,10 @@ func (j *job) checkImports() error {
 	for _, l := range j.imports {
 		first := j.imports[0]
 		switch {
-		case l.Config.ID != j.Header.Config.ID:
+		case l.Config.ID != j.source.Snapshot.ID:
 			return fmt.Errorf("%s: the reviewer has changed since this run (%s); restore it, or run again",
-				l.Path, plain.Line(plain.List(snapshot.Changes(l.Config, j.Header.Config), 3)))
-		case j.Command != runlog.CommandRun:
+				l.Path, plain.Line(plain.List(snapshot.Changes(l.Config, j.source.Snapshot), 3)))
+		case j.command != runlog.CommandRun:
 		case l.Command != runlog.CommandRun:
 			return fmt.Errorf("%s: this is a log of %s, whose trials cannot count as a run's", l.Path, plain.Line(l.Command))
 		case l.Shard.Count != first.Shard.Count || !reflect.DeepEqual(l.Filter, first.Filter):
@@ -114,7 +114,7 @@ func (j *job) checkImports() error {
 // findResumed looks for the last run that this command line could have begun.
 func (j *job) findResumed() error {
 	l, err := runlog.Last(state.Of(j.Dir).Runs(), func(h *runlog.Header) bool {
-		return h.Command == j.Command && h.Reviewer == j.Reviewer &&
+		return h.Command == j.command && h.Reviewer == j.reviewer &&
 			(j.Filter.IsZero() || reflect.DeepEqual(h.Filter, j.Filter)) && (j.Shard.Count == 0 || h.Shard == j.Shard)
 	})
 	if err != nil {
@@ -125,12 +125,12 @@ func (j *job) findResumed() error {
 		return nil
 	}
 	switch end := l.End(); {
-	case l.Config.ID != j.Header.Config.ID:
+	case l.Config.ID != j.source.Snapshot.ID:
 		j.note("the reviewer has changed since the last run, so this is a new one")
 	case end != nil && end.Verdict != string(report.Inconclusive):
 		j.note("the last run had finished, so this is a new one")
 	default:
-		j.resumed, j.Started = l, l.Started
+		j.resumed, j.started = l, l.Started
 		j.Filter, j.Shard = l.Filter, l.Shard
 		j.Trials, j.Strict, j.Fresh = cmp.Or(j.Trials, l.Trials), j.Strict || l.Strict, j.Fresh || l.Fresh
 		j.source.Fresh = j.Fresh
@@ -168,12 +168,12 @@ func (j *job) takeOver(ctx context.Context) error {
 			stored, _ := errored.LoadAndDelete(slot)
 			trials, _ := stored.([]*runlog.Trial)
 			if trials = append(trials, t); t.Error != "" {
-				if l.Shard.Count > 0 && j.Command == runlog.CommandRun {
+				if l.Shard.Count > 0 && j.command == runlog.CommandRun {
 					errored.Store(slot, trials)
 				}
 				return nil
 			}
-			return j.source.Import(ctx, &c.Sample, j.Command == runlog.CommandBaseline && !j.spending.Offline, trials...)
+			return j.source.Import(ctx, &c.Sample, j.command == runlog.CommandBaseline && !j.spending.Offline, trials...)
 		}))
 	}
 	return stop
@@ -216,7 +216,7 @@ func (j *job) readLog(l *runlog.Log, visit func(*assess.Case, *runlog.Trial, sta
 	flush := func() {
 		names := slices.Collect(maps.Keys(batch))
 		errs := make([]error, len(names))
-		_ = parallel.Each(len(names), max(runtime.GOMAXPROCS(0), j.Session.Config.Concurrency), func(i int) error {
+		_ = parallel.Each(len(names), max(runtime.GOMAXPROCS(0), j.Config.Concurrency), func(i int) error {
 			for _, it := range batch[names[i]] {
 				errs[i] = cmp.Or(errs[i], visit(byName[names[i]], it.trial, it.at))
 			}

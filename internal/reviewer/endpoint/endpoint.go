@@ -62,8 +62,8 @@ func (e *endpoint) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answ
 	switch {
 	case err != nil:
 		return reviewer.Answer{}, err
-	case !resp.OK() || resp.IsPage():
-		// A sign-in or maintenance page would otherwise be read as prose.
+	case !resp.OK() || resp.IsPage() || resp.Status == http.StatusAccepted:
+		// A sign-in page, or word that the job is queued, would otherwise be read as prose.
 		return reviewer.Answer{}, e.failure(resp)
 	case resp.Oversize() != "":
 		return reviewer.Answer{Invalid: resp.Oversize()}, nil

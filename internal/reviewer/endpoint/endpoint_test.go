@@ -58,6 +58,7 @@ func TestFailures(t *testing.T) {
 		want   string
 	}{
 		{200, "\n<!DOCTYPE html><title>Sign in</title>", call.Failed, `a web page titled "Sign in"`},
+		{202, `{"status":"queued"}`, call.Failed, "which is no review"},
 		{400, "no diff", call.Failed, "${SERVICE}/review answered HTTP 400 Bad Request (no diff)"},
 		{401, "bad token secret-token", call.Fatal, "(bad token [redacted]); check the credentials in headers"},
 		{405, "", call.Fatal, "takes a POST"},
