@@ -124,7 +124,7 @@ func (r run) rank() int {
 // isTools reports whether v is in a format other than the native one.
 func isTools(v *tree.Value) bool {
 	values := []*tree.Value{v}
-	return slices.ContainsFunc(readers(), func(r reader) bool { return r.name != "native" && r.detect != nil && r.detect(values) })
+	return slices.ContainsFunc(readers, func(r reader) bool { return r.name != "native" && r.detect != nil && r.detect(values) })
 }
 
 // isRecord reports whether v is one line of a stream: a finding or an event.

@@ -27,8 +27,11 @@ type reader struct {
 }
 
 // readers lists the formats, each before those that would mistake it for their own.
-func readers() []reader {
-	return []reader{
+// It is filled in init because wrappers read their contents through it.
+var readers []reader
+
+func init() {
+	readers = []reader{
 		{name: "sarif", detect: first(isSARIF), read: each(readSARIF)},
 		{name: "claude-code", detect: isClaudeCode, read: readClaudeCode, detectText: isClaudeCodeError, readText: readClaudeCodeText},
 		{name: "gemini-cli", detect: isGeminiCLI, read: readGeminiCLI, readText: readMarkdown},
@@ -76,7 +79,7 @@ func each(read func(*tree.Value) (Review, error)) func([]*tree.Value, int) (Revi
 // Names returns the names of the formats, after "auto".
 func Names() []string {
 	var names []string
-	for _, r := range readers() {
+	for _, r := range readers {
 		names = append(names, r.name)
 	}
 	slices.Sort(names)
@@ -88,7 +91,7 @@ func Names() []string {
 // those, the Review has no findings, but still has what is known of its Format,
 // Usage and Model.
 func Read(raw, name string) (Review, error) {
-	candidates := readers()
+	candidates := readers
 	if name != "" && name != "auto" {
 		i := slices.IndexFunc(candidates, func(r reader) bool { return r.name == name })
 		if i < 0 {
@@ -117,12 +120,12 @@ func readInner(text string, depth int) (Review, error) {
 	if depth == maxWrappers {
 		return Review{}, invalidf("the answer is wrapped more than %d times", maxWrappers)
 	}
-	return read(decode(text), readers(), depth+1)
+	return read(decode(text), readers, depth+1)
 }
 
 // readValues is readInner for a wrapper that holds JSON as it is.
 func readValues(values []*tree.Value, depth int) (Review, error) {
-	return dispatch(values, "", readers(), depth)
+	return dispatch(values, "", readers, depth)
 }
 
 func read(text string, candidates []reader, depth int) (Review, error) {

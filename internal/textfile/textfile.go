@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"unicode/utf16"
 )
@@ -43,6 +44,10 @@ func fromUTF16(data []byte, order binary.ByteOrder) string {
 	return string(utf16.Decode(units))
 }
 
+const smallFile = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return new([smallFile]byte) }}
+
 // ErrTooLarge is in the chain of the error for a file over its limit.
 var ErrTooLarge = errors.New("the file is too large")
 
@@ -55,11 +60,18 @@ func Read(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	var buf bytes.Buffer
-	if info, err := f.Stat(); err == nil {
-		buf.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead)
+	// Most files fit in a buffer that is used again, and need no call for their size.
+	small := buffers.Get().(*[smallFile]byte)
+	defer buffers.Put(small)
+	n, err := io.ReadFull(f, small[:])
+	buf := bytes.NewBuffer(small[:n])
+	if err == nil {
+		if info, err := f.Stat(); err == nil {
+			buf.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead)
+		}
+		_, err = buf.ReadFrom(io.LimitReader(f, int64(limit-n)+1))
 	}
-	if _, err := buf.ReadFrom(io.LimitReader(f, int64(limit)+1)); err != nil {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return "", err
 	}
 	if buf.Len() > limit {

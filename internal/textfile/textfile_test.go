@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -33,7 +34,14 @@ func TestReplaceKeepsTheModeAndReadKeepsToItsLimit(t *testing.T) {
 	if text, err := Read(path, 5); text != "12345" || err != nil {
 		t.Errorf("got %q, %v", text, err)
 	}
-	if _, err := Read(path, 4); !errors.Is(err, ErrTooLarge) {
+	large := strings.Repeat("0123456789", smallFile)
+	if err := Replace(path, []byte(large)); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := Read(path, len(large)); text != large || err != nil {
+		t.Errorf("got %d bytes of %d, %v", len(text), len(large), err)
+	}
+	if _, err := Read(path, len(large)-1); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
