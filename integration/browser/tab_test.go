@@ -137,13 +137,23 @@ func (b *tab) counts(selector string, n int) {
 func (b *tab) click(selector, text string) {
 	b.t.Helper()
 	b.sees(selector, text)
-	at := eval[[2]float64](b, `(async e => {
-		e.scrollIntoView({block: "center"});
-		await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
-		const box = e.getClientRects()[0];
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+find(selector, text)+")")
+	// An earlier step may still redraw the page, so the match has to stay in place
+	// for two frames before it is clicked.
+	const frames = "await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));"
+	at := eval[[2]float64](b, `(async () => {
+		for (let tries = 0, last = ""; tries < 300; tries++) {
+			const e = `+find(selector, text)+`;
+			e?.scrollIntoView({block: "center"});
+			`+frames+`
+			const box = e?.getClientRects()[0];
+			const at = box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
+			if (box && String(at) === last) return at;
+			last = String(at);
+		}
+		throw new Error("the match never came to rest");
+	})()`)
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	eval[bool](b, "(async () => {"+frames+" return true})()")
 }
 
 func (b *tab) press(keys string) {
