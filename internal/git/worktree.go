@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
 // Touched returns the sorted paths, at or below those given, at which the work
@@ -73,10 +75,7 @@ func (r *Repo) Blobs(ctx context.Context, ids []string, limit int, visit func(i 
 // Prefix returns the path from the top of the work tree to dir, which is in it,
 // with a final slash. That of the top itself is "".
 func (r *Repo) Prefix(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err := textfile.RealPath(dir)
 	if err == nil {
 		dir, err = filepath.Rel(r.Dir, dir)
 	}

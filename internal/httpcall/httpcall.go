@@ -42,7 +42,7 @@ type Client struct {
 // New returns a client that sends header with each request, through the proxy
 // that env names, if any.
 func New(address *Address, header http.Header, env environ.Env) (*Client, error) {
-	proxy, err := proxyFor(address.URL, env)
+	proxy, err := ProxyFor(address.URL, env)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,8 @@ func New(address *Address, header http.Header, env environ.Env) (*Client, error)
 	}}, nil
 }
 
-func proxyFor(u *url.URL, env environ.Env) (*url.URL, error) {
+// ProxyFor returns the proxy that env names for u, or nil.
+func ProxyFor(u *url.URL, env environ.Env) (*url.URL, error) {
 	get := func(name string) string { return cmp.Or(env.Get(name), env.Get(strings.ToLower(name))) }
 	settings := httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
 	proxy, err := settings.ProxyFunc()(u)

@@ -141,7 +141,7 @@ func TestProxy(t *testing.T) {
 	}
 	env := environ.Env{"HTTPS_PROXY=proxy.test:3128", "NO_PROXY=.inside.test"}
 	for host, want := range map[string]bool{"outside.test": true, "a.inside.test": false, "127.0.0.1": false} {
-		if got, err := proxyFor(&url.URL{Scheme: "https", Host: host}, env); err != nil || (got != nil) != want {
+		if got, err := ProxyFor(&url.URL{Scheme: "https", Host: host}, env); err != nil || (got != nil) != want {
 			t.Errorf("%s: got %v, %v", host, got, err)
 		}
 	}

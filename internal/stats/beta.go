@@ -60,12 +60,12 @@ func (b Beta) Mean() float64 {
 func (b Beta) LogThinned(t Tally, drop float64) float64 {
 	misses := t.Trials - t.Hits
 	seen := b.After(t)
-	unchanged := logBeta(seen.A, seen.B)
+	unchanged := LogBeta(seen.A, seen.B)
 	// Sum over how many of the misses are lost successes.
 	terms := make([]float64, misses+1)
 	for lost := range terms {
 		k := float64(lost)
-		terms[lost] = logChoose(misses, lost) + k*math.Log(drop) + logBeta(seen.A+k, seen.B-k) - unchanged
+		terms[lost] = logChoose(misses, lost) + k*math.Log(drop) + LogBeta(seen.A+k, seen.B-k) - unchanged
 	}
 	return float64(t.Hits)*math.Log1p(-drop) + LogSum(terms)
 }

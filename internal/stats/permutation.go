@@ -203,10 +203,11 @@ func sum(xs []int) int {
 }
 
 func logChoose(n, k int) float64 {
-	return -math.Log(float64(n+1)) - logBeta(float64(k+1), float64(n-k+1))
+	return -math.Log(float64(n+1)) - LogBeta(float64(k+1), float64(n-k+1))
 }
 
-func logBeta(a, b float64) float64 {
+// LogBeta is the logarithm of the beta function.
+func LogBeta(a, b float64) float64 {
 	x, _ := math.Lgamma(a)
 	y, _ := math.Lgamma(b)
 	z, _ := math.Lgamma(a + b)

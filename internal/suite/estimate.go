@@ -7,6 +7,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/runlog"
@@ -81,7 +82,7 @@ func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estim
 		trials, cached := j.source.Needed(&c.Sample, c.Need)
 		e.Calls, e.Cached, e.MostCalls = e.Calls+trials-cached, e.Cached+cached+len(c.Trials), e.MostCalls+trials-cached
 		if _, finite := j.source.Stock(&c.Sample); c.Before != nil && command == runlog.CommandRun && j.Shard.Count == 0 && !finite {
-			e.MostCalls += max(0, cmp.Or(s.Config.Gate.MaxTrials, 20)-max(c.Need, len(c.Trials)))
+			e.MostCalls += max(0, cmp.Or(s.Config.Gate.MaxTrials, gate.DefaultMaxTrials)-max(c.Need, len(c.Trials)))
 		}
 		if price != nil {
 			cost += float64(trials-cached) * price(c)

@@ -87,7 +87,8 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 	j.source = &Source{Sampler: &sample.Sampler{Scorer: ss.Scorer, Rules: rulesFor(l.Config, today)}, Snapshot: today}
 
 	j.end.Stopped = "the run did not finish"
-	if end := l.End(); end != nil {
+	end := l.End()
+	if end != nil {
 		j.end.Stopped = end.Stopped
 	}
 	logged := map[string]bool{}
@@ -121,7 +122,7 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 	if len(j.cases) == 0 && l.Shard.Count == 0 {
 		return nil, fmt.Errorf("%s: none of this run's fixtures is in the suite; name the suite's folder with -C", l.Path)
 	}
-	if end := l.End(); end != nil && end.Fixtures > len(logged) {
+	if end != nil && end.Fixtures > len(logged) {
 		j.end.Gaps = append(j.end.Gaps, fmt.Sprintf("the log has trials for only %d of the run's %d fixtures", len(logged), end.Fixtures))
 	}
 	return j, nil

@@ -81,7 +81,8 @@ func (j *job) judge() *report.Report {
 	r := j.report()
 	j.evidence.Judge(r, j.end)
 	if j.base != nil {
-		r.Changes, r.Edited = j.base.Changes(j.reported()), snapshot.Edited(j.base.Configs, j.reported())
+		now := j.reported()
+		r.Changes, r.Edited = j.base.Changes(now), snapshot.Edited(j.base.Configs, now)
 		recorded := j.source.Snapshot.Settings.Kind() != "" // nothing is, of a Go function
 		if recorded && r.Verdict == report.Fail && len(r.Regressions) > 0 && len(r.Changes) == 0 {
 			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, or in a file that watch does not name")

@@ -113,11 +113,16 @@ func (s *Suite) checkGate() (problems yamlfile.Problems) {
 	return problems
 }
 
-// has reports whether the suite has the named fixture.
-func (s *Suite) has(name string) bool {
-	_, found := slices.BinarySearchFunc(s.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
-	return found
+// Find returns the named fixture, or nil.
+func (s *Suite) Find(name string) *fixture.Fixture {
+	i, found := slices.BinarySearchFunc(s.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
+	if !found {
+		return nil
+	}
+	return s.Fixtures[i]
 }
+
+func (s *Suite) has(name string) bool { return s.Find(name) != nil }
 
 // needDiffs refuses fixtures that only a recorded reviewer can do without a patch.
 func needDiffs(r *config.Reviewer, fixtures []*fixture.Fixture) error {

@@ -52,7 +52,7 @@ func (c *comparison) baseline(reviewer string, files []string) error {
 	for _, file := range files {
 		_, part, rest := inBaseline(file)
 		name := strings.TrimSuffix(rest, ".yaml")
-		switch f := c.fixture(name); {
+		switch f := c.Find(name); {
 		case part != "fixtures":
 		case !c.exists(file):
 			removed = append(removed, name)

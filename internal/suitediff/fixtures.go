@@ -14,15 +14,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
 )
 
-// fixture returns today's fixture of that name, or nil.
-func (c *comparison) fixture(name string) *fixture.Fixture {
-	i, found := slices.BinarySearchFunc(c.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
-	if !found {
-		return nil
-	}
-	return c.Fixtures[i]
-}
-
 func partOf(name, part string) string { return path.Join(fixture.Folder, name, part) }
 
 // owner returns the name of the fixture, of today or before, that a file is part
@@ -34,7 +25,7 @@ func (c *comparison) owner(file string) (name, part string) {
 		switch {
 		case !ok || strings.HasPrefix(step, ".") || strings.HasPrefix(step, "__"):
 			return "", ""
-		case isPart && name != "" && (c.fixture(name) != nil || c.existed(partOf(name, fixture.LabelsFile))):
+		case isPart && name != "" && (c.Find(name) != nil || c.existed(partOf(name, fixture.LabelsFile))):
 			return name, step
 		}
 		name = path.Join(name, step)
@@ -55,7 +46,7 @@ func (c *comparison) fixtures(old *config.Config) {
 	var kept, gone []string
 	fresh := map[string][]*fixture.Fixture{}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		switch f, labels := c.fixture(name), partOf(name, fixture.LabelsFile); {
+		switch f, labels := c.Find(name), partOf(name, fixture.LabelsFile); {
 		case f == nil:
 			gone = append(gone, name)
 		case c.isChanged(labels) && !c.existed(labels):
@@ -78,7 +69,7 @@ func (c *comparison) fixtures(old *config.Config) {
 	for _, name := range kept {
 		for _, part := range parts[name] {
 			if part == fixture.LabelsFile {
-				c.labels(name, c.fixture(name), old)
+				c.labels(name, c.Find(name), old)
 			} else {
 				c.add(partOf(name, part), 0, "edited, so the reviewer is shown a different change")
 			}

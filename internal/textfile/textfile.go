@@ -80,6 +80,15 @@ func Read(path string, limit int) (string, error) {
 	return Decode(buf.Bytes()), nil
 }
 
+// RealPath returns the absolute path of an existing file or folder, free of links.
+func RealPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
 // Replace writes data to path atomically. An existing file keeps its
 // permissions, and a link to it stays a link.
 func Replace(path string, data []byte) error {

@@ -88,17 +88,11 @@ func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, erro
 	if err != nil {
 		return nil, err
 	}
-	dir, err := filepath.Abs(l.Dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err == nil {
-		dir, err = filepath.Rel(repo.Dir, dir)
-	}
+	prefix, err := repo.Prefix(l.Dir)
 	if err != nil {
 		return nil, err
 	}
-	rev := &revision{Repo: repo, name: name, suite: filepath.ToSlash(dir), blobs: map[string]string{}}
+	rev := &revision{Repo: repo, name: name, suite: path.Clean(prefix), blobs: map[string]string{}}
 	list, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--full-tree", commit.Hash)
 	for entry := range strings.SplitSeq(list, "\x00") {
 		about, file, _ := strings.Cut(entry, "\t")

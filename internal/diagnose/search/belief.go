@@ -36,14 +36,8 @@ func beliefs(sound, hurt []stats.Tally, fixtures []int) []belief {
 
 // odds is the log Bayes factor, given t, for the fixture being hurt.
 func (b belief) odds(t stats.Tally) float64 {
+	logBeta := func(of stats.Beta) float64 { return stats.LogBeta(of.A, of.B) }
 	return logBeta(b.hurt.After(t)) - logBeta(b.hurt) - logBeta(b.sound.After(t)) + logBeta(b.sound)
-}
-
-func logBeta(b stats.Beta) float64 {
-	x, _ := math.Lgamma(b.A)
-	y, _ := math.Lgamma(b.B)
-	sum, _ := math.Lgamma(b.A + b.B)
-	return x + y - sum
 }
 
 // weigh returns the log Bayes factor for any of the fixtures being hurt, and those

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
-
 	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/httpcall"
@@ -52,11 +50,9 @@ func newClient(page *url.URL, env environ.Env, notify func(string)) (*client, er
 		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
 	}
 	c.api.Hide(c.token)
-	get := func(name string) string { return cmp.Or(env.Get(name), env.Get(strings.ToLower(name))) }
-	proxy := (&httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}).ProxyFunc()
 	c.http = http.Client{
 		Timeout:   2 * time.Minute,
-		Transport: &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) { return proxy(r.URL) }},
+		Transport: &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) { return httpcall.ProxyFor(r.URL, env) }},
 		CheckRedirect: func(r *http.Request, via []*http.Request) error {
 			if len(via) > 5 || !c.owns(r.URL) {
 				return http.ErrUseLastResponse

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
 // A folder is the listing of one directory.
@@ -23,10 +25,7 @@ type file struct {
 }
 
 func readFolder(dir string) folder {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err := textfile.RealPath(dir)
 	if err != nil {
 		return folder{err: err}
 	}

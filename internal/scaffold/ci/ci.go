@@ -19,6 +19,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/scaffold"
 	"github.com/reviewtest/reviewtest/internal/suggest"
+	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
 // Where a pipeline gets reviewtest from, until its owner says otherwise.
@@ -79,14 +80,14 @@ func Write(ctx context.Context, w *scaffold.Writer, system string, env environ.E
 // locate returns a plan that knows where the suite is. Outside a repository the
 // root is the current folder, if the suite is below it.
 func locate(ctx context.Context, dir string, env environ.Env) (*plan, error) {
-	suite, err := realPath(dir)
+	suite, err := textfile.RealPath(dir)
 	if err != nil {
 		return nil, err
 	}
 	p := &plan{root: suite, branch: "main"}
 	if repo, err := git.Open(ctx, suite, env); err == nil {
 		p.root, p.branch = filepath.Clean(repo.Dir), cmp.Or(defaultBranch(ctx, repo), p.branch)
-	} else if here, err := realPath("."); err == nil && !filepath.IsAbs(dir) && filepath.IsLocal(dir) {
+	} else if here, err := textfile.RealPath("."); err == nil && !filepath.IsAbs(dir) && filepath.IsLocal(dir) {
 		p.root = here
 	}
 	var ok bool
@@ -97,14 +98,6 @@ func locate(ctx context.Context, dir string, env environ.Env) (*plan, error) {
 		return nil, errors.New("a pipeline cannot name the suite's folder, whose path has a line break or ${{; rename it")
 	}
 	return p, nil
-}
-
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
 }
 
 // defaultBranch returns the remote's, else one with a usual name, else the current.
