@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"crypto/sha1"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -70,11 +68,6 @@ func pruneKept(dir string) {
 func Kept(dir, id string) (string, bool) {
 	data, err := os.ReadFile(filepath.Join(keptDir(dir), filepath.Base(id)))
 	return string(data), err == nil && BlobID(string(data)) == id
-}
-
-// BlobID returns the id that Snapshot.Files has for some content.
-func BlobID(content string) string {
-	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content)))
 }
 
 // IsText reports whether content is UTF-8 text.

@@ -36,6 +36,11 @@ type Snapshot struct {
 	EnvDigest string   `json:"env_digest,omitempty"`
 	// Models are the names that the provider reported, once it has been called.
 	Models []string `json:"models,omitempty"`
+
+	// CacheKey is ID, and more where the reviewer names things that only this
+	// machine has. Those must end a cached answer, yet not keep shards from merging.
+	// It is "" if answers are not to be cached.
+	CacheKey string `json:"-"`
 }
 
 // Take records the reviewer r of the suite in dir.
@@ -85,6 +90,12 @@ func Take(dir string, r *config.Reviewer, env environ.Env, secrets *redact.Redac
 	essence := *s
 	essence.Settings.Format, essence.Settings.Watch, essence.Settings.APIKeyEnv = "", nil, ""
 	s.ID = digest(essence)
+	if s.cacheable() {
+		s.CacheKey = s.ID
+		if things := local(dir, r, env); len(things) > 0 {
+			s.CacheKey += "-" + digest(things)
+		}
+	}
 	return s, nil
 }
 
@@ -94,9 +105,9 @@ func digest(v any) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Cacheable reports whether the snapshot holds all that the reviewer depends on,
+// cacheable reports whether the snapshot holds all that the reviewer depends on,
 // and its answers cost enough to be worth keeping.
-func (s *Snapshot) Cacheable() bool {
+func (s *Snapshot) cacheable() bool {
 	switch s.Settings.Kind() {
 	case config.KindModel:
 		return true

@@ -21,8 +21,6 @@ import (
 // are watched only where a pattern names them.
 var generated = []string{".git", state.Folder, "__pycache__", "node_modules", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 
-var scriptTypes = []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".go"}
-
 // Watched returns the files that r depends on, beside its prompts, as sorted
 // slash-separated paths from dir: those under watch, and the script that it runs.
 // A pattern that matches nothing is an error, since it would guard nothing.
@@ -49,30 +47,6 @@ func Watched(dir string, r *config.Reviewer) ([]string, error) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files), nil
-}
-
-// scripts returns the source files that r's command or module names.
-func scripts(dir string, r *config.Reviewer) []string {
-	var names []string
-	for _, c := range []config.Command{r.Command, r.GitHubBot} {
-		for i, word := range append(strings.Fields(c.Shell), c.Args...) {
-			word = strings.TrimPrefix(strings.NewReplacer(`"`, "", `'`, "").Replace(word), "$REVIEWTEST_SUITE/")
-			if !filepath.IsAbs(word) && (i == 0 && strings.HasPrefix(word, "./") || slices.Contains(scriptTypes, filepath.Ext(word))) {
-				names = append(names, word)
-			}
-		}
-	}
-	if module, _, ok := strings.Cut(r.Python, ":"); ok {
-		module = strings.ReplaceAll(module, ".", "/")
-		names = append(names, module+".py", module+"/__init__.py", "src/"+module+".py", "src/"+module+"/__init__.py")
-	}
-	var files []string
-	for _, name := range names {
-		if info, err := os.Stat(config.Path(dir, name)); err == nil && info.Mode().IsRegular() {
-			files = append(files, config.Path(dir, name))
-		}
-	}
-	return files
 }
 
 func expand(dir, pattern string) ([]string, error) {
@@ -143,8 +117,18 @@ func blobID(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return hashBlob(f, info.Size())
+}
+
+// BlobID returns the id that Snapshot.Files has for some content.
+func BlobID(content string) string {
+	id, _ := hashBlob(strings.NewReader(content), int64(len(content))) // a string always reads
+	return id
+}
+
+func hashBlob(content io.Reader, size int64) (string, error) {
 	h := sha1.New()
-	fmt.Fprintf(h, "blob %d\x00", info.Size())
-	_, err = io.Copy(h, f)
+	fmt.Fprintf(h, "blob %d\x00", size)
+	_, err := io.Copy(h, content)
 	return hex.EncodeToString(h.Sum(nil)), err
 }

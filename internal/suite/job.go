@@ -187,10 +187,11 @@ func (j *job) fill(ctx context.Context, want []int) bool {
 // checkUnchanged looks, after the last call, for an edit that was made during the
 // run. A model's prompts are read once, but a program reads its files at each call.
 func (j *job) checkUnchanged() {
-	if len(j.source.Snapshot.Files) == 0 || j.settings.Kind() == config.KindModel {
+	then := j.source.Snapshot
+	if len(then.Files) == 0 || j.settings.Kind() == config.KindModel {
 		return
 	}
-	if now, err := snapshot.Take(j.Dir, j.settings, j.Env, j.Secrets); err != nil || now.ID != j.source.Snapshot.ID {
+	if now, err := snapshot.Take(j.Dir, j.settings, j.Env, j.Secrets); err != nil || now.ID != then.ID || now.CacheKey != then.CacheKey {
 		j.source.Cache.Discard()
 		j.note("a watched file changed during the run, so its answers may be of two reviewers, and were not cached; run again")
 	}

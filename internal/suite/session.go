@@ -124,8 +124,8 @@ func (ss *Session) Connect(t Target) (*Source, error) {
 			return nil, ss.hide(err)
 		}
 	}
-	if snap.Cacheable() {
-		sp.Cache = cache.Open(filepath.Join(state.Of(ss.Dir).Cache(), snap.ID), cacheAge, time.Now())
+	if snap.CacheKey != "" {
+		sp.Cache = cache.Open(filepath.Join(state.Of(ss.Dir).Cache(), snap.CacheKey), cacheAge, time.Now())
 	}
 	return &Source{Sampler: sp, Snapshot: snap}, nil
 }

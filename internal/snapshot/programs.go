@@ -1,0 +1,139 @@
+package snapshot
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/redact"
+)
+
+// This file finds what a reviewer's key says that it runs. A command line also
+// names logs and other output, so only files that are programs count.
+
+var scriptTypes = []string{
+	".py", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".bat", ".cmd", ".go",
+}
+
+var (
+	quotedWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"';&|()<>])+`)
+	bareWord   = regexp.MustCompile("[^\\s\"'`;&|()<>=]+")
+	variable   = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)\}?`)
+	unquote    = strings.NewReplacer(`"`, "", `'`, "")
+)
+
+// words returns all that may be a path or a module in r's command. Text in quotes
+// is given both whole and split, since it may be a path with a space or a line for
+// another shell.
+func words(r *config.Reviewer) []string {
+	var found []string
+	for _, c := range []config.Command{r.Command, r.GitHubBot} {
+		for _, word := range append(quotedWord.FindAllString(c.Shell, -1), c.Args...) {
+			word = unquote.Replace(word)
+			found = append(found, word)
+			if parts := bareWord.FindAllString(word, -1); !slices.Equal(parts, []string{word}) {
+				found = append(found, parts...)
+			}
+		}
+	}
+	return found
+}
+
+// moduleFiles returns where, below some folders, the Python modules that r names
+// may be.
+func moduleFiles(r *config.Reviewer, roots ...string) (names []string) {
+	add := func(module string, ends ...string) {
+		for _, root := range roots {
+			for _, end := range ends {
+				names = append(names, filepath.Join(root, strings.ReplaceAll(module, ".", "/")+end))
+			}
+		}
+	}
+	if module, _, ok := strings.Cut(r.Python, ":"); ok {
+		add(module, ".py", "/__init__.py")
+	}
+	all := words(r)
+	for i := 1; i < len(all); i++ {
+		if all[i-1] == "-m" {
+			add(all[i], ".py", "/__main__.py")
+		}
+	}
+	return names
+}
+
+// scripts returns the programs that r names by a path from the suite's folder,
+// less those that are installed there.
+func scripts(dir string, r *config.Reviewer) (files []string) {
+	fromSuite := strings.NewReplacer("$REVIEWTEST_SUITE/", "./", "${REVIEWTEST_SUITE}/", "./")
+	for i, name := range append(words(r), moduleFiles(r, ".", "src")...) {
+		name = fromSuite.Replace(name)
+		installed := slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), func(step string) bool {
+			return step == "venv" || slices.Contains(generated, step)
+		})
+		path, run := config.Path(dir, name), i == 0 && strings.HasPrefix(name, "./")
+		if !filepath.IsAbs(name) && !installed && (isScript(path) || run && isBinary(path)) {
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
+// local returns what r's key names that differs from one machine to the next: the
+// values of variables, and the content of programs, wherever they are.
+func local(dir string, r *config.Reviewer, env environ.Env) map[string]string {
+	env = env.With(r.Env)
+	found := map[string]string{}
+	expand := func(ref string) string {
+		name := variable.FindStringSubmatch(ref)[1]
+		if name == "REVIEWTEST_SUITE" {
+			return "."
+		}
+		if !redact.IsSecret(name) {
+			found["$"+name] = env.Get(name)
+		}
+		return env.Get(name)
+	}
+	names := slices.Concat(words(r), []string{r.Interpreter}, moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
+	for _, name := range names {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			name = "${HOME}/" + rest
+		}
+		name = variable.ReplaceAllStringFunc(name, expand)
+		if path := config.Path(dir, name); isScript(path) || isBinary(path) {
+			found[name], _ = blobID(path) // what cannot be read cannot be seen to change
+		}
+	}
+	return found
+}
+
+func isScript(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if slices.Contains(scriptTypes, filepath.Ext(path)) {
+		return true
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 2)) // too little is no match
+	return string(start) == "#!"
+}
+
+// isBinary does not go by the mode alone, since on some mounts every file is
+// executable.
+func isBinary(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	ext := filepath.Ext(path)
+	return ext == ".exe" || ext == ".jar" || ext == "" && info.Mode()&0o111 != 0
+}
