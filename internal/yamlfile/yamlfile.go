@@ -86,7 +86,7 @@ func Unreadable(path string, err error) Problem {
 // A Doc is a decoded file.
 type Doc struct {
 	File string
-	// Root is nil if the file is empty or is not YAML.
+	// Root is nil if the file is empty or is not YAML. It may lack the comments.
 	Root     *yaml.Node
 	Problems Problems
 
@@ -109,7 +109,18 @@ func Read(path string, v any) *Doc {
 
 // Parse is Read for text in memory.
 func Parse(path, text string, v any) *Doc {
-	d := &Doc{File: path, budget: 4*len(text) + 1<<20}
+	d := &Doc{File: path, Root: parseSimple(text), budget: 4*len(text) + 1<<20}
+	if d.Root == nil {
+		d.parseAny(text)
+	}
+	if d.Root != nil {
+		d.decode(d.Root, reflect.ValueOf(v).Elem(), field{key: "the file"})
+	}
+	return d
+}
+
+// parseAny sets Root with the YAML library, or says why it cannot.
+func (d *Doc) parseAny(text string) {
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	for err == nil {
 		var doc yaml.Node
@@ -129,12 +140,8 @@ func Parse(path, text string, v any) *Doc {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		d.Root, d.Problems = nil, Problems{syntaxProblem(path, text, err)}
+		d.Root, d.Problems = nil, Problems{syntaxProblem(d.File, text, err)}
 	}
-	if d.Root != nil {
-		d.decode(d.Root, reflect.ValueOf(v).Elem(), field{key: "the file"})
-	}
-	return d
 }
 
 func syntaxProblem(path, text string, err error) Problem {
