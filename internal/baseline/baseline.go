@@ -124,12 +124,16 @@ func (r *Reader) Names() ([]string, error) {
 	}
 	var names []string
 	err := fs.WalkDir(os.DirFS(filepath.Join(r.dir, entries)), ".", func(path string, d fs.DirEntry, err error) error {
-		if name, ok := strings.CutSuffix(path, entryExt); ok && err == nil && !d.IsDir() && !strings.HasPrefix(d.Name(), ".") {
-			names = append(names, name)
+		if err == nil && isEntry(d) {
+			names = append(names, strings.TrimSuffix(path, entryExt))
 		}
 		return err
 	})
 	return names, err
+}
+
+func isEntry(d fs.DirEntry) bool {
+	return !d.IsDir() && strings.HasSuffix(d.Name(), entryExt) && !strings.HasPrefix(d.Name(), ".")
 }
 
 type configFile struct {
@@ -142,7 +146,7 @@ func (r *Reader) Config(id string) (*snapshot.Snapshot, error) {
 	path := configPath(r.dir, id)
 	text, err := textfile.Read(path, maxFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, yamlfile.Problems{{File: path, Message: "not found; commit all of the baseline's folder, or record it again with reviewtest baseline"}}
+		return nil, yamlfile.Problems{{File: path, Message: "not found; restore it from git"}}
 	} else if err != nil {
 		return nil, yamlfile.Problems{yamlfile.Unreadable(path, err)}
 	}

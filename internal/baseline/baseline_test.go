@@ -106,3 +106,27 @@ func TestReplace(t *testing.T) {
 		t.Errorf("left %v", left)
 	}
 }
+
+func TestReplaceKeepsTheUsersOwnFiles(t *testing.T) {
+	store := At(t.TempDir(), "default")
+	own := []string{"README.md", "notes/why.yaml", "fixtures/.gitattributes", "fixtures/go/OWNERS", "configs/README.md"}
+	for _, name := range append(own, "configs/0a.json") {
+		if err := write(filepath.Join(store.Dir, name), []byte(name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := store.Replace(Update{
+		Config: &snapshot.Snapshot{ID: "0b"}, Fixtures: []string{"a"},
+		Entry: func(int) (*Entry, error) { return entryOf("0b", "x"), nil },
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range own {
+		if data, err := os.ReadFile(filepath.Join(store.Dir, name)); string(data) != name {
+			t.Errorf("%s holds %q: %v", name, data, err)
+		}
+	}
+	if exists(configPath(store.Dir, "0a")) {
+		t.Error("a configuration that no entry names was kept")
+	}
+}

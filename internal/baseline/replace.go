@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -103,11 +106,8 @@ func carryOver(old *Reader, staged string, u Update) (dropped []string, shared b
 			files[configPath(staged, e.Config)] = configPath(old.dir, e.Config)
 		}
 	}
-	others, _ := os.ReadDir(old.dir) // there may be no baseline yet
-	for _, other := range others {
-		if !other.IsDir() {
-			files[filepath.Join(staged, other.Name())] = filepath.Join(old.dir, other.Name())
-		}
+	if err := old.foreign(func(name string) { files[filepath.Join(staged, name)] = filepath.Join(old.dir, name) }); err != nil {
+		return nil, false, err
 	}
 	for to, from := range files {
 		data, err := os.ReadFile(from)
@@ -121,14 +121,33 @@ func carryOver(old *Reader, staged string, u Update) (dropped []string, shared b
 	return dropped, shared, nil
 }
 
-func write(path string, data []byte) error {
-	if len(data) > maxFile {
-		return fmt.Errorf("%s would be over %d MiB; record fewer trials", path, maxFile>>20)
+// foreign visits the files in the baseline's folder that are neither an entry nor a
+// configuration, by their paths from it.
+func (r *Reader) foreign(visit func(name string)) error {
+	if !exists(r.dir) {
+		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	return fs.WalkDir(os.DirFS(r.dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		id, isJSON := strings.CutSuffix(strings.TrimPrefix(name, configs+"/"), ".json")
+		isConfig := path.Dir(name) == configs && isJSON && configID.MatchString(id)
+		if !isConfig && (!strings.HasPrefix(name, entries+"/") || !isEntry(d)) {
+			visit(filepath.FromSlash(name))
+		}
+		return nil
+	})
+}
+
+func write(file string, data []byte) error {
+	if len(data) > maxFile {
+		return fmt.Errorf("%s would be over %d MiB; record fewer trials", file, maxFile>>20)
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
+	return os.WriteFile(file, data, 0o666)
 }
 
 // install puts the staged folder in the baseline's place.
