@@ -128,7 +128,7 @@ func checkStored(path, text string) error {
 	for _, marker := range []string{"<<<<<<< ", ">>>>>>> "} {
 		if at := strings.Index("\n"+text, "\n"+marker); at >= 0 {
 			return yamlfile.Problems{{File: path, Line: 1 + strings.Count(text[:at], "\n"), Column: 1,
-				Message: "holds a merge conflict; keep one side whole, or record it again with reviewtest baseline"}}
+				Message: "holds a merge conflict; keep one side whole"}}
 		}
 	}
 	if m := versionLine.FindStringSubmatch(text); m != nil {
@@ -161,4 +161,4 @@ func parseEntry(path, text string) (*Entry, error) {
 	return nil, yamlfile.Problems{problem}
 }
 
-const damaged = "this baseline file is damaged; restore it from git, or record it again with reviewtest baseline"
+const damaged = "this baseline file is damaged; restore it from git"

@@ -58,24 +58,39 @@ func (ss *Session) LoadBase(reviewer string, today *snapshot.Snapshot, cases []*
 	if exists, err := r.Exists(); !exists {
 		return nil, err
 	}
+	spoiled := map[yamlfile.Problem][]string{}
 	err := parallel.Each(len(cases), runtime.GOMAXPROCS(0), func(i int) error {
 		err := b.load(r, cases[i])
 		if _, newer := errors.AsType[*state.NewerError](err); newer {
 			return err
 		}
-		if problems, ok := errors.AsType[yamlfile.Problems](err); ok {
-			b.mu.Lock()
-			defer b.mu.Unlock()
-			b.Damaged = append(b.Damaged, problems...)
+		problems, _ := errors.AsType[yamlfile.Problems](err)
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		for _, p := range problems {
+			spoiled[p] = append(spoiled[p], cases[i].Fixture.Name)
 		}
 		return nil
 	})
+	for p, names := range spoiled {
+		p.Message += ", or record it again: " + ss.recordCommand(reviewer, names)
+		b.Damaged = append(b.Damaged, p)
+	}
 	slices.Sort(b.New)
 	slices.Sort(b.Edited)
 	for _, id := range slices.SortedFunc(maps.Keys(b.uses), func(x, y string) int { return cmp.Or(b.uses[y]-b.uses[x], cmp.Compare(x, y)) }) {
 		b.Configs = append(b.Configs, b.configs[id])
 	}
 	return b, err
+}
+
+// recordCommand returns the command that records the named fixtures, or the whole
+// suite if they are too many to read.
+func (s *Suite) recordCommand(reviewer string, names []string) string {
+	if len(names) > 20 {
+		names = nil
+	}
+	return s.Command("baseline", reviewer, slices.Sorted(slices.Values(names))...)
 }
 
 func (b *Base) load(r *baseline.Reader, c *assess.Case) error {

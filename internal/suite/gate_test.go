@@ -70,7 +70,7 @@ func TestFixturesWithNoBaselineAreUnderTheStrictRule(t *testing.T) {
 	w.fixture("hard", "title: Edited\nmust_flag: [{keywords: never}]")
 	w.fixture("sql_new", "must_flag: [{keywords: sql}]")
 	r := w.run(Options{}, report.Fail, "new since the baseline", "edited since the baseline")
-	if last := r.Next[len(r.Next)-1].Command; !strings.HasSuffix(last, " sql_new hard") {
+	if last := r.Next[len(r.Next)-1].Command; !strings.HasSuffix(last, " hard sql_new") {
 		t.Errorf("the next step is %q", last)
 	}
 	w.spent("m")

@@ -152,9 +152,6 @@ func (j *job) advise(r *report.Report) {
 		}
 	}
 	if names := slices.Concat(j.base.New, j.base.Edited); len(names) > 0 {
-		if len(names) > 20 {
-			names = nil
-		}
-		step("To record the fixtures that have no baseline", "baseline", names...)
+		r.Next = append(r.Next, report.Step{Why: "To record the fixtures that have no baseline", Command: j.recordCommand(j.reviewer, names)})
 	}
 }

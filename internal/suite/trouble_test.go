@@ -115,7 +115,7 @@ func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
 	w.record(Options{}, report.Measured)
 	w.spent("m")
 	w.write("baseline/default/fixtures/sql0.yaml", "version: 1\n<<<<<<< HEAD\n")
-	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || w.spent("m") != 0 {
+	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || !strings.HasSuffix(err.Error(), " sql0") || w.spent("m") != 0 {
 		t.Errorf("got %v", err)
 	}
 	w.record(Options{}, report.Measured)
@@ -124,6 +124,21 @@ func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
 	w.write("baseline/default/fixtures/sql0.yaml", "version: 2\n")
 	if _, err := w.open().Record(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer baseline was not left alone: %v", err)
+	}
+}
+
+// One branch records all anew while another adds a fixture. Git merges them
+// cleanly, and drops the configuration that the added entry names.
+func TestAMergeThatLosesAConfigurationNamesWhatToRecord(t *testing.T) {
+	w := newWorld(t, 3)
+	w.record(Options{}, report.Measured)
+	added, err := os.ReadFile(filepath.Join(w.dir, "baseline/default/fixtures/leak1.yaml"))
+	w.check(err)
+	w.write("prompt.md", "leak\nsql\n")
+	w.record(Options{}, report.Measured)
+	w.write("baseline/default/fixtures/leak1.yaml", string(added))
+	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.HasSuffix(err.Error(), Command(w.dir, "baseline", "leak1")) {
+		t.Errorf("got %v", err)
 	}
 }
 
