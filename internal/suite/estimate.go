@@ -53,24 +53,11 @@ func (e *Estimate) Lines() []string {
 // call, and writes nothing.
 func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estimate, error) {
 	o.Offline = true
-	ss, err := s.Begin(o.Spending)
+	j, done, err := s.prepare(command, o)
 	if err != nil {
 		return nil, err
 	}
-	defer ss.Close()
-	j, err := ss.newJob(command, o)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	if command == runlog.CommandBaseline {
-		err = j.loadOld()
-	} else {
-		err = j.loadGate()
-	}
-	if err != nil {
-		return nil, err
-	}
+	defer done()
 	if err := j.takeOver(ctx); err != nil {
 		return nil, err
 	}

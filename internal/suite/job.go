@@ -60,6 +60,32 @@ type job struct {
 	end      assess.Ending
 }
 
+// prepare returns the job of the command "run" or "baseline", in a session of its
+// own, with the baseline loaded and nothing spent. Done closes both.
+func (s *Suite) prepare(command string, o Options) (j *job, done func(), err error) {
+	ss, err := s.Begin(o.Spending)
+	if err != nil {
+		return nil, nil, err
+	}
+	if j, err = ss.newJob(command, o); err != nil {
+		ss.Close()
+		return nil, nil, err
+	}
+	done = func() {
+		j.close()
+		ss.Close()
+	}
+	load := j.loadGate
+	if command == runlog.CommandBaseline {
+		load = j.loadOld
+	}
+	if err := load(); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return j, done, nil
+}
+
 // newJob settles what is to be run, and connects to the reviewer. The job has to
 // be closed.
 func (ss *Session) newJob(command string, o Options) (*job, error) {

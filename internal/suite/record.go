@@ -23,19 +23,11 @@ const baselineTrials = 10
 // Record measures the reviewer, and stores what it does as its baseline. Unless
 // the report's verdict is Measured, the baseline is as it was.
 func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
-	ss, err := s.Begin(o.Spending)
+	j, done, err := s.prepare(runlog.CommandBaseline, o)
 	if err != nil {
 		return nil, err
 	}
-	defer ss.Close()
-	j, err := ss.newJob(runlog.CommandBaseline, o)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	if err := j.loadOld(); err != nil {
-		return nil, err
-	}
+	defer done()
 	store := baseline.At(s.Dir, j.reviewer)
 	if err := store.CheckWritable(); err != nil {
 		return nil, err

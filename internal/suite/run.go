@@ -17,19 +17,11 @@ import (
 // Run tests the reviewer: against its baseline where there is one, and otherwise
 // under the strict rule.
 func (s *Suite) Run(ctx context.Context, o Options) (*report.Report, error) {
-	ss, err := s.Begin(o.Spending)
+	j, done, err := s.prepare(runlog.CommandRun, o)
 	if err != nil {
 		return nil, err
 	}
-	defer ss.Close()
-	j, err := ss.newJob(runlog.CommandRun, o)
-	if err != nil {
-		return nil, err
-	}
-	defer j.close()
-	if err := j.loadGate(); err != nil {
-		return nil, err
-	}
+	defer done()
 	if err := j.start(ctx); err != nil {
 		return nil, err
 	}
