@@ -236,6 +236,11 @@ func (b *Base) askedForText() bool {
 	return slices.ContainsFunc(b.Configs, func(s *snapshot.Snapshot) bool { return s.Settings.Output == "text" })
 }
 
+// IsOf reports whether that very reviewer produced any of the baseline.
+func (b *Base) IsOf(now *snapshot.Snapshot) bool {
+	return slices.ContainsFunc(b.Configs, func(s *snapshot.Snapshot) bool { return s.ID == now.ID })
+}
+
 // Changes says how a reviewer differs from those that produced the baseline.
 func (b *Base) Changes(now *snapshot.Snapshot) []string {
 	var changes []string

@@ -38,7 +38,7 @@ func (s *Suite) Run(ctx context.Context, o Options) (*report.Report, error) {
 	j.checkUnchanged()
 	r := j.judge()
 	// The same reviewer now answers otherwise, so its older answers are stale.
-	if j.Fresh && len(r.Regressions)+len(r.Gains) > 0 {
+	if len(r.Regressions)+len(r.Gains) > 0 && (j.Fresh || r.Calls.Cached == 0 && j.base.IsOf(j.source.Snapshot)) {
 		j.source.Cache.Expire()
 	}
 	j.finish(r)

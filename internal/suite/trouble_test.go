@@ -180,3 +180,13 @@ func TestAVariableThatIsOnlyNamedLikeASecretSpoilsNoMatch(t *testing.T) {
 	r, err := s.Run(t.Context(), Options{})
 	w.expect(r, err, report.Pass)
 }
+
+func TestRecordingAfterDriftDoesNotReplayTheOldBaseline(t *testing.T) {
+	w := newWorld(t, 4)
+	w.record(Options{}, report.Measured)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
+	w.run(Options{}, report.Fail)
+	if r := w.record(Options{}, report.Measured); r.Suite().Recall.Count != 0 {
+		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)
+	}
+}
