@@ -14,17 +14,10 @@ import (
 
 // The names under which the parts of an answer are looked for, best first.
 
-func listKeys() []string {
-	return []string{
-		"findings", "comments", "review_comments", "inline_comments", "issues", "results", "problems", "violations",
-		"vulnerabilities", "bugs", "defects", "reviews", "suggestions", "annotations", "diagnostics", "items",
-	}
-}
-
 func messageKeys() []string {
 	return []string{
 		"message", "body", "comment", "description", "review_comment", "text", "content", "issue", "issue_text", "problem",
-		"finding", "explanation", "details", "detail", "reason", "msg",
+		"finding", "explanation", "details", "detail", "reason", "msg", "concern", "feedback", "comment_text",
 	}
 }
 
@@ -34,57 +27,10 @@ func fileKeys() []string {
 
 func startKeys() []string { return []string{"line_start", "start_line", "from_line"} }
 
-// body returns the object that holds the list of findings, which may stand
-// inside a plain envelope.
-func body(v *tree.Value) *tree.Value {
-	for inner := v; inner != nil; inner = inner.Get("review", "result", "data", "output", "response", "structured_output") {
-		if inner.Kind() == tree.List || inner.Has(listKeys()...) || len(otherLists(inner)) > 0 {
-			return inner
-		}
-	}
-	return v
-}
-
-// holdsList reports whether v is a whole answer, rather than one finding.
-func holdsList(v *tree.Value) bool {
-	v = body(v)
-	return v.Kind() == tree.List || v.Has("findings") || (v.Get(listKeys()...).Kind() == tree.List || len(otherLists(v)) > 0) && !isFinding(v)
-}
-
-// otherLists returns the lists of findings that stand under a severity, under a
-// name such as "security_issues", or by file under "files".
-func otherLists(v *tree.Value) (lists []*tree.Value) {
-	for _, m := range v.Members() {
-		item := m.First()
-		if item.Kind() != tree.Object {
-			continue
-		}
-		words := field.Words(strings.ReplaceAll(field.Head(m.Key(), 60), "_", " "))
-		name := strings.Join(words, "_")
-		isTopic := len(words) > 0 && slices.Contains([]string{"issues", "findings", "concerns", "bugs", "problems"}, words[len(words)-1]) &&
-			!strings.HasSuffix(words[0], "ed") && words[0] != "previous" && words[0] != "non" // not "resolved_issues"
-		if !slices.Contains(listKeys(), name) && ((isTopic || field.Severity(name) != 0 && name != "error") && isFinding(item) ||
-			name == "files" && item.Get(listKeys()...).Kind() == tree.List) {
-			lists = append(lists, m)
-		}
-	}
-	return lists
-}
-
 // isFinding reports whether v has a message and something else of a finding.
 func isFinding(v *tree.Value) bool {
 	return message(v) != "" && (v.Has("file", "file_path", "filename", "line", "line_start", "start_line", "severity", "category", "location", "code_location") ||
 		v.Has("path") && !v.Has("status", "timestamp"))
-}
-
-// hasFindings reports whether v can only be meant as an answer with findings.
-func hasFindings(v *tree.Value) bool {
-	v = body(v)
-	if !holdsList(v) {
-		return isFinding(v) && v.Has(fileKeys()...)
-	}
-	return v.Get("findings").First().Kind() == tree.Object || isFinding(v.First()) ||
-		slices.ContainsFunc(listKeys(), func(key string) bool { return isFinding(v.Get(key).First()) })
 }
 
 func readNative(values []*tree.Value, depth int) (Review, error) {
@@ -113,13 +59,13 @@ func readJSONLines(values []*tree.Value, depth int) (Review, error) {
 		if err := reportedError(v, true); err != nil && !v.Has(fileKeys()...) {
 			return r, err
 		}
-		r.Findings, err = appendFinding(nil, v, n, "")
+		r.Findings, err = appendFinding(nil, v, n, review.Finding{})
 		return r, err
 	})(values, depth)
 }
 
 func readDocument(v *tree.Value) (Review, error) {
-	findings, err := readLists(body(v), "")
+	findings, err := readLists(body(v), review.Finding{})
 	for _, level := range []*tree.Value{v, body(v)} {
 		if failed := reportedError(level, len(findings) == 0); failed != nil {
 			return Review{}, failed
@@ -131,80 +77,24 @@ func readDocument(v *tree.Value) (Review, error) {
 	return Review{Findings: findings}, err
 }
 
-// readLists reads a list of findings, or the lists in an object. Where there is
-// nothing in "findings", an answer may be spread over "bugs", "suggestions" and the like.
-func readLists(v *tree.Value, path string) (findings []review.Finding, err error) {
-	if list := v.Get("findings"); v.Has("findings") {
-		if list.Kind() != tree.List {
-			return nil, invalidf(`"findings" is %v; expected a list`, list.Kind())
-		}
-		if list.First() != nil || !hasFindings(v) {
-			v = list
-		}
-	}
-	if v.Kind() == tree.List {
-		return readList(v, path)
-	}
-	found := false
-	for _, key := range listKeys() {
-		// Strings beside a proper list are general advice.
-		list := v.Get(key)
-		if list.Kind() != tree.List || found && list.First().Kind() == tree.String {
-			continue
-		}
-		more, err := readList(list, path)
-		if err != nil {
-			return nil, err
-		}
-		findings, found = append(findings, more...), true
-	}
-	for _, list := range otherLists(v) {
-		more, err := readList(list, path)
-		if err != nil {
-			return nil, err
-		}
-		for i := range more {
-			more[i].Severity = cmp.Or(more[i].Severity, field.Severity(list.Key()))
-		}
-		findings, found = append(findings, more...), true
-	}
-	if !found {
-		return nil, wrongShape(v, `an object with a list of "findings"`)
-	}
-	return findings, nil
-}
-
-func readList(list *tree.Value, path string) (findings []review.Finding, err error) {
-	for i, item := range list.Items() {
-		if findings, err = appendFinding(findings, item, i+1, path); err != nil {
-			return nil, err
-		}
-		if len(findings) > MaxFindings {
-			return nil, tooMany()
-		}
-	}
-	return findings, nil
-}
-
 // appendFinding reads the nth item of a list: a finding, or a file with its own
-// list of findings, whose path is then passed down.
-func appendFinding(findings []review.Finding, v *tree.Value, n int, path string) ([]review.Finding, error) {
+// list of findings, whose fields are then passed down.
+func appendFinding(findings []review.Finding, v *tree.Value, n int, shared review.Finding) ([]review.Finding, error) {
 	if v.Kind() != tree.Object {
 		return nil, invalidf("finding %d is %v; expected an object with a message", n, v.Kind())
 	}
-	f := nativeFinding(v)
+	f := field.Inherit(nativeFinding(v), shared)
 	switch {
 	case isReply(v):
 		return findings, nil
-	case v.Get("findings").Kind() == tree.List || f.Message == "" && holdsList(v):
-		more, err := readLists(v, cmp.Or(f.File, path))
+	case isFolder(v) || f.Message == "" && holdsList(v):
+		more, err := readLists(v, f)
 		return append(findings, more...), err
 	case f.Message == "" && v.Has(messageKeys()...):
 		return nil, invalidf("the message of finding %d is empty or not text", n)
 	case f.Message == "":
 		return nil, invalidf("finding %d has no message; %s", n, keysOf(v))
 	}
-	f.File = cmp.Or(f.File, path)
 	return append(findings, f), nil
 }
 
@@ -218,11 +108,16 @@ func message(v *tree.Value) string {
 	if text == "" {
 		text = cmp.Or(v.Get("message").Str("text"), v.Get("extra").Str("message"))
 	}
-	title := v.Str("title", "summary")
-	if strings.HasPrefix(text, title) {
-		title = ""
+	if title := v.Str("title", "summary"); !strings.HasPrefix(text, title) {
+		text = field.Join("\n", title, text)
 	}
-	if text = field.Join("\n", title, text); text == "" {
+	// What is wrong and why may stand in several fields, and a keyword in any.
+	for _, key := range []string{"issue", "problem", "description", "explanation", "details", "reason", "rationale", "impact"} {
+		if more := v.Str(key); strings.Contains(more, " ") && !strings.Contains(text, more) {
+			text = field.Join("\n", text, more)
+		}
+	}
+	if text == "" {
 		return v.Str("suggestion", "recommendation")
 	}
 	return text
@@ -232,8 +127,8 @@ func nativeFinding(v *tree.Value) review.Finding {
 	f := review.Finding{Message: message(v), Severity: nativeSeverity(v)}
 	labels := v.Get("category", "categories", "type", "issue_type", "kind", "rule", "rule_id", "check_id").Strings()
 	f.Category = field.Join(", ", append(labels[:min(len(labels), 16)], cwes(v.Get("cwe", "cwe_id", "cwes", "issue_cwe"))...)...)
-	for _, at := range []*tree.Value{v, v.Get("location", "code_location", "position")} {
-		p := field.SplitPlace(at.Str(fileKeys()...))
+	for _, at := range []*tree.Value{v, v.Get("location", "code_location", "position", "pos"), v.Get("locations").First()} {
+		p := field.SplitPlace(strings.Trim(at.Str(fileKeys()...), "`"))
 		if at.Kind() == tree.String {
 			p = field.Find(at.Text())
 		}
@@ -286,7 +181,7 @@ func lineRange(v *tree.Value) (start, end int) {
 }
 
 func nativeSeverity(v *tree.Value) review.Severity {
-	if s := field.Severity(v.Str("severity", "level", "priority", "issue_severity", "importance")); s != 0 {
+	if s := field.Severity(cmp.Or(v.Str("severity", "level", "priority", "issue_severity", "importance"), v.Get("extra").Str("severity"))); s != 0 {
 		return s
 	}
 	// Only a priority has an agreed direction as a number.

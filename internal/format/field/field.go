@@ -3,6 +3,7 @@
 package field
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,6 +138,13 @@ func cutPrefixFold(text, prefix string) (string, bool) {
 		return text, false
 	}
 	return text[len(prefix):], true
+}
+
+// Inherit gives f the file, severity and category of what it stands under, where
+// it has none of its own.
+func Inherit(f, shared review.Finding) review.Finding {
+	f.File, f.Severity, f.Category = cmp.Or(f.File, shared.File), cmp.Or(f.Severity, shared.Severity), cmp.Or(f.Category, shared.Category)
+	return f
 }
 
 // Join joins the parts that are not empty, leaving out repeats.

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -29,7 +28,7 @@ func readRemarks(remarks []remark) []candidate {
 			f.File = "" // a file that is only mentioned in passing
 		}
 		if strings.ContainsFunc(f.Message, unicode.IsLetter) && !isNil(f.Message) && !isDisclaimer(f) {
-			all = append(all, candidate{r, judge(text), text, inherit(f, r.shared), f.Severity != 0})
+			all = append(all, candidate{r, judge(text), text, field.Inherit(f, r.shared), f.Severity != 0})
 		}
 	}
 	return all
@@ -192,11 +191,6 @@ func Novelty(findings []review.Finding) func(message string) bool {
 		note(f.Category + " " + f.Message)
 	}
 	return func(message string) bool { return !strings.HasSuffix(message, ":") && note(message) }
-}
-
-func inherit(f, shared review.Finding) review.Finding {
-	f.File, f.Severity, f.Category = cmp.Or(f.File, shared.File), cmp.Or(f.Severity, shared.Severity), cmp.Or(f.Category, shared.Category)
-	return f
 }
 
 // opensKindly reports whether the first words after any place are praise.

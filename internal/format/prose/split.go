@@ -65,7 +65,7 @@ func split(blocks []block) []remark {
 func (s *splitter) start(text string, listed bool) {
 	r := remark{parts: []string{text}, listed: listed, role: neutralTitle}
 	for _, sc := range s.scopes {
-		r.shared = inherit(sc.shared, r.shared)
+		r.shared = field.Inherit(sc.shared, r.shared)
 		if sc.role != neutralTitle {
 			r.role, r.troubled, r.recap = sc.role, sc.troubled, sc.recap
 		}

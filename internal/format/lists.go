@@ -1,0 +1,227 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/format/tree"
+	"github.com/reviewtest/reviewtest/review"
+)
+
+// This file finds the lists of findings in a native answer. Teams name them as
+// they please, so a list is known by its name or by what it holds.
+
+func listKeys() []string {
+	return []string{
+		"findings", "comments", "review_comments", "inline_comments", "issues", "results", "problems", "violations",
+		"vulnerabilities", "bugs", "defects", "reviews", "suggestions", "annotations", "diagnostics", "items",
+	}
+}
+
+// keyWords holds the words by which the key of a list is judged.
+type keyWords struct {
+	// The last word of a key: troubles are problems, and remarks may be.
+	troubles, remarks map[string]bool
+	// topics are keys that give their findings a category.
+	topics map[string]bool
+	// asides mark, anywhere in a key, what is not being reported.
+	asides map[string]bool
+}
+
+var keys = sync.OnceValue(func() keyWords {
+	return keyWords{
+		troubles: field.Set(`issues findings bugs problems vulnerabilities defects violations fix`),
+		remarks:  field.Set(`comments concerns reviews suggestions feedback improvements`),
+		topics:   field.Set(`security performance correctness style maintainability reliability`),
+		asides: field.Set(`resolved fixed addressed dismissed ignored skipped suppressed filtered excluded rejected discarded dropped
+			previous prior existing false positive positives praise strengths highlights good changes walkthrough summaries
+			checks checked passed logs`),
+	}
+})
+
+// A listName is what the key of a list says of its items.
+type listName struct {
+	shared review.Finding
+	usual  bool // it is one of listKeys
+	known  bool // it names findings
+	grave  bool // these are more than advice
+	aside  bool
+}
+
+func nameOf(key string) listName {
+	if path := field.SplitPlace(key); key != "" && field.Find(key) == path {
+		return listName{shared: review.Finding{File: path.File}}
+	}
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range field.Head(key, 60) {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		previous = r
+	}
+	words, k := field.Words(spaced.String()), keys()
+	if len(words) == 0 || words[0] == "error" || words[0] == "errors" || slices.Equal(words, []string{"non", "issues"}) {
+		return listName{aside: true}
+	}
+	last := words[len(words)-1]
+	n := listName{aside: slices.ContainsFunc(words, func(word string) bool { return k.asides[word] })}
+	n.shared.Severity = field.Severity(strings.Join(words, " "))
+	if k.topics[key] {
+		n.shared.Category = key
+	}
+	n.grave = k.troubles[last] || n.shared.Severity >= review.High
+	n.usual = slices.Contains(listKeys(), strings.Join(words, "_"))
+	n.known = n.usual || n.grave || k.remarks[last] || n.shared != review.Finding{}
+	return n
+}
+
+// A group is a list of findings, with the fields that its keys give them.
+type group struct {
+	listName
+	list *tree.Value
+}
+
+// maxNesting is how many objects deep a list is looked for.
+const maxNesting = 3
+
+// groups returns the lists in an object that may hold findings, also those in
+// an envelope and those that are keyed by file, severity or topic.
+func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
+	// A compiler's errors are findings; a tool's own have no warnings beside them.
+	if list := v.Get("errors"); v.Has("warnings") && isLocated(list.First()) {
+		all = append(all, group{listName{shared: field.Inherit(review.Finding{Severity: review.High}, shared)}, list})
+	}
+	for _, m := range v.Members() {
+		if m.Kind() != tree.List && m.Kind() != tree.Object {
+			continue
+		}
+		n := nameOf(m.Key())
+		n.shared = field.Inherit(n.shared, shared)
+		item := m.First()
+		switch {
+		case n.aside:
+		case m.Kind() == tree.Object && depth < maxNesting:
+			all = append(all, groups(m, n.shared, depth+1)...)
+		case m.Kind() == tree.Object:
+		case n.usual && depth == 0, n.known && (item == nil || n.grave || message(item) != ""), isLocated(item), isFolder(item):
+			all = append(all, group{n, m})
+		}
+	}
+	return all
+}
+
+// isLocated reports whether v is a finding whatever its list is called.
+func isLocated(v *tree.Value) bool {
+	start, _ := nativeLines(v)
+	return (start > 0 || v.Has("severity") && v.Has(fileKeys()...)) && message(v) != ""
+}
+
+// isFolder reports whether v is not a finding, but a file or a topic with a
+// list of its own.
+func isFolder(v *tree.Value) bool {
+	list := v.Get(listKeys()...)
+	switch {
+	case list.Kind() != tree.List:
+		return false
+	case v.Get("findings") == list || message(v) == "":
+		return true
+	case isLocated(v):
+		return false
+	}
+	return isLocated(list.First()) || v.Str(messageKeys()...) == "" && !v.Has("title")
+}
+
+// body returns the object that holds the list of findings, which may stand
+// inside a plain envelope.
+func body(v *tree.Value) *tree.Value {
+	for inner := v; inner != nil; inner = inner.Get("review", "code_review", "result", "data", "output", "response", "structured_output") {
+		if inner.Kind() == tree.List || inner.Has(listKeys()...) || holdsGroups(inner) {
+			return inner
+		}
+	}
+	return v
+}
+
+// holdsGroups reports whether v itself has lists of findings, empty or not. One
+// empty list under a mild severity, as in {"warnings": []}, shows too little.
+func holdsGroups(v *tree.Value) bool {
+	all := groups(v, review.Finding{}, maxNesting)
+	return len(all) > 1 || slices.ContainsFunc(all, func(g group) bool {
+		return g.grave || g.list.First() != nil || g.shared.Severity == 0
+	})
+}
+
+// holdsList reports whether v is a whole answer, rather than one finding.
+func holdsList(v *tree.Value) bool {
+	v = body(v)
+	if v.Kind() == tree.List || v.Has("findings") {
+		return true
+	}
+	usual := v.Get(listKeys()...)
+	return !isFinding(v) && (usual.Kind() == tree.List || holdsGroups(cmp.Or(usual, v)) || hasFindingsIn(v))
+}
+
+// hasFindings reports whether v can only be meant as an answer with findings.
+func hasFindings(v *tree.Value) bool {
+	v = body(v)
+	if !holdsList(v) {
+		return isFinding(v) && v.Has(fileKeys()...)
+	}
+	return v.Get("findings").First().Kind() == tree.Object || isFinding(v.First()) || hasFindingsIn(v)
+}
+
+func hasFindingsIn(v *tree.Value) bool {
+	return slices.ContainsFunc(groups(v, review.Finding{}, 0), func(g group) bool { return isFinding(g.list.First()) })
+}
+
+// readLists reads a list of findings, or the lists in an object. Where there is
+// nothing in "findings", an answer may be spread over "bugs", "suggestions" and the like.
+func readLists(v *tree.Value, shared review.Finding) (findings []review.Finding, err error) {
+	if list := v.Get("findings"); v.Has("findings") {
+		if list.Kind() != tree.List && !holdsGroups(list) {
+			return nil, invalidf(`"findings" is %v; expected a list`, list.Kind())
+		}
+		if list.First() != nil || !hasFindings(v) {
+			v = list
+		}
+	}
+	if v.Kind() == tree.List {
+		return readList(v, shared)
+	}
+	all := groups(v, shared, 0)
+	if len(all) == 0 {
+		return nil, wrongShape(v, `an object with a list of "findings"`)
+	}
+	// Strings beside a proper list are general advice, unless they are all that
+	// the answer has to say of its problems.
+	isText := func(g group) bool { return g.list.First().Kind() == tree.String }
+	proper := slices.DeleteFunc(slices.Clone(all), isText)
+	for _, g := range proper {
+		more, err := readList(g.list, g.shared)
+		if findings = append(findings, more...); err != nil || len(findings) > MaxFindings {
+			return nil, cmp.Or(err, tooMany())
+		}
+	}
+	if i := slices.IndexFunc(all, func(g group) bool { return isText(g) && (g.grave || len(proper) == 0) }); i >= 0 && len(findings) == 0 {
+		return readList(all[i].list, shared)
+	}
+	return findings, nil
+}
+
+func readList(list *tree.Value, shared review.Finding) (findings []review.Finding, err error) {
+	for i, item := range list.Items() {
+		if findings, err = appendFinding(findings, item, i+1, shared); err != nil {
+			return nil, err
+		}
+		if len(findings) > MaxFindings {
+			return nil, tooMany()
+		}
+	}
+	return findings, nil
+}
