@@ -164,7 +164,12 @@ func (e *Evidence) remarks() []string {
 	caught := map[string]bool{}
 	var cured, twins, empty []string
 	answers, invalid, why := 0, 0, ""
+	errors, cause := 0, ""
 	for _, c := range e.Cases {
+		// A fixture with no answer gives its own cause.
+		if len(c.Trials) > 0 && c.Errors > 0 {
+			errors, cause = errors+c.Errors, cmp.Or(cause, c.Error)
+		}
 		answers, invalid, why = answers+len(c.Trials), invalid+c.Invalid.Trials, cmp.Or(why, c.Invalid.Why)
 		for k, d := range c.MustFlag {
 			if d.Caught.Trials == 0 {
@@ -187,6 +192,9 @@ func (e *Evidence) remarks() []string {
 	var notes []string
 	if invalid > 0 {
 		notes = append(notes, fmt.Sprintf("%d of %s could not be used; for one, %s", invalid, plain.Count(answers, "answer"), why))
+	}
+	if errors > 0 {
+		notes = append(notes, fmt.Sprintf("%s brought no answer; for one, %s", plain.Count(errors, "trial"), plain.Clip(cause, 400)))
 	}
 	if len(cured) > 0 {
 		notes = append(notes, "a known miss is now caught: "+plain.List(cured, 5)+"; remove known_miss to keep it so")

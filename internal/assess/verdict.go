@@ -55,7 +55,7 @@ func (e *Evidence) Judge(r *report.Report, end Ending) {
 		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
 	}
 
-	gaps := e.gaps(end, e.unsettled(d))
+	gaps := e.gaps(end, e.unsettled(d, len(r.Headlines) > 0))
 	switch {
 	case len(r.Headlines) > 0:
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
@@ -91,8 +91,9 @@ func (e *Evidence) Measure(r *report.Report, end Ending, complete bool) {
 	}
 }
 
-// unsettled lists the questions that the gate could not close.
-func (e *Evidence) unsettled(d gate.Decision) []string {
+// unsettled lists the questions that the gate could not close. Once the run has
+// failed, invalid answers are the finding, and no longer a lack of one.
+func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 	lost, answers, invalid := map[string]bool{}, 0, 0
 	for _, c := range e.Cases {
 		answers, invalid = answers+len(c.Trials), invalid+c.Invalid.Trials
@@ -104,7 +105,7 @@ func (e *Evidence) unsettled(d gate.Decision) []string {
 		return d.Want != nil || slices.ContainsFunc(fixtures, func(name string) bool { return lost[name] })
 	}
 	var open []string
-	if invalid > 0 && invalid == answers {
+	if invalid > 0 && invalid == answers && !failed {
 		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
 	}
 	for _, s := range d.Suspicions {
@@ -183,7 +184,11 @@ func (e *Evidence) praise(end Ending) string {
 	if end.Recorded {
 		more = fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", reach.BaselineTrials)
 	}
+	uncapped := e.settings
+	uncapped.MaxTrials = gate.DefaultMaxTrials
 	switch {
+	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.Fixtures(), uncapped).Blind:
+		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: raise it, to %d if in doubt", uncapped.MaxTrials)
 	case reach.BaselineTrials > 0 && reach.Drop == 0:
 		text += "; but the baseline is too small to prove any drop: " + more
 	case reach.BaselineTrials > 0:

@@ -89,12 +89,22 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 	if !o.Filter.IsZero() {
 		j.cases = slices.DeleteFunc(j.cases, func(c *assess.Case) bool { return !slices.Contains(chosen, c.Fixture) })
 	}
-	j.weigh(1)
 	// The gate adds trials where the first ones looked bad, which a test of fixed
 	// data would take for evidence.
 	firstPass := gate.Settings{FirstPass: l.Trials}.First()
 	fixed := l.Command != runlog.CommandRun
 	err = j.restore(ctx, func(t *runlog.Trial) bool { return !fixed && t.Number > firstPass })
+	var edited []string
+	j.cases = slices.DeleteFunc(j.cases, func(c *assess.Case) bool {
+		if c.Error == editedSince {
+			edited = append(edited, c.Fixture.Name)
+		}
+		return c.Error == editedSince
+	})
+	if len(edited) > 0 {
+		j.note("edited since %s: %s", l.Path, plain.List(edited, 8))
+	}
+	j.weigh(1)
 	for _, c := range j.cases {
 		c.Need = 1
 	}

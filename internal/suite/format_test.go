@@ -18,7 +18,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	w := &world{t: t, dir: t.TempDir()}
 	w.check(os.CopyFS(w.dir, os.DirFS("testdata/format1")))
 	r := w.replay(filepath.Join(w.dir, "run.jsonl"), report.Fail, "db/sql: recall fell from 100% (10/10) to 0%")
-	if r.Calls.Errors != 1 || r.Review.Cost < 0.009 || r.Reviewer.Models[0] != "m-1" || len(r.Changes) != 1 || len(r.Notes) != 0 {
+	if r.Calls.Errors != 1 || r.Review.Cost < 0.009 || r.Reviewer.Models[0] != "m-1" || len(r.Changes) != 1 || len(r.Notes) != 1 {
 		t.Errorf("got %+v, changes %q, notes %q", r.Run, r.Changes, r.Notes)
 	}
 	for _, f := range r.Fixtures {

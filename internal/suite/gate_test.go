@@ -183,3 +183,18 @@ func TestFlaggingBothTwinsIsToldAsCatchingNothing(t *testing.T) {
 	w.fixture("sql0_clean", "twin_of: sql0\nmust_not_flag: [{keywords: sql}]")
 	w.run(Options{}, report.Fail, "it has caught nothing in sql0")
 }
+
+func TestComparingStoredRunsLeavesOutAFixtureEditedBetweenThem(t *testing.T) {
+	w := newWorld(t, 4)
+	old := w.run(Options{}, report.Pass)
+	w.write("fixtures/sql0/diff.patch", "--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+sql, edited\n")
+	r, err := w.open().Compare(t.Context(), old.Log, w.run(Options{}, report.Pass).Log, Options{})
+	w.expect(r, err, report.Measured, "across 3 fixtures", "edited since "+old.Log+": sql0")
+}
+
+func TestAPassSaysWhenTheCapOnTrialsIsTooLow(t *testing.T) {
+	w := newWorld(t, 6)
+	w.record(Options{}, report.Measured)
+	w.configure("gate: {max_trials: 2}")
+	w.run(Options{}, report.Pass, "gate.max_trials is too low")
+}

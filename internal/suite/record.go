@@ -45,7 +45,9 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 	}
 	if r.Verdict != report.Measured {
 		r.Headlines = append(r.Headlines, "the baseline is unchanged")
-		r.Next = []report.Step{{Why: "To go on without repeating a finished call", Command: s.Command("baseline", j.reviewer, "--resume")}}
+		if !j.settings.Free() {
+			r.Next = []report.Step{j.resumeStep()}
+		}
 	}
 	j.finish(r)
 	return r, nil

@@ -141,13 +141,16 @@ func caseOf(f *fixture.Fixture) *assess.Case {
 	return &assess.Case{Sample: sample.Sample{Fixture: f}}
 }
 
+// editedSince is the Error of a case whose stored trials are of another change.
+const editedSince = "its change has been edited since this run"
+
 // restore counts the trials of a reopened job's log, less any that skip picks.
 func (j *job) restore(ctx context.Context, skip func(*runlog.Trial) bool) error {
 	var rebased atomic.Bool
 	err := j.readLog(j.log, func(c *assess.Case, t *runlog.Trial, at state.Span) error {
 		switch {
 		case t.Change != c.Fixture.Hash:
-			c.Error = "its change has been edited since this run"
+			c.Error = editedSince
 			return nil
 		case skip != nil && skip(t):
 			return nil

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/baseline"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/plain"
@@ -107,16 +108,31 @@ func (j *job) noteUnused() {
 	}
 }
 
+// callsHelp reports whether going on could settle an inconclusive run. It cannot
+// find more recorded answers, nor make valid those that have all come.
+func (j *job) callsHelp() bool {
+	if j.source.Snapshot.Settings.Kind() == config.KindRecorded {
+		return j.end.Stopped != ""
+	}
+	return j.end.Stopped != "" || slices.ContainsFunc(j.cases, func(c *assess.Case) bool {
+		return c.Errors > 0 || c.Unjudged != "" || c.Invalid.Trials < max(len(c.Trials), 1)
+	})
+}
+
+func (j *job) resumeStep() report.Step {
+	return report.Step{Why: "To go on without repeating a finished call", Command: j.Command(j.command, j.reviewer, "--resume")}
+}
+
 // advise adds what to do next.
 func (j *job) advise(r *report.Report) {
 	step := func(why, verb string, args ...string) {
 		r.Next = append(r.Next, report.Step{Why: why, Command: j.Command(verb, j.reviewer, args...)})
 	}
 	whole := j.Shard.Count == 0
-	switch {
-	case r.Verdict == report.Inconclusive && j.source.Log != nil && len(j.end.Gaps) == 0 && j.settings.Kind() != config.KindRecorded:
-		step("To go on without repeating a finished call", j.command, "--resume")
-	case r.Verdict == report.Inconclusive && j.source.Log == nil && whole:
+	switch open := r.Verdict == report.Inconclusive && j.callsHelp(); {
+	case open && j.source.Log != nil && len(j.end.Gaps) == 0:
+		r.Next = append(r.Next, j.resumeStep())
+	case open && j.source.Log == nil && whole:
 		step("To make the missing calls", "run", "--from", r.Log)
 	case !whole:
 		step("For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")

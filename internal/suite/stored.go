@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/assess"
@@ -148,12 +149,19 @@ func (j *job) takeOver(ctx context.Context) error {
 	var stop error
 	if j.resumed != nil {
 		j.noteAge(j.resumed)
+		var errored atomic.Int64
 		stop = j.readLog(j.resumed, func(c *assess.Case, t *runlog.Trial, at state.Span) error {
+			if t.Error != "" {
+				errored.Add(1)
+			}
 			if t.Calls = 0; !usable(c, t) || t.Error != "" {
 				return nil
 			}
 			return j.source.Restore(ctx, &c.Sample, t, at)
 		})
+		if n := int(errored.Load()); n > 0 {
+			j.note("left out %s from before the run was resumed; if they were not a passing fault, the answers that came may be the easy ones", plain.Count(n, "error"))
+		}
 	}
 	for _, l := range j.imports {
 		j.noteAge(l)

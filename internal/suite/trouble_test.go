@@ -190,3 +190,19 @@ func TestRecordingAfterDriftDoesNotReplayTheOldBaseline(t *testing.T) {
 		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)
 	}
 }
+
+func TestReplacedErrorsGiveTheirCauseAndOutlastAResume(t *testing.T) {
+	w := newWorld(t, 4)
+	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%3 == 0 }))
+	w.run(Options{Trials: 5}, report.Inconclusive, "over 25%", "9 trials brought no answer", "the prompt is too long")
+	w.run(Options{Resume: true}, report.Pass, "left out 9 errors")
+}
+
+func TestResumingIsNotAdvisedWhereItWouldChangeNothing(t *testing.T) {
+	w := newWorld(t, 2)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, "{" })
+	w.record(Options{}, report.Measured)
+	if r := w.run(Options{}, report.Inconclusive, "every answer was invalid"); len(r.Next) > 0 {
+		t.Errorf("the next step is %v", r.Next)
+	}
+}
