@@ -89,8 +89,13 @@ func (c *Config) checkReviewer(doc *yamlfile.Doc, path yamlfile.Path, r *Reviewe
 		if file == "" {
 			continue
 		}
-		if _, err := os.Stat(Path(c.Dir, file)); err != nil {
+		switch info, err := os.Stat(Path(c.Dir, file)); {
+		case err != nil:
 			doc.Errorf(path.With(key), "%.80q does not exist; %s takes a path, relative to %s", file, key, FileName)
+		case key == "recorded" && !info.IsDir():
+			doc.Errorf(path.With(key), "%q is a file; name a folder that holds a file <fixture>.<ext> for each fixture", file)
+		case key != "recorded" && info.IsDir():
+			doc.Errorf(path.With(key), "%q is a folder; name one file in it", file)
 		}
 	}
 	// The value is not repeated, since it may well be the key itself.

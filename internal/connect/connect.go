@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/config"
@@ -20,7 +21,10 @@ import (
 	"github.com/reviewtest/reviewtest/internal/reviewer/patterns"
 	"github.com/reviewtest/reviewtest/internal/reviewer/python"
 	"github.com/reviewtest/reviewtest/internal/reviewer/recorded"
+	"github.com/reviewtest/reviewtest/internal/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suggest"
+	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -46,13 +50,42 @@ func Open(dir string, r *config.Reviewer, env environ.Env) (reviewer.Reviewer, e
 
 // Check is a config.Check that needs no key and starts nothing.
 func Check(r *config.Reviewer, report func(key string, err error)) {
-	if r.Kind() == config.KindModel {
-		if err := llm.Check(r.Model); err != nil {
-			report("model", err)
-		}
+	var err error
+	switch r.Kind() {
+	case config.KindModel:
+		err = llm.Check(r.Model)
+	case config.KindPython:
+		err = python.Check(r.Python)
+	case config.KindURL:
+		err = endpoint.Check(r.URL)
+	}
+	if err != nil {
+		report(r.Kind(), err)
 	}
 	if names := append(format.Names(), "auto"); r.Format != "" && !slices.Contains(names, r.Format) {
 		report("format", fmt.Errorf("unknown format %q; %s", r.Format, suggest.Remedy(r.Format, names)))
+	}
+}
+
+// CheckFiles returns a config.Check of the files that a reviewer of the suite in
+// dir reads. That they exist is for package config to say.
+func CheckFiles(dir string) config.Check {
+	return func(r *config.Reviewer, report func(key string, err error)) {
+		if _, err := snapshot.Watched(dir, r); err != nil {
+			report("watch", err)
+		}
+		for key, path := range map[string]string{"prompt": r.Prompt, "user_prompt": r.UserPrompt} {
+			if info, err := os.Stat(config.Path(dir, path)); err != nil || info.IsDir() {
+				continue
+			}
+			text, err := textfile.Read(config.Path(dir, path), yamlfile.MaxSize)
+			if err == nil && key == "user_prompt" {
+				err = model.CheckUserPrompt(path, text)
+			}
+			if err != nil {
+				report(key, err)
+			}
+		}
 	}
 }
 

@@ -20,7 +20,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/redact"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suggest"
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
 )
@@ -46,12 +45,7 @@ type Opening struct {
 // Open reads the suite in dir. Unless the configuration is missing, its error is
 // yamlfile.Problems, listing all that is wrong with it and with the fixtures.
 func Open(dir string, env environ.Env, o Opening) (*Suite, error) {
-	watch := func(r *config.Reviewer, report func(string, error)) {
-		if _, err := snapshot.Watched(dir, r); err != nil {
-			report("watch", err)
-		}
-	}
-	cfg, err := config.Load(dir, connect.Check, watch)
+	cfg, err := config.Load(dir, connect.Check, connect.CheckFiles(dir))
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && o.NoConfig:
 		cfg = config.Defaults(dir)

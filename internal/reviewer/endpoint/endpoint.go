@@ -26,6 +26,15 @@ type endpoint struct {
 	client  *httpcall.Client
 }
 
+// Check says what is wrong with a URL, unless that depends on the environment.
+func Check(url string) error {
+	if len(environ.References(url)) > 0 {
+		return nil
+	}
+	_, err := httpcall.ParseAddress(url, nil)
+	return err
+}
+
 // New takes each ${NAME} in the URL and the headers from env. It makes no call.
 func New(_ string, cfg *config.Reviewer, env environ.Env) (reviewer.Reviewer, error) {
 	env = env.With(cfg.Env)

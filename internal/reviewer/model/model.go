@@ -19,13 +19,11 @@ import (
 	"github.com/reviewtest/reviewtest/internal/llm"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 
-const (
-	defaultUser = "Review this diff:\n\n{{diff}}"
-	maxPrompt   = 16 << 20
-)
+const defaultUser = "Review this diff:\n\n{{diff}}"
 
 type model struct {
 	client *llm.Client
@@ -73,7 +71,7 @@ func (m *model) Close() error {
 }
 
 func readPrompt(suiteDir, key, path string) (string, error) {
-	text, err := textfile.Read(config.Path(suiteDir, path), maxPrompt)
+	text, err := textfile.Read(config.Path(suiteDir, path), yamlfile.MaxSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s: %s does not exist; create it, or correct the path, which is relative to %s", key, path, config.FileName)
@@ -95,6 +93,14 @@ func Shows(userPrompt, name string) bool {
 	return slices.ContainsFunc(placeholder().FindAllStringSubmatch(userPrompt, -1), func(m []string) bool { return m[1] == name })
 }
 
+// CheckUserPrompt says whether the text of the user prompt at path can be used.
+func CheckUserPrompt(path, text string) error {
+	if !Shows(text, "diff") {
+		return fmt.Errorf("%s has no {{diff}}, so the model would never see the change; write {{diff}} where it belongs", path)
+	}
+	return nil
+}
+
 func readTemplate(suiteDir, path string) (template, error) {
 	text := defaultUser
 	if path != "" {
@@ -103,15 +109,13 @@ func readTemplate(suiteDir, path string) (template, error) {
 			return nil, err
 		}
 	}
-	var t template
-	end, hasDiff := 0, false
-	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
-		name := text[at[2]:at[3]]
-		t = append(t, text[end:at[0]], name)
-		end, hasDiff = at[1], hasDiff || name == "diff"
+	if err := CheckUserPrompt(path, text); err != nil {
+		return nil, fmt.Errorf("user_prompt: %w", err)
 	}
-	if !hasDiff {
-		return nil, fmt.Errorf("user_prompt: %s has no {{diff}}, so the model would never see the change; write {{diff}} where it belongs", path)
+	var t template
+	end := 0
+	for _, at := range placeholder().FindAllStringSubmatchIndex(text, -1) {
+		t, end = append(t, text[end:at[0]], text[at[2]:at[3]]), at[1]
 	}
 	return append(t, text[end:]), nil
 }

@@ -38,12 +38,19 @@ type pool struct {
 	idle []*worker
 }
 
+// Check says whether target has the form of a function's name.
+func Check(target string) error {
+	if module, function, _ := strings.Cut(target, ":"); module == "" || function == "" || strings.ContainsAny(module, `/\`) {
+		return fmt.Errorf("%q does not name a function; write package.module:function", target)
+	}
+	return nil
+}
+
 // New starts the first worker, so that a function that cannot be imported is an
 // error before any call is made.
 func New(suiteDir string, cfg *config.Reviewer, env environ.Env) (reviewer.Reviewer, error) {
-	module, function, _ := strings.Cut(cfg.Python, ":")
-	if module == "" || function == "" || strings.ContainsAny(module, `/\`) {
-		return nil, fmt.Errorf("python: %q does not name a function; write package.module:function", cfg.Python)
+	if err := Check(cfg.Python); err != nil {
+		return nil, fmt.Errorf("python: %w", err)
 	}
 	suite, err := filepath.Abs(suiteDir)
 	if err != nil {
