@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/rescore"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/sample"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
@@ -84,7 +85,7 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 	if today == nil || today.ID != l.Config.ID {
 		today = l.Config
 	}
-	j.source = &Source{Sampler: &sample.Sampler{Scorer: ss.Scorer, Rules: rulesFor(l.Config, today)}, Snapshot: today}
+	j.source = &Source{Sampler: &sample.Sampler{Scorer: ss.Scorer, Rules: rescore.RulesFor(l.Config, today)}, Snapshot: today}
 
 	j.end.Stopped = "the run did not finish"
 	end := l.End()

@@ -67,7 +67,7 @@ func (j *job) report() *report.Report {
 	r.Detail = func(i int) (d *report.Detail, err error) {
 		d, c := &report.Detail{}, j.cases[i]
 		if j.base != nil && c.Before != nil {
-			if d.Before, err = j.base.answers(c); err != nil {
+			if d.Before, err = j.base.Answers(c); err != nil {
 				return nil, err
 			}
 		}

@@ -92,10 +92,7 @@ func (j *job) noteUnused() {
 		return
 	}
 	if j.base != nil {
-		r := j.base.store.Read()
-		defer r.Close()
-		names, _ := r.Names() // the entries in use have been read
-		if names = slices.DeleteFunc(names, j.has); len(names) > 0 {
+		if names := slices.DeleteFunc(j.base.Fixtures(), j.has); len(names) > 0 {
 			j.note("in the baseline, but no longer in the suite: %s", plain.List(names, 8))
 		}
 		return
