@@ -39,7 +39,7 @@ type Key [16]byte
 
 // KeyOf returns the key for a list of strings.
 func KeyOf(parts ...string) Key {
-	var text []byte
+	text := make([]byte, 0, 256)
 	for _, part := range parts {
 		text = append(append(strconv.AppendInt(text, int64(len(part)), 10), ':'), part...)
 	}
@@ -121,8 +121,8 @@ func (c *Cache) Put(key Key, v any) {
 	}
 	value, err := state.Line(v)
 	now := time.Now()
-	body := append(fmt.Appendf(nil, "%x %019d ", key[:], now.UnixNano()), value...)
-	line := append(fmt.Appendf(nil, "%08x ", crc32.ChecksumIEEE(body)), body...)
+	line := fmt.Appendf(make([]byte, keyAt, valueAt+len(value)), "%x %019d %s", key[:], now.UnixNano(), value)
+	copy(line, fmt.Sprintf("%08x ", crc32.ChecksumIEEE(line[keyAt:])))
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

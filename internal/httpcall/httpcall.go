@@ -60,6 +60,7 @@ func New(address *Address, header http.Header, env environ.Env) (*Client, error)
 			// All calls share one HTTP/2 connection; pings find out that it is dead.
 			HTTP2:               &http.HTTP2Config{SendPingTimeout: time.Minute},
 			MaxIdleConnsPerHost: maxIdle,
+			WriteBufferSize:     32 << 10, // most requests then go in one write
 			IdleConnTimeout:     90 * time.Second,
 		},
 	}}, nil

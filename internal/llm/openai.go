@@ -76,17 +76,16 @@ func isOpenAIModel(name string) bool {
 		len(name) > 1 && name[0] == 'o' && '0' <= name[1] && name[1] <= '9'
 }
 
-// chatContent is a string, null, or on some servers a list of typed parts.
-type chatContent string
-
-func (c *chatContent) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
+// chatText returns the text of a message's content: a string, null, or on some
+// servers a list of typed parts.
+func chatText(content any) (text string, ok bool) {
+	if text, ok := content.(string); ok {
+		return text, true
 	}
 	var parts []block
+	data, _ := json.Marshal(content) // it came from JSON
 	err := json.Unmarshal(data, &parts)
-	*c = chatContent(joinText(parts))
-	return err
+	return joinText(parts), err == nil
 }
 
 func decodeChat(body []byte) (Reply, bool) {
@@ -97,8 +96,8 @@ func decodeChat(body []byte) (Reply, bool) {
 			Error        errorField `json:"error"`
 			FinishReason string     `json:"finish_reason"`
 			Message      *struct {
-				Content chatContent `json:"content"`
-				Refusal string      `json:"refusal"`
+				Content any    `json:"content"`
+				Refusal string `json:"refusal"`
 			} `json:"message"`
 		} `json:"choices"`
 		Usage struct {
@@ -129,9 +128,10 @@ func decodeChat(body []byte) (Reply, bool) {
 	if choice.Message == nil {
 		return reply, reply.Invalid != ""
 	}
-	reply.Text = cmp.Or(string(choice.Message.Content), choice.Message.Refusal)
+	text, ok := chatText(choice.Message.Content)
+	reply.Text = cmp.Or(text, choice.Message.Refusal)
 	if choice.Message.Refusal != "" {
 		reply.Invalid = refused
 	}
-	return reply, true
+	return reply, ok
 }

@@ -44,7 +44,24 @@ func Text(s string) string {
 }
 
 // Line is Text on one line, with runs of white space made one space.
-func Line(s string) string { return Text(strings.Join(strings.Fields(s), " ")) }
+func Line(s string) string {
+	if isLine(s) {
+		return s
+	}
+	return Text(strings.Join(strings.Fields(s), " "))
+}
+
+// isLine quickly recognises most of the texts that Line would leave as they are.
+func isLine(s string) bool {
+	last := byte(' ')
+	for _, c := range []byte(s) {
+		if c < ' ' || c > '~' || c == last && (c == ' ' || c == '#' || c == ':') {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
+}
 
 // Clip returns Line(s), cut to at most n characters.
 func Clip(s string, n int) string {

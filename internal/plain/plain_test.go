@@ -1,6 +1,9 @@
 package plain
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestText(t *testing.T) {
 	for in, want := range map[string]string{
@@ -32,6 +35,14 @@ func TestPhrases(t *testing.T) {
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestLineIsTextOnOneLine(t *testing.T) {
+	for _, s := range []string{"", "a b: c #1", " a", "a ", "a  b", "a\tb", "::error", "a ##[b]", "a\x7f", "a\u00a0b", "\x1b[1ma"} {
+		if got, want := Line(s), Text(strings.Join(strings.Fields(s), " ")); got != want {
+			t.Errorf("Line(%q) = %q, want %q", s, got, want)
 		}
 	}
 }

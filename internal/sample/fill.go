@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reviewtest/reviewtest/internal/cache"
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/parallel"
@@ -43,6 +44,7 @@ var ErrInterrupted = errors.New("interrupted")
 type job struct {
 	*Sample
 	number int
+	key    cache.Key
 }
 
 // Fill brings each sample up to the wanted number of answered trials, or marks it
@@ -81,7 +83,7 @@ func (sp *Sampler) Fill(ctx context.Context, samples []*Sample, want []int) erro
 	}
 }
 
-func (sp *Sampler) cached(j job) bool { return !sp.Fresh && sp.Cache.Has(j.key(j.number)) }
+func (sp *Sampler) cached(j job) bool { return !sp.Fresh && sp.Cache.Has(j.key) }
 
 // Needed returns how many trials Fill would ask for, and how many of them the
 // cache holds.
@@ -116,7 +118,7 @@ func (sp *Sampler) missing(samples []*Sample, want []int) []job {
 		for number, need := 1, want[i]-len(s.Trials); need > 0 && !s.Spent && (!finite || number <= last); number++ {
 			// A stored answer that is an error would be one again.
 			if !s.Has(number) && (!finite || !slices.Contains(s.errored, number)) {
-				jobs, need = append(jobs, job{s, number}), need-1
+				jobs, need = append(jobs, job{s, number, s.key(number)}), need-1
 			}
 		}
 	}
@@ -136,7 +138,7 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	}
 	t := &runlog.Trial{Fixture: j.Fixture.Name, Number: j.number}
 	var hit stored
-	if sp.cached(j) && sp.Cache.Get(j.key(j.number), &hit) && hit.Answer != nil {
+	if sp.cached(j) && sp.Cache.Get(j.key, &hit) && hit.Answer != nil {
 		if reading, err := sp.Rules.Read(hit.Answer); err == nil {
 			t.Answer, t.Millis = hit.Answer, hit.Millis
 			return sp.keep(ctx, j.Sample, t, reading)
@@ -146,7 +148,7 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	reading, err := sp.ask(ctx, j, t)
 	if err == nil {
 		// The log comes first: it is what --resume reads.
-		defer sp.Cache.Put(j.key(j.number), stored{t.Answer, t.Millis})
+		defer sp.Cache.Put(j.key, stored{t.Answer, t.Millis})
 		return sp.keep(ctx, j.Sample, t, reading)
 	}
 	if ctx.Err() != nil || errors.Is(err, runner.ErrBudget) {
