@@ -80,12 +80,21 @@ func scanRun(s *tree.Scanner, text string, start int) (values []*tree.Value, end
 	return values, end, nil
 }
 
-// dropThoughts removes <think> blocks. A tag counts only at the edge of a line,
-// where it cannot be part of a JSON string or of a remark about such tags.
+// thoughtMarks holds what opens and closes a model's thoughts: tags, the tokens
+// of Mistral's and OpenAI's open models, and what `ollama run` prints.
+var thoughtMarks = [][2]string{
+	{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<thought>", "</thought>"}, {"<reasoning>", "</reasoning>"},
+	{"<scratchpad>", "</scratchpad>"}, {"[THINK]", "[/THINK]"}, {"<|channel|>analysis", "<|channel|>final<|message|>"},
+	{"Thinking...\n", "...done thinking."},
+}
+
+// dropThoughts removes <think> blocks and their like. A mark counts only at the
+// edge of a line, where it cannot be part of a JSON string or of a remark about it.
 func dropThoughts(text string) (string, error) {
-	for _, name := range []string{"think", "thinking", "thought", "reasoning"} {
-		open, end := "<"+name+">", "</"+name+">"
-		if !strings.Contains(text, name+">") {
+	for _, marks := range thoughtMarks {
+		open, end := marks[0], marks[1]
+		// Other programs print "Thinking..." to show that they are at work.
+		if !strings.Contains(text, end) && (strings.HasSuffix(open, "\n") || !strings.Contains(text, open)) {
 			continue
 		}
 		// Some chat templates write the opening tag into the prompt.
@@ -100,12 +109,12 @@ func dropThoughts(text string) (string, error) {
 				break
 			}
 			if _, text, found = strings.Cut(thought, end); !found {
-				return "", invalidf("the answer is cut off inside its %s block", open)
+				return "", invalidf("the answer is cut off inside its %s block", strings.TrimSpace(open))
 			}
 			kept.WriteByte('\n')
 		}
 		if text = strings.TrimSpace(kept.String()); text == "" {
-			return "", invalidf("the answer is empty but for its %s block", open)
+			return "", invalidf("the answer is empty but for its %s block", strings.TrimSpace(open))
 		}
 	}
 	return text, nil

@@ -25,7 +25,8 @@ type block struct {
 	kind  blockKind
 	level int // of a title
 	text  string
-	aside bool // a row of a table whose head does not speak of findings
+	row   bool
+	aside bool // a row of a table whose head does not speak of findings, or a ticked task
 }
 
 type blockReader struct {
@@ -78,7 +79,7 @@ func (r *blockReader) line(line string) {
 	inItem := len(r.open) > 0 && r.blocks[len(r.blocks)-1].kind == item
 	level, name := heading(text)
 	content, isItem := cutMarker(text)
-	place, _ := field.Leading(text)
+	place, _ := field.Leading(trimBadges(text))
 	label, _ := cutLabel(text)
 	switch {
 	case level > 0:
@@ -93,7 +94,8 @@ func (r *blockReader) line(line string) {
 		r.open = append(r.open, text)
 	case isItem:
 		r.start(item, content, indent)
-	case servesAsTitle(text):
+		r.blocks[len(r.blocks)-1].aside = strings.HasPrefix(strings.ToLower(content), "[x] ")
+	case servesAsTitle(text), label == "" && (afterBlank || len(r.open) == 0) && isPlacedTitle(text):
 		r.add(title, boldLevel, text)
 	case place.Start > 0 && (afterBlank || !inItem), opensWithSeverity(text) && (inItem || !isLogLine(text)):
 		r.start(item, text, indent)
@@ -142,8 +144,7 @@ func (r *blockReader) row(text string) {
 			}
 		}
 		if len(lines) > 0 {
-			r.add(item, 0, strings.Join(lines, "\n"))
-			r.blocks[len(r.blocks)-1].aside = r.aside
+			r.blocks = append(r.blocks, block{kind: item, text: strings.Join(lines, "\n"), row: true, aside: r.aside})
 		}
 	}
 }
@@ -173,6 +174,16 @@ func cutMarker(line string) (string, bool) {
 		return strings.TrimSpace(rest[2:]), true
 	}
 	return line, false
+}
+
+// isPlacedTitle accepts a line in bold but for its place and a few words, as in
+// "**Missing await** in `api.py:31`".
+func isPlacedTitle(line string) bool {
+	parts := strings.Split(field.Head(line, maxSummary), "**")
+	if len(parts) != 3 || len(line) > maxSummary || len(field.Words(parts[0])) > 0 || field.Find(parts[2]).File == "" {
+		return false
+	}
+	return len(strings.Fields(parts[2])) <= 5 && !strings.HasSuffix(line, ".") && classify(parts[1]).role == findingTitle
 }
 
 // servesAsTitle accepts a line that is all bold, or a few words and a colon.

@@ -74,6 +74,8 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 	for _, c := range all {
 		f := c.finding
 		switch {
+		case whole.clears && approved && c.role == neutralTitle && c.listed && !c.complains && !c.rated:
+			// It tells what was looked at.
 		case c.role == asideTitle:
 			if c.objects || c.complains && !c.approves && (!approved || f.LineStart > 0) {
 				aside = append(aside, f)
@@ -108,7 +110,7 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 			return rest, false
 		}
 		return loose, false
-	case len(loose) == 1:
+	case len(loose) == 1 && !isAnnouncement(loose[0].Message):
 		return loose, false
 	}
 	return aside, false
@@ -153,7 +155,7 @@ func hasDoubt(text string, t tone) bool {
 			return false
 		}
 		return t.reserves || s.hints && slices.ContainsFunc(words, isHazard) && !slices.ContainsFunc(words, func(word string) bool {
-			return vocabulary().negations[word] || word == "removes" || word == "instead" || word == "now"
+			return vocabulary().negations[word] || word == "removes" || word == "instead" || word == "now" || word == "previously"
 		})
 	})
 }
@@ -215,12 +217,23 @@ func isNil(message string) bool {
 		strings.Join(field.Words(message), " "))
 }
 
+// isAnnouncement accepts a short sentence that only promises a review.
+func isAnnouncement(message string) bool {
+	words := field.Words(field.Head(message, 100))
+	if len(words) < 3 || len(message) > 100 || len(sentences(message)) > 1 || namesDefect(message) {
+		return false
+	}
+	opening := words[0] + " " + words[1]
+	return (opening == "let me" || opening == "i ll") && hasAny(words[2:3], "check", "look", "review", "start", "examine", "analyze", "read", "first") ||
+		strings.HasPrefix(opening, "here ") && strings.HasSuffix(message, ":")
+}
+
 // isPreamble accepts a paragraph that only announces or sums up the findings.
 func isPreamble(f review.Finding) bool {
 	words := field.Words(field.Head(f.Message, 200))
 	counts := slices.ContainsFunc(words, func(word string) bool {
 		return word == "issues" || word == "problems" || word == "findings" || word == "concerns"
 	})
-	announces := strings.HasSuffix(f.Message, ":") && slices.ContainsFunc(words, isRemark)
-	return len(words) == 0 || vocabulary().closers[words[0]] || announces || counts && len(words) < 20
+	announces := strings.HasSuffix(f.Message, ":") && (slices.ContainsFunc(words, isRemark) || slices.Contains(words, "risks"))
+	return len(words) == 0 || vocabulary().closers[words[0]] || words[0] == "verdict" && len(words) < 5 || announces || counts && len(words) < 20
 }

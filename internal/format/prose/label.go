@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
@@ -194,6 +195,8 @@ type scope struct {
 	// troubled is true if the title announces problems, and recap if it sums
 	// them up.
 	troubled, recap bool
+	// listing is true if the title stands over code, as "Revised code" does.
+	listing bool
 }
 
 func classify(name string) scope {
@@ -225,6 +228,8 @@ func classify(name string) scope {
 		// "Issue 2" names one problem.
 	case v.labels[phrase] != 0:
 		s.role = partTitle
+	case len(words) == 2 && v.versions[words[0]] && slices.Contains([]string{"code", "version", "implementation", "diff"}, words[1]):
+		s.role, s.listing = partTitle, true
 	case isAside(words):
 		s.role = asideTitle
 	case len(words) == 0 || allIn(words, v.neutral) || strings.HasPrefix(phrase, "code review") || strings.HasPrefix(phrase, "review of"):

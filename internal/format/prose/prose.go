@@ -99,7 +99,7 @@ func Approves(text string) bool {
 }
 
 func isNod(text string) bool {
-	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:", "NO_ISSUES", "NO_ISSUES_FOUND", "NO_FINDINGS", "NONE", "None.", "PASS"}, text)
+	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:", "NO_ISSUES", "NO_ISSUES_FOUND", "NO_FINDINGS", "NONE", "None.", "PASS", "All checks passed!"}, text)
 }
 
 // unwrap removes a fence around the whole of a review.

@@ -17,7 +17,7 @@ type screen struct {
 }
 
 // outage matches the causes that are no fault of the reviewer's judgement.
-const outage = `rate.?limit|quota|usage limit|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset|error)|overloaded|` +
+const outage = `rate.?limit|quota|credit balance|usage limit|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset|error)|overloaded|` +
 	`internal server error|bad gateway|service unavailable|too many requests|permission denied`
 
 var namesOutage = sync.OnceValue(func() *regexp.Regexp {
@@ -67,6 +67,8 @@ var screens = sync.OnceValue(func() []screen {
 			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
 				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
 			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error`,
+			`^this model's maximum context length`, `^\W*(?:your )?credit balance is too low`, `^the response was filtered`,
+			`^(?:the |please set (?:the |your )?)?\w+_api_key (?:environment variable )?(?:must be set|is (?:not set|required))\W*$`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
 			`^\W*(?:warning\W+)?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
 			`^\W*(?:\w+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,

@@ -38,6 +38,7 @@ type splitter struct {
 // split groups blocks into remarks.
 func split(blocks []block) []remark {
 	s := splitter{lead: neutralTitle}
+	var rows []int // the remarks that came from a table, and have no titled one after them yet
 	for i, b := range blocks {
 		switch {
 		case b.aside:
@@ -47,6 +48,10 @@ func split(blocks []block) []remark {
 			continue
 		case b.kind == paragraph:
 			s.lead = leadRole(b.text)
+			// "Things to change:" ends the list under "Strengths:".
+			if strings.HasSuffix(b.text, ":") && len(strings.Fields(b.text)) < 5 && i > 0 && blocks[i-1].kind == item {
+				s.scopes = slices.DeleteFunc(s.scopes, func(sc scope) bool { return sc.level == boldLevel && sc.role == asideTitle })
+			}
 		case b.kind != item:
 			s.lead = neutralTitle
 		}
@@ -58,6 +63,15 @@ func split(blocks []block) []remark {
 		default:
 			s.text(b)
 		}
+		// A table that titled findings follow only sums them up.
+		if b.row {
+			rows = append(rows, len(s.remarks)-1)
+		} else if s.open != nil && s.open.level > 0 {
+			for _, row := range rows {
+				s.remarks[row].recap = s.remarks[row].level == 0
+			}
+			rows = nil
+		}
 	}
 	return s.remarks
 }
@@ -66,7 +80,7 @@ func (s *splitter) start(text string, listed bool) {
 	r := remark{parts: []string{text}, listed: listed, role: neutralTitle}
 	for _, sc := range s.scopes {
 		r.shared = field.Inherit(sc.shared, r.shared)
-		if sc.role != neutralTitle {
+		if sc.role != neutralTitle && (!sc.listing || field.Find(text).Start == 0) {
 			r.role, r.troubled, r.recap = sc.role, sc.troubled, sc.recap
 		}
 	}
@@ -97,8 +111,12 @@ func (s *splitter) title(b block, following []block) {
 		}
 	}
 	s.open = nil
-	s.scopes = slices.DeleteFunc(s.scopes, func(outer scope) bool { return outer.level >= b.level })
+	// In bold, only a place tells a finding's title from the "Critical" above it.
+	under := b.level == boldLevel && sc.role == findingTitle && field.Find(b.text).File != ""
+	s.scopes = slices.DeleteFunc(s.scopes, func(outer scope) bool { return outer.level >= b.level && (!under || outer.role != groupTitle) })
 	switch {
+	case sc.role == partTitle && sc.listing:
+		sc.role = asideTitle
 	case sc.role == partTitle:
 		sc.role = neutralTitle
 	case sc.role != findingTitle:
@@ -130,7 +148,7 @@ func headsSeveral(b block, following []block) bool {
 			}
 		}
 		label, _ := cutLabel(next.text)
-		if p, rest := field.Leading(next.text); next.kind == item && label == "" && field.Find(next.text).Start > 0 && (p.Start == 0 || len(rest) > 8) {
+		if p, rest := field.Leading(next.text); next.kind == item && label == "" && (field.Find(next.text).Start > 0 || p.File != "") && (p == field.Place{} || len(rest) > 8) {
 			placed++
 		}
 	}
@@ -173,17 +191,14 @@ func leadRole(text string) role {
 	}
 	all := sentences(text)
 	words, last := tokens(text), tokens(all[len(all)-1])
-	has := func(words []string, list ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
-	}
 	opening := words[:min(len(words), 4)]
 	switch {
-	case (has(opening, "checked", "verified") || searchedFor(words)) && !has(words, "found", "noticed", "but", "however"):
+	case (hasAny(opening, "checked", "verified") || searchedFor(words)) && !hasAny(words, "found", "noticed", "but", "however"):
 		return asideTitle
-	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !has(last, "fixes", "addresses", "resolves", "summary"),
-		has(last, "address", "nits", "bugs", "defects"):
+	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !hasAny(last, "fixes", "addresses", "resolves", "summary"),
+		hasAny(last, "address", "nits", "bugs", "defects"):
 		return groupTitle
-	case describes(words) && has(opening, "shows", "adds", "renames", "updates", "makes", "includes") && !judge(text).complains:
+	case describes(words) && hasAny(opening, "shows", "adds", "renames", "updates", "makes", "includes") && !judge(text).complains:
 		return asideTitle
 	}
 	return neutralTitle

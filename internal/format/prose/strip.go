@@ -150,7 +150,11 @@ func (s *stripper) link() {
 	}
 	s.out = s.out[:open]
 	s.write(label)
-	if p := field.Link(address); p.File != "" && field.Find(label) != p {
+	p := field.Link(address)
+	if said := field.Find(label); !strings.Contains(address, "//") && said.Start == 0 {
+		p = field.SplitPlace(address) // a link to a file on disk
+	}
+	if p.Start > 0 && p.File != "" && field.Find(label) != p {
 		s.write(fmt.Sprintf(" (%s:%d-%d)", p.File, p.Start, max(p.Start, p.End)))
 	}
 }

@@ -13,7 +13,7 @@ type set = map[string]bool
 type words struct {
 	labels map[string]labelKind
 	// In titles, tags and the heads of tables.
-	categories, vague, neutral, groups, troubles, asides, columns set
+	categories, vague, neutral, groups, troubles, asides, versions, columns set
 	// In sentences; see judge.
 	harms, faults, hints, negations, sightings, causes, cures, duties, chores, praise, subjects set
 	// kinds maps the name of a particular harm to one form of it; see Novelty.
@@ -40,11 +40,13 @@ var vocabulary = sync.OnceValue(func() *words {
 			fix fixes nice have optional required requested potential possible other additional general specific inline areas
 			correctness style quality maintainability readability reliability design testing tests documentation handling best
 			practices risks considerations action items needs attention
-			changes suggested recommended`),
+			changes suggested recommended weaknesses cons drawbacks`),
 		asides: field.Set(`summary overview walkthrough strengths positives positive aspects good well done looks works liked like
 			praise highlights changes changed change files conclusion verdict overall assessment decision context background
-			checklist checked verified plan next steps sequence diagram effort score confidence commits tips`),
-		troubles: field.Set(`issue issues finding findings problem problems bug bugs concerns vulnerabilities defects blockers nits`),
+			checklist checked verified plan next steps sequence diagram effort score confidence commits tips pros does`),
+		versions: field.Set(`vulnerable problematic original current corrected fixed revised updated improved refactored modified
+			suggested proposed recommended example`),
+		troubles: field.Set(`issue issues finding findings problem problems bug bugs concerns vulnerabilities defects blockers nits weaknesses`),
 		columns:  field.Set(`issue issues problem finding findings severity line lines location comment message concern priority`),
 
 		harms: inflect(`issue problem bug defect flaw vulnerability vulnerabilities concern risk regression mistake blocker
@@ -72,7 +74,7 @@ var vocabulary = sync.OnceValue(func() *words {
 			cancel cancelled stop stopped unlock free save terminate end finish`),
 		praise: field.Set(`good great nice nicely clean cleanly correct correctly properly safe safely fine solid sound well
 			well-structured well-written well-tested straightforward appropriate appropriately reasonable consistent excellent
-			harmless preserves equivalent`),
+			harmless preserves equivalent praise`),
 		subjects: field.Set(`change changes patch diff code pr implementation refactor refactoring commit update everything`),
 
 		sequels: field.Set(`this that it these they use consider instead fix replace change try an if for e to you so because
