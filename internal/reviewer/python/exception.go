@@ -48,10 +48,10 @@ func (e *exception) is(classes ...string) bool {
 
 // outcome returns the result of the call that raised e.
 func (e *exception) outcome() (reviewer.Answer, error) {
-	if e.is(badAnswer...) {
-		answer := reviewer.Answer{Invalid: "the function raised " + e.summary()}
-		if len(e.Document) <= call.MaxAnswer {
-			answer.Text = e.Document
+	if bad := e.parserError(); bad != nil {
+		answer := reviewer.Answer{Invalid: "the function raised " + bad.summary()}
+		if len(bad.Document) <= call.MaxAnswer {
+			answer.Text = bad.Document
 		}
 		return answer, nil
 	}
@@ -63,6 +63,18 @@ func (e *exception) outcome() (reviewer.Answer, error) {
 		}
 	}
 	return reviewer.Answer{}, err
+}
+
+// parserError returns the badAnswer that e is or was raised from, or nil. A wrapper
+// that tells of a failed request, or of no text to parse, is about an outage.
+func (e *exception) parserError() *exception {
+	switch cause := e.Cause; {
+	case e.is(badAnswer...):
+		return e
+	case cause == nil, e.Status != 0, e.is(lostConnection...), cause.is("JSONDecodeError") && strings.TrimSpace(cause.Document) == "":
+		return nil
+	}
+	return e.Cause.parserError()
 }
 
 func (e *exception) kind() call.Kind {

@@ -43,3 +43,19 @@ func TestRetryAfter(t *testing.T) {
 		t.Errorf("error = %#v", err)
 	}
 }
+
+func TestAWrappedParserErrorIsAnInvalidAnswer(t *testing.T) {
+	parser := &exception{Classes: []string{"JSONDecodeError"}, Document: "{cut"}
+	if answer, err := (&exception{Classes: []string{"ReviewError"}, Cause: parser}).outcome(); err != nil || answer.Invalid == "" || answer.Text != "{cut" {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+	for _, outage := range []exception{
+		{Classes: []string{"HTTPError"}, Status: 400, Cause: parser},
+		{Classes: []string{"ConnectionError"}, Cause: parser},
+		{Classes: []string{"ReviewError"}, Cause: &exception{Classes: []string{"JSONDecodeError"}}},
+	} {
+		if answer, err := outage.outcome(); err == nil {
+			t.Errorf("%+v gave the answer %+v", outage, answer)
+		}
+	}
+}
