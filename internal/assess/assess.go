@@ -33,15 +33,17 @@ type Evidence struct {
 	minPassRate float64
 	// unchecked names the floors of which some fixtures were left out.
 	unchecked []string
-	// fixtures runs parallel to Cases.
+	// fixtures runs parallel to Cases, as does floored, which is set for those that
+	// count towards a floor.
 	fixtures []gate.Fixture
+	floored  []bool
 }
 
 // New returns the evidence for cases that have no trials yet, and sets their
 // Need. Trials is the user's number, or 0. All is the whole suite: a floor holds
 // only if none of its group was left out.
 func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) *Evidence {
-	e := &Evidence{Cases: cases, minPassRate: cfg.MinPassRate, fixtures: make([]gate.Fixture, len(cases))}
+	e := &Evidence{Cases: cases, minPassRate: cfg.MinPassRate, fixtures: make([]gate.Fixture, len(cases)), floored: make([]bool, len(cases))}
 	names := spellingsOf(all)
 	for i, c := range cases {
 		e.fixtures[i] = names.view(c.Fixture)
@@ -61,6 +63,9 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 		if chosen < 0 {
 			e.unchecked = append(e.unchecked, name)
 			continue
+		}
+		for i, c := range cases {
+			e.floored[i] = e.floored[i] || Members(c.Fixture, name) > 0
 		}
 		if e.settings.MinRecall == nil {
 			e.settings.MinRecall = map[string]float64{}
@@ -125,7 +130,7 @@ func (e *Evidence) Fixtures() []gate.Fixture {
 		view := &e.fixtures[i]
 		view.Before, view.After = nil, c.Trials
 		// Without a baseline or a floor, the gate has no business with it.
-		view.Spent = c.Spent || c.Before == nil && len(e.settings.MinRecall) == 0
+		view.Spent = c.Spent || c.Before == nil && !e.floored[i]
 		if c.Before != nil {
 			view.Before = c.Before.Trials
 		}

@@ -198,3 +198,9 @@ func TestAPassSaysWhenTheCapOnTrialsIsTooLow(t *testing.T) {
 	w.configure("gate: {max_trials: 2}")
 	w.run(Options{}, report.Pass, "gate.max_trials is too low")
 }
+
+func TestAFloorCostsNoTrialsOutsideItsGroup(t *testing.T) {
+	w := newWorld(t, 4)
+	w.configure("gate: {min_recall: {sql: 0.5}}")
+	w.expectCalls(w.run(Options{}, report.Pass), 2*2+2, 0)
+}
