@@ -44,7 +44,8 @@ func codeRabbit(body string) (Post, bool) {
 		return Post{Failure: "CodeRabbit skipped the review"}, true
 	case containsAny(body, "review in progress by coderabbit.ai"):
 		return Post{Failure: "CodeRabbit's review was still in progress"}, true
-	case !containsAny(body, "Actionable comments posted:", "Outside diff range comments (", "Nitpick comments (", "by coderabbit.ai", "by CodeRabbit"):
+	case !containsAny(body, "Actionable comments posted:", "Outside diff range comments (", "Nitpick comments (", "by coderabbit.ai",
+		"comment by CodeRabbit", "reply by CodeRabbit", "Summary by CodeRabbit"):
 		return Post{}, false
 	}
 	var section, file string

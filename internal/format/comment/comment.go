@@ -33,7 +33,8 @@ func Inline(body string) (f review.Finding, ok bool) {
 		f.Message = "Suggests other code."
 	}
 	f.File, f.LineStart, f.LineEnd = "", 0, 0
-	return f, f.Message != "" && (f.Severity != 0 || len(f.Message) > 60 || !prose.Approves(f.Message))
+	isPraise := strings.HasPrefix(strings.ToLower(field.Head(f.Message, 10)), "praise:")
+	return f, f.Message != "" && !isPraise && (f.Severity != 0 || len(f.Message) > 60 || !prose.Approves(f.Message))
 }
 
 func describe(text string) review.Finding {
@@ -135,6 +136,9 @@ func isChatter(text string) bool {
 
 // isTally accepts "Found 2 issues" and "See the inline comments".
 func isTally(message string) bool {
+	if prose.Novelty(nil)(message) {
+		return false
+	}
 	words := field.Words(field.Head(message, 300))
 	return len(words) < 12 && slices.ContainsFunc(words, func(word string) bool {
 		return slices.Contains([]string{"issues", "findings", "problems", "comments", "inline"}, word)

@@ -15,7 +15,11 @@ func copilot(body string) (Post, bool) {
 		return Post{Failure: body}, true
 	}
 	marks := []string{"Comments suppressed due to low confidence", "Suppressed comments (", "Previously missed"}
-	if !containsAny(body, "<!-- ccr-overview", "Copilot reviewed ", "## Pull Request Overview", "## Pull request overview") && !containsAny(body, marks[:2]...) {
+	// Other bots use this heading too, and go on to their findings.
+	lower := strings.ToLower(body)
+	_, overview, isOverview := strings.Cut(lower, "## pull request overview")
+	isOverview = isOverview && (strings.Contains(lower, "copilot") || !strings.Contains(strings.ReplaceAll(overview, "## reviewed changes", ""), "## "))
+	if !isOverview && !containsAny(body, "<!-- ccr-overview", "Copilot reviewed ") && !containsAny(body, marks[:2]...) {
 		return Post{}, false
 	}
 	inSection := false

@@ -204,9 +204,9 @@ func opensKindly(message string) bool {
 
 // isDisclaimer accepts a bot's word that it may be wrong.
 func isDisclaimer(f review.Finding) bool {
-	text := strings.ToLower(field.Head(f.Message, 60))
+	text := strings.ToLower(field.Head(f.Message, 100))
 	return f.File == "" && len(f.Message) < 200 && !strings.Contains(f.Message, "\n") &&
-		slices.ContainsFunc([]string{"review was generated", "is an automated review", "ai-generated review"}, func(mark string) bool {
+		slices.ContainsFunc([]string{"review was generated", "is an automated review", "ai-generated review", "can make mistakes"}, func(mark string) bool {
 			return strings.Contains(text, mark)
 		})
 }

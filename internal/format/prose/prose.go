@@ -123,5 +123,6 @@ func isContent(summary string) bool {
 	return !slices.ContainsFunc([]string{
 		"analysis chain", "prompt for", "prompt to", "committable", "walkthrough", "learnings", "tools", "usage guide", "about ",
 		"review details", "review info", "configuration", "tips", "reasoning", "thinking", "script executed", "debug", "logs",
+		"what i looked at", "free for open source",
 	}, func(mark string) bool { return strings.Contains(summary, mark) })
 }

@@ -67,6 +67,7 @@ var screens = sync.OnceValue(func() []screen {
 			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
 				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
 			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error`,
+			`^\W*(?:this|the) (?:pr|pull request|change) is too (?:large|long|big) to review`,
 			`^this model's maximum context length`, `^\W*(?:your )?credit balance is too low`, `^the response was filtered`,
 			`^(?:the |please set (?:the |your )?)?\w+_api_key (?:environment variable )?(?:must be set|is (?:not set|required))\W*$`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
@@ -76,8 +77,36 @@ var screens = sync.OnceValue(func() []screen {
 	}
 })
 
-// screened returns the screen that text's opening matches, if any.
+// screened returns the screen that text's opening matches, if any. A program
+// may print its banner first, whatever becomes of the review.
 func screened(text string) (screen, bool) {
+	if s, ok := screenOpening(text); ok {
+		return s, true
+	}
+	rest := withoutBanner(text)
+	if len(rest) == len(text) {
+		return screen{}, false
+	}
+	// Under a review's title, "Error:" is more often a finding's severity.
+	s, ok := screenOpening(rest)
+	return s, ok && s.verdict != Noise && (s.verdict != Errored || firstWord(rest) != "error")
+}
+
+// withoutBanner cuts opening lines such as "## AI review" and "Reviewing 3 files...".
+func withoutBanner(text string) string {
+	for range 5 {
+		line, rest, _ := strings.Cut(text, "\n")
+		level, _ := heading(line)
+		isTitle := (level > 0 || servesAsTitle(line)) && strings.Contains(strings.ToLower(line), "review")
+		if len(line) > 80 || !isTitle && !strings.HasSuffix(line, "...") && !strings.HasSuffix(line, "…") {
+			break
+		}
+		text = strings.TrimSpace(rest)
+	}
+	return text
+}
+
+func screenOpening(text string) (screen, bool) {
 	opening := strings.ToLower(strings.ReplaceAll(field.Head(text, 500), "’", "'"))
 	for _, s := range screens() {
 		if s.pattern.MatchString(opening) {
