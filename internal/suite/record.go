@@ -65,8 +65,9 @@ func (j *job) loadOld() error {
 		c.Against = ""
 	}
 	// What an accepted run lacks has to come from the reviewer as it is now, which
-	// the cache may be older than.
-	j.source.Fresh = j.source.Fresh || len(j.imports) > 0
+	// the cache may be older than. The log says so too, for --resume.
+	j.Fresh = j.Fresh || len(j.imports) > 0
+	j.source.Fresh = j.Fresh
 	j.weigh(baselineTrials)
 	return nil
 }

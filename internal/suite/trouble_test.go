@@ -206,3 +206,14 @@ func TestResumingIsNotAdvisedWhereItWouldChangeNothing(t *testing.T) {
 		t.Errorf("the next step is %v", r.Next)
 	}
 }
+
+func TestAcceptingARunStaysClearOfTheCacheWhenResumed(t *testing.T) {
+	w := newWorld(t, 2)
+	w.record(Options{}, report.Measured)
+	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
+	log := w.run(Options{Strict: true}, report.Fail).Log
+	w.record(Options{From: []string{log}, Spending: Spending{Limits: runner.Limits{Calls: new(3)}}}, report.Inconclusive)
+	if r := w.record(Options{Resume: true}, report.Measured); r.Suite().Recall.Count != 0 {
+		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)
+	}
+}
