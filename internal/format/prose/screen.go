@@ -24,6 +24,16 @@ var namesOutage = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|50[0234]|529)\b|econn|enotfound|connect\b|(?:command|: |model )\s?not found|no such file|segmentation fault|try again`)
 })
 
+var logsError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.{0,80}\b(?:error|failed|fatal)(?:[ :\]"]|$)|api.?key.{0,30}(?:not set|missing)`)
+})
+
+// LogsOutage is IsDown for a line of a log, where a time or a name may come first.
+func LogsOutage(line string) bool {
+	lower := strings.ToLower(field.Head(line, 500))
+	return IsDown(line) || logsError().MatchString(lower) && namesOutage().MatchString(lower)
+}
+
 var screens = sync.OnceValue(func() []screen {
 	const (
 		cannot = `(?:can ?not|can't|couldn't|could not|won't|will not|(?:am |was )?(?:unable|not able|not going|not allowed|not permitted) to|` +

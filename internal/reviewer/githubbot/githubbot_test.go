@@ -210,6 +210,7 @@ func TestSilenceThatCounts(t *testing.T) {
 		"without a request": {nil, "made no request"},
 		"with a summary":    {[]string{read, "write $GITHUB_STEP_SUMMARY"}, "$GITHUB_STEP_SUMMARY"},
 		"unserved":          {[]string{read, "GET deployments"}, "GET /repos/example/app/deployments is not served"},
+		"a second attempt":  {[]string{read, "err Error: 503", "err Retrying in 2s", "err Done"}, ""},
 		"comments lost":     {[]string{outside, outside, "out ::error::422"}, "its line is not part of the diff"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -240,6 +241,9 @@ func TestNoReview(t *testing.T) {
 		"caught in Python":     {[]string{read, `err Traceback:` + "\n" + `  File "bot.py", line 3, in main`}, "logged an error"},
 		"caught in Node":       {[]string{read, "err Error: 503\n    at main (/bot.js:3:9)"}, "Error: 503"},
 		"a logged outage":      {[]string{read, "err ERROR:root:request failed: Connection error."}, "logged an error"},
+		"a log with times":     {[]string{read, "err 2026-01-01 10:00:00 - bot - ERROR - request failed: 503"}, "logged an error"},
+		"closing words":        {[]string{read, "out Error reviewing a.py: Request timed out.", "out Posted 0 comments."}, "logged an error"},
+		"no key":               {[]string{"out OPENAI_API_KEY not set, skipping review"}, "logged an error"},
 		"only a progress note": {[]string{"say Reviewing...", "out Error calling the model: 503"}, "logged an error"},
 		"error command":        {[]string{read, "out ::error::no model"}, "log: ::error::no model"},
 		"PR-Agent's log":       {[]string{read, "out \x1b[31mERROR\x1b[0m Failed to review PR: 500"}, "log: ERROR Failed to review PR: 500"},

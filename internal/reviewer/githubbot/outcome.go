@@ -37,14 +37,32 @@ func (o outcome) silent() bool {
 	return len(p.Reviews)+len(p.ReviewComments)+len(p.Annotations) == 0
 }
 
+// closingLines is how many lines may follow a bot's word of an outage, as
+// "Posted 0 comments" and "Done" do.
+const closingLines = 2
+
 // endsOnOutage reports whether the bot's last words tell of one. Earlier lines
 // may be about an attempt that it went on to repeat.
 func (o outcome) endsOnOutage() bool {
-	stdout, stderr := lastLine(string(o.result.Stdout)), lastLine(o.result.Stderr)
-	gaveUp := func(line string) bool {
-		return prose.IsDown(line) && !strings.Contains(strings.ToLower(line), "retrying")
+	stdout := string(o.result.Stdout)
+	return gaveUp(stdout) || gaveUp(o.result.Stderr) && !prose.Approves(lastLine(stdout))
+}
+
+func gaveUp(output string) bool {
+	for range 1 + closingLines {
+		output = strings.TrimSpace(output)
+		line := lastLine(output)
+		switch {
+		case containsAny(strings.ToLower(line), []string{"retrying", "will retry", "succe"}):
+			return false
+		case prose.LogsOutage(line):
+			return true
+		case prose.Approves(line):
+			return false
+		}
+		output = output[:strings.LastIndexByte(output, '\n')+1]
 	}
-	return gaveUp(stdout) || gaveUp(stderr) && !prose.Approves(stdout)
+	return false
 }
 
 func lastLine(output string) string {
