@@ -80,6 +80,15 @@ func (r *Repo) File(ctx context.Context, commit, path string, limit int) (string
 	return r.limited(ctx, limit, "cat-file", "blob", commit+":"+path)
 }
 
+// Mentions reports whether a word occurs in a commit's text files.
+func (r *Repo) Mentions(ctx context.Context, commit, word string) (bool, error) {
+	_, err := r.Output(ctx, "grep", "--quiet", "--no-textconv", "--no-recurse-submodules", "-I", "--word-regexp", "--fixed-strings", "-e", word, commit, "--")
+	if isNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // A Stat says how many lines a commit changed in one file.
 type Stat struct {
 	Path           string

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/draft"
@@ -76,12 +77,15 @@ func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Re
 		}
 		r.Origin = append(r.Origin, "The change is the fix, reversed, without its tests, documents and comments.")
 		if found.Commit != nil {
-			r.Check("The defect is in no line of commit %s, so the fixture shows the reversed fix.", found.Commit.Short())
+			r.Check("No line of commit %s could be tied to the defect, so the fixture shows the reversed fix.", found.Commit.Short())
 		}
 	} else if !message.Hints(found.Commit.Subject()) && len(found.Commit.Parents) < 2 {
 		r.Title = found.Commit.Subject()
 	}
 	r.Checks = append(r.Checks, found.Doubts...)
+	if source.RoleOf(fix.Files[0].Path()) != source.Code {
+		r.Check("The fix changes only tests or generated files. Is this a defect that a reviewer should catch?")
+	}
 	if shown.trimmed {
 		r.Origin = append(r.Origin, "The change is trimmed to the code around the defect.")
 	}
@@ -181,8 +185,13 @@ func reversed(fix *origin.Fix) change {
 		for _, clue := range fix.Clues(f) {
 			marks = append(marks, origin.Mark{Path: f.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
 		}
+		// Amid comments, no line of code may be near enough for a hunk to show it.
+		for _, h := range c.files[i].Hunks {
+			shown := slices.IndexFunc(h.Lines, func(l diff.Line) bool { return l.Op != ' ' })
+			marks = append(marks, origin.Mark{Path: f.OldPath, Line: h.NewStart + shown, Weight: 1e-6, Fixed: i})
+		}
 	}
-	c.label(marks)
+	c.label(slices.DeleteFunc(marks, func(m origin.Mark) bool { return m.Path == "" }))
 	c.trim(fix)
 	return c
 }

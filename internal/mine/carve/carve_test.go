@@ -159,3 +159,19 @@ func TestFixThatOnlyAddsFiles(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 }
+
+func TestReversedFixAmidComments(t *testing.T) {
+	notes := "# a\n# b\n# c\n# d\n"
+	r := carved(t, Options{Reversed: true}, step("Start", head+notes+notes), step("Fix the limit", head+notes+"LIMIT = 1\n"+notes))
+	if e := r.MustFlag[0]; e.File != "users.py" || !strings.Contains(r.Diff, "-LIMIT = 1") {
+		t.Errorf("labelled %s in\n%s", e.Place, r.Diff)
+	}
+}
+
+func TestFixThatAddsAMissingFile(t *testing.T) {
+	r := carved(t, Options{Twin: true}, step("Start", head), step("Limit", "import limits\n"+head),
+		gittest.Step{Message: "Fix the start", Files: gittest.Files{"limits.py": "TOP = 1\n"}})
+	if got := labelled(t, r.Draft); got != "import limits" || after(t, r.Twin)["limits.py"] != "TOP = 1\n" {
+		t.Errorf("labelled %q, with the twin\n%s", got, r.Twin.Diff)
+	}
+}

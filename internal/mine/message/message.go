@@ -17,15 +17,20 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
-// A Reference names a commit by a hash, its subject or both.
-type Reference struct{ Hash, Subject string }
+// A Reference names a commit by a hash, its subject or both; or by the number of
+// its pull request.
+type Reference struct{ Hash, Subject, Pull string }
+
+const cause = `\b(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|with|from|since|after)\s+`
 
 const commitName = `(?:(?:the )?(?:commit|revision|rev)s?:?\s+)?(?:\S+/commits?/|[\w./-]+@)?[\x60(\[]?([0-9a-f]{7,64})\b(?:\s+\("(.+)"\))?`
 
 var (
 	trailer  = pattern(`(?im)^[ \t]*(?:fixes|regressed-by|introduced-by|introduced-in|caused-by|broken-by):?\s+` + commitName)
 	reverts  = pattern(`(?i)\breverts\s+` + commitName)
-	blames   = pattern(`(?i)\b(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|with|from|since)\s+` + commitName)
+	blames   = pattern(`(?i)` + cause + commitName)
+	guilty   = pattern(`(?i)(?:^|\s)` + commitName + `[\x60)\]]?\s+(?:\w+ly\s+)?(?:broke|introduced an? (?:bug|regression)|caused)\b`)
+	pull     = pattern(`(?i)` + cause + `(?:PR |pull request )?(?:#|\S+/pull/)(\d+)`)
 	reverted = pattern(`^Revert "(.+)"(?: \(#\d+\))?$`)
 )
 
@@ -33,7 +38,7 @@ var (
 // that it fixes, in a Fixes trailer, as a revert or in so many words.
 func Accused(message string) []Reference {
 	var refs []Reference
-	for _, re := range []*regexp.Regexp{trailer(), reverts(), blames()} {
+	for _, re := range []*regexp.Regexp{trailer(), reverts(), blames(), guilty()} {
 		for _, m := range re.FindAllStringSubmatch(message, 10) {
 			refs = append(refs, Reference{Hash: m[1], Subject: m[2]})
 		}
@@ -45,6 +50,9 @@ func Accused(message string) []Reference {
 	if m := reverted().FindStringSubmatch(strings.TrimSpace(subject)); m != nil && len(refs) <= 1 {
 		refs = append(refs, Reference{})[:1]
 		refs[0].Subject = m[1]
+	}
+	if m := pull().FindStringSubmatch(message); m != nil && len(refs) == 0 {
+		return []Reference{{Pull: m[1]}}
 	}
 	return refs
 }

@@ -23,10 +23,13 @@ func TestDescribe(t *testing.T) {
 
 func TestAccused(t *testing.T) {
 	for text, want := range map[string][]Reference{
-		"x\n\nFixes: abcdef123456 (\"a (b)\")\nFixes: 1234abc":            {{"abcdef123456", "a (b)"}, {"1234abc", ""}},
-		"Revert \"a\"\n\nThis reverts commit abcdef1.":                    {{"abcdef1", "a"}},
-		"Regression from https://example.com/o/r/commit/abcdef1, I think": {{"abcdef1", ""}},
-		"See abcdef1": nil,
+		"x\n\nFixes: abcdef123456 (\"a (b)\")\nFixes: 1234abc":            {{Hash: "abcdef123456", Subject: "a (b)"}, {Hash: "1234abc"}},
+		"Revert \"a\"\n\nThis reverts commit abcdef1.":                    {{Hash: "abcdef1", Subject: "a"}},
+		"Regression from https://example.com/o/r/commit/abcdef1, I think": {{Hash: "abcdef1"}},
+		"Commit abcdef1 (\"a\") accidentally broke paging":                {{Hash: "abcdef1", Subject: "a"}},
+		"Fix a regression from #12 (#15)":                                 {{Pull: "12"}},
+		"Fixes #12":                                                       nil,
+		"See abcdef1":                                                     nil,
 	} {
 		if got := Accused(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)

@@ -40,7 +40,7 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 	if fix.onlyLayout() {
 		edits = f.Exact
 	}
-	onlyAdds := fix.onlyAdds()
+	onlyAdds, onlyImports := fix.onlyAdds(), fix.onlyImports()
 	added := map[string]bool{}
 	for _, e := range edits {
 		for i := e.New.From; i < e.New.To; i++ {
@@ -55,12 +55,18 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 	}
 	var clues []Clue
 	for _, e := range edits[:min(len(edits), maxClues)] {
-		direct := changedLines(f.Comparison, e, added)
-		share := nearAddition
-		if len(direct) > 0 {
-			share = nearReplacement
-		} else if onlyAdds {
-			share = nearOnly
+		direct, share := changedLines(f.Comparison, e, added, onlyImports), nearReplacement
+		switch {
+		case fix.onlyLayout():
+		case isStamp(f.Comparison, e) && len(f.Edits) > 1:
+			continue
+		case adds(f.Comparison, e):
+			if share = nearAddition; onlyAdds {
+				share = nearOnly
+			}
+			for i := range direct {
+				direct[i].Weight, direct[i].Near = min(direct[i].Weight, 0.3)*share, true
+			}
 		}
 		clues = append(append(clues, direct...), nearLines(f.Comparison, e, uses, share)...)
 	}
@@ -70,7 +76,7 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 
 // changedLines returns the lines that an edit removes, each with the tokens that
 // the fix took out or, failing that, added to.
-func changedLines(c *source.Comparison, e source.Edit, added map[string]bool) []Clue {
+func changedLines(c *source.Comparison, e source.Edit, added map[string]bool, onlyImports bool) []Clue {
 	var clues []Clue
 	for i := e.Old.From; i < e.Old.To; i++ {
 		if !c.Old.IsCode(i) {
@@ -93,7 +99,7 @@ func changedLines(c *source.Comparison, e source.Edit, added map[string]bool) []
 		switch {
 		case c.Old.IsTrivial(i):
 			clue.Weight = 0.1
-		case c.Old.IsImport(i), len(clue.tokens) == 0 && len(c.Edits) > 0:
+		case c.Old.IsImport(i) && !onlyImports, len(clue.tokens) == 0 && len(c.Edits) > 0:
 			clue.Weight = 0.3 // it only follows the real change
 		}
 		clues = append(clues, clue)
@@ -138,6 +144,9 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 	}
 	names := map[string]bool{}
 	addNames(names, c.New, e.New)
+	if isImport {
+		deleteNames(names, c.Old, e.Old)
+	}
 	const rare = 6
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		lines := uses[name]

@@ -30,8 +30,8 @@ type FixedFile struct {
 const maxFixedFiles = 50
 
 // ReadFix reads the commit that rev names. A merge is compared with its first
-// parent. Tests and vendored code count only in a commit that corrects nothing
-// else.
+// parent. Tests, generated files and version numbers count only in a commit that
+// corrects nothing else.
 func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	c, err := repo.Commit(ctx, rev)
 	switch {
@@ -62,29 +62,75 @@ func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	if err != nil {
 		return nil, err
 	}
+	// New files come last, since a sweeping fix is cut short and they hold no clue.
+	slices.SortStableFunc(changes, func(a, b diff.File) int { return min(len(b.OldPath), 1) - min(len(a.OldPath), 1) })
+	var incidental []FixedFile
 	for _, role := range []source.Role{source.Code, source.Test, source.Generated} {
-		if err := fix.read(ctx, repo, changes, role); err != nil || len(fix.Files) > 0 {
+		more, err := fix.read(ctx, repo, changes, role)
+		if err != nil || len(fix.Files) > 0 {
 			return fix, err
 		}
+		incidental = append(incidental, more...)
 	}
-	return nil, fmt.Errorf("%s fixes no code: it changes only tests, documents, comments, or generated or binary files; name the commit that holds the fix", c.Short())
+	if fix.Files = incidental; len(incidental) > 0 {
+		return fix, nil
+	}
+	return nil, fmt.Errorf("%s fixes no code: it only adds tests, or changes documents, comments, file modes, submodules or binary files; name the commit that holds the fix", c.Short())
 }
 
-func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role) error {
+// read takes in the changed files of one role, and returns those whose change
+// only comes along with a fix.
+func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role) (incidental []FixedFile, err error) {
 	for _, f := range changes {
-		if source.RoleOf(f.Path()) != role || len(fix.Files) == maxFixedFiles {
+		if source.RoleOf(f.Path()) != role || len(fix.Files) == maxFixedFiles || len(incidental) == maxFixedFiles {
 			continue
 		}
 		before, after, ok, err := Texts(ctx, repo, fix.Commit, f)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		c := source.Compare(source.Read(f.Path(), before), source.Read(f.Path(), after))
-		if ok && len(c.Exact) > 0 && (role == source.Code || corrects(c) && source.IsProgram(f.Path())) {
+		switch {
+		case !ok || len(c.Exact) == 0 || role != source.Code && !amends(c):
+		case source.IsGenerated(before), !slices.ContainsFunc(c.Exact, func(e source.Edit) bool { return !isStamp(c, e) }):
+			incidental = append(incidental, FixedFile{f, c})
+		default:
 			fix.Files = append(fix.Files, FixedFile{f, c})
 		}
 	}
-	return nil
+	return incidental, nil
+}
+
+// amends reports whether a change repairs what was there, unlike a new test.
+func amends(c *source.Comparison) bool {
+	onlyImports := true
+	for _, e := range c.Exact {
+		if _, inside := enclosing(c, e); inside {
+			return true
+		}
+		onlyImports = onlyImports && c.New.IsImport(e.New.From)
+	}
+	return onlyImports
+}
+
+// isStamp reports whether an edit only raises the numbers of a version, as a
+// release does.
+func isStamp(c *source.Comparison, e source.Edit) bool {
+	if e.Old.Len() != e.New.Len() {
+		return false
+	}
+	const digits = "0123456789"
+	for k := range e.Old.Len() {
+		before, after := c.Old.Words(e.Old.From+k), c.New.Words(e.New.From+k)
+		text := strings.ToLower(key(before))
+		_, value, named := strings.Cut(text, "version")
+		sameButNumbers := slices.EqualFunc(before, after, func(a, b string) bool { return strings.Trim(a, digits) == strings.Trim(b, digits) })
+		isTest := slices.ContainsFunc(before, func(w string) bool { return w == "if" || w == "==" || w == ">=" || w == "<=" })
+		if len(before) > 0 && (!named || isTest || !sameButNumbers || slices.Equal(before, after) || strings.Count(value, ".") < 2 && !strings.Contains(text, "versioncode")) {
+			return false
+		}
+	}
+	return true
 }
 
 // Texts returns a file before and after a commit. It is not ok, and they are
@@ -108,13 +154,44 @@ func (fix *Fix) onlyLayout() bool {
 	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return len(f.Edits) > 0 })
 }
 
-// onlyAdds reports whether the fix leaves every line of code as it was.
+// onlyAdds reports whether the fix corrects no line of code.
 func (fix *Fix) onlyAdds() bool {
-	return !fix.onlyLayout() && !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return corrects(f.Comparison) })
+	return !fix.onlyLayout() && fix.all(func(c *source.Comparison, e source.Edit) bool { return adds(c, e) || isStamp(c, e) })
 }
 
-func corrects(c *source.Comparison) bool {
-	return slices.ContainsFunc(c.Edits, func(e source.Edit) bool { return e.Old.Len() > 0 })
+// onlyImports reports whether the fix corrects no line but imports.
+func (fix *Fix) onlyImports() bool {
+	return fix.all(func(c *source.Comparison, e source.Edit) bool {
+		return e.Old.Len() > 0 && c.Old.IsImport(e.Old.From) || e.Old.Len() == 0 && c.New.IsImport(e.New.From)
+	})
+}
+
+func (fix *Fix) all(holds func(*source.Comparison, source.Edit) bool) bool {
+	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool {
+		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool { return !holds(f.Comparison, e) })
+	})
+}
+
+// adds reports whether an edit does no more to its old lines than make room: one
+// more name in an import, or a comma or a brace at the end.
+func adds(c *source.Comparison, e source.Edit) bool {
+	for i := e.Old.From; i < e.Old.To; i++ {
+		span := c.Old.Lines[i].Tokens
+		if span.Len() == 0 {
+			continue
+		}
+		if slices.Contains(c.Forth[span.From:span.To], -1) {
+			return false
+		}
+		old, now := c.Old.Words(i), c.New.Words(c.New.Tokens[c.Forth[span.From]].Line)
+		if n := len(now) - 1; source.IsLayout(now[n]) && n == len(old) && e.New.Len() > e.Old.Len() {
+			now = now[:n]
+		}
+		if !c.Old.IsImport(i) && !slices.Equal(old, now) {
+			return false
+		}
+	}
+	return true
 }
 
 // Names returns the identifiers on the lines that the fix changes.
@@ -127,6 +204,14 @@ func (fix *Fix) Names() map[string]bool {
 		}
 	}
 	return names
+}
+
+func deleteNames(names map[string]bool, f *source.File, lines source.Span) {
+	for i := lines.From; i < lines.To; i++ {
+		for _, w := range f.Words(i) {
+			delete(names, w)
+		}
+	}
 }
 
 func addNames(names map[string]bool, f *source.File, lines source.Span) {

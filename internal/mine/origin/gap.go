@@ -10,6 +10,9 @@ import (
 // words: if the fix only adds, and if it also has lines of its own to blame.
 const emptiedOnly, emptied = 1.5, 0.5
 
+// small is the most lines of a decorator, an import or a setting, unlike a new function.
+const small = 3
+
 // A gap is a place at which the fix brings in names that the function around it
 // lacked, as when it takes a lock or checks a permission.
 type gap struct {
@@ -31,16 +34,12 @@ func gapsOf(fix *Fix) []gap {
 	for n, f := range fix.Files {
 		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
 			function, inside := enclosing(f.Comparison, e)
-			const small = 3 // a decorator, an import or a setting, not a new function
 			if !inside && e.New.Len() > small {
 				continue
 			}
-			g, had := gap{fixed: n, path: f.OldPath, names: map[string]bool{}, weight: weight}, map[string]bool{}
+			g := gap{fixed: n, path: f.OldPath, names: map[string]bool{}, weight: weight}
 			addNames(g.names, f.New, e.New)
-			addNames(had, f.Old, function)
-			for name := range had {
-				delete(g.names, name)
-			}
+			deleteNames(g.names, f.Old, function)
 			if len(g.names) > 0 {
 				g.edges = slices.Concat(edge(f.Old, e.Old.From-1, -1), edge(f.Old, e.Old.To, 1))
 				gaps = append(gaps, g)

@@ -3,19 +3,21 @@ package origin
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
 // The weights of evidence that blame cannot see.
 const (
-	// undone is for having removed all that the fix brings back.
-	undone = 3
-	// undeclared is for removing a name that the fix stops using.
-	undeclared = 2
-	// redeclared is for changing the signature of a function that the fix calls.
-	redeclared = 0.5
+	// undone is for having removed all that the fix brings back. It counts for the
+	// part astray if that was in another function.
+	undone, astray = 3, 0.2
+	// edited is for a change anywhere in a function that the fix repairs. It is
+	// doubled for a plain removal, and doubled if the fix only adds.
+	edited = 0.11
 	// latest is for being the last to change a file of the fix.
 	latest = 0.06
 )
@@ -26,55 +28,57 @@ func (s *search) widen(ctx context.Context) error {
 	var paths []string
 	for _, f := range s.fix.Files {
 		if f.OldPath != "" {
-			paths = append(paths, f.OldPath)
+			paths, s.own[f.OldPath] = append(paths, f.OldPath), true
 		}
 	}
-	if len(paths) == 0 {
-		return nil
-	}
-	inFiles, err := s.repo.List(ctx, append([]string{"--no-merges", "--max-count=30", s.fix.Parent(), "--"}, paths...)...)
-	if err != nil {
-		return err
-	}
-	anywhere, err := s.repo.List(ctx, "--no-merges", "--max-count=30", s.fix.Parent(), "--")
-	if err != nil {
-		return err
-	}
-	for i, c := range append(inFiles, anywhere...) {
-		k, err := s.admit(ctx, c)
+	for _, paths := range [][]string{paths, nil} {
+		commits, err := s.repo.List(ctx, append([]string{"--no-merges", "--max-count=30", s.fix.Parent(), "--"}, paths...)...)
 		if err != nil {
 			return err
 		}
-		if i == 0 && len(inFiles) > 0 && (!k.traced || k.evidence > 0) {
-			k.evidence = max(k.evidence, latest)
+		for i, c := range commits {
+			k, err := s.admit(ctx, c)
+			if err != nil {
+				return err
+			}
+			if i == 0 && len(paths) > 0 {
+				k.last = !s.ignored[k.Hash] && (!k.traced || k.evidence > 0)
+			}
 		}
 	}
-	w, members := wantsOf(s.fix), membersOf(s.fix)
+	w, ends, members := wantsOf(s.fix, s.own), looseEndsOf(s.fix), membersOf(s.fix)
 	for _, k := range s.suspects {
 		if s.ignored[k.Hash] {
 			continue
 		}
-		w.examine(k)
+		hunks := k.hunks(source.RoleOf(s.fix.Files[0].Path()))
+		own := slices.DeleteFunc(slices.Clone(hunks), func(h hunk) bool { return !s.own[h.path] })
+		k.last = k.last && slices.ContainsFunc(own, hunk.changesCode)
+		w.chargeUndone(k, hunks)
+		w.chargeEdited(k, own)
+		ends.charge(k, hunks)
 		if err := s.chargeForgotten(ctx, k, members); err != nil {
 			return err
 		}
 	}
-	return nil
+	return ends.chargeUnsupplied(ctx, s.repo)
 }
 
 // wants is what a fix says about the change that made it necessary.
 type wants struct {
 	// gained maps the phrases that the fix brings into a file to that file's index.
 	gained map[string]int
-	// dropped holds the names that it removes from a file altogether, and called
-	// the functions whose calls it changes.
-	dropped, called map[string]bool
-	gaps            []gap
-	role            source.Role
+	gaps   []gap
+	// repaired maps the lines of the functions that it changes, by their tokens, to
+	// their file's index. It leaves out those that occur elsewhere in the file.
+	repaired map[string]int
+	// own holds the paths that the fixed code has had.
+	own                   map[string]bool
+	onlyAdds, onlyImports bool
 }
 
-func wantsOf(fix *Fix) wants {
-	w := wants{map[string]int{}, map[string]bool{}, map[string]bool{}, gapsOf(fix), source.RoleOf(fix.Files[0].Path())}
+func wantsOf(fix *Fix, own map[string]bool) wants {
+	w := wants{map[string]int{}, gapsOf(fix), map[string]int{}, own, fix.onlyAdds(), fix.onlyImports()}
 	for n, f := range fix.Files {
 		had := map[string]bool{}
 		eachPhrase(codeOf(f.Old), func(phrase string, _ int) { had[phrase] = true })
@@ -83,22 +87,25 @@ func wantsOf(fix *Fix) wants {
 				w.gained[phrase] = n
 			}
 		})
-		gone := map[string]bool{}
-		for _, e := range f.Edits {
-			addNames(gone, f.Old, e.Old)
-			for i := e.Old.From; i < e.Old.To; i++ {
-				words := f.Old.Words(i)
-				for k := 1; k < len(words); k++ {
-					if words[k] == "(" && source.IsName(words[k-1]) && declared(words) != words[k-1] {
-						w.called[words[k-1]] = true
-					}
+		inside := make([]bool, len(f.Old.Lines))
+		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
+			function, _ := enclosing(f.Comparison, e)
+			const reach = 60 // in a longer block, a change is no more telling than one in the file
+			for i := max(function.From, e.Old.From-reach); i < min(function.To, e.Old.To+reach); i++ {
+				inside[i] = true
+			}
+		}
+		lines := map[string]int{}
+		for _, wanted := range [...]bool{true, false} {
+			for i := range inside {
+				if inside[i] && wanted {
+					lines[key(f.Old.Words(i))] = n
+				} else if !inside[i] && !wanted {
+					delete(lines, key(f.Old.Words(i)))
 				}
 			}
 		}
-		for _, t := range f.New.Tokens {
-			delete(gone, t.Text)
-		}
-		maps.Copy(w.dropped, gone)
+		maps.Copy(w.repaired, lines)
 	}
 	return w
 }
@@ -127,90 +134,106 @@ func eachPhrase(lines []codeLine, visit func(phrase string, last int)) {
 	}
 }
 
-// examine charges a suspect for what its patch took away from the fixed code.
-func (w wants) examine(k *suspect) {
-	type declaration struct {
-		at    Mark
-		words int
+// isAtFix reports whether a hunk shows a function that the fix repairs, or may.
+func (w wants) isAtFix(h hunk) bool {
+	return len(w.repaired) < 2 || slices.ContainsFunc(h.after, func(l codeLine) bool {
+		_, ok := w.repaired[key(l.words)]
+		return ok
+	})
+}
+
+// chargeUndone charges a suspect for what its patch took away from the fixed code.
+// What it took from other files is chance, unless it moved code from them, or the
+// fix makes up for an import that came through them.
+func (w wants) chargeUndone(k *suspect, hunks []hunk) {
+	if !w.onlyImports && !slices.ContainsFunc(hunks, func(h hunk) bool { return w.own[h.path] }) {
+		return
 	}
 	var opened Mark
 	lost, kept := map[string]Mark{}, map[string]bool{}
-	removed, added := map[string]declaration{}, map[string]declaration{}
-	for _, f := range k.patch {
-		if source.RoleOf(f.Path()) != w.role {
-			continue
+	for _, h := range hunks {
+		weight := undone / float64(max(len(w.gained), 1))
+		if !w.onlyImports && !(w.own[h.path] && w.isAtFix(h)) {
+			weight *= astray
 		}
-		for _, h := range f.Hunks {
-			before, after := side(f.Path(), h, '-'), side(f.Path(), h, '+')
-			eachPhrase(before, func(phrase string, last int) {
-				if fixed, ok := w.gained[phrase]; ok {
-					if last > 0 && before[last].Op == ' ' && before[last-1].Op == '-' {
-						last--
-					}
-					lost[phrase] = Mark{Path: f.NewPath, Line: before[last].at, Fixed: fixed}
+		eachPhrase(h.before, func(phrase string, last int) {
+			if fixed, ok := w.gained[phrase]; ok && weight > lost[phrase].Weight {
+				if last > 0 && h.before[last].Op == ' ' && h.before[last-1].Op == '-' {
+					last--
 				}
-			})
-			for _, g := range w.gaps {
-				if g.path != f.NewPath {
-					continue
-				}
-				if line, ok := g.openedBy(before, after); ok {
-					opened = Mark{Path: f.NewPath, Line: line, Weight: g.weight, Fixed: g.fixed}
-				}
+				lost[phrase] = Mark{Path: h.path, Line: h.before[last].at, Weight: weight, Fixed: fixed}
 			}
-			eachPhrase(after, func(phrase string, _ int) { kept[phrase] = true })
-			for _, l := range slices.Concat(before, after) {
-				name := declared(l.words)
-				if d := (declaration{Mark{Path: f.NewPath, Line: l.at, Fixed: -1}, len(l.words)}); l.Op == '-' {
-					removed[name] = d
-				} else if l.Op == '+' {
-					added[name] = d
-				}
+		})
+		for _, g := range w.gaps {
+			if g.path != h.path {
+				continue
 			}
+			if line, ok := g.openedBy(h.before, h.after); ok {
+				opened = Mark{Path: h.path, Line: line, Weight: g.weight, Fixed: g.fixed}
+			}
+		}
+		if w.own[h.path] || !w.onlyImports {
+			eachPhrase(h.after, func(phrase string, _ int) { kept[phrase] = true })
 		}
 	}
-	maps.DeleteFunc(lost, func(phrase string, _ Mark) bool { return kept[phrase] })
+	sum := 0.0
 	for _, phrase := range slices.Sorted(maps.Keys(lost)) {
-		k.charge(undone/float64(len(w.gained)), lost[phrase])
-	}
-	k.direct = k.direct || 3*len(lost) > len(w.gained)
-	if more := opened.Weight - undone*float64(len(lost))/float64(max(len(w.gained), 1)); more > 0 {
-		k.charge(more, opened)
-		k.direct = k.direct || opened.Weight == emptiedOnly
-	}
-	if k.traced {
-		return // it saw the fixed lines, and so did not overlook them
-	}
-	for _, name := range slices.Sorted(maps.Keys(removed)) {
-		now, still := added[name]
-		switch {
-		case len(name) < 4:
-		case w.dropped[name] && !still:
-			k.charge(undeclared, removed[name].at)
-			k.direct = true
-		case w.called[name] && still && now.words != removed[name].words:
-			k.charge(redeclared, now.at)
+		if m := lost[phrase]; !kept[phrase] && (w.own[m.Path] || !w.onlyImports || isHeader(m.Path)) {
+			k.charge(m.Weight, m)
+			sum += m.Weight
 		}
+	}
+	k.direct = k.direct || sum > 1.01
+	if opened.Weight > sum {
+		k.charge(opened.Weight-sum, opened)
+		k.direct = k.direct || opened.Weight == emptiedOnly
 	}
 }
 
-// declared returns the function, type or macro that a line declares, or "".
-func declared(words []string) string {
-	for i := 1; i < min(len(words), 8); i++ {
-		switch before := words[i-1]; before {
-		case "def", "func", "fn", "function", "class", "interface", "define":
-			if source.IsName(words[i]) {
-				return words[i]
-			}
-		case "=", "return", "new", "throw", "await", "else", "if", "raise", "yield", "assert", "go", `"`, ".":
-			return ""
-		default:
-			// A type or a receiver, then a name and its parameters.
-			typed := before == "*" || before == ">" || before == ")" || before == "void" || before == "int" || before == "bool" || source.IsName(before)
-			if typed && source.IsName(words[i]) && i+1 < len(words) && words[i+1] == "(" {
-				return words[i]
+func isHeader(name string) bool { return strings.HasPrefix(path.Ext(name), ".h") }
+
+// chargeEdited charges a suspect for a change within a function that the fix
+// repairs, which may lie far from any clue or have left no line behind.
+func (w wants) chargeEdited(k *suspect, hunks []hunk) {
+	var best Mark
+	for _, h := range hunks {
+		if !h.changesCode() {
+			continue
+		}
+		weight := edited
+		if w.onlyAdds {
+			weight *= 2
+		}
+		if !slices.ContainsFunc(h.after, func(l codeLine) bool { return l.Op == '+' }) {
+			weight *= 2
+		}
+		for _, lines := range [...][]codeLine{h.after, h.before} {
+			fixed, at := -1, 0
+			for _, l := range lines {
+				n, repaired := w.repaired[key(l.words)]
+				switch {
+				case l.Op != ' ' && fixed >= 0 && at == 0:
+					at = l.at
+				case l.Op == ' ' && repaired && at > 0 && weight > best.Weight:
+					best = Mark{Path: h.path, Line: at, Weight: weight, Fixed: fixed}
+				case l.Op == ' ' && repaired:
+					fixed = n
+				}
 			}
 		}
 	}
-	return ""
+	if best.Weight > k.evidence {
+		k.charge(best.Weight-k.evidence, best)
+	}
+}
+
+// changesCode reports whether a hunk does more than lay out code anew.
+func (h hunk) changesCode() bool {
+	tokens := func(lines []codeLine) (all []string) {
+		for _, l := range lines {
+			all = append(all, l.words...)
+		}
+		return slices.DeleteFunc(all, source.IsLayout)
+	}
+	return !slices.Equal(tokens(h.before), tokens(h.after))
 }

@@ -17,10 +17,14 @@ type suspect struct {
 	// patch is nil for a root commit, and for one that is too large to read.
 	patch    []diff.File
 	evidence float64
-	// direct says that it wrote, or took out, what the fix corrects. traced says
-	// that a clue led to or through it.
-	direct, traced bool
-	marks          []Mark
+	// direct says that it wrote, or took out, what the fix corrects.
+	direct bool
+	// traced says that a clue led to or through it, and saw that the clue was a
+	// line which the fix changed.
+	traced, saw bool
+	// last says that no later commit changed the code of the fix's files.
+	last  bool
+	marks []Mark
 	// removed indexes the lines that it removed by their tokens, and donors holds
 	// the answers of donor. movedFrom makes both.
 	removed map[string][]removal
@@ -154,6 +158,27 @@ type codeLine struct {
 	// at is the line's number in the new file or, if it was removed, that of
 	// the line which took its place.
 	at int
+}
+
+// A hunk is the code of one part of a patch, before and after the change.
+type hunk struct {
+	// oldPath or path is "" for a file that is new or deleted.
+	oldPath, path string
+	before, after []codeLine
+}
+
+// hunks returns what the commit did to the files of one role.
+func (k *suspect) hunks(role source.Role) []hunk {
+	var hunks []hunk
+	for _, f := range k.patch {
+		if source.RoleOf(f.Path()) != role {
+			continue
+		}
+		for _, h := range f.Hunks {
+			hunks = append(hunks, hunk{f.OldPath, f.NewPath, side(f.Path(), h, '-'), side(f.Path(), h, '+')})
+		}
+	}
+	return hunks
 }
 
 // side returns the code of a hunk before ('-') or after ('+') the change.

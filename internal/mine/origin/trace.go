@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,7 +14,9 @@ import (
 const (
 	// touched is for changing another part of the line.
 	touched = 0.55
-	// reshaped is for moving the line, renaming in it or changing its brackets.
+	// moved is for putting the line into other surroundings.
+	moved = 0.15
+	// reshaped is for renaming in the line or changing its brackets.
 	reshaped = 0.08
 )
 
@@ -28,6 +31,17 @@ type trail struct {
 	clues []Clue
 }
 
+func (t *trail) weight() (sum float64) {
+	for _, clue := range t.clues {
+		sum += clue.Weight
+	}
+	return sum
+}
+
+// negligible is the part of the strongest evidence below which a trail is given
+// up. It can only lead to older commits, and blame is slow in a long history.
+const negligible = 0.05
+
 // trace follows each clue back to the commit that wrote it. git blame finds the
 // last commit to touch a line, and a comparison of tokens says whether that
 // commit wrote the suspect part or only handled it.
@@ -38,7 +52,13 @@ func (s *search) trace(ctx context.Context) error {
 			queue = append(queue, &trail{s.fix.Parent(), f.OldPath, i, clues})
 		}
 	}
-	for n, limit := 0, len(queue)+maxBlames; n < min(len(queue), limit); n++ {
+	for n, files := 0, len(queue); n < min(len(queue), files+maxBlames); n++ {
+		if n >= files {
+			slices.SortStableFunc(queue[n:], func(a, b *trail) int { return cmp.Compare(b.weight(), a.weight()) })
+			if slices.ContainsFunc(s.suspects, func(k *suspect) bool { return negligible*min(k.evidence, 1) > queue[n].weight() }) {
+				break
+			}
+		}
 		t := queue[n]
 		lines := make([]int, len(t.clues))
 		for i, clue := range t.clues {
@@ -78,9 +98,19 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 	if err != nil {
 		return nil, err
 	}
-	clue.Line = b.Line - 1
+	clue.Line, s.own[b.Path] = b.Line-1, true
+	// A line that a merge reworked may come from any of its parents.
+	for _, parent := range suspect.Parents {
+		if len(suspect.Parents) == 1 || c == nil || clue.Line >= len(c.New.Lines) || c.OldLines(clue.Line).Len() > 0 {
+			break
+		}
+		other := git.Blame{Commit: b.Commit, Path: b.Path, Line: b.Line, Parent: parent, ParentPath: b.Path}
+		if there, _ := s.compare(ctx, other); there != nil { // that parent may lack the file
+			b, c = other, there
+		}
+	}
 	charge := func(share float64) {
-		suspect.traced = true
+		suspect.traced, suspect.saw = true, suspect.saw || !clue.Near
 		suspect.direct = suspect.direct || share > touched && !clue.Near
 		suspect.charge(share*clue.Weight, Mark{Path: b.Path, Line: b.Line, Fixed: fixed})
 	}
@@ -102,7 +132,7 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 		return nil, nil
 	case from.Len() == 0:
 		if path, line, found := suspect.movedFrom(c.New, clue.Line); found {
-			charge(reshaped)
+			charge(moved)
 			clue.Line, b.Parent, b.ParentPath = line, suspect.Parent(), path
 			return onward(clue), nil
 		}
@@ -216,7 +246,7 @@ func predecessor(c *source.Comparison, i int) (line int, ok bool) {
 // compare returns what the blamed commit did to the file, or nil if the file
 // was too large.
 func (s *search) compare(ctx context.Context, b git.Blame) (*source.Comparison, error) {
-	id := [3]string{b.Commit, b.ParentPath, b.Path}
+	id := [4]string{b.Commit, b.Parent, b.ParentPath, b.Path}
 	if c, ok := s.comparisons[id]; ok {
 		return c, nil
 	}

@@ -80,6 +80,17 @@ func (f *File) Function(i int) Span {
 	return block
 }
 
+// InFunction reports whether line i is in a function, unlike a list or a class.
+func (f *File) InFunction(i int) bool {
+	block := f.Function(i)
+	for at := block.From; at <= i; at++ {
+		if f.IsCode(at) && !strings.HasPrefix(strings.TrimSpace(f.Lines[at].Code), "@") {
+			return f.startsFunction(at, Span{at, block.To}) || at < i && strings.HasSuffix(f.Lines[at].Code, ",") && slices.Contains(f.Words(at), "(")
+		}
+	}
+	return false
+}
+
 // Branch returns the lines of the innermost block around line i, with its head,
 // if that is less than the whole function.
 func (f *File) Branch(i int) Span {

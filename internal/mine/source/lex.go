@@ -49,6 +49,10 @@ type syntax struct {
 	// long lists the quotes of strings that may span lines.
 	long       []string
 	docstrings bool
+	// raw says that a backslash escapes nothing in a long string.
+	raw bool
+	// patterns says that slashes may enclose a regular expression.
+	patterns bool
 }
 
 // syntaxOf returns a file's syntax, and whether it is a programming language's.
@@ -56,27 +60,31 @@ func syntaxOf(name string) (syntax, bool) {
 	base := strings.ToLower(path.Base(name))
 	c := syntax{comments: []string{"//"}, open: "/*", shut: "*/"}
 	switch ext := strings.TrimPrefix(path.Ext(base), "."); ext {
-	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "cu", "m", "mm", "rs", "proto", "sol", "zig", "dts", "dtsi", "scss", "less":
+	case "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx", "inl", "ipp", "tcc", "ino", "cu", "m", "mm", "y", "glsl", "hlsl",
+		"rs", "proto", "sol", "zig", "dts", "dtsi", "scss", "less":
 		return c, true
-	case "go", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "vue", "svelte":
-		c.long = []string{"`"}
+	case "go":
+		c.long, c.raw = []string{"`"}, true
+		return c, true
+	case "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte":
+		c.long, c.patterns = []string{"`"}, true
 		return c, true
 	case "java", "kt", "kts", "scala", "swift", "cs", "dart", "groovy", "gradle":
 		c.long = []string{`"""`}
 		return c, true
-	case "php", "tf", "hcl":
+	case "php", "phtml", "tf", "hcl":
 		c.comments = []string{"//", "#"}
 		return c, true
 	case "py", "pyi", "pyx", "bzl":
 		return syntax{comments: []string{"#"}, long: []string{`"""`, "'''"}, docstrings: true}, true
-	case "rb", "sh", "bash", "zsh", "pl", "pm", "r", "ex", "exs", "jl", "ps1", "nix", "cmake", "mk", "yml", "yaml", "toml":
+	case "rb", "rake", "coffee", "tcl", "sh", "bash", "zsh", "pl", "pm", "r", "ex", "exs", "jl", "ps1", "nix", "cmake", "mk", "yml", "yaml", "toml":
 		return syntax{comments: []string{"#"}}, true
 	case "sql", "lua", "hs":
 		c.comments = []string{"--"}
 		return c, true
 	case "css":
 		return syntax{open: "/*", shut: "*/"}, true
-	case "html", "htm", "xml", "erb", "jinja":
+	case "html", "htm", "xml", "xaml", "csproj", "jsp", "cshtml", "erb", "ejs", "hbs", "twig", "jinja", "md":
 		return syntax{open: "<!--", shut: "-->"}, false
 	}
 	return syntax{comments: []string{"#"}}, false
@@ -124,7 +132,7 @@ func (s *stripper) strip(line string) string {
 		quote := slices.IndexFunc(s.long, func(q string) bool { return strings.HasPrefix(rest, q) })
 		switch {
 		case s.until != "":
-			if n = closing(rest, s.until, !s.comment && s.until != "`"); n < 0 {
+			if n = closing(rest, s.until, !s.comment && !s.raw); n < 0 {
 				n = len(rest)
 			} else {
 				s.until = ""
@@ -140,6 +148,8 @@ func (s *stripper) strip(line string) string {
 		case s.open != "" && strings.HasPrefix(rest, s.open):
 			s.until, s.comment, i = s.shut, true, i+len(s.open)
 			continue
+		case s.patterns && rest[0] == '/' && expectsValue(code.String()):
+			n += max(closing(rest[1:], "/", true), 0)
 		case quote >= 0:
 			s.until, n = s.long[quote], len(s.long[quote])
 			before := strings.TrimSpace(line[:i])
@@ -162,10 +172,20 @@ func (s *stripper) strip(line string) string {
 	return code.String()
 }
 
+// expectsValue reports whether a slash after some code cannot be a division.
+func expectsValue(code string) bool {
+	code = strings.TrimRight(code, " \t")
+	return code == "" || endsWith(code, "(", ",", "=", ":", "[", "!", "&", "|", "?", "=>", "return")
+}
+
+// directives look like comments, but change what a program does.
+var directives = []string{"//go:", "// +build", "/// <reference", "#!", "#[", "# syntax=", "# frozen_string_literal:",
+	"# -*- coding", "# coding:", "# encoding:", "#include ", "#define ", "#undef ", "#ifdef ", "#ifndef ", "#endif"}
+
 func (s *stripper) startsComment(line string, i int) bool {
 	rest := line[i:]
 	switch {
-	case !startsWith(rest, s.comments...), startsWith(rest, "//go:", "#!", "#["):
+	case !startsWith(rest, s.comments...), startsWith(rest, directives...):
 		return false
 	case rest[0] == '#' && !s.docstrings:
 		return i == 0 || line[i-1] == ' ' || line[i-1] == '\t' // not $# or a URL's fragment

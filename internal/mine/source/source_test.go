@@ -30,6 +30,7 @@ func TestReadDropsComments(t *testing.T) {
 		{"a.py", "run(\n    \"\"\"SQL\"\"\"\n)\n", `run(|    """SQL"""|)`},
 		{"a.go", "s := `\n// kept\\`\n// no\n", "s := `|// kept\\`|"},
 		{"a.js", "r = /\\/*/; // no\n", `r = /\/*/;`},
+		{"a.js", "s = `\\``; // no\nr = /[`]/; // no\nx = a / b; // no / no\n", "s = `\\``;|r = /[`]/;|x = a / b;"},
 		{"a.sh", "echo $# it's # no\n", "echo $# it's"},
 		{"a.rs", "fn f<'a>() {} // no\n#[cfg(test)]\nmod tests {\n}\nfn g() {}\n", "fn f<'a>() {}||||fn g() {}"},
 	} {
