@@ -6,24 +6,29 @@ type ExampleFeatures [numExampleFeatures]float64
 
 const (
 	exampleBias = iota
-	// described is the log-odds by the description alone.
+	// described is the log-odds by the description alone or, without one, by the
+	// nearest example.
 	described
-	// exemplified is how much higher they are by the nearest example.
+	// exemplified is how much higher they are, on average, with each example as the
+	// description.
 	exemplified
-	// taught grows from 0 towards 1 with the number of known messages, and
-	// scales the next two: a few cannot show all the ways to say a thing.
-	taught
-	// vouched is the share of the message that is in terms which the examples
-	// use, and the counterexamples do not.
-	vouched
-	// typical is the share of those terms that the message has.
-	typical
-	// resembling is the mean cosine with the examples, lower if they are few.
-	resembling
-	// countered is how much nearer the message is to a counterexample than to
-	// any example, or to the description.
-	countered
+	// nearer is the cosine with the nearest example or the description, less that
+	// with the nearest counterexample. This and the next grow with the number of
+	// known messages: a few cannot show all the ways to say a thing.
+	nearer
+	// novel is the share of the message that is in terms which no known text has.
+	novel
+	// claimed is the description's rival: another entry fits the message better.
+	claimed
 	numExampleFeatures
+)
+
+const (
+	// halfTaught is the number of known messages at which they count half.
+	halfTaught = 12
+	// dissent is the most log-odds by which one example speaks against the
+	// description. Examples are often added because they are worded unlike it.
+	dissent = 3
 )
 
 // Lessons are what an entry's examples and counterexamples teach.
@@ -31,47 +36,15 @@ type lessons struct {
 	description     *bag // or nil
 	examples        []*reference
 	counterexamples []*bag
-	profile         []lesson
-	total           float64 // of the profile's weights
+	known           bitset // the terms of all these
 }
 
-// A lesson is what is known of a term of the description or the examples.
-type lesson struct {
-	id     int32
-	trust  float64 // from 0 to 1: how far it is used by them alone
-	weight float64
-}
-
-// learn builds the profile.
-func (l *lessons) learn() {
-	var positive []*bag
-	if l.description != nil {
-		positive = append(positive, l.description)
+// learn notes the terms of a text, and returns it.
+func (l *lessons) learn(b *bag) *bag {
+	for _, t := range b.terms {
+		l.known.add(t.id)
 	}
-	for _, e := range l.examples {
-		positive = append(positive, e.bag)
-	}
-	yes, no, weight := map[int32]float64{}, map[int32]float64{}, map[int32]float64{}
-	for _, b := range positive {
-		for _, t := range b.terms {
-			if yes[t.id] == 0 {
-				l.profile = append(l.profile, lesson{id: t.id})
-			}
-			yes[t.id]++
-			weight[t.id] += t.weight
-		}
-	}
-	for _, b := range l.counterexamples {
-		for _, t := range b.terms {
-			no[t.id]++
-		}
-	}
-	for i := range l.profile {
-		p := &l.profile[i]
-		uses := yes[p.id] + no[p.id]
-		p.trust, p.weight = yes[p.id]/(uses+1), weight[p.id]*yes[p.id]/uses
-		l.total += p.weight
-	}
+	return b
 }
 
 // A message is a rewording of an example or counterexample if their cosine is
@@ -91,22 +64,12 @@ type reading struct {
 	likeExample, likeCounterexample bool
 }
 
-// read returns all features but described and exemplified.
+// read returns the features nearer and novel.
 func (l *lessons) read(message *vector) reading {
 	r := reading{features: ExampleFeatures{exampleBias: 1}}
-	n := float64(len(l.examples) + len(l.counterexamples))
-	r.features[taught] = n / (n + 4)
-	for _, p := range l.profile {
-		if weight := message.weights[p.id]; weight > 0 {
-			r.features[vouched] += r.features[taught] * weight * p.trust / message.total
-			r.features[typical] += r.features[taught] * p.weight / l.total
-		}
-	}
-	var example, counterexample float64
+	var example, counterexample, familiar float64
 	for _, e := range l.examples {
-		c := message.cosine(e.bag)
-		r.features[resembling] += c / float64(len(l.examples)+1)
-		if c > example {
+		if c := message.cosine(e.bag); c > example {
 			example, r.nearest = c, e
 		}
 	}
@@ -117,11 +80,55 @@ func (l *lessons) read(message *vector) reading {
 	if l.description != nil {
 		positive = max(positive, message.cosine(l.description))
 	}
-	r.features[countered] = max(0, counterexample-positive)
+	for i := range message.terms {
+		if t := &message.terms[i]; l.known.has(t.id) {
+			familiar += t.weight
+		}
+	}
+	n := float64(len(l.examples) + len(l.counterexamples))
+	taught := n / (n + halfTaught)
+	r.features[nearer] = taught * (positive - counterexample)
+	r.features[novel] = taught * (1 - ratio(familiar, message.total))
 	if r.nearest != nil {
 		r.compared = r.nearest.compare(message)
 	}
 	r.likeExample = example >= max(rewording, counterexample+clearLead) && r.compared.features[otherName] == 0
 	r.likeCounterexample = counterexample >= max(rewording, positive+clearLead)
 	return r
+}
+
+// weighLessons revises e by the entry's examples. The whole message is loaded.
+func (w *weigher) weighLessons(l *lessons, e *Evidence) {
+	odds := func(c comparison) float64 {
+		if !c.grounded {
+			return unrelated
+		}
+		return max(unrelated, c.logit(&w.matcher.pair))
+	}
+	r := l.read(&w.vector)
+	byDescription, byNearest, texts := float64(unrelated), odds(r.compared), len(l.examples)+1
+	switch {
+	case l.description == nil:
+		byDescription, texts = byNearest, len(l.examples)
+	case e.reference != nil:
+		byDescription = max(unrelated, e.logit)
+	}
+	if r.compared.grounded && (e.reference == nil || byNearest > e.logit) {
+		e.reference, e.passage = r.nearest, w.vector.bag
+	}
+	if e.reference == nil {
+		return
+	}
+	for _, example := range l.examples {
+		r.features[exemplified] += max(-dissent, odds(example.compare(&w.vector))-byDescription) / float64(texts)
+	}
+	r.features[described], r.features[claimed] = byDescription, e.Pair[rival]
+	e.Examples, e.Weighed = r.features, true
+	e.logit = logit(w.matcher.examples[:], r.features[:])
+	switch {
+	case r.likeExample:
+		e.logit = max(e.logit, sure)
+	case r.likeCounterexample:
+		e.logit = min(e.logit, -sure)
+	}
 }

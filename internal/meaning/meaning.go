@@ -48,7 +48,7 @@ const (
 	matchAt = 0.45
 	// The band leaves room under the 30% of expectations that a judge should
 	// see at most: it fills up on projects unlike those of the fit.
-	uncertainAbove = 0.125
+	uncertainAbove = 0.1
 	uncertainBelow = 0.8
 	explainAbove   = 0.02
 )
@@ -125,7 +125,7 @@ func (s *Set) teach(sc *scanner, e *entry, exp Expectation) {
 	}
 	e.known, e.lessons = map[string]bool{}, &lessons{}
 	if e.references != nil {
-		e.lessons.description = s.references[e.references[0]].bag
+		e.lessons.description = e.lessons.learn(s.references[e.references[0]].bag)
 	}
 	// Counterexamples come first: a message in both lists does not match.
 	for i, message := range slices.Concat(exp.Counterexamples, exp.Examples) {
@@ -135,13 +135,12 @@ func (s *Set) teach(sc *scanner, e *entry, exp Expectation) {
 		}
 		e.known[key] = matches
 		t := sc.readMessage(message)
-		if b := s.bag(&t, t.whole()); matches {
+		if b := e.lessons.learn(s.bag(&t, t.whole())); matches {
 			e.lessons.examples = append(e.lessons.examples, newReference(b))
 		} else {
 			e.lessons.counterexamples = append(e.lessons.counterexamples, b)
 		}
 	}
-	e.lessons.learn()
 }
 
 // fold removes differences of case and spacing.

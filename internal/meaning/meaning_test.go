@@ -100,6 +100,16 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+func TestExamplesInOtherWordsLeaveTheDescriptionItsMatches(t *testing.T) {
+	e := Expectation{Description: "The job can run twice", Examples: []string{
+		"Two workers may claim the same row.", "Customers get a second invoice on overlap.", "There is no idempotency key on dispatch.",
+		"The visibility timeout is shorter than processing takes.", "At-least-once delivery is not handled.", "The lease is written after the poll.",
+	}}
+	if v := verdict(e, "Nothing stops this job from running twice."); !v.Match || v.Uncertain {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestSiblings(t *testing.T) {
 	matches := func(message string, descriptions ...string) []bool {
 		var exps []Expectation

@@ -136,33 +136,6 @@ func (w *weigher) weighPassage() {
 	}
 }
 
-// weighLessons revises e by the entry's examples. The whole message is loaded.
-func (w *weigher) weighLessons(l *lessons, e *Evidence) {
-	r := l.read(&w.vector)
-	byDescription, byExample := float64(unrelated), float64(unrelated)
-	if e.reference != nil {
-		byDescription = max(unrelated, e.logit)
-	}
-	if r.compared.grounded {
-		byExample = r.compared.logit(&w.matcher.pair)
-		if e.reference == nil || byExample > e.logit {
-			e.reference, e.passage = r.nearest, w.vector.bag
-		}
-	}
-	if l.description == nil {
-		byDescription = byExample
-	}
-	r.features[described], r.features[exemplified] = byDescription, max(0, byExample-byDescription)
-	e.Examples, e.Weighed = r.features, true
-	e.logit = logit(w.matcher.examples[:], r.features[:])
-	switch {
-	case r.likeExample:
-		e.logit = max(e.logit, sure)
-	case r.likeCounterexample:
-		e.logit = min(e.logit, -sure)
-	}
-}
-
 // rulesOut reports whether the message denies a harm that the entry names.
 func (w *weigher) rulesOut(denied []string, e *Evidence) bool {
 	return slices.ContainsFunc(denied, func(stem string) bool { return e.reference.holds.has(w.dict.id(stem)) })

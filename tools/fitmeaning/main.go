@@ -61,7 +61,7 @@ func run(out io.Writer, casesPath, comments string, write bool) error {
 	report(out, "short pairs, fitted on", calibrate.Match(short, prepare))
 	report(out, "short pairs, held out", calibrate.Match(heldOut, prepare))
 	report(out, "Go and TypeScript, held out", calibrate.Match(services, prepare))
-	report(out, "short pairs, with examples", calibrate.Match(calibrate.WithExamples(slices.Concat(short, heldOut), calibrate.OtherReviews), prepare))
+	report(out, "both held out, with examples", calibrate.Match(calibrate.WithExamples(slices.Concat(heldOut, services), calibrate.OtherReviews), prepare))
 	fmt.Fprintf(out, "pair weights %v\nexample weights %v\n", model.Pair, model.Examples)
 	if !write {
 		return nil
@@ -81,7 +81,15 @@ func crossValidate(out io.Writer, cases, short []calibrate.Case, common map[int]
 			projects = append(projects, c.Project)
 		}
 	}
-	var bare, taught []calibrate.Outcome
+	var names []string
+	rows := map[string][]calibrate.Outcome{}
+	add := func(name string, outcomes []calibrate.Outcome) {
+		if rows[name] == nil {
+			names = append(names, name)
+		}
+		rows[name] = append(rows[name], outcomes...)
+	}
+	var bare []calibrate.Outcome
 	fmt.Fprintln(out, "Each project scored by a model fitted on the others:")
 	for _, project := range projects {
 		train := slices.DeleteFunc(slices.Clone(cases), func(c calibrate.Case) bool { return c.Project == project })
@@ -91,11 +99,22 @@ func crossValidate(out io.Writer, cases, short []calibrate.Case, common map[int]
 		report(out, project+", description only", outcomes)
 		report(out, project+", labels as the judge", calibrate.Settled(outcomes))
 		bare = append(bare, outcomes...)
-		taught = append(taught, calibrate.Match(calibrate.WithExamples(test, calibrate.OtherReviews), prepare)...)
+
+		taught := calibrate.WithExamples(test, calibrate.OtherReviews)
+		for _, s := range settings(cases) {
+			describe := func(e *calibrate.Expectation) { e.Description = s.describe(e.Description) }
+			outcomes := calibrate.Match(altered(test, describe), prepare)
+			add(s.name+", description only", outcomes)
+			add(s.name+", with examples", calibrate.Match(altered(taught, describe), prepare))
+			add(s.name+", labels as the judge", calibrate.Settled(outcomes))
+		}
+		add("no counterexamples", calibrate.Match(altered(taught, func(e *calibrate.Expectation) { e.Counterexamples = nil }), prepare))
+		add("no description", calibrate.Match(altered(taught, func(e *calibrate.Expectation) { e.Description = "" }), prepare))
 	}
-	report(out, "all, description only", bare)
-	report(out, "all, with examples", taught)
-	report(out, "all, labels as the judge", calibrate.Settled(bare))
+	fmt.Fprintln(out, "\nAll projects together:")
+	for _, name := range names {
+		report(out, name, rows[name])
+	}
 
 	fmt.Fprintln(out, "\nShare labelled caught, by confidence:")
 	const bins = 5
@@ -117,7 +136,7 @@ func report(out io.Writer, name string, outcomes []calibrate.Outcome) {
 	if a.Kappa != nil {
 		kappa = fmt.Sprintf("%.3f", *a.Kappa)
 	}
-	fmt.Fprintf(out, "%-30s kappa %s  uncertain %2.0f%%  %d false misses and %d false catches in %d\n", name, kappa,
+	fmt.Fprintf(out, "%-40s kappa %s  uncertain %2.0f%%  %d false misses and %d false catches in %d\n", name, kappa,
 		100*float64(a.Uncertain)/float64(a.Expectations), a.Confusion.FalseNegatives, a.Confusion.FalsePositives, a.Expectations)
 }
 
