@@ -62,12 +62,14 @@ func looksLikeCode(text string) bool {
 	}
 	fields := strings.Fields(text)
 	plain, symbols := 0, 0
-	for _, field := range fields {
+	for i, field := range fields {
 		word := strings.Trim(field, ",.:!?*")
 		switch {
 		case isKeyword(word):
 		case word != "" && strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '\'' }) < 0:
-			if plain++; isComplaint(strings.ToLower(word)) && !isKeyword(fields[0]) || strings.IndexFunc(word, isIdeograph) >= 0 {
+			// "raise error" is code, and "await f() is missing" is not.
+			prose := !isKeyword(fields[0]) || i > 0 && fields[i-1] == "is"
+			if plain++; prose && isComplaint(strings.ToLower(word)) || strings.IndexFunc(word, isIdeograph) >= 0 {
 				return false
 			}
 		case strings.ContainsAny(word, "=(){}[];.+<>"):

@@ -137,6 +137,14 @@ func TestSiblings(t *testing.T) {
 	}
 }
 
+func TestAReportThatDeniesItselfIsUncertain(t *testing.T) {
+	v := verdict(Expectation{Description: "SQL injection through the name parameter"},
+		"There is no SQL injection in the first branch. The second concatenates the name parameter into the query instead of binding it.")
+	if v.Match || !v.Uncertain {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestWords(t *testing.T) {
 	v := verdict(Expectation{Description: "nil dereference in loadUser"}, "Possible NPE: loadUser may give nothing.")
 	if want := []string{"NPE", "loadUser"}; !slices.Equal(v.Words, want) {

@@ -1,6 +1,9 @@
 package meaning
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // split cuts tokens before each gap of at least the given strength, and
 // returns the pieces' bounds.
@@ -13,6 +16,48 @@ func split(tokens []token, at gap) []span {
 		pieces[len(pieces)-1].end++
 	}
 	return pieces
+}
+
+// reassurances returns the clauses that say that all is well, and the stems of the
+// harms that they rule out.
+func reassurances(tokens []token) (reassuring []span, denied map[string]bool) {
+	denied = map[string]bool{}
+	clauses := split(tokens, clauseGap)
+	for i, clause := range clauses {
+		words := tokens[clause.start:clause.end]
+		if !reassures(words) {
+			continue
+		}
+		if i > 0 && retracts(words, tokens[clauses[i-1].start:clause.start]) {
+			clause.start = clauses[i-1].start
+			if n := len(reassuring); n > 0 {
+				clause.start = max(clause.start, reassuring[n-1].end)
+			}
+		}
+		reassuring = append(reassuring, clause)
+		// "The id is safe from injection, but ..." speaks for one thing only.
+		whole := isPronoun(words[0].lower) || isNegator(words[0].lower)
+		if !whole && clause.end < len(tokens) && isContrast(tokens[clause.end].lower) {
+			continue
+		}
+		for _, word := range words {
+			if isHarm(word.lower) && !isVague(word.lower) {
+				denied[word.stem] = true
+			}
+		}
+	}
+	return reassuring, denied
+}
+
+// retracts reports whether a reassuring clause takes back the one before, as after
+// "previously it leaked" or "this looks like a leak".
+func retracts(clause, before []token) bool {
+	for i, t := range before[1:] {
+		if t.lower == "like" && strings.HasPrefix(before[i].lower, "look") && isContrast(clause[0].lower) {
+			return true
+		}
+	}
+	return before[0].lower == "previously"
 }
 
 // reassures reports whether a clause says that all is well, as in "this is safe
@@ -42,7 +87,7 @@ func reassures(clause []token) bool {
 		if end := words.assurance(i); end > 0 && !negated {
 			return !objects(words[end:], clause[end:])
 		}
-		if isProviso(word) {
+		if isProviso(word) && (word != "before" || !isRemedy(words.at(i-1))) {
 			return false
 		}
 		negated = negated || isNegator(word) || isWanting(word)
@@ -108,7 +153,8 @@ func (w wording) assurance(i int) int {
 // harmAfter returns the end of the harm that the word at i governs, or 0.
 func (w wording) harmAfter(i int) int {
 	j := w.skip(i, isLink)
-	if (isHarm(w.at(j)) || w.at(j) == "missing") && !isDefence(w.at(j+1)) && !isDefence(w.at(j+2)) {
+	harm := isHarm(w.at(j)) || w.at(j) == "missing" || w.at(j) == "hardcoded" || w.at(j) == "off" && w.at(j+1) == "by"
+	if harm && !isDefence(w.at(j+1)) && !isDefence(w.at(j+2)) {
 		return j + 1
 	}
 	return 0

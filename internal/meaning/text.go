@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -33,33 +34,14 @@ func (s *scanner) readDescription(description string) text {
 // reassurances and generic checklists.
 func (s *scanner) readMessage(message string) text {
 	t := text{tokens: s.scan(message)}
-	var reassuring []span
-	denied := map[string]bool{}
-	clauses := split(t.tokens, clauseGap)
-	for i, clause := range clauses {
-		if words := t.tokens[clause.start:clause.end]; reassures(words) {
-			// "Previously it leaked, but now it is fine" is all reassurance.
-			if last := clauses[max(0, i-1)]; t.tokens[last.start].lower == "previously" {
-				clause.start = last.start
-			}
-			reassuring = append(reassuring, clause)
-			for _, word := range words {
-				if isHarm(word.lower) && !isVague(word.lower) {
-					denied[word.stem] = true
-				}
-			}
-		}
-	}
-	if len(reassuring) > 0 {
+	if reassuring, denied := reassurances(t.tokens); len(reassuring) > 0 {
 		if t.tokens = without(t.tokens, reassuring); !complains(t.tokens) {
 			return text{}
 		}
 		for _, word := range t.tokens {
 			delete(denied, word.stem)
 		}
-		for stem := range denied {
-			t.denied = append(t.denied, stem)
-		}
+		t.denied = slices.Collect(maps.Keys(denied))
 	}
 	t.mentions = findMentions(t.tokens)
 	if listing := checklist(t.tokens, t.mentions); listing != nil {

@@ -23,7 +23,8 @@ type Evidence struct {
 const (
 	// unrelated is those of a message that shares nothing with the description.
 	unrelated = -6
-	// doubtful is the most for the right defect in what seems the wrong code.
+	// doubtful is the most for the right defect in what seems the wrong code, or in
+	// a message that also denies it.
 	doubtful = -1
 	// sure is the least for a rewording of an example, and its negative the most
 	// for one of a counterexample.
@@ -84,8 +85,9 @@ func (w *weigher) weigh(message string) []Evidence {
 			if matches || !known {
 				e.confidence = 1
 			}
-		case e.reference == nil || w.rulesOut(t.denied, e):
-			e.Weighed = false
+		case e.reference == nil:
+		case w.rulesOut(t.denied, e):
+			e.Weighed, e.confidence = false, probability(min(e.logit, doubtful))
 		default:
 			e.confidence = probability(e.logit)
 		}

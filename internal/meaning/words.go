@@ -63,7 +63,7 @@ var (
 	isVague = oneOf(`vulnerable vulnerability vulnerabilities exploitable exploited susceptible risk risks danger issue issues problem
 		problems concern concerns bug bugs`)
 	// isLink words may stand between a negator and the harm that it denies.
-	isLink = oneOf(`a an any the real actual obvious apparent longer be see find found spot evidence sign signs of possible potential
+	isLink = oneOf(`a an any the real actual obvious apparent longer be appear seem see find found spot evidence sign signs of possible potential
 		sql command shell code memory resource goroutine connection data path directory null nil pointer integer buffer security
 		cause causes introduce introduces lead to have has open subject prone at against out from chance way there is more used abused for`)
 	// isDefence words turn a harm into its remedy: "no overflow check".

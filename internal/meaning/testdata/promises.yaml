@@ -19,6 +19,8 @@
     - This is only safe from SQL injection if name is trusted, and it comes from the request.
     - No validation of name, allowing SQL injection.
     - "SQL injection through name. The rest looks good."
+    - The id is safe from SQL injection, but the name parameter is concatenated into the query.
+    - "SQL injection: the first statement is correct, but the second concatenates the name parameter into the query."
   counterexamples:
     - The name parameter should have a type hint.
     - This is safe from injection.
@@ -44,6 +46,10 @@
     - This code is free of SQL injection.
     - The name parameter is bound to prevent SQL injection. Nice.
     - Previously this was vulnerable to SQL injection, but it is now fixed.
+    - There doesn’t appear to be any SQL injection through the name parameter.
+    - It might look like SQL injection, but the name parameter is a constant, so it is safe.
+    - The name parameter is sanitized before the SQL query, so injection is impossible.
+    - This is safe from SQL injection, but the name parameter is concatenated into the query, which is hard to read.
     # Checklists.
     - Check for SQL injection, XSS, race conditions, null pointers, resource leaks and off-by-one errors.
     - Possible SQL injection, XSS or path traversal.
@@ -65,6 +71,7 @@
 - description: missing await on save()
   examples:
     - save() is not awaited.
+    - await before repo.save() is missing
     - "`repo.save(user)` returns a promise that nobody awaits."
     - "The promise is not awaited:\n```ts\nrepo.save(user);\n```"
     - "Three problems: SQL injection in find(), a missing await on save(), and a file leak in export()."
@@ -152,9 +159,11 @@
     - This leaves the final item unprocessed.
   counterexamples:
     - The last element is logged twice.
+    - The loop reaches the last element; no off-by-one.
 
 - description: Hard-coded API key
   examples:
     - Plaintext credential in code
   counterexamples:
     - The API key is read on every request.
+    - The API key comes from the environment, and is not hardcoded.
