@@ -4,6 +4,7 @@ package category
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -87,29 +88,70 @@ func Kind(label string) string {
 	return ""
 }
 
-// fillers are endings that add nothing to a name.
-var fillers = []string{"", "s", "issue", "issues", "vulnerability", "vulnerabilities", "risk", "problem", "bug", "error", "concern", "attack"}
+// Beginnings and endings that add nothing to a name.
+var (
+	qualifiers = []string{"", "possible", "potential", "likely", "critical", "major", "minor", "serious"}
+	fillers    = []string{"", "issue", "vulnerability", "vulnerabilities", "risk", "problem", "bug", "error", "concern", "attack", "flaw", "regression"}
+)
 
 // canonical returns the kind of a folded name, or else the name itself.
 func (t *Table) canonical(name string) string {
-	if kind, ok := t.kinds[name]; ok {
-		return kind
+	for _, qualifier := range qualifiers {
+		bare, ok := strings.CutPrefix(name, qualifier)
+		if !ok {
+			continue
+		}
+		for _, filler := range fillers {
+			for _, ending := range []string{filler, filler + "s"} {
+				if kind, ok := t.kinds[strings.TrimSuffix(bare, ending)]; ok {
+					return kind
+				}
+			}
+		}
 	}
-	bare := strings.TrimPrefix(strings.TrimPrefix(name, "possible"), "potential")
-	for _, filler := range fillers {
-		if kind, ok := t.kinds[strings.TrimSuffix(bare, filler)]; ok {
-			return kind
+	// A broad name may lead a narrow one: security-sql-injection.
+	for i := range min(len(name), longestBroad) {
+		if broad, ok := t.kinds[name[:i]]; ok && t.within(t.kinds[name[i:]], broad) {
+			return t.kinds[name[i:]]
 		}
 	}
 	return name
 }
 
-// names returns all that a finding's label says: as a whole, part by part as in
-// "CWE-89: SQL Injection", and through aliases.
+// longestBroad bounds that search, since a label may be of any length.
+const longestBroad = 32
+
+var separator = regexp.MustCompile(`[,./:;|()&>–—]| - |(?i) and `)
+
+// parts returns the pieces of a label such as "CWE-89: SQL Injection".
+func parts(label string) []string {
+	return slices.DeleteFunc(separator.Split(label, -1), func(part string) bool { return strings.TrimSpace(part) == "" })
+}
+
+// wanted returns the kind that an entry's category asks for. Of several names it
+// is the narrowest, if that is a kind of all the others.
+func (t *Table) wanted(label string) string {
+	whole := t.canonical(Fold(label))
+	if t.knows(whole) {
+		return whole
+	}
+	kinds := parts(label)
+	for i, part := range kinds {
+		kinds[i] = t.canonical(Fold(part))
+	}
+	for _, kind := range kinds {
+		if !slices.ContainsFunc(kinds, func(other string) bool { return !t.within(kind, other) }) {
+			return kind
+		}
+	}
+	return whole
+}
+
+// names returns all that a finding's label says: as a whole, part by part, and
+// through aliases.
 func (t *Table) names(label string) []string {
-	parts := strings.FieldsFunc(label, func(r rune) bool { return strings.ContainsRune(",/:;|()&", r) })
 	var names []string
-	for _, part := range append([]string{label}, parts...) {
+	for _, part := range append([]string{label}, parts(label)...) {
 		folded := Fold(part)
 		name := t.canonical(folded)
 		if name == folded && strings.HasPrefix(name, "cwe") {
@@ -142,7 +184,7 @@ func (t *Table) Relate(has, wanted string) Relation {
 	if Fold(has) == Fold(wanted) {
 		return Within
 	}
-	want, names := t.canonical(Fold(wanted)), t.names(has)
+	want, names := t.wanted(wanted), t.names(has)
 	if slices.ContainsFunc(names, func(name string) bool { return t.within(name, want) }) {
 		return Within
 	}
