@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/category"
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -115,20 +116,34 @@ func newComparison(m *Matcher, f *fixture.Fixture, findings []review.Finding, la
 }
 
 // Fold returns text as keywords are compared: in lower case, with a wrapped line
-// or any other run of white space as one space.
+// or any other run of white space as one space, and with the hyphens and quotation
+// marks of a keyboard.
 func Fold(text string) string {
 	var b strings.Builder
 	b.Grow(len(text))
 	space := false
 	for _, r := range strings.ToLower(text) {
 		was := space
-		if space = r == ' ' || r == '\n' || r == '\r' || r == '\t' || r == '\u00a0'; !space {
-			b.WriteRune(r)
+		if space = unicode.IsSpace(r); !space {
+			b.WriteRune(typed(r))
 		} else if !was {
 			b.WriteByte(' ')
 		}
 	}
 	return b.String()
+}
+
+// typed returns the key for a typographer's character, which models often write.
+func typed(r rune) rune {
+	switch r {
+	case '\u2010', '\u2011', '–':
+		return '-'
+	case '‘', '’':
+		return '\''
+	case '“', '”':
+		return '"'
+	}
+	return r
 }
 
 // rows compares every entry of a list with every finding. It adds to doubts, if

@@ -45,6 +45,7 @@ func TestOneEntry(t *testing.T) {
 		{"{category: sql-injection}", full, "", "", false, "category security is broader"},
 		{"{category: sql-injection, keywords: injection}", full, "", "", true, "right category"},
 		{"{category: style, keywords: injection}", full, "", "", false, "right message, but category security; expected style"},
+		{"{keywords: [\"it's off-by-one in f\"]}", review.Finding{Message: "It’s off\u2011by\u2011one in\u202ff"}, "", "", true, "keyword"},
 		{"{keywords: [xss]}", full, "", "", false, `none of the keywords "xss"`},
 		{"{keywords: sql, severity: low}", bare, "", "", false, "add severity to match.ignore"},
 		{"{keywords: sql, severity: low}", bare, "severity", "", true, "keyword"},
