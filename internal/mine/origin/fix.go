@@ -75,7 +75,7 @@ func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	if fix.Files = incidental; len(incidental) > 0 {
 		return fix, nil
 	}
-	return nil, fmt.Errorf("%s fixes no code: it only adds tests, or changes documents, comments, file modes, submodules or binary files; name the commit that holds the fix", c.Short())
+	return nil, fmt.Errorf("%s fixes no code: it only adds tests, or changes documents, comments, file modes, submodules, or files that are binary or over 4 MB; name the commit that holds the fix", c.Short())
 }
 
 // read takes in the changed files of one role, and returns those whose change
@@ -184,7 +184,7 @@ func adds(c *source.Comparison, e source.Edit) bool {
 			return false
 		}
 		old, now := c.Old.Words(i), c.New.Words(c.New.Tokens[c.Forth[span.From]].Line)
-		if n := len(now) - 1; source.IsLayout(now[n]) && n == len(old) && e.New.Len() > e.Old.Len() {
+		if n := len(now) - 1; n == len(old) && (now[n] == "{" || source.IsLayout(now[n]) && e.New.Len() > e.Old.Len()) {
 			now = now[:n]
 		}
 		if !c.Old.IsImport(i) && !slices.Equal(old, now) {

@@ -49,16 +49,22 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 		o.Doubts = append(o.Doubts, "No earlier commit could be tied to the fix.")
 		return nil
 	}
-	best := suspects[0]
-	switch share := scores[best] / total; {
+	best, rival := suspects[0], suspects[min(1, len(suspects)-1)]
+	share := scores[best] / total
+	standsOut := share >= enoughIndirect || best.direct && share >= enoughDirect
+	// Where none stands out, the last to write what the fix corrects is the best guess.
+	if !standsOut && newest != nil && newest != best && scores[newest] >= scores[best]/2 {
+		best, rival = newest, best
+	}
+	switch {
 	case best.Cut:
 		o.Doubts = append(o.Doubts, shallowDoubt)
-	case share < enoughDirect && best != newest || !best.direct && share < enoughIndirect:
-		o.Doubts = append(o.Doubts, fmt.Sprintf("Several commits could have introduced the defect; the likeliest are %s and %s.", best.Short(), suspects[1].Short()))
+	case !standsOut && best != newest:
+		o.Doubts = append(o.Doubts, fmt.Sprintf("Several commits could have introduced the defect; the likeliest are %s and %s.", best.Short(), rival.Short()))
 	default:
 		o.Commit, o.Marks = best.Commit, best.marks
-		if len(suspects) > 1 && scores[suspects[1]]/total >= rivalShare {
-			o.Doubts = append(o.Doubts, fmt.Sprintf("Commit %s (%s) is a suspect too: make sure that the defect is in this diff.", suspects[1].Short(), suspects[1].Subject()))
+		if rival != best && (!standsOut || scores[rival]/total >= rivalShare) {
+			o.Doubts = append(o.Doubts, fmt.Sprintf("Commit %s (%s) is a suspect too: make sure that the defect is in this diff.", rival.Short(), rival.Subject()))
 		} else if !best.direct && len(best.marks) > 0 {
 			o.Doubts = append(o.Doubts, "The commit was found from the code around the fix: make sure that the defect is in this diff.")
 		}

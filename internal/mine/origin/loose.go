@@ -27,8 +27,9 @@ const (
 // left the fixed lines as they were.
 type looseEnds struct {
 	fix *Fix
-	// dropped holds the names that the fix removes from a file altogether.
-	dropped map[string]bool
+	// dropped holds the names that the fix removes from a file altogether, and
+	// selected those that its old lines use as members.
+	dropped, selected map[string]bool
 	// called maps the functions whose calls it changes to the arguments gained.
 	called map[string]int
 	// swapped maps a name to the one that the fix puts in its place.
@@ -50,7 +51,8 @@ type need struct {
 }
 
 func looseEndsOf(fix *Fix) *looseEnds {
-	l := &looseEnds{fix, map[string]bool{}, map[string]int{}, map[string]string{}, map[string]bool{}, map[string]need{}, map[string]bool{}, true}
+	l := &looseEnds{fix: fix, dropped: map[string]bool{}, selected: map[string]bool{}, called: map[string]int{},
+		swapped: map[string]string{}, supplied: map[string]bool{}, needed: map[string]need{}, known: map[string]bool{}, onlyLists: true}
 	for _, f := range fix.Files {
 		l.onlyLists = l.onlyLists && (!source.IsProgram(f.Path()) || !slices.ContainsFunc(f.Edits, func(e source.Edit) bool {
 			return e.New.Len() == 0 || e.New.Len() > small || f.New.InFunction(e.New.From)
@@ -70,11 +72,13 @@ func looseEndsOf(fix *Fix) *looseEnds {
 				addNames(come, f.New, e.New)
 			}
 			for i := e.New.From; i < e.New.To; i++ {
-				come[declared(f.New.Words(i))] = true
+				come[source.Declared(f.New.Words(i))] = true
 			}
 		}
 		for i := range f.Old.Lines {
-			delete(gone, declared(f.Old.Words(i))) // its own to remove
+			if !f.Old.IsImport(i) {
+				delete(gone, source.Defined(f.Old.Words(i))) // its own to remove
+			}
 		}
 		deleteNames(gone, f.New, source.Span{To: len(f.New.Lines)})
 		deleteNames(come, f.Old, source.Span{To: len(f.Old.Lines)})
@@ -95,7 +99,8 @@ func (l *looseEnds) readCorrected(c *source.Comparison, i, gained int) {
 		if !source.IsName(word) {
 			continue
 		}
-		if k+1 < len(words) && words[k+1] == "(" && declared(words) != word {
+		l.selected[word] = l.selected[word] || k > 0 && selects(words[k-1])
+		if k+1 < len(words) && words[k+1] == "(" && source.Declared(words) != word {
 			l.called[word] = gained
 		}
 		if t := from + k; c.Forth[t] < 0 && t > 0 && c.Forth[t-1] >= 0 {
@@ -124,9 +129,9 @@ type ledger struct {
 }
 
 type declaration struct {
-	file  string
-	at    Mark
-	words []string
+	codeLine
+	file string
+	at   Mark
 }
 
 func ledgerOf(hunks []hunk) ledger {
@@ -144,7 +149,7 @@ func ledgerOf(hunks []hunk) ledger {
 				}
 			}
 			if l.Op != ' ' {
-				declarations[cmp.Or(declared(l.words), assigned(l.words))] = declaration{cmp.Or(h.oldPath, h.path), at, l.words}
+				declarations[source.Defined(l.words)] = declaration{l, cmp.Or(h.oldPath, h.path), at}
 			}
 		}
 	}
@@ -171,7 +176,7 @@ func (l *looseEnds) charge(k *suspect, hunks []hunk) {
 		now, still := b.defined[name]
 		gained, called := l.called[name]
 		switch _, used := b.added[name]; {
-		case !l.dropped[name] && !called || !l.reaches(name, was.file):
+		case !l.dropped[name] && !called || !l.reaches(name, was):
 		case l.dropped[name] && !used:
 			tie(undeclared, was.at)
 		case !called || !still:
@@ -184,7 +189,7 @@ func (l *looseEnds) charge(k *suspect, hunks []hunk) {
 	for _, f := range k.patch {
 		was, now := path.Base(f.OldPath), path.Base(f.NewPath)
 		switch {
-		case f.OldPath != "" && was != now && l.dropped[stem(was)] && !l.known[stem(now)]:
+		case f.OldPath != "" && was != now && (l.dropped[stem(was)] && !l.known[stem(now)] || l.swapped[stem(was)] == stem(now) && stem(now) != ""):
 			tie(undeclared, Mark{})
 		case f.OldPath != "" && f.NewPath != "" && was == now && f.OldPath != f.NewPath && l.followsMove(f.OldPath, f.NewPath):
 			tie(undeclared, Mark{})
@@ -205,11 +210,15 @@ func (l *looseEnds) charge(k *suspect, hunks []hunk) {
 	}
 }
 
-// reaches reports whether a name that a file declares is likely the one that the
-// fixed code uses. Plain words are declared in many places.
-func (l *looseEnds) reaches(name, file string) bool {
+// reaches reports whether a declaration is likely that of the name which the
+// fixed code uses. Plain words are declared in many places, and an indented
+// variable is local unless it is used as a member or spelt as a constant.
+func (l *looseEnds) reaches(name string, d declaration) bool {
+	if isIndented := d.Text[0] <= ' '; isIndented && source.Declared(d.words) == "" && !l.selected[name] && name != strings.ToUpper(name) {
+		return false
+	}
 	isCompound := strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:]
-	return isCompound || l.known[stem(file)] || slices.ContainsFunc(l.fix.Files, func(f FixedFile) bool { return stem(f.OldPath) == stem(file) })
+	return isCompound || l.known[stem(d.file)] || slices.ContainsFunc(l.fix.Files, func(f FixedFile) bool { return stem(f.OldPath) == stem(d.file) })
 }
 
 // followsMove reports whether the fix corrects the path of a file that changed
@@ -269,39 +278,4 @@ func (l *looseEnds) chargeUnsupplied(ctx context.Context, repo *git.Repo) error 
 func stem(file string) string {
 	name, _, _ := strings.Cut(path.Base(file), ".")
 	return name[strings.LastIndexAny(name, "- ")+1:]
-}
-
-// assigned returns the variable, constant or field that a line sets or declares
-// with a type, or "".
-func assigned(words []string) string {
-	for i, word := range words[:min(len(words), 8)] {
-		switch {
-		case i > 0 && (word == "=" || word == ":=" || word == ";" && i > 1 && words[0] != "return") && source.IsName(words[i-1]):
-			return words[i-1]
-		case word == "(" || word == "=" || word == `"` || word == "." && words[0] != "self" && words[0] != "this" || word == "->":
-			return ""
-		}
-	}
-	return ""
-}
-
-// declared returns the function, type or macro that a line declares, or "".
-func declared(words []string) string {
-	for i := 1; i < min(len(words), 8); i++ {
-		switch before := words[i-1]; before {
-		case "def", "func", "fn", "function", "class", "interface", "define":
-			if source.IsName(words[i]) {
-				return words[i]
-			}
-		case "=", "return", "new", "throw", "await", "else", "if", "raise", "yield", "assert", "go", `"`, ".":
-			return ""
-		default:
-			// A type or a receiver, then a name and its parameters.
-			typed := before == "*" || before == ">" || before == ")" || before == "void" || before == "int" || before == "bool" || source.IsName(before)
-			if typed && source.IsName(words[i]) && i+1 < len(words) && words[i+1] == "(" {
-				return words[i]
-			}
-		}
-	}
-	return ""
 }

@@ -65,7 +65,7 @@ func TestFindsTheChangeThatTheFixCompletes(t *testing.T) {
 	expectGuilty(t, map[string][]edit{
 		"field renamed in all but one place": {extend("Start", "Cart.php", cart), swap("Guilty", "$items =", "$lines =", "items[]", "lines[]"), swap("Fix", "items", "lines")},
 		"setting renamed":                    {web, in("config.json", "Guilty", "listen_port", "http_port"), swap("Fix", "listen_port", "http_port")},
-		"file renamed":                       {web, move("Guilty", "lib/routes.js", "lib/pages.js"), swap("Fix", "lib/routes", "lib/pages", "routes", "pages")},
+		"file renamed":                       {web, move("Guilty", "lib/routes.js", "lib/pages.js"), swap("Fix", "lib/routes", "lib/pages")},
 		"file moved":                         {web, move("Guilty", "lib/routes.js", "src/routes.js"), swap("Fix", "./lib/", "./src/")},
 		"file not committed":                 {web, swap("Guilty", "function start", "const limits = require('./limits')\nfunction start"), extend("Fix", "limits.js", "module.exports = 5\n")},
 		"dependency not listed": {web, swap("Guilty", "function start", "const helmet = require('helmet')\nfunction start"),
@@ -91,6 +91,8 @@ func TestIsNotMisledByChance(t *testing.T) {
 		"the same line left another function": then(extend("Store", "load.c", writer), in("load.c", "Other", "-EINVAL", "-EBUSY"), fix),
 		"a namesake was removed": then(extend("Own", "store.c", "\nstatic int parse(char *s)\n{\n}\n"), in("store.c", "Other", "static int parse", "static int scan"),
 			swap("Fix", "parse(f, MAX_DEPTH)", "f->size")),
+		"another function's variable was removed": {extend("Start", "a.py", "def a():\n    page_size = 1\n    run()\n"), extend("Guilty", "b.py", "def b(page_size):\n    run(page_size)\n"),
+			in("a.py", "Other", "    page_size = 1\n", ""), swap("Fix", "page_size", "")},
 		"the fix raises the version":      then(swap("Release", "1.0.0", "1.1.0"), both(fix, swap("", "1.1.0", "1.1.1"))),
 		"the fix regenerates a file":      then(swap("Rebuild", "sum = 1", "sum = 2"), both(fix, swap("", "sum = 2", "sum = 3"))),
 		"the file changed the day before": append(append([]edit{base, load}, idle(400)...), extend("Store", "load.c", writer), guard),
@@ -104,6 +106,12 @@ func TestFindsWhatBlameCannotSee(t *testing.T) {
 	expectGuilty(t, map[string][]edit{
 		"a removal far up the function": append(append([]edit{extend("Start", "job.py", long)}, idle(60)...),
 			swap("Guilty", "    check(job)\n", ""), swap("Fix", "    return job", "    assert valid\n    return job")),
+		"a line put into a loop": {extend("Start", "w.py", "def f(a):\n    for x in a:\n        g(x)\n    done(a)\n"),
+			swap("Guilty", "    done", "        done"), swap("Fix", "        done(a)", "    done(a)\n    log(a)")},
+		"a line put under a bare if": append(append([]edit{extend("Start", "b.c", "void f(int a)\n{\n\tif (a)\n\t\tg(a);\n}\n")}, idle(60)...),
+			swap("Guilty", "g(a);", "g(a);\n\t\th(a);"), swap("Fix", "if (a)", "if (a) {", "h(a);", "h(a);\n\t}")),
+		"another callee, not another name": append(append([]edit{extend("Start", "r.py", "def f(a):\n    x = parse(a, 1)\n    return parse(x, 2)\n")}, idle(400)...),
+			swap("Guilty", "parse", "parse_strict"), swap("Fix", "x, 2)", "x, 2, None)")),
 		"only the file is in common": append(append([]edit{extend("Start", "app.ini", "[web]\nport = 80\n"+strings.Repeat("\n[old]\na = 1\n", 5))}, idle(200)...),
 			swap("Guilty", "port = 80", "port = 443"), extend("Fix", "app.ini", "\n[tls]\ncert = site.pem\n")),
 	})

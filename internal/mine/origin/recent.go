@@ -1,6 +1,7 @@
 package origin
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -16,7 +17,7 @@ const (
 	// part astray if that was in another function.
 	undone, astray = 3, 0.2
 	// edited is for a change anywhere in a function that the fix repairs. It is
-	// doubled for a plain removal, and doubled if the fix only adds.
+	// doubled if the fix only adds, and then again for a plain removal.
 	edited = 0.11
 	// latest is for being the last to change a file of the fix.
 	latest = 0.06
@@ -96,13 +97,14 @@ func wantsOf(fix *Fix, own map[string]bool) wants {
 			}
 		}
 		lines := map[string]int{}
-		for _, wanted := range [...]bool{true, false} {
-			for i := range inside {
-				if inside[i] && wanted {
-					lines[key(f.Old.Words(i))] = n
-				} else if !inside[i] && !wanted {
-					delete(lines, key(f.Old.Words(i)))
-				}
+		for i := range inside {
+			if inside[i] {
+				lines[key(f.Old.Words(i))] = n
+			}
+		}
+		for i := range inside {
+			if !inside[i] {
+				delete(lines, key(f.Old.Words(i)))
 			}
 		}
 		maps.Copy(w.repaired, lines)
@@ -114,14 +116,14 @@ func codeOf(f *source.File) []codeLine {
 	var lines []codeLine
 	for i := range f.Lines {
 		if !f.IsTrivial(i) {
-			lines = append(lines, codeLine{words: f.Words(i)})
+			lines = append(lines, codeLine{words: f.Words(i), level: f.Level(i)})
 		}
 	}
 	return lines
 }
 
 // eachPhrase visits each line and each pair of successive lines, with the index
-// of the last. Pairs show a change of order, and tell common lines apart.
+// of the last. Pairs show a change of order or nesting, and tell common lines apart.
 func eachPhrase(lines []codeLine, visit func(phrase string, last int)) {
 	for i, l := range lines {
 		text := key(l.words)
@@ -129,7 +131,8 @@ func eachPhrase(lines []codeLine, visit func(phrase string, last int)) {
 			visit(text, i)
 		}
 		if i > 0 {
-			visit(key(lines[i-1].words)+"\n"+text, i)
+			step := "<=>"[1+cmp.Compare(l.level, lines[i-1].level):][:1]
+			visit(key(lines[i-1].words)+"\n"+step+text, i)
 		}
 	}
 }
@@ -203,9 +206,9 @@ func (w wants) chargeEdited(k *suspect, hunks []hunk) {
 		weight := edited
 		if w.onlyAdds {
 			weight *= 2
-		}
-		if !slices.ContainsFunc(h.after, func(l codeLine) bool { return l.Op == '+' }) {
-			weight *= 2
+			if !slices.ContainsFunc(h.after, func(l codeLine) bool { return l.Op == '+' }) {
+				weight *= 2
+			}
 		}
 		for _, lines := range [...][]codeLine{h.after, h.before} {
 			fixed, at := -1, 0

@@ -155,6 +155,7 @@ func (k *suspect) indexRemovals() {
 type codeLine struct {
 	diff.Line
 	words []string
+	level int
 	// at is the line's number in the new file or, if it was removed, that of
 	// the line which took its place.
 	at int
@@ -199,7 +200,7 @@ func side(path string, h diff.Hunk, op byte) []codeLine {
 	code := lines[:0]
 	for i, l := range lines {
 		if !f.IsTrivial(i) {
-			l.words = f.Words(i)
+			l.words, l.level = f.Words(i), f.Level(i)
 			code = append(code, l)
 		}
 	}

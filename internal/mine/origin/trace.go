@@ -14,6 +14,9 @@ import (
 const (
 	// touched is for changing another part of the line.
 	touched = 0.55
+	// substituted is for putting another file's name in the place of one throughout,
+	// which may be a new name for the same thing.
+	substituted = 0.35
 	// moved is for putting the line into other surroundings.
 	moved = 0.15
 	// reshaped is for renaming in the line or changing its brackets.
@@ -223,11 +226,27 @@ func handling(c *source.Comparison, line source.Span) float64 {
 		switch {
 		case c.Source(t) >= 0 && lostNeighbour(c, t), c.Source(t) < 0 && !source.IsLayout(c.New.Tokens[t].Text):
 			return touched
+		case c.Back[t] < 0 && c.Source(t) >= 0 && !declaresRenamed(c, c.New.Tokens[t].Text):
+			share = substituted
 		case c.Back[t] < 0:
-			share = reshaped
+			share = max(share, reshaped)
 		}
 	}
 	return share
+}
+
+// declaresRenamed reports whether the commit renamed the declaration of a name
+// along with its uses.
+func declaresRenamed(c *source.Comparison, name string) bool {
+	for t := range c.Renamed {
+		if c.New.Tokens[t].Text != name {
+			continue
+		}
+		if words := c.New.Words(c.New.Tokens[t].Line); source.Declared(words) != "" || source.Defined(words) == name || words[0] == "for" {
+			return true
+		}
+	}
+	return false
 }
 
 // predecessor returns the old line that stood in the place of new line i.

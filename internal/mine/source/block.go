@@ -45,6 +45,15 @@ func (f *File) Indent(i int) string {
 	return text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 }
 
+// Level returns the width of line i's indentation if that has a meaning in the
+// file's language, or else 0.
+func (f *File) Level(i int) int {
+	if !f.indents {
+		return 0
+	}
+	return len(f.Indent(i))
+}
+
 // depth returns the width of line i's indentation. Lines that say nothing about
 // nesting, such as labels and preprocessor lines, have none.
 func (f *File) depth(i int) (width int, ok bool) {

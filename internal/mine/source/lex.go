@@ -14,6 +14,8 @@ type File struct {
 	Tokens []Token
 	// labels says that the language, like C, has labels in the first column.
 	labels bool
+	// indents says that, as in Python, indentation has a meaning.
+	indents bool
 }
 
 // A Line is a line of a file.
@@ -94,7 +96,7 @@ func syntaxOf(name string) (syntax, bool) {
 func Read(name, text string) *File {
 	s := stripper{}
 	s.syntax, _ = syntaxOf(name)
-	f := &File{labels: s.open == "/*"}
+	f := &File{labels: s.open == "/*", indents: s.docstrings || endsWith(name, ".yml", ".yaml", ".coffee")}
 	for line := range strings.Lines(text) {
 		code := strings.TrimRight(s.strip(line), " \t\r\n")
 		f.Lines = append(f.Lines, Line{Text: line, Code: code, open: s.until != "" && s.comment})

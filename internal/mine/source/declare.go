@@ -1,0 +1,41 @@
+package source
+
+import "cmp"
+
+// Defined returns the name that a line's tokens declare or set, or "".
+func Defined(words []string) string { return cmp.Or(Declared(words), assigned(words)) }
+
+// assigned returns the variable, constant or field that a line sets or declares
+// with a type, or "".
+func assigned(words []string) string {
+	for i, word := range words[:min(len(words), 8)] {
+		switch {
+		case i > 0 && (word == "=" || word == ":=" || word == ";" && i > 1 && words[0] != "return") && IsName(words[i-1]):
+			return words[i-1]
+		case word == "(" || word == "=" || word == `"` || word == "." && words[0] != "self" && words[0] != "this" || word == "->":
+			return ""
+		}
+	}
+	return ""
+}
+
+// Declared returns the function, type or macro that a line declares, or "".
+func Declared(words []string) string {
+	for i := 1; i < min(len(words), 8); i++ {
+		switch before := words[i-1]; before {
+		case "def", "func", "fn", "function", "class", "interface", "define":
+			if IsName(words[i]) {
+				return words[i]
+			}
+		case "=", "return", "new", "throw", "await", "else", "if", "raise", "yield", "assert", "go", `"`, ".":
+			return ""
+		default:
+			// A type or a receiver, then a name and its parameters.
+			typed := before == "*" || before == ">" || before == ")" || before == "void" || before == "int" || before == "bool" || IsName(before)
+			if typed && IsName(words[i]) && i+1 < len(words) && words[i+1] == "(" {
+				return words[i]
+			}
+		}
+	}
+	return ""
+}
