@@ -85,9 +85,10 @@ func byCloseness(a, b fit) int {
 
 // A row is how all findings stand to one entry.
 type row struct {
-	met       []fit
-	closest   fit
-	uncertain bool
+	met     []fit
+	closest fit
+	// doubted is set if some fit is doubtful, and uncertain if that matters.
+	doubted, uncertain bool
 }
 
 // A comparison is one review, prepared for its fixture's entries.
@@ -147,16 +148,17 @@ func typed(r rune) rune {
 }
 
 // rows compares every entry of a list with every finding. It adds to doubts, if
-// that is not nil.
-func (c *comparison) rows(list fixture.List, verdicts Verdicts, doubts *[]Doubt) []row {
+// that is not nil: those of an entry that has no sure match, or is contested.
+func (c *comparison) rows(list fixture.List, verdicts Verdicts, doubts *[]Doubt, contested map[int]bool) []row {
 	rows, senses := make([]row, len(list.Entries)), c.senses(list.Entries)
 	fits := make([]fit, len(c.findings))
 	for i := range list.Entries {
 		e, r := &list.Entries[i], &rows[i]
 		c.fitAll(e, senses[i], fits)
-		sure := slices.ContainsFunc(fits, func(f fit) bool { return f.met() && !f.doubtful() })
+		sure := !contested[i] && slices.ContainsFunc(fits, func(f fit) bool { return f.met() && !f.doubtful() })
 		r.closest.finding = -1
 		for j, f := range fits {
+			r.doubted = r.doubted || f.doubtful()
 			if doubts != nil && !sure && f.doubtful() {
 				r.uncertain = true
 				pair := judge.Pair{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples, Message: c.messages[j]}

@@ -104,18 +104,23 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 	lists := f.Lists()
 
 	// Each role overrides those assigned before it.
-	for i, row := range slices.Backward(c.rows(lists[2], nil, nil)) {
+	for i, row := range slices.Backward(c.rows(lists[2], nil, nil, nil)) {
 		for _, fit := range row.met {
 			assign(fit.finding, Allowed, &f.MayFlag[i])
 		}
 	}
-	rows := c.rows(lists[0], verdicts, &r.Doubts)
+	rows := c.rows(lists[0], verdicts, &r.Doubts, nil)
+	chosen, holder := pair(f.MustFlag, rows, len(findings))
+	if short := contested(f.MustFlag, rows, holder); len(short) > 0 {
+		r.Doubts = nil
+		rows = c.rows(lists[0], verdicts, &r.Doubts, short)
+		chosen, holder = pair(f.MustFlag, rows, len(findings))
+	}
 	for i, row := range slices.Backward(rows) {
 		for _, fit := range row.met {
 			assign(fit.finding, Duplicate, &f.MustFlag[i])
 		}
 	}
-	chosen, holder := pair(f.MustFlag, rows, len(findings))
 	r.MustFlag = make([]Catch, len(rows))
 	for i, row := range slices.Backward(rows) {
 		e, catch := &f.MustFlag[i], Catch{Uncertain: row.uncertain, Finding: row.closest.finding}
@@ -133,7 +138,7 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 	}
 	r.MustNotFlag = slices.Repeat([]int{-1}, len(f.MustNotFlag))
 	offends := make([]bool, len(findings))
-	for i, row := range slices.Backward(c.rows(lists[1], verdicts, &r.Doubts)) {
+	for i, row := range slices.Backward(c.rows(lists[1], verdicts, &r.Doubts, nil)) {
 		for _, fit := range slices.Backward(row.met) {
 			assign(fit.finding, Forbidden, &f.MustNotFlag[i])
 			r.MustNotFlag[i] = fit.finding

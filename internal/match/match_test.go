@@ -9,6 +9,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -95,6 +96,21 @@ func TestOneCommentCountsForOnePlace(t *testing.T) {
 		r := matcher.Match(fixtureOf(t, "must_flag: "+labels), at12, nil, nil)
 		if got := [2]bool{r.MustFlag[0].Caught, r.MustFlag[1].Caught}; got != want {
 			t.Errorf("%s: caught %v, want %v", labels, got, want)
+		}
+	}
+}
+
+func TestAJudgeIsAskedWhereTheSureMatchIsTaken(t *testing.T) {
+	const await = "description: missing await on save()"
+	findings := []review.Finding{{LineStart: 10, Message: "save() is not awaited."}, {LineStart: 12, Message: "Missing await on store()."}}
+	if r := matcher.Match(fixtureOf(t, "must_flag: {line: 12, "+await+"}"), findings, nil, nil); len(r.Doubts) > 0 {
+		t.Errorf("doubts beside a sure match: %+v", r.Doubts)
+	}
+	f := fixtureOf(t, "must_flag: [{line: 10, "+await+"}, {line: 12, "+await+"}]")
+	for _, says := range []bool{true, false} {
+		r := matcher.Match(f, findings, nil, func(judge.Pair) (judge.Verdict, bool) { return judge.Verdict{Match: says}, true })
+		if first, second := r.MustFlag[0], r.MustFlag[1]; !first.Caught || second.Caught != says || !second.Uncertain {
+			t.Errorf("the judge says %t: got %+v", says, r.MustFlag)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func pair(entries []fixture.Entry, rows []row, findings int) (chosen []*fit, hol
 		slices.SortStableFunc(rows[i].met, byCloseness)
 		switch {
 		case len(rows[i].met) == 0:
-		case slices.ContainsFunc(entries[i].Places(), func(p fixture.Place) bool { return p.Lines.Start > 0 }):
+		case hasLines(&entries[i]):
 			exclusive = append(exclusive, i)
 		default:
 			chosen[i] = &rows[i].met[0]
@@ -55,4 +55,29 @@ func pair(entries []fixture.Entry, rows []row, findings int) (chosen []*fit, hol
 		}
 	}
 	return chosen, holder
+}
+
+func hasLines(e *fixture.Entry) bool {
+	return slices.ContainsFunc(e.Places(), func(p fixture.Place) bool { return p.Lines.Start > 0 })
+}
+
+// contested returns the entries whose sure matches all went to others, so that
+// their uncertain ones decide after all.
+func contested(entries []fixture.Entry, rows []row, holder []int) map[int]bool {
+	short := map[int]bool{}
+	for i := range rows {
+		if !rows[i].doubted || !hasLines(&entries[i]) {
+			continue
+		}
+		var holders []int
+		for _, f := range rows[i].met {
+			if !f.doubtful() {
+				holders = append(holders, holder[f.finding])
+			}
+		}
+		if len(holders) > 0 && !slices.Contains(holders, i) && !slices.Contains(holders, -1) {
+			short[i] = true
+		}
+	}
+	return short
 }
