@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/match"
@@ -104,6 +105,9 @@ func (sh *sheet) newItem(remarks []*remark) *Item {
 		closeness := c.confidence()
 		if e := &sh.fixture.MustFlag[i]; sh.inPlace(at, e) {
 			closeness++
+			if onItsLines(e, remarks[0].Finding) {
+				closeness += nearerBy
+			}
 			for trial := range trials {
 				if len(e.Places()) > 0 && !sh.results[trial].MustFlag[i].Caught {
 					item.rank = nearMiss
@@ -115,6 +119,17 @@ func (sh *sheet) newItem(remarks []*remark) *Item {
 		}
 	}
 	return item
+}
+
+// nearerBy is the confidence that a neighbour needs to be preferred to the defect
+// whose very lines a finding is on.
+const nearerBy = 0.2
+
+func onItsLines(e *fixture.Entry, f review.Finding) bool {
+	lines := match.LinesOf(f)
+	return lines.Start > 0 && slices.ContainsFunc(e.Places(), func(p fixture.Place) bool {
+		return p.Lines.Start <= lines.End && lines.Start <= p.Lines.End
+	})
 }
 
 // candidates sets a finding against each entry of a list.

@@ -105,6 +105,13 @@ func (w *world) roles() string {
 	return strings.Join(trials, " | ")
 }
 
+func TestTheClosestDefectIsTheOneOnTheFindingsLines(t *testing.T) {
+	w := newWorld(t, described+"  - {file: db.py, lines: 12, keywords: leak}\n", []review.Finding{at(12, "The query's cursor stays around.")})
+	if c := w.queue()[0].Candidate; c.Entry != "2" {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestDecisions(t *testing.T) {
 	type trials = [][]review.Finding
 	with := func(f review.Finding, category string, severity review.Severity) review.Finding {
