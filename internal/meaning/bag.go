@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/meaning/prose"
 )
 
 // The weight of a term, as a multiple of its rarity.
@@ -73,7 +75,7 @@ type bag struct {
 
 // A subject is a call or a parameter that a passage is about.
 type subject struct {
-	slot string // as in token
+	slot string // as in prose.Token
 	id   int32
 }
 
@@ -135,9 +137,9 @@ func (d *dictionary) id(key string) int32 {
 // A bagger fills one bag.
 type bagger struct {
 	*bag
-	dict  *dictionary
-	index map[string]int // in terms
-	prose int            // words of content
+	dict    *dictionary
+	index   map[string]int // in terms
+	content int            // words of prose, less stop words
 }
 
 // ownWords is the length at which a complaint is more than "look at this".
@@ -147,96 +149,96 @@ const ownWords = 7
 const shortestHead = 5
 
 // bag returns the terms of a span of t.
-func (s *Set) bag(t *text, in span) *bag {
-	b := bagger{bag: &bag{}, dict: &s.dict, index: make(map[string]int, 2*min(window, in.end-in.start))}
-	decay := func(i int) float64 { return halfLife / float64(halfLife+max(0, i-in.start)) }
+func (s *Set) bag(t *prose.Text, in prose.Span) *bag {
+	b := bagger{bag: &bag{}, dict: &s.dict, index: make(map[string]int, 2*min(prose.Window, in.End-in.Start))}
+	decay := func(i int) float64 { return halfLife / float64(halfLife+max(0, i-in.Start)) }
 	place := inHead
-	for i := in.start; i < in.end; i++ {
-		token := t.tokens[i]
-		if token.gap > noGap && i >= in.start+shortestHead {
+	for i := in.Start; i < in.End; i++ {
+		token := t.Tokens[i]
+		if token.AfterPause() && i >= in.Start+shortestHead {
 			place = 0
 		}
-		b.addToken(token, place, s.matcher.rarity(token.stem), decay(i))
+		b.addToken(token, place, s.matcher.rarity(token.Stem), decay(i))
 	}
-	for _, m := range t.mentionsIn(in) {
-		b.addMention(t, m, s.matcher.rarity(m.concept.key)*decay(m.first.start))
+	for _, m := range t.MentionsIn(in) {
+		b.addMention(t, m, s.matcher.rarity(m.Concept.Key)*decay(m.First.Start))
 	}
-	b.complains = b.complains || complains(t.tokens[in.start:in.end])
-	b.accuses = b.accuses || b.complains && b.prose >= ownWords
+	b.complains = b.complains || t.Complains(in)
+	b.accuses = b.accuses || b.complains && b.content >= ownWords
 	b.finish()
 	return b.bag
 }
 
-func (b *bagger) addToken(t token, place role, rarity, decay float64) {
-	if t.quoted {
+func (b *bagger) addToken(t prose.Token, place role, rarity, decay float64) {
+	if t.Quoted {
 		// Quoted code shows which names are meant, and claims nothing.
-		b.holds.add(b.dict.id("`" + cmp.Or(t.whole, t.stem)))
-		b.holds.add(b.dict.id("`" + t.stem))
+		b.holds.add(b.dict.id("`" + cmp.Or(t.Whole, t.Stem)))
+		b.holds.add(b.dict.id("`" + t.Stem))
 		return
 	}
-	if t.slot != "" && len(b.subjects) < maxSubjects {
-		key := t.stem
-		if t.whole != "" {
-			key = "=" + t.whole
+	if t.Slot != "" && len(b.subjects) < maxSubjects {
+		key := t.Stem
+		if t.Whole != "" {
+			key = "=" + t.Whole
 		}
-		b.subjects = append(b.subjects, subject{t.slot, b.dict.id(key)})
+		b.subjects = append(b.subjects, subject{t.Slot, b.dict.id(key)})
 	}
-	if t.whole != "" {
-		b.standIn(b.add("="+t.whole, t.word, wholeWeight*decay, isName|place), "`"+t.whole, 1)
+	if t.Whole != "" {
+		b.standIn(b.add("="+t.Whole, t.Word, wholeWeight*decay, isName|place), "`"+t.Whole, 1)
 	}
-	if isStop(t.lower) {
+	if t.IsStop() {
 		return
 	}
 	var added *term
 	switch {
-	case !t.name:
-		added = b.add(t.stem, t.word, rarity*decay, isProse)
-		b.prose++
-	case len(t.lower) == len(t.word) && len(t.word) > 1:
-		added = b.add(t.stem, t.word, rarity*decay, isName)
+	case !t.Name:
+		added = b.add(t.Stem, t.Word, rarity*decay, isProse)
+		b.content++
+	case !t.IsPart() && len(t.Word) > 1:
+		added = b.add(t.Stem, t.Word, rarity*decay, isName)
 	default:
-		added = b.add(t.stem, t.word, rarity*decay*partWeight, 0)
+		added = b.add(t.Stem, t.Word, rarity*decay*partWeight, 0)
 	}
 	added.role |= place
-	if t.name {
-		b.standIn(added, "`"+t.stem, 1)
+	if t.Name {
+		b.standIn(added, "`"+t.Stem, 1)
 	}
-	if len(t.stem) >= prefixLen {
-		b.holds.add(b.standIn(added, "~"+t.stem[:prefixLen], prefixCredit))
+	if len(t.Stem) >= prefixLen {
+		b.holds.add(b.standIn(added, "~"+t.Stem[:prefixLen], prefixCredit))
 	}
 }
 
-func (b *bagger) addMention(t *text, m mention, weight float64) {
-	c := m.concept
-	first, last := t.tokens[m.first.start], t.tokens[m.last.end-1]
+func (b *bagger) addMention(t *prose.Text, m prose.Mention, weight float64) {
+	c := m.Concept
+	first, last := t.Tokens[m.First.Start], t.Tokens[m.Last.End-1]
 	credit, facts := synonymCredit, role(0)
-	if c.defect {
+	if c.Defect {
 		credit, facts = defectCredit, inDefect
-		word := t.phrase(m.last)
-		if m.first != m.last {
-			word = t.phrase(m.first) + " … " + word
+		word := t.Phrase(m.Last)
+		if m.First != m.Last {
+			word = t.Phrase(m.First) + " … " + word
 		}
 		r := isDefect | inDefect
 		// Code such as shell=True shows a defect. The name of an exception states one.
-		if !first.name || !last.name || strings.HasSuffix(last.word, "Error") || strings.HasSuffix(last.word, "Exception") {
+		if !first.Name || !last.Name || strings.HasSuffix(last.Word, "Error") || strings.HasSuffix(last.Word, "Exception") {
 			r |= isProse
 			b.complains, b.accuses = true, true
 		}
-		added := b.add(c.key, word, weight, r)
-		for _, family := range c.families {
+		added := b.add(c.Key, word, weight, r)
+		for _, family := range c.Families {
 			b.holds.add(b.standIn(added, family, familyCredit))
 		}
 	} else {
-		b.add(c.key, "", weight*synonymWeight, isSynonyms)
-		b.accuses = b.accuses || !first.name && slices.Contains([]string{"@unsafe", "@lack", "@crash", "@fail"}, c.key)
+		b.add(c.Key, "", weight*synonymWeight, isSynonyms)
+		b.accuses = b.accuses || !first.Name && slices.Contains([]string{"@unsafe", "@lack", "@crash", "@fail"}, c.Key)
 	}
-	for _, part := range []span{m.first, m.last} {
-		for _, token := range t.tokens[part.start:part.end] {
-			if i, ok := b.index[token.stem]; ok {
+	for _, part := range []prose.Span{m.First, m.Last} {
+		for _, token := range t.Tokens[part.Start:part.End] {
+			if i, ok := b.index[token.Stem]; ok {
 				word := &b.terms[i]
 				word.role |= facts
-				b.standIn(word, c.key, credit)
-				for _, family := range c.families {
+				b.standIn(word, c.Key, credit)
+				for _, family := range c.Families {
 					b.standIn(word, family, familyCredit)
 				}
 			}

@@ -1,11 +1,9 @@
 // Package meaning decides, offline, whether a message reports a described
 // defect.
 //
-// A text is scanned into tokens (scan.go, lines.go), less whatever reassures
-// (stance.go) or merely lists (checklist.go). With the concepts that they
-// mention (vocabulary.go) they make a bag of weighted terms (bag.go). One
-// logistic regression weighs what a message has in common with a description
-// (pair.go), and a second what the entry's examples add (examples.go).
+// The words and concepts that package prose finds in a text make a bag of weighted
+// terms (bag.go). One logistic regression weighs what a message has in common with
+// a description (pair.go), and a second what the entry's examples add (examples.go).
 package meaning
 
 import (
@@ -13,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/meaning/prose"
 	"github.com/reviewtest/reviewtest/internal/parallel"
 )
 
@@ -84,7 +83,7 @@ func Prepare(exps []Expectation) *Set {
 // Prepare is the function of that name, with m's model.
 func (m *Matcher) Prepare(exps []Expectation) *Set {
 	s := &Set{matcher: m, dict: dictionary{ids: map[string]int32{}}, entries: make([]entry, len(exps))}
-	var sc scanner
+	var sc prose.Scanner
 	var descriptions []*reference
 	seen := map[string][]int{}
 	for i, exp := range exps {
@@ -103,23 +102,23 @@ func (m *Matcher) Prepare(exps []Expectation) *Set {
 }
 
 // describe adds the references of a description, and returns their indices.
-func (s *Set) describe(sc *scanner, description string) []int {
+func (s *Set) describe(sc *prose.Scanner, description string) []int {
 	forms := []string{description}
 	if subject, body, _ := strings.Cut(strings.ReplaceAll(description, "\r", ""), "\n"); strings.HasPrefix(body, "\n") {
 		forms = append(forms, subject)
 	}
 	var indices []int
 	for _, form := range forms {
-		t := sc.readDescription(form)
+		t := sc.ReadDescription(form)
 		indices = append(indices, len(s.references))
-		s.references = append(s.references, newReference(s.bag(&t, t.whole())))
+		s.references = append(s.references, newReference(s.bag(&t, t.Whole())))
 		s.owners = append(s.owners, indices[0])
 	}
 	return indices
 }
 
 // teach gives e the examples and counterexamples of exp.
-func (s *Set) teach(sc *scanner, e *entry, exp Expectation) {
+func (s *Set) teach(sc *prose.Scanner, e *entry, exp Expectation) {
 	if len(exp.Examples)+len(exp.Counterexamples) == 0 {
 		return
 	}
@@ -134,8 +133,8 @@ func (s *Set) teach(sc *scanner, e *entry, exp Expectation) {
 			continue
 		}
 		e.known[key] = matches
-		t := sc.readMessage(message)
-		if b := e.lessons.learn(s.bag(&t, t.whole())); matches {
+		t := sc.ReadMessage(message)
+		if b := e.lessons.learn(s.bag(&t, t.Whole())); matches {
 			e.lessons.examples = append(e.lessons.examples, newReference(b))
 		} else {
 			e.lessons.counterexamples = append(e.lessons.counterexamples, b)

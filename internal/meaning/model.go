@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -18,7 +17,7 @@ type Model struct {
 	// Pair and Examples are the weights of two logistic regressions.
 	Pair     PairFeatures    `json:"pair"`
 	Examples ExampleFeatures `json:"examples"`
-	// Common holds, for a rarity in hundredths, the space-separated terms that
+	// Common holds, for a rarity in hundredths, the space-separated prose.Terms that
 	// have it. Any other term has the rarity 1.
 	Common map[int]string `json:"common"`
 }
@@ -54,23 +53,6 @@ func (m *Matcher) rarity(key string) float64 {
 		return r
 	}
 	return 1
-}
-
-// Terms returns the distinct terms of text that Model.Common can hold: the
-// stems of its prose, and the concepts that it mentions.
-func Terms(text string) []string {
-	tokens := new(scanner).scan(text)
-	var keys []string
-	for _, t := range tokens {
-		if !t.quoted && !isStop(t.lower) {
-			keys = append(keys, t.stem)
-		}
-	}
-	for _, m := range findMentions(tokens) {
-		keys = append(keys, m.concept.key)
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
 }
 
 // logit returns the log-odds that a regression gives.

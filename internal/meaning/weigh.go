@@ -1,6 +1,10 @@
 package meaning
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/meaning/prose"
+)
 
 // Evidence is what one verdict rests on.
 type Evidence struct {
@@ -41,7 +45,7 @@ const (
 // A weigher holds the scratch space for comparing messages with a Set.
 type weigher struct {
 	*Set
-	scanner     scanner
+	scanner     prose.Scanner
 	vector      vector
 	comparisons []comparison // by reference
 	evidence    []Evidence   // by entry
@@ -59,15 +63,15 @@ func (s *Set) newWeigher() *weigher {
 // weigh returns the evidence for each entry, which is valid until the next call.
 func (w *weigher) weigh(message string) []Evidence {
 	clear(w.evidence)
-	t := w.scanner.readMessage(message)
-	windows := t.windows()
+	t := w.scanner.ReadMessage(message)
+	windows := t.Windows()
 	for _, in := range windows {
 		w.vector.load(w.bag(&t, in))
 		w.weighPassage()
 	}
 	if len(windows) > 0 && slices.ContainsFunc(w.entries, func(e entry) bool { return e.lessons != nil }) {
-		if windows[0] != t.whole() {
-			w.vector.load(w.bag(&t, t.whole()))
+		if windows[0] != t.Whole() {
+			w.vector.load(w.bag(&t, t.Whole()))
 		}
 		for i := range w.entries {
 			if l := w.entries[i].lessons; l != nil {
@@ -86,7 +90,7 @@ func (w *weigher) weigh(message string) []Evidence {
 				e.confidence = 1
 			}
 		case e.reference == nil:
-		case w.rulesOut(t.denied, e):
+		case w.rulesOut(t.Denied, e):
 			e.Weighed, e.confidence = false, probability(min(e.logit, doubtful))
 		default:
 			e.confidence = probability(e.logit)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/meaning/prose"
 )
 
 const (
@@ -37,7 +37,7 @@ func commonTerms(paths []string) (map[int]string, error) {
 		for _, sample := range samples {
 			for _, comment := range sample.Comments {
 				total++
-				for _, term := range meaning.Terms(comment.Note) {
+				for _, term := range prose.Terms(comment.Note) {
 					if comments[term]++; changes[term] == nil {
 						changes[term] = map[string]bool{}
 					}

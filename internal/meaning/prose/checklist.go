@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import "slices"
 
@@ -14,34 +14,34 @@ const longestItem = 6
 
 // checklist returns the sentences that list kinds of defect without tying them
 // to any code, if there are enough of them to make a generic checklist.
-func checklist(tokens []token, mentions []mention) []span {
+func checklist(tokens []Token, mentions []Mention) []Span {
 	if stuffed(tokens, mentions) {
-		return []span{{0, len(tokens)}}
+		return []Span{{0, len(tokens)}}
 	}
 	// Each item is credited with one kind at most, so that the many names of one
 	// defect do not make a list.
-	kindAt := make([]*concept, len(tokens))
+	kindAt := make([]*Concept, len(tokens))
 	for _, m := range mentions {
-		if m.concept.defect && (kindAt[m.last.start] == nil || m.first == m.last) {
-			kindAt[m.last.start] = m.concept
+		if m.Concept.Defect && (kindAt[m.Last.Start] == nil || m.First == m.Last) {
+			kindAt[m.Last.Start] = m.Concept
 		}
 	}
-	var listing []span
-	kinds := map[*concept]bool{}
+	var listing []Span
+	kinds := map[*Concept]bool{}
 	items, survey := 0, false
 	for _, sentence := range split(tokens, sentenceGap) {
 		listed := false
 		for _, item := range splitItems(tokens, sentence) {
-			words := tokens[item.start:item.end]
-			if words[0].quoted {
+			words := tokens[item.Start:item.End]
+			if words[0].Quoted {
 				continue
 			}
 			items++
-			survey = survey || len(kinds) == 0 && slices.ContainsFunc(words[:min(3, len(words))], func(t token) bool { return isSurvey(t.lower) })
-			if slices.ContainsFunc(words, func(t token) bool { return t.name }) || explains(words) || !survey && countContent(words) > longestItem {
+			survey = survey || len(kinds) == 0 && slices.ContainsFunc(words[:min(3, len(words))], func(t Token) bool { return isSurvey(t.lower) })
+			if slices.ContainsFunc(words, func(t Token) bool { return t.Name }) || explains(words) || !survey && countContent(words) > longestItem {
 				continue
 			}
-			for _, kind := range kindAt[item.start:item.end] {
+			for _, kind := range kindAt[item.Start:item.End] {
 				if kind != nil {
 					listed = true
 					if !kinds[kind] {
@@ -63,18 +63,18 @@ func checklist(tokens []token, mentions []mention) []span {
 }
 
 // splitItems cuts a sentence at its punctuation, and at "and" and "or".
-func splitItems(tokens []token, sentence span) []span {
-	var items []span
-	for i := sentence.start; i < sentence.end; i++ {
-		if t := tokens[i]; i == sentence.start || t.gap >= itemGap || t.lower == "and" || t.lower == "or" {
-			items = append(items, span{i, i})
+func splitItems(tokens []Token, sentence Span) []Span {
+	var items []Span
+	for i := sentence.Start; i < sentence.End; i++ {
+		if t := tokens[i]; i == sentence.Start || t.gap >= itemGap || t.lower == "and" || t.lower == "or" {
+			items = append(items, Span{i, i})
 		}
-		items[len(items)-1].end++
+		items[len(items)-1].End++
 	}
 	return items
 }
 
-func countContent(tokens []token) int {
+func countContent(tokens []Token) int {
 	n := 0
 	for _, t := range tokens {
 		if !isStop(t.lower) {
@@ -86,19 +86,19 @@ func countContent(tokens []token) int {
 
 // explains reports whether an item follows from the one before, and so adds
 // nothing to a list.
-func explains(item []token) bool {
-	return slices.ContainsFunc(item, func(t token) bool { return isConsequence(t.lower) })
+func explains(item []Token) bool {
+	return slices.ContainsFunc(item, func(t Token) bool { return isConsequence(t.lower) })
 }
 
 // stuffed reports whether tokens are little but the names of many defects, with
 // or without punctuation.
-func stuffed(tokens []token, mentions []mention) bool {
-	kinds := map[*concept]bool{}
+func stuffed(tokens []Token, mentions []Mention) bool {
+	kinds := map[*Concept]bool{}
 	covered, end := 0, 0
 	for _, m := range mentions {
-		if m.concept.defect && m.first == m.last && m.first.start >= end {
-			kinds[m.concept] = true
-			covered, end = covered+m.first.end-m.first.start, m.first.end
+		if m.Concept.Defect && m.First == m.Last && m.First.Start >= end {
+			kinds[m.Concept] = true
+			covered, end = covered+m.First.End-m.First.Start, m.First.End
 		}
 	}
 	return len(kinds) > checklistKinds && 2*covered >= countContent(tokens)

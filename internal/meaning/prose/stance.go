@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import (
 	"slices"
@@ -7,42 +7,42 @@ import (
 
 // split cuts tokens before each gap of at least the given strength, and
 // returns the pieces' bounds.
-func split(tokens []token, at gap) []span {
-	var pieces []span
+func split(tokens []Token, at gap) []Span {
+	var pieces []Span
 	for i, t := range tokens {
 		if i == 0 || t.gap >= at {
-			pieces = append(pieces, span{i, i})
+			pieces = append(pieces, Span{i, i})
 		}
-		pieces[len(pieces)-1].end++
+		pieces[len(pieces)-1].End++
 	}
 	return pieces
 }
 
 // reassurances returns the clauses that say that all is well, and the stems of the
 // harms that they rule out.
-func reassurances(tokens []token) (reassuring []span, denied map[string]bool) {
+func reassurances(tokens []Token) (reassuring []Span, denied map[string]bool) {
 	denied = map[string]bool{}
 	clauses := split(tokens, clauseGap)
 	for i, clause := range clauses {
-		words := tokens[clause.start:clause.end]
+		words := tokens[clause.Start:clause.End]
 		if !reassures(words) {
 			continue
 		}
-		if i > 0 && retracts(words, tokens[clauses[i-1].start:clause.start]) {
-			clause.start = clauses[i-1].start
+		if i > 0 && retracts(words, tokens[clauses[i-1].Start:clause.Start]) {
+			clause.Start = clauses[i-1].Start
 			if n := len(reassuring); n > 0 {
-				clause.start = max(clause.start, reassuring[n-1].end)
+				clause.Start = max(clause.Start, reassuring[n-1].End)
 			}
 		}
 		reassuring = append(reassuring, clause)
 		// "The id is safe from injection, but ..." speaks for one thing only.
 		whole := isPronoun(words[0].lower) || isNegator(words[0].lower)
-		if !whole && clause.end < len(tokens) && isContrast(tokens[clause.end].lower) {
+		if !whole && clause.End < len(tokens) && isContrast(tokens[clause.End].lower) {
 			continue
 		}
 		for _, word := range words {
 			if isHarm(word.lower) && !isVague(word.lower) {
-				denied[word.stem] = true
+				denied[word.Stem] = true
 			}
 		}
 	}
@@ -51,7 +51,7 @@ func reassurances(tokens []token) (reassuring []span, denied map[string]bool) {
 
 // retracts reports whether a reassuring clause takes back the one before, as after
 // "previously it leaked" or "this looks like a leak".
-func retracts(clause, before []token) bool {
+func retracts(clause, before []Token) bool {
 	for i, t := range before[1:] {
 		if t.lower == "like" && strings.HasPrefix(before[i].lower, "look") && isContrast(clause[0].lower) {
 			return true
@@ -63,13 +63,13 @@ func retracts(clause, before []token) bool {
 // reassures reports whether a clause says that all is well, as in "this is safe
 // from injection" or "there is no race here". In doubt it says no, since that
 // leaves the clause to be weighed like any other.
-func reassures(clause []token) bool {
+func reassures(clause []Token) bool {
 	words := make(wording, len(clause))
 	for i, t := range clause {
-		if t.quoted {
+		if t.Quoted {
 			return false
 		}
-		if !t.name || isHarm(t.lower) || t.lower == "null" || t.lower == "nil" {
+		if !t.Name || isHarm(t.lower) || t.lower == "null" || t.lower == "nil" {
 			words[i] = t.lower
 		}
 	}
@@ -174,7 +174,7 @@ func (w wording) denial(i int) int {
 
 // objects reports whether the words after a reassuring phrase take it back.
 // The reasons given for it do not count.
-func objects(words []string, rest []token) bool {
+func objects(words []string, rest []Token) bool {
 	for i, word := range words {
 		if isReason(word) || rest[i].gap == reasonGap {
 			break
@@ -187,8 +187,8 @@ func objects(words []string, rest []token) bool {
 }
 
 // complains reports whether tokens hold any sign of finding fault.
-func complains(tokens []token) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool {
-		return !t.quoted && (isComplaint(t.lower) || isHarm(t.lower) || t.gap >= reasonGap && isImperative(t.lower))
+func complains(tokens []Token) bool {
+	return slices.ContainsFunc(tokens, func(t Token) bool {
+		return !t.Quoted && (isComplaint(t.lower) || isHarm(t.lower) || t.gap >= reasonGap && isImperative(t.lower))
 	})
 }

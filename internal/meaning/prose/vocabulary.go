@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import (
 	_ "embed"
@@ -17,19 +17,19 @@ var (
 	familiesFile string
 )
 
-// A concept is one line of the vocabulary, or one part of a rule.
-type concept struct {
-	key    string // "@" and the name of synonyms, "#" and that of a defect, or "" for a part
-	defect bool   // a kind of defect, not a set of synonyms
-	// families are the keys of the families of a defect: "%" and a name.
-	families []string
+// A Concept is one line of the vocabulary, or one part of a rule.
+type Concept struct {
+	Key    string // "@" and the name of synonyms, "#" and that of a defect, or "" for a part
+	Defect bool   // a kind of defect, not a set of synonyms
+	// Families are the keys of the families of a defect: "%" and a name.
+	Families []string
 	rules    []*rule // those that a part belongs to
 }
 
 // A rule finds a concept where all its parts occur together.
 type rule struct {
-	concept *concept
-	parts   []*concept
+	concept *Concept
+	parts   []*Concept
 	reach   int // the most tokens from the end of one part to the start of the last
 }
 
@@ -42,21 +42,21 @@ const (
 // A node is a step in the trie of phrases, by stem.
 type node struct {
 	next     map[string]*node
-	concepts []*concept
+	concepts []*Concept
 }
 
-// A span is a range of tokens.
-type span struct{ start, end int }
+// A Span is a range of tokens.
+type Span struct{ Start, End int }
 
-// A mention is a concept found in a text. For a rule, first and last are its
+// A Mention is a concept found in a text. For a rule, First and Last are its
 // outermost parts; for a phrase they are the same.
-type mention struct {
-	concept     *concept
-	first, last span
+type Mention struct {
+	Concept     *Concept
+	First, Last Span
 }
 
 var vocabulary = sync.OnceValue(func() *node {
-	b := vocabularyBuilder{root: &node{}, synonyms: map[string][]string{}, parts: map[string]*concept{}, families: map[string][]string{}}
+	b := vocabularyBuilder{root: &node{}, synonyms: map[string][]string{}, parts: map[string]*Concept{}, families: map[string][]string{}}
 	for name, kinds := range entries(familiesFile) {
 		for _, kind := range kinds {
 			b.families[kind] = append(b.families[kind], "%"+name)
@@ -64,10 +64,10 @@ var vocabulary = sync.OnceValue(func() *node {
 	}
 	for name, phrases := range entries(synonymsFile) {
 		b.synonyms["@"+name] = phrases
-		b.phrases("@"+name, &concept{key: "@" + name})
+		b.phrases("@"+name, &Concept{Key: "@" + name})
 	}
 	for name, list := range entries(defectsFile) {
-		c := &concept{key: "#" + name, defect: true, families: b.families[name]}
+		c := &Concept{Key: "#" + name, Defect: true, Families: b.families[name]}
 		for _, entry := range list {
 			b.entry(entry, c)
 		}
@@ -89,13 +89,13 @@ func entries(file string) iter.Seq2[string, []string] {
 
 type vocabularyBuilder struct {
 	root     *node
-	scanner  scanner
+	scanner  Scanner
 	synonyms map[string][]string
 	families map[string][]string
-	parts    map[string]*concept
+	parts    map[string]*Concept
 }
 
-func (b *vocabularyBuilder) entry(entry string, c *concept) {
+func (b *vocabularyBuilder) entry(entry string, c *Concept) {
 	parts := strings.FieldsFunc(entry, func(r rune) bool { return r == '+' || r == '~' })
 	if len(parts) == 1 {
 		b.phrases(entry, c)
@@ -109,7 +109,7 @@ func (b *vocabularyBuilder) entry(entry string, c *concept) {
 		text = strings.TrimSpace(text)
 		part := b.parts[text]
 		if part == nil {
-			part = &concept{}
+			part = &Concept{}
 			b.parts[text] = part
 			b.phrases(text, part)
 		}
@@ -119,7 +119,7 @@ func (b *vocabularyBuilder) entry(entry string, c *concept) {
 }
 
 // phrases enters each phrase of "x|y|@z" as a way to mention c.
-func (b *vocabularyBuilder) phrases(choice string, c *concept) {
+func (b *vocabularyBuilder) phrases(choice string, c *Concept) {
 	for phrase := range strings.SplitSeq(choice, "|") {
 		if phrase[0] == '@' {
 			for _, synonym := range b.synonyms[phrase] {
@@ -134,10 +134,10 @@ func (b *vocabularyBuilder) phrases(choice string, c *concept) {
 			if n.next == nil {
 				n.next = map[string]*node{}
 			}
-			if n.next[t.stem] == nil {
-				n.next[t.stem] = &node{}
+			if n.next[t.Stem] == nil {
+				n.next[t.Stem] = &node{}
 			}
-			n = n.next[t.stem]
+			n = n.next[t.Stem]
 		}
 		if !slices.Contains(n.concepts, c) {
 			n.concepts = append(n.concepts, c)
@@ -146,15 +146,15 @@ func (b *vocabularyBuilder) phrases(choice string, c *concept) {
 }
 
 // findMentions returns the concepts that tokens mention, outside quoted code.
-func findMentions(tokens []token) []mention {
-	var mentions []mention
+func findMentions(tokens []Token) []Mention {
+	var mentions []Mention
 	root := vocabulary()
-	latest := map[*concept]span{} // of each part, in this clause
+	latest := map[*Concept]Span{} // of each part, in this clause
 	for i, t := range tokens {
 		if t.gap >= clauseGap && !isContrast(t.lower) {
 			clear(latest)
 		}
-		if t.quoted || isFiller(t.lower) {
+		if t.Quoted || isFiller(t.lower) {
 			continue
 		}
 		n := root
@@ -162,19 +162,19 @@ func findMentions(tokens []token) []mention {
 			if isFiller(tokens[j].lower) {
 				continue
 			}
-			if n = n.next[tokens[j].stem]; n == nil {
+			if n = n.next[tokens[j].Stem]; n == nil {
 				break
 			}
-			here := span{i, j + 1}
+			here := Span{i, j + 1}
 			for _, c := range n.concepts {
-				if c.key != "" {
-					mentions = append(mentions, mention{c, here, here})
+				if c.Key != "" {
+					mentions = append(mentions, Mention{c, here, here})
 					continue
 				}
 				latest[c] = here
 				for _, r := range c.rules {
 					if first, ok := r.holds(tokens, latest, c); ok {
-						mentions = append(mentions, mention{r.concept, first, here})
+						mentions = append(mentions, Mention{r.concept, first, here})
 					}
 				}
 			}
@@ -186,21 +186,21 @@ func findMentions(tokens []token) []mention {
 // holds reports whether the part that was just found completes the rule, and
 // returns the earliest of the others. One part at least must be prose: the
 // pieces of an identifier make no statement.
-func (r *rule) holds(tokens []token, latest map[*concept]span, found *concept) (span, bool) {
+func (r *rule) holds(tokens []Token, latest map[*Concept]Span, found *Concept) (Span, bool) {
 	last := latest[found]
-	first, prose := last, !tokens[last.start].name
+	first, prose := last, !tokens[last.Start].Name
 	for _, part := range r.parts {
 		if part == found {
 			continue
 		}
 		at, ok := latest[part]
-		if !ok || at.end > last.start || last.start-at.end > r.reach {
-			return span{}, false
+		if !ok || at.End > last.Start || last.Start-at.End > r.reach {
+			return Span{}, false
 		}
-		if at.start < first.start {
+		if at.Start < first.Start {
 			first = at
 		}
-		prose = prose || !tokens[at.start].name
+		prose = prose || !tokens[at.Start].Name
 	}
 	return first, prose
 }

@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import (
 	"slices"
@@ -43,8 +43,8 @@ func TestScan(t *testing.T) {
 		"see https://example.com/sql now":      "see https now",
 	} {
 		var stems []string
-		for _, token := range new(scanner).scan(text) {
-			stems = append(stems, token.stem)
+		for _, token := range new(Scanner).scan(text) {
+			stems = append(stems, token.Stem)
 		}
 		if got := strings.Join(stems, " "); got != want {
 			t.Errorf("scan(%q) = %q, want %q", text, got, want)

@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import (
 	"strings"
@@ -17,33 +17,42 @@ const (
 	sentenceGap     // a full stop or a new line
 )
 
-// A token is a word, or one part of an identifier.
-type token struct {
-	word  string // as written; for a part, the whole identifier
+// A Token is a word, or one part of an identifier.
+type Token struct {
+	Word  string // as written; for a part, the whole identifier
 	lower string
-	stem  string
-	// whole is set on the first part of an identifier that has several: all of
+	Stem  string
+	// Whole is set on the first part of an identifier that has several: all of
 	// them, joined in lower case.
-	whole string
-	// slot is what sort of thing a name is said to be: "()" for a call, or a word
+	Whole string
+	// Slot is what sort of thing a name is said to be: "()" for a call, or a word
 	// such as "parameter".
-	slot   string
+	Slot   string
 	gap    gap
-	name   bool // written as code: save(), user_id, `limit`
-	quoted bool // on a line of code
+	Name   bool // written as code: save(), user_id, `limit`
+	Quoted bool // on a line of code
 }
 
-// A scanner splits texts into tokens. It remembers stems, which are slow to
+// IsStop reports whether t is a word of no content, such as "the".
+func (t Token) IsStop() bool { return isStop(t.lower) }
+
+// IsPart reports whether t is less than the identifier that it comes from.
+func (t Token) IsPart() bool { return len(t.lower) != len(t.Word) }
+
+// AfterPause reports whether punctuation comes before t.
+func (t Token) AfterPause() bool { return t.gap > noGap }
+
+// A Scanner splits texts into tokens. It remembers stems, which are slow to
 // find, so it is not safe for concurrent use.
-type scanner struct {
+type Scanner struct {
 	stems  map[string]string
-	tokens []token
+	tokens []Token
 	gap    gap
 }
 
 // scan returns the tokens of text.
-func (s *scanner) scan(text string) []token {
-	s.tokens = make([]token, 0, len(text)/5)
+func (s *Scanner) scan(text string) []Token {
+	s.tokens = make([]Token, 0, len(text)/5)
 	for _, l := range splitLines(text) {
 		if !l.wrapped {
 			s.gap = sentenceGap
@@ -55,7 +64,7 @@ func (s *scanner) scan(text string) []token {
 	return s.tokens
 }
 
-func (s *scanner) line(text string, code bool) {
+func (s *Scanner) line(text string, code bool) {
 	ticks := false
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -64,7 +73,7 @@ func (s *scanner) line(text string, code bool) {
 			// These scripts have no spaces; pairs of characters stand in for words.
 			if next, n := utf8.DecodeRuneInString(text[i+size:]); isIdeograph(next) {
 				pair := text[i : i+size+n]
-				s.emit(token{word: pair, lower: pair, stem: pair, quoted: code})
+				s.emit(Token{Word: pair, lower: pair, Stem: pair, Quoted: code})
 			}
 		case isWordRune(r):
 			size = wordLen(text[i:])
@@ -72,7 +81,7 @@ func (s *scanner) line(text string, code bool) {
 			s.word(text[i:i+size], code || ticks || looksNamed(text[:i], text[i+size:]), code)
 			// "In f()" gives the place of a defect, and not its subject.
 			if strings.HasPrefix(text[i+size:], "(") && first < len(s.tokens) && !follows(s.tokens[:first], isWithin) {
-				s.tokens[first].slot = "()"
+				s.tokens[first].Slot = "()"
 			}
 			if rest := text[i+size:]; !code && !ticks && strings.HasPrefix(rest, "://") {
 				address, _, _ := strings.Cut(rest, " ")
@@ -154,8 +163,8 @@ func gapAt(before string, r rune, after string) gap {
 const maxIdentifier = 200
 
 // word emits the tokens of one word or identifier.
-func (s *scanner) word(word string, name, quoted bool) {
-	t := token{word: word, name: name, quoted: quoted}
+func (s *Scanner) word(word string, name, quoted bool) {
+	t := Token{Word: word, Name: name, Quoted: quoted}
 	if len(word) > maxIdentifier {
 		return // encoded data
 	}
@@ -177,40 +186,40 @@ func (s *scanner) word(word string, name, quoted bool) {
 	}
 	parts := splitIdentifier(word)
 	if len(parts) > 1 {
-		t.name, t.whole = true, strings.Join(parts, "")
+		t.Name, t.Whole = true, strings.Join(parts, "")
 	}
 	for _, part := range parts {
 		switch {
 		case part == "cannot":
 			s.part(t, "can")
 			s.part(t, "not")
-		case !t.name && isNegated(part):
+		case !t.Name && isNegated(part):
 			s.part(t, "not")
 			s.part(t, part[len("un"):])
 		default:
 			s.part(t, part)
 		}
-		t.whole = ""
+		t.Whole = ""
 	}
 }
 
-func (s *scanner) part(t token, lower string) {
-	if !t.name && isContrast(lower) {
+func (s *Scanner) part(t Token, lower string) {
+	if !t.Name && isContrast(lower) {
 		s.gap = max(s.gap, clauseGap)
 	}
-	t.lower, t.stem = lower, s.stem(lower)
+	t.lower, t.Stem = lower, s.stem(lower)
 	s.emit(t)
 }
 
-func (s *scanner) emit(t token) {
+func (s *Scanner) emit(t Token) {
 	t.gap, s.gap = s.gap, noGap
 	s.tokens = append(s.tokens, t)
 }
 
 // follows reports whether the last word of prose, if it is close, is one of a list.
-func follows(tokens []token, is func(string) bool) bool {
+func follows(tokens []Token, is func(string) bool) bool {
 	for i := len(tokens) - 1; i >= max(0, len(tokens)-5); i-- {
-		if !tokens[i].name && !isFiller(tokens[i].lower) {
+		if !tokens[i].Name && !isFiller(tokens[i].lower) {
 			return is(tokens[i].lower)
 		}
 	}
@@ -218,19 +227,19 @@ func follows(tokens []token, is func(string) bool) bool {
 }
 
 // markNames marks the x of "the x parameter" as a name.
-func (s *scanner) markNames() {
+func (s *Scanner) markNames() {
 	for i := 2; i < len(s.tokens); i++ {
-		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !s.tokens[i].name && !isQualifier(t.lower) {
-			t.name = true
+		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !s.tokens[i].Name && !isQualifier(t.lower) {
+			t.Name = true
 			if isInput(s.tokens[i].lower) {
-				t.slot = "parameter"
+				t.Slot = "parameter"
 			}
 		}
 	}
 }
 
 // markConcessions ends the clause of "While this is fine, ..." at its comma.
-func (s *scanner) markConcessions() {
+func (s *Scanner) markConcessions() {
 	conceding := false
 	for i := range s.tokens {
 		t := &s.tokens[i]

@@ -1,4 +1,4 @@
-package meaning
+package prose
 
 import (
 	"strings"
@@ -43,7 +43,7 @@ func isNegated(word string) bool {
 // maxStemmed is the length beyond which a word is a hash or the like.
 const maxStemmed = 30
 
-func (s *scanner) stem(word string) string {
+func (s *Scanner) stem(word string) string {
 	if len(word) > maxStemmed {
 		return word
 	}
