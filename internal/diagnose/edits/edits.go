@@ -3,6 +3,7 @@
 package edits
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -74,6 +75,7 @@ func Split(l *lab.Lab, old *Old) (*Set, error) {
 	}
 
 	programs := lab.IsProgram(today) || lab.IsProgram(&old.Settings)
+	var changed []*file
 	for _, name := range slices.Sorted(maps.Keys(old.files)) {
 		data, err := os.ReadFile(config.Path(l.Dir, name))
 		if err != nil && !os.IsNotExist(err) {
@@ -83,9 +85,16 @@ func Split(l *lab.Lab, old *Old) (*Set, error) {
 		switch {
 		case f.old == f.now || prompts[name] && !programs:
 		case programs:
-			s.addFile(f)
+			changed = append(changed, f)
 		default:
 			s.Untried = append(s.Untried, fmt.Sprintf("%s changed, but a %s reviewer cannot be shown another version of it; restore it by hand, and run again", name, today.Kind()))
+		}
+	}
+	for _, f := range joinRenames(changed) {
+		if f.from == "" {
+			s.addFile(f)
+		} else {
+			s.addRenamed(f)
 		}
 	}
 	return s, nil
@@ -107,11 +116,12 @@ func (s *Set) Hunks() []int {
 	return hunks
 }
 
-// Watched returns the changed files that a program would have to read.
+// Watched returns the changed files that a program would have to read, by their
+// old names.
 func (s *Set) Watched() (names []string) {
 	for _, f := range s.files {
 		if !f.prompt {
-			names = append(names, f.name)
+			names = append(names, cmp.Or(f.from, f.name))
 		}
 	}
 	return names
@@ -123,7 +133,7 @@ func (s *Set) Revert(edits []int) *lab.Variant {
 	reverted := s.mark(edits)
 	for _, f := range s.files {
 		if slices.Contains(reverted[f.first:f.end], true) {
-			v.Files[f.name] = f.render(reverted)
+			f.place(v.Files, reverted)
 		}
 	}
 	for _, e := range edits {

@@ -19,9 +19,13 @@ const (
 	lookAhead = 12
 )
 
+const newEndings = "(a change of line endings)"
+
 // A file is one that changed. Its edits are those from first up to end.
 type file struct {
-	name     string
+	name string
+	// from is the old name of a renamed file, whose last edit is the renaming.
+	from     string
 	old, now mirror.File
 	// prompt is set for a model's, whose line endings were not stored.
 	prompt     bool
@@ -43,7 +47,7 @@ type row struct {
 
 // addFile splits a watched file into lines where it can, and else takes it whole.
 func (s *Set) addFile(f *file) {
-	what := "(a change of line endings)"
+	what := newEndings
 	switch both := f.old.Text + f.now.Text; {
 	case snapshot.NamedLikeSecret(f.name):
 		what = "(a change that is not shown, since the file may hold secrets)"

@@ -16,6 +16,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/rescore"
 	"github.com/reviewtest/reviewtest/internal/reviewer/patterns"
 	"github.com/reviewtest/reviewtest/internal/runner"
 	"github.com/reviewtest/reviewtest/internal/sample"
@@ -45,7 +46,7 @@ type Lab struct {
 	// Chosen holds the fixtures that the command line selects.
 	Chosen []*fixture.Fixture
 	// Base, if set, decides whether prose is an invalid answer.
-	Base *suite.Base
+	Base *rescore.Base
 	// Programs says, before the first trial, that some variant is a program.
 	Programs bool
 
