@@ -159,7 +159,9 @@ func nativeLines(v *tree.Value) (start, end int) {
 	}
 	start, _ = lineRange(v.Get("start"))
 	end, _ = lineRange(v.Get("end"))
-	return start, cmp.Or(last, end)
+	end = cmp.Or(last, end)
+	// A lone last line is the only line.
+	return cmp.Or(start, end), end
 }
 
 // lineRange reads 12, "12-14", [12, 14], {"start": 12, "end": 14} and {"line": 12}.
