@@ -9,12 +9,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
 
-// A Base is a baseline that LoadBase has scored.
-type Base = rescore.Base
-
 // LoadBase is rescore.Load for the named reviewer's baseline. Today is the reviewer
 // as it is now, or nil.
-func (ss *Session) LoadBase(reviewer string, today *snapshot.Snapshot, cases []*assess.Case) (*Base, error) {
+func (ss *Session) LoadBase(reviewer string, today *snapshot.Snapshot, cases []*assess.Case) (*rescore.Base, error) {
 	return rescore.Load(rescore.Input{
 		Store: baseline.At(ss.Dir, reviewer), Scorer: ss.Scorer, Today: today, Concurrency: ss.Config.Concurrency,
 		Record: func(names []string) string { return ss.recordCommand(reviewer, names) },

@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/rescore"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
@@ -56,7 +57,7 @@ type job struct {
 
 	cases    []*assess.Case
 	evidence *assess.Evidence
-	base     *Base
+	base     *rescore.Base
 	end      assess.Ending
 }
 
