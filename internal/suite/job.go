@@ -12,8 +12,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/plain"
-	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/rescore"
+	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
