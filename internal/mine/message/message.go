@@ -57,6 +57,13 @@ func Accused(message string) []Reference {
 	return refs
 }
 
+var regression = pattern(`(?i)\b(?:regress(?:ion|ed)|broke|stopped working|no longer works?|(?:previous|last|recent) (?:commit|change|refactor\w*))\b`)
+
+// IsRegression reports whether a fix's message says that the code used to work.
+func IsRegression(message string) bool {
+	return regression().MatchString(strings.ReplaceAll(strings.ToLower(message), "regression test", ""))
+}
+
 var (
 	footer     = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|#|[-=]{3})`)
 	revertNote = pattern(`(?is)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?`)

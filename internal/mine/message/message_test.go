@@ -61,3 +61,11 @@ func TestRemark(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestIsRegression(t *testing.T) {
+	for text, want := range map[string]bool{"Fix a regression": true, "Paging broke": true, "Fix paging\n\nAdd a regression test.": false, "Fix the broker": false} {
+		if IsRegression(text) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}

@@ -111,8 +111,12 @@ func (k *suspect) guilt(onlyAdds bool) float64 {
 
 // prior returns how likely a suspect is in itself.
 func (k *suspect) prior(fix *Fix, now time.Time, topics []string, newest bool) float64 {
-	days := max(now.Sub(k.Time).Hours()/24, 0)
-	score := math.Pow(1+days, -0.35)
+	// Each later change was a chance to notice, even one on the same day.
+	age := 1 + max(now.Sub(k.Time).Hours()/24, 0) + float64(k.since)/2
+	score := math.Pow(age, -0.35)
+	if message.IsRegression(fix.Story) {
+		score = math.Pow(age, -0.45) // it worked until lately
+	}
 	if k.Cut {
 		score *= 0.6 // its lines are older than its date
 	}

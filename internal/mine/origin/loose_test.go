@@ -150,3 +150,14 @@ func TestReadFixTakesAnyRepair(t *testing.T) {
 		}
 	}
 }
+
+func TestCommonLinesAreNotTakenForMovedOnes(t *testing.T) {
+	check := "\tif (ret)\n\t\treturn ret;\n"
+	old := "int a(void)\n{\n\tret = first();\n" + check + "\treturn done(1);\n}\n"
+	probe := "int b(void)\n{\n\tlock(dev);\n\tret = enable(dev);\n" + check + "\tunlock(dev);\n}\n"
+	expectGuilty(t, map[string][]edit{
+		"to another file": {extend("Start", "a.c", old), {"Guilty", func(f gittest.Files) {
+			f["a.c"], f["b.c"] = strings.Replace(old, check, "", 1), probe
+		}}, swap("Fix", "return ret", "goto out")},
+	})
+}

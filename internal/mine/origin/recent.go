@@ -32,20 +32,20 @@ func (s *search) widen(ctx context.Context) error {
 			paths, s.own[f.OldPath] = append(paths, f.OldPath), true
 		}
 	}
-	for _, paths := range [][]string{paths, nil} {
-		commits, err := s.repo.List(ctx, append([]string{"--no-merges", "--max-count=30", s.fix.Parent(), "--"}, paths...)...)
+	if len(paths) > 0 {
+		inFiles, err := s.recent(ctx, paths)
 		if err != nil {
 			return err
 		}
-		for i, c := range commits {
-			k, err := s.admit(ctx, c)
-			if err != nil {
-				return err
+		for _, k := range s.suspects {
+			if k.since = slices.Index(inFiles, k); k.since < 0 {
+				k.since = len(inFiles)
 			}
-			if i == 0 && len(paths) > 0 {
-				k.last = !s.ignored[k.Hash] && (!k.traced || k.evidence > 0)
-			}
+			k.last = k.since == 0 && !s.ignored[k.Hash] && (!k.traced || k.evidence > 0)
 		}
+	}
+	if _, err := s.recent(ctx, nil); err != nil {
+		return err
 	}
 	w, ends, members := wantsOf(s.fix, s.own), looseEndsOf(s.fix), membersOf(s.fix)
 	for _, k := range s.suspects {
@@ -63,6 +63,16 @@ func (s *search) widen(ctx context.Context) error {
 		}
 	}
 	return ends.chargeUnsupplied(ctx, s.repo)
+}
+
+// recent returns the last commits before the fix to change some paths, or any.
+func (s *search) recent(ctx context.Context, paths []string) ([]*suspect, error) {
+	commits, err := s.repo.List(ctx, append([]string{"--no-merges", "--max-count=30", s.fix.Parent(), "--"}, paths...)...)
+	suspects := make([]*suspect, len(commits))
+	for i := 0; i < len(commits) && err == nil; i++ {
+		suspects[i], err = s.admit(ctx, commits[i])
+	}
+	return suspects, err
 }
 
 // wants is what a fix says about the change that made it necessary.

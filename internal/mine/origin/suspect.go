@@ -23,7 +23,9 @@ type suspect struct {
 	// line which the fix changed.
 	traced, saw bool
 	// last says that no later commit changed the code of the fix's files.
-	last  bool
+	last bool
+	// since counts the later commits to the fix's files, as far as they are listed.
+	since int
 	marks []Mark
 	// removed indexes the lines that it removed by their tokens, and donors holds
 	// the answers of donor. movedFrom makes both.
@@ -31,13 +33,15 @@ type suspect struct {
 	donors  map[string]string
 }
 
+// A removal is a removed line, known by its index in the old side of a hunk.
 type removal struct {
-	path string
-	// line counts from 0.
-	line int
-	// neighbours holds the tokens of the removed lines of code on either side.
-	neighbours []string
+	path  string
+	side  []codeLine
+	index int
 }
+
+// line counts from 0.
+func (r removal) line() int { return r.side[r.index].Old - 1 }
 
 const maxPatch = 4 << 20
 
@@ -77,33 +81,52 @@ func (k *suspect) charge(weight float64, at Mark) {
 }
 
 // movedFrom returns the place from which the commit moved line i of a file. A
-// short line could be anywhere, so it must have brought a neighbour along.
+// line such as "return err" could be anywhere, so it must have brought enough of
+// its neighbours along.
 func (k *suspect) movedFrom(f *source.File, i int) (path string, line int, found bool) {
 	if k.removed == nil {
 		k.indexRemovals()
 	}
-	var neighbours []string
+	const enough, enoughIfUnique, maxPlaces = 40, 24, 100
+	places := k.removed[key(f.Words(i))]
+	most := enough - 1
+	if len(places) == 1 {
+		most = enoughIfUnique - 1
+	}
+	for _, r := range places[:min(len(places), maxPlaces)] {
+		if n := r.alike(f, i); n > most {
+			most, path, line, found = n, r.path, r.line(), true
+		}
+	}
+	return path, line, found
+}
+
+// alike counts the letters in the run of lines around line i of f that is also a
+// run of removed lines around r.
+func (r removal) alike(f *source.File, i int) int {
+	const reach = 8
+	count := letters(f.Words(i))
 	for _, step := range [...]int{-1, 1} {
-		n := i + step
-		for n >= 0 && n < len(f.Lines) && f.IsTrivial(n) {
-			n += step
-		}
-		if n >= 0 && n < len(f.Lines) {
-			neighbours = append(neighbours, key(f.Words(n)))
-		}
-	}
-	text := key(f.Words(i))
-	places := k.removed[text]
-	for _, r := range places {
-		if slices.ContainsFunc(neighbours, func(n string) bool { return slices.Contains(r.neighbours, n) }) {
-			return r.path, r.line, true
+		for n, o := i+step, r.index+step; n >= 0 && n < len(f.Lines) && o >= 0 && o < len(r.side) && (o-r.index)*step <= reach; n += step {
+			if f.IsTrivial(n) {
+				continue
+			}
+			if r.side[o].Op != '-' || !slices.Equal(r.side[o].words, f.Words(n)) {
+				break
+			}
+			count, o = count+letters(r.side[o].words), o+step
 		}
 	}
-	const distinctive = 30
-	if len(places) == 1 && len(text) >= distinctive {
-		return places[0].path, places[0].line, true
+	return count
+}
+
+func letters(words []string) (n int) {
+	for _, word := range words {
+		if len(word) > 2 || source.IsName(word) {
+			n += len(word)
+		}
 	}
-	return "", 0, false
+	return n
 }
 
 // donor returns the other file from which the commit moved the most lines into
@@ -127,7 +150,7 @@ func (k *suspect) donor(f *source.File, path string) string {
 
 // removes reports whether the commit removed line i of the old file f.
 func (k *suspect) removes(path string, f *source.File, i int) bool {
-	return slices.ContainsFunc(k.removed[key(f.Words(i))], func(r removal) bool { return r.path == path && r.line == i })
+	return slices.ContainsFunc(k.removed[key(f.Words(i))], func(r removal) bool { return r.path == path && r.line() == i })
 }
 
 func (k *suspect) indexRemovals() {
@@ -136,16 +159,9 @@ func (k *suspect) indexRemovals() {
 		for _, h := range f.Hunks {
 			old := side(f.Path(), h, '-')
 			for i, l := range old {
-				if l.Op != '-' {
-					continue
+				if l.Op == '-' {
+					k.removed[key(l.words)] = append(k.removed[key(l.words)], removal{f.OldPath, old, i})
 				}
-				r := removal{path: f.OldPath, line: l.Old - 1}
-				for _, n := range [...]int{i - 1, i + 1} {
-					if n >= 0 && n < len(old) && old[n].Op == '-' {
-						r.neighbours = append(r.neighbours, key(old[n].words))
-					}
-				}
-				k.removed[key(l.words)] = append(k.removed[key(l.words)], r)
 			}
 		}
 	}

@@ -12,10 +12,12 @@ import (
 
 // How much of a clue's weight goes to a commit that did not write its tokens.
 const (
+	// rewritten is for writing the lines on both sides anew.
+	rewritten = 0.8
 	// touched is for changing another part of the line.
 	touched = 0.55
 	// substituted is for putting another file's name in the place of one throughout,
-	// which may be a new name for the same thing.
+	// which may be a new name for the same thing, or for a new line on one side.
 	substituted = 0.35
 	// moved is for putting the line into other surroundings.
 	moved = 0.15
@@ -189,6 +191,10 @@ func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
 	if share = handling(c, line); fresh > 0 {
 		share = touched + (1-touched)*min(1, 2*fresh)
 	}
+	// Amid new code, old tokens are as likely a chance match, and mean something new.
+	if !clue.Near {
+		share = max(share, [...]float64{0, substituted, rewritten}[newNeighbours(c, clue.Line)])
+	}
 	if len(kept) == 0 {
 		return share, Clue{}
 	}
@@ -203,6 +209,22 @@ func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
 		}
 	}
 	return share, next
+}
+
+// newNeighbours counts the sides of new line i on which new code comes next, or
+// after no more than a stock phrase.
+func newNeighbours(c *source.Comparison, i int) (count int) {
+	for _, step := range [...]int{-1, 1} {
+		const stock = 12
+		for n, passed := i+step, 0; n >= 0 && n < len(c.New.Lines) && passed <= stock; n += step {
+			if !c.New.IsTrivial(n) && c.OldLines(n).Len() == 0 {
+				count++
+				break
+			}
+			passed += letters(c.New.Words(n))
+		}
+	}
+	return count
 }
 
 // lostNeighbour reports whether the commit removed, and put nothing in place of,

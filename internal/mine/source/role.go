@@ -45,6 +45,8 @@ func RoleOf(name string) Role {
 		startsWith(lowerStem, "changelog", "release-notes", "release_notes") && (!program || ext == ".yml" || ext == ".yaml"),
 		!program && slices.Contains([]string{"changes", "news", "history", "readme", "authors", "thanks", "license", "todo", "version"}, lowerStem):
 		return Prose
+	case strings.Contains("/"+dir, "/src/main/") && !in("testdata"):
+		return Code // as Maven and Gradle lay a project out, whatever its name
 	case in("test", "tests", "__tests__", "spec", "specs", "testdata", "selftests", "unittest", "unittests", "e2e", "__mocks__", "androidtest", "testsuite"),
 		ext == ".phpt" || ext == ".t" || ext == ".test",
 		slices.ContainsFunc(folders, func(f string) bool { return endsWith(f, ".tests", "_tests", "-tests") }),

@@ -10,7 +10,7 @@ import (
 
 func TestRoleOf(t *testing.T) {
 	for role, paths := range map[Role]string{
-		Code:      "app/db.py latest.go contest.c history.py docs/conf.py Dockerfile requirements.txt CMakeLists.txt .github/workflows/ci.yml",
+		Code:      "app/db.py latest.go contest.c history.py docs/conf.py src/main/java/KeySpec.java templates/mail.txt Dockerfile requirements.txt CMakeLists.txt .github/workflows/ci.yml",
 		Test:      "db_test.go tests/db.py test_db.py src/db.spec.ts src/test/java/Db.java DbTest.java Shop.Tests/Db.cs",
 		Prose:     "README.md CHANGELOG CHANGES.txt NEWS changelog.d/12.bugfix docs/index.html",
 		Generated: "package-lock.json go.sum vendor/x/y.go app.min.js",
