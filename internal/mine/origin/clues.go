@@ -40,7 +40,7 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 	if fix.onlyLayout() {
 		edits = f.Exact
 	}
-	onlyAdds, onlyImports := fix.onlyAdds(), fix.onlyImports()
+	onlyAdds, onlyImports, onlyTidies := fix.onlyAdds(), fix.onlyImports(), fix.all(tidies)
 	added := map[string]bool{}
 	for _, e := range edits {
 		for i := e.New.From; i < e.New.To; i++ {
@@ -59,6 +59,12 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 		switch {
 		case fix.onlyLayout():
 		case isStamp(f.Comparison, e) && len(f.Edits) > 1:
+			continue
+		case tidies(f.Comparison, e) && !onlyTidies:
+			for i := range direct {
+				direct[i].Weight, direct[i].Near = reshaped, true
+			}
+			clues = append(clues, direct...)
 			continue
 		case adds(f.Comparison, e):
 			if share = nearAddition; onlyAdds {

@@ -172,6 +172,25 @@ func (fix *Fix) all(holds func(*source.Comparison, source.Edit) bool) bool {
 	})
 }
 
+// tidies reports whether an edit only renames what its file declares.
+func tidies(c *source.Comparison, e source.Edit) bool {
+	if e.Old.Len() != e.New.Len() {
+		return false
+	}
+	for k := range e.New.Len() {
+		span := c.New.Lines[e.New.From+k].Tokens
+		if span.Len() != c.Old.Lines[e.Old.From+k].Tokens.Len() {
+			return false
+		}
+		for t := span.From; t < span.To; t++ {
+			if c.Back[t] < 0 && (c.Source(t) < 0 || !declaresRenamed(c, c.New.Tokens[t].Text)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // adds reports whether an edit does no more to its old lines than make room: one
 // more name in an import, or a comma or a brace at the end.
 func adds(c *source.Comparison, e source.Edit) bool {

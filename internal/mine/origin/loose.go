@@ -77,7 +77,11 @@ func looseEndsOf(fix *Fix) *looseEnds {
 		}
 		for i := range f.Old.Lines {
 			if !f.Old.IsImport(i) {
-				delete(gone, source.Defined(f.Old.Words(i))) // its own to remove
+				own := source.Defined(f.Old.Words(i)) // the file's to remove or rename
+				delete(gone, own)
+				if source.Declared(f.Old.Words(i)) == "" && !l.selected[own] {
+					delete(l.swapped, own)
+				}
 			}
 		}
 		deleteNames(gone, f.New, source.Span{To: len(f.New.Lines)})

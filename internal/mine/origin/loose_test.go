@@ -74,6 +74,10 @@ func TestFindsTheChangeThatTheFixCompletes(t *testing.T) {
 		"include no longer passed": {c, swap("Guilty", "#include <errno.h>\n", ""), swap("Fix", "#include \"io.h\"", "#include <errno.h>\n#include \"io.h\"")},
 		"signature changed in the same file": {extend("Start", "load.c", "int parse(struct file *f, int depth)\n{\n\treturn walk(f);\n}\n"+reader),
 			swap("Guilty", "int depth)", "int depth, int flags)", "walk(f)", "walk(f, flags)"), swap("Fix", "MAX_DEPTH)", "MAX_DEPTH, flags)")},
+		"callee now returns nothing": {extend("Start", "store.py", "def fetch(key):\n    return table[key]\n", "view.py", "def show(key):\n    row = store.fetch(key)\n    return row.title\n"),
+			swap("Guilty", "    return table", "    if key not in table:\n        return None\n    return table"), swap("Fix", "    return row.", "    if row is None:\n        abort()\n    return row.")},
+		"callee now throws": {extend("Start", "Db.java", "class Db {\n  void save(Row r) {\n    put(r);\n  }\n}\n", "Job.java", "class Job {\n  void run() {\n    db.save(row);\n  }\n}\n"),
+			swap("Guilty", "    put", "    if (full) throw new Full();\n    put"), swap("Fix", "    db.save(row);", "    try {\n      db.save(row);\n    } catch (Full e) {\n      drop();\n    }")},
 		"variable removed": {extend("Start", "a.py", "RETRY_LIMIT = 3\n", "b.py", "def pull():\n    return fetch(a.RETRY_LIMIT)\n"),
 			swap("Guilty", "RETRY_LIMIT = 3", "pass"), swap("Fix", "a.RETRY_LIMIT", "")},
 	})
@@ -93,6 +97,7 @@ func TestIsNotMisledByChance(t *testing.T) {
 			swap("Fix", "parse(f, MAX_DEPTH)", "f->size")),
 		"another function's variable was removed": {extend("Start", "a.py", "def a():\n    page_size = 1\n    run()\n"), extend("Guilty", "b.py", "def b(page_size):\n    run(page_size)\n"),
 			in("a.py", "Other", "    page_size = 1\n", ""), swap("Fix", "page_size", "")},
+		"the fix also renames":            then(extend("Other", "load.c", "\nint size(void)\n{\n\tint n = count();\n\treturn n;\n}\n"), both(fix, in("load.c", "", "int n =", "int total =", "return n;", "return total;"))),
 		"the fix raises the version":      then(swap("Release", "1.0.0", "1.1.0"), both(fix, swap("", "1.1.0", "1.1.1"))),
 		"the fix regenerates a file":      then(swap("Rebuild", "sum = 1", "sum = 2"), both(fix, swap("", "sum = 2", "sum = 3"))),
 		"the file changed the day before": append(append([]edit{base, load}, idle(400)...), extend("Store", "load.c", writer), guard),

@@ -3,6 +3,7 @@ package origin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -47,7 +48,7 @@ func (s *search) widen(ctx context.Context) error {
 	if _, err := s.recent(ctx, nil); err != nil {
 		return err
 	}
-	w, ends, members := wantsOf(s.fix, s.own), looseEndsOf(s.fix), membersOf(s.fix)
+	w, ends, members, calls := wantsOf(s.fix, s.own), looseEndsOf(s.fix), membersOf(s.fix), guardedCalls(s.fix)
 	for _, k := range s.suspects {
 		if s.ignored[k.Hash] {
 			continue
@@ -58,7 +59,7 @@ func (s *search) widen(ctx context.Context) error {
 		w.chargeUndone(k, hunks)
 		w.chargeEdited(k, own)
 		ends.charge(k, hunks)
-		if err := s.chargeForgotten(ctx, k, members); err != nil {
+		if err := errors.Join(s.chargeForgotten(ctx, k, members), s.chargeFailing(ctx, k, hunks, calls)); err != nil {
 			return err
 		}
 	}
