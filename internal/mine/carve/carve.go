@@ -18,6 +18,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/mine/message"
 	"github.com/reviewtest/reviewtest/internal/mine/origin"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -48,7 +49,7 @@ const FixLabel = "Fix: "
 
 // FromFix makes a fixture of the defect that the commit rev repairs.
 func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Result, error) {
-	fix, err := origin.ReadFix(ctx, repo, rev)
+	fix, err := repair.Read(ctx, repo, rev)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func neutralTitle(file string) string {
 	return "Update the code"
 }
 
-func (r *Result) label(fix *origin.Fix, places []fixture.Place, description string) {
+func (r *Result) label(fix *repair.Fix, places []fixture.Place, description string) {
 	e := fixture.Entry{Place: places[0], AlsoAt: places[1:]}
 	draft.Describe(&e, cmp.Or(description, message.Describe(fix.Story)))
 	if e.Tags == nil {
@@ -133,7 +134,7 @@ var giveAway = sync.OnceValue(func() *regexp.Regexp {
 
 // introducing returns the code that a commit changed, labelled by its marks.
 // Tests and documents stay out: they cost tokens, and may tell of the defect.
-func introducing(ctx context.Context, repo *git.Repo, fix *origin.Fix, found *origin.Origin) (change, error) {
+func introducing(ctx context.Context, repo *git.Repo, fix *repair.Fix, found *origin.Origin) (change, error) {
 	files, err := repo.Changes(ctx, found.Commit.Parent(), found.Commit.Hash)
 	if err != nil {
 		return change{}, err
@@ -148,7 +149,7 @@ func introducing(ctx context.Context, repo *git.Repo, fix *origin.Fix, found *or
 			c.trimmed = true
 			continue
 		}
-		before, after, ok, err := origin.Texts(ctx, repo, found.Commit, f)
+		before, after, ok, err := repair.Texts(ctx, repo, found.Commit, f)
 		if err != nil {
 			return change{}, err
 		}
@@ -165,7 +166,7 @@ func introducing(ctx context.Context, repo *git.Repo, fix *origin.Fix, found *or
 const maxRead = 60
 
 // forward returns the fix's change of code.
-func forward(fix *origin.Fix) change {
+func forward(fix *repair.Fix) change {
 	var c change
 	for _, f := range fix.Files {
 		after := ""
@@ -178,7 +179,7 @@ func forward(fix *origin.Fix) change {
 }
 
 // reversed returns the change that undoes the fix's change of code.
-func reversed(fix *origin.Fix) change {
+func reversed(fix *repair.Fix) change {
 	c := forward(fix).inverse()
 	var marks []origin.Mark
 	for i, f := range fix.Files {

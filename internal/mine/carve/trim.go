@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/diff"
-	"github.com/reviewtest/reviewtest/internal/mine/origin"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -34,7 +34,7 @@ func (f file) size() int {
 
 // trim makes the change reviewable. It keeps the files with the defect, then
 // those that have most to do with the fix.
-func (c *change) trim(fix *origin.Fix) {
+func (c *change) trim(fix *repair.Fix) {
 	total := 0
 	for _, f := range c.files {
 		total += f.size()

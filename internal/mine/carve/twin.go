@@ -8,13 +8,13 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/draft"
-	"github.com/reviewtest/reviewtest/internal/mine/origin"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
 // addTwin adds the shown change with the fix worked into it. Where that would
 // leave no change, or the defect, the twin is the fix itself.
-func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *origin.Fix, shown change) {
+func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, shown change) {
 	twin := &draft.Draft{Origin: []string{"Made by reviewtest add: the twin's change without its defect."}}
 	twin.Title = r.Title
 	var clean change
@@ -52,7 +52,7 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *origin.Fix, s
 
 // repaired makes the fix in the new versions of the change that the commit made.
 // It is exact if every edit found its lines as they were.
-func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *origin.Fix, shown change) (c change, exact, ok bool) {
+func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repair.Fix, shown change) (c change, exact, ok bool) {
 	c, exact = change{files: slices.Clone(shown.files)}, true
 	defect, room := shown.places[0], maxRun
 	for n, fixed := range forward(fix).files {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -37,9 +38,9 @@ func failureOf(words []string) failure {
 
 // guardedCalls returns the functions whose failure a fix that only adds goes on
 // to handle: by a test of the value that one gave, or by a try around it.
-func guardedCalls(fix *Fix) map[string]failure {
+func guardedCalls(fix *repair.Fix) map[string]failure {
 	calls := map[string]failure{}
-	if !fix.onlyAdds() {
+	if !fix.OnlyAdds() {
 		return calls
 	}
 	note := func(words []string, how failure) {
@@ -50,8 +51,8 @@ func guardedCalls(fix *Fix) map[string]failure {
 		}
 	}
 	for _, f := range fix.Files {
-		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
-			function, inside := enclosing(f.Comparison, e)
+		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+			function, inside := f.Enclosing(e)
 			if !inside || e.New.Len() == 0 {
 				continue
 			}

@@ -3,6 +3,7 @@ package origin
 import (
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -25,28 +26,28 @@ type gap struct {
 	weight float64
 }
 
-func gapsOf(fix *Fix) []gap {
+func gapsOf(fix *repair.Fix) []gap {
 	weight := emptied
-	if fix.onlyAdds() {
+	if fix.OnlyAdds() {
 		weight = emptiedOnly
 	}
 	var gaps []gap
 	for n, f := range fix.Files {
-		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
-			function, inside := enclosing(f.Comparison, e)
+		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+			function, inside := f.Enclosing(e)
 			if !inside && e.New.Len() > small {
 				continue
 			}
 			g := gap{fixed: n, path: f.OldPath, names: map[string]bool{}, weight: weight}
-			addNames(g.names, f.New, e.New)
-			deleteNames(g.names, f.Old, function)
+			f.New.AddNames(g.names, e.New)
+			f.Old.DeleteNames(g.names, function)
 			if len(g.names) > 0 {
 				g.edges = slices.Concat(edge(f.Old, e.Old.From-1, -1), edge(f.Old, e.Old.To, 1))
 				gaps = append(gaps, g)
 			}
 		}
 	}
-	return gaps[:min(len(gaps), maxClues)]
+	return gaps[:min(len(gaps), repair.MaxClues)]
 }
 
 // edge returns the first line of code from i on, if it is long enough to tell

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/mine/message"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 )
 
 // The share of all suspicion that a commit needs in order to be named, with and
@@ -37,7 +38,7 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 	if err != nil {
 		return err
 	}
-	topics, onlyAdds := message.Topics(message.Describe(s.fix.Story)), s.fix.onlyAdds()
+	topics, onlyAdds := message.Topics(message.Describe(s.fix.Story)), s.fix.OnlyAdds()
 	scores, total := map[*suspect]float64{}, 0.0
 	for _, k := range suspects {
 		// Squared, or a crowd of faint suspects would outweigh one clear one.
@@ -110,7 +111,7 @@ func (k *suspect) guilt(onlyAdds bool) float64 {
 }
 
 // prior returns how likely a suspect is in itself.
-func (k *suspect) prior(fix *Fix, now time.Time, topics []string, newest bool) float64 {
+func (k *suspect) prior(fix *repair.Fix, now time.Time, topics []string, newest bool) float64 {
 	// Each later change was a chance to notice, even one on the same day.
 	age := 1 + max(now.Sub(k.Time).Hours()/24, 0) + float64(k.since)/2
 	score := math.Pow(age, -0.35)

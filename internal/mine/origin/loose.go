@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -26,7 +27,7 @@ const (
 // looseEnds are the names by which a fix may be tied to a change elsewhere, which
 // left the fixed lines as they were.
 type looseEnds struct {
-	fix *Fix
+	fix *repair.Fix
 	// dropped holds the names that the fix removes from a file altogether, and
 	// selected those that its old lines use as members.
 	dropped, selected map[string]bool
@@ -50,7 +51,7 @@ type need struct {
 	at Mark
 }
 
-func looseEndsOf(fix *Fix) *looseEnds {
+func looseEndsOf(fix *repair.Fix) *looseEnds {
 	l := &looseEnds{fix: fix, dropped: map[string]bool{}, selected: map[string]bool{}, called: map[string]int{},
 		swapped: map[string]string{}, supplied: map[string]bool{}, needed: map[string]need{}, known: map[string]bool{}, onlyLists: true}
 	for _, f := range fix.Files {
@@ -63,13 +64,13 @@ func looseEndsOf(fix *Fix) *looseEnds {
 			l.supplied[stem(f.NewPath)] = true
 		}
 		gone, come := map[string]bool{}, map[string]bool{}
-		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
-			addNames(gone, f.Old, e.Old)
+		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+			f.Old.AddNames(gone, e.Old)
 			for i := e.Old.From; i < e.Old.To; i++ {
 				l.readCorrected(f.Comparison, i, commas(f.New, e.New)-commas(f.Old, e.Old))
 			}
 			if f.OldPath != "" && (l.onlyLists || !source.IsProgram(f.Path())) {
-				addNames(come, f.New, e.New)
+				f.New.AddNames(come, e.New)
 			}
 			for i := e.New.From; i < e.New.To; i++ {
 				come[source.Declared(f.New.Words(i))] = true
@@ -84,9 +85,9 @@ func looseEndsOf(fix *Fix) *looseEnds {
 				}
 			}
 		}
-		deleteNames(gone, f.New, source.Span{To: len(f.New.Lines)})
-		deleteNames(come, f.Old, source.Span{To: len(f.Old.Lines)})
-		addNames(l.known, f.Old, source.Span{To: len(f.Old.Lines)})
+		f.New.DeleteNames(gone, source.Span{To: len(f.New.Lines)})
+		f.Old.DeleteNames(come, source.Span{To: len(f.Old.Lines)})
+		f.Old.AddNames(l.known, source.Span{To: len(f.Old.Lines)})
 		maps.Copy(l.dropped, gone)
 		maps.Copy(l.supplied, come)
 	}
@@ -117,7 +118,7 @@ func (l *looseEnds) readCorrected(c *source.Comparison, i, gained int) {
 
 func commas(f *source.File, lines source.Span) (n int) {
 	for i := lines.From; i < lines.To; i++ {
-		n += strings.Count(key(f.Words(i)), ",")
+		n += strings.Count(f.Key(i), ",")
 	}
 	return n
 }
@@ -222,7 +223,7 @@ func (l *looseEnds) reaches(name string, d declaration) bool {
 		return false
 	}
 	isCompound := strings.Contains(name, "_") || strings.ToLower(name[1:]) != name[1:]
-	return isCompound || l.known[stem(d.file)] || slices.ContainsFunc(l.fix.Files, func(f FixedFile) bool { return stem(f.OldPath) == stem(d.file) })
+	return isCompound || l.known[stem(d.file)] || slices.ContainsFunc(l.fix.Files, func(f repair.File) bool { return stem(f.OldPath) == stem(d.file) })
 }
 
 // followsMove reports whether the fix corrects the path of a file that changed
@@ -231,11 +232,11 @@ func (l *looseEnds) followsMove(from, to string) bool {
 	folders := func(name string) []string { return source.Words(strings.ReplaceAll(path.Dir(name), "/", " ")) }
 	was, now := folders(from), folders(to)
 	differs := func(word string) bool { return slices.Contains(was, word) != slices.Contains(now, word) }
-	return slices.ContainsFunc(l.fix.Files, func(f FixedFile) bool {
+	return slices.ContainsFunc(l.fix.Files, func(f repair.File) bool {
 		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool {
 			before, after := map[string]bool{}, map[string]bool{}
-			addNames(before, f.Old, e.Old)
-			addNames(after, f.New, e.New)
+			f.Old.AddNames(before, e.Old)
+			f.New.AddNames(after, e.New)
 			return before[stem(from)] && slices.ContainsFunc(slices.Concat(was, now), func(w string) bool { return differs(w) && before[w] != after[w] })
 		})
 	})
@@ -259,7 +260,7 @@ func swaps(hunks []hunk, was, now string) bool {
 // chargeUnsupplied charges the commits that first used a name which the fix
 // supplies. Each costs a search of a whole tree, so only a few names are tried.
 func (l *looseEnds) chargeUnsupplied(ctx context.Context, repo *git.Repo) error {
-	const tries = 8
+	const tries = 4
 	names, charged := slices.Sorted(maps.Keys(l.needed)), map[*suspect]bool{}
 	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
 	for _, name := range names[:min(len(names), tries)] {

@@ -141,7 +141,7 @@ func TestMessageNamesASquashedPullRequest(t *testing.T) {
 	}
 }
 
-func TestReadFixTakesAnyRepair(t *testing.T) {
+func TestRepairsOutsideTheUsualCode(t *testing.T) {
 	for path, texts := range map[string][2]string{
 		"templates/mail.txt": {"Dear {{ nmae }}\n", "Dear {{ name }}\n"},
 		"tests/ci.yml":       {"image: a\n", "image: b\n"},

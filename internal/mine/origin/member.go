@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/message"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -28,19 +29,19 @@ type member struct {
 
 // membersOf returns the members that a fix which only adds is the first to use
 // in their function. Methods are left out: a helper is often newer than the defect.
-func membersOf(fix *Fix) map[string]member {
+func membersOf(fix *repair.Fix) map[string]member {
 	members := map[string]member{}
-	if !fix.onlyAdds() {
+	if !fix.OnlyAdds() {
 		return members
 	}
 	topics := message.Topics(message.Describe(fix.Story))
 	for n, f := range fix.Files {
 		inFile := map[string]bool{}
-		addNames(inFile, f.Old, source.Span{To: len(f.Old.Lines)})
-		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
-			function, inside := enclosing(f.Comparison, e)
+		f.Old.AddNames(inFile, source.Span{To: len(f.Old.Lines)})
+		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+			function, inside := f.Enclosing(e)
 			had := map[string]bool{}
-			addNames(had, f.Old, function)
+			f.Old.AddNames(had, function)
 			for i := e.New.From; inside && i < e.New.To; i++ {
 				words := f.New.Words(i)
 				for k := 1; k < len(words); k++ {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/mine/message"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -46,7 +47,7 @@ type Mark struct {
 
 type search struct {
 	repo *git.Repo
-	fix  *Fix
+	fix  *repair.Fix
 	// ignored holds the commits that the project declares cosmetic.
 	ignored map[string]bool
 	// own holds the paths that the fixed code has had.
@@ -56,7 +57,7 @@ type search struct {
 }
 
 // Find looks for the commit that made the fix necessary.
-func Find(ctx context.Context, repo *git.Repo, fix *Fix) (*Origin, error) {
+func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error) {
 	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, own: map[string]bool{}, comparisons: map[[4]string]*source.Comparison{}}
 	for _, commit := range []string{fix.Hash, "HEAD"} {
 		list, _ := repo.File(ctx, commit, ".git-blame-ignore-revs", source.MaxSize) // most projects have none
@@ -147,7 +148,7 @@ func (s *search) lookUp(ctx context.Context, text string, fits func(subject, tex
 
 // markOwnLines marks, in a named commit that no clue led to, the changed lines
 // that have the most names in common with the fix.
-func (o *Origin) markOwnLines(k *suspect, fix *Fix) {
+func (o *Origin) markOwnLines(k *suspect, fix *repair.Fix) {
 	if len(o.Marks) > 0 {
 		return
 	}
@@ -161,6 +162,6 @@ func (o *Origin) markOwnLines(k *suspect, fix *Fix) {
 		}
 	}
 	slices.SortStableFunc(o.Marks, func(a, b Mark) int { return cmp.Compare(b.Weight, a.Weight) })
-	o.Marks = o.Marks[:min(len(o.Marks), maxClues)]
+	o.Marks = o.Marks[:min(len(o.Marks), repair.MaxClues)]
 	o.Doubts = append(o.Doubts, "The fix changes none of the lines of the commit that it names, so the labelled lines are a guess.")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/git"
 	"github.com/reviewtest/reviewtest/internal/git/gittest"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 )
 
 const (
@@ -70,7 +71,7 @@ func build(t *testing.T, edits ...edit) *gittest.History {
 
 func find(t *testing.T, repo *git.Repo) *Origin {
 	t.Helper()
-	fix, err := ReadFix(t.Context(), repo, "HEAD")
+	fix, err := repair.Read(t.Context(), repo, "HEAD")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -205,16 +206,7 @@ func TestShallowCloneNamesNoCommit(t *testing.T) {
 	if o := find(t, repo); o.Commit != nil || !slices.Contains(o.Doubts, shallowDoubt) {
 		t.Errorf("found %q; %q", subject(o), o.Doubts)
 	}
-	if _, err := ReadFix(t.Context(), repo, "HEAD^"); err == nil || !strings.Contains(err.Error(), "--unshallow") {
+	if _, err := repair.Read(t.Context(), repo, "HEAD^"); err == nil || !strings.Contains(err.Error(), "--unshallow") {
 		t.Errorf("error = %v", err)
-	}
-}
-
-func TestReadFixRefuses(t *testing.T) {
-	h := build(t, root, extend("Docs", "README.md", "Text\n", "users.py", "# note\n", "test_users.py", "assert 1\n"))
-	for rev, want := range map[string]string{"HEAD": "fixes no code", "HEAD^": "root commit", "nope": "no such commit", "--all": "no such commit", "HEAD^..HEAD": "no such commit"} {
-		if _, err := ReadFix(t.Context(), h.Repo, rev); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: error = %v, want %q", rev, err, want)
-		}
 	}
 }

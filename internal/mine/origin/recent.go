@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -89,8 +90,8 @@ type wants struct {
 	onlyAdds, onlyImports bool
 }
 
-func wantsOf(fix *Fix, own map[string]bool) wants {
-	w := wants{map[string]int{}, gapsOf(fix), map[string]int{}, own, fix.onlyAdds(), fix.onlyImports()}
+func wantsOf(fix *repair.Fix, own map[string]bool) wants {
+	w := wants{map[string]int{}, gapsOf(fix), map[string]int{}, own, fix.OnlyAdds(), fix.OnlyImports()}
 	for n, f := range fix.Files {
 		had := map[string]bool{}
 		eachPhrase(codeOf(f.Old), func(phrase string, _ int) { had[phrase] = true })
@@ -100,8 +101,8 @@ func wantsOf(fix *Fix, own map[string]bool) wants {
 			}
 		})
 		inside := make([]bool, len(f.Old.Lines))
-		for _, e := range f.Edits[:min(len(f.Edits), maxClues)] {
-			function, _ := enclosing(f.Comparison, e)
+		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+			function, _ := f.Enclosing(e)
 			const reach = 60 // in a longer block, a change is no more telling than one in the file
 			for i := max(function.From, e.Old.From-reach); i < min(function.To, e.Old.To+reach); i++ {
 				inside[i] = true
@@ -110,12 +111,12 @@ func wantsOf(fix *Fix, own map[string]bool) wants {
 		lines := map[string]int{}
 		for i := range inside {
 			if inside[i] {
-				lines[key(f.Old.Words(i))] = n
+				lines[f.Old.Key(i)] = n
 			}
 		}
 		for i := range inside {
 			if !inside[i] {
-				delete(lines, key(f.Old.Words(i)))
+				delete(lines, f.Old.Key(i))
 			}
 		}
 		maps.Copy(w.repaired, lines)
@@ -167,7 +168,7 @@ func (w wants) chargeUndone(k *suspect, hunks []hunk) {
 	lost, kept := map[string]Mark{}, map[string]bool{}
 	for _, h := range hunks {
 		weight := undone / float64(max(len(w.gained), 1))
-		if !w.onlyImports && !(w.own[h.path] && w.isAtFix(h)) {
+		if !w.onlyImports && (!w.own[h.path] || !w.isAtFix(h)) {
 			weight *= astray
 		}
 		eachPhrase(h.before, func(phrase string, last int) {

@@ -88,7 +88,7 @@ func (k *suspect) movedFrom(f *source.File, i int) (path string, line int, found
 		k.indexRemovals()
 	}
 	const enough, enoughIfUnique, maxPlaces = 40, 24, 100
-	places := k.removed[key(f.Words(i))]
+	places := k.removed[f.Key(i)]
 	most := enough - 1
 	if len(places) == 1 {
 		most = enoughIfUnique - 1
@@ -137,7 +137,7 @@ func (k *suspect) donor(f *source.File, path string) string {
 	}
 	votes, best := map[string]int{}, ""
 	for i := range f.Lines {
-		if places := k.removed[key(f.Words(i))]; len(places) == 1 && places[0].path != path {
+		if places := k.removed[f.Key(i)]; len(places) == 1 && places[0].path != path {
 			from := places[0].path
 			if votes[from]++; votes[from] > votes[best] {
 				best = from
@@ -150,7 +150,7 @@ func (k *suspect) donor(f *source.File, path string) string {
 
 // removes reports whether the commit removed line i of the old file f.
 func (k *suspect) removes(path string, f *source.File, i int) bool {
-	return slices.ContainsFunc(k.removed[key(f.Words(i))], func(r removal) bool { return r.path == path && r.line() == i })
+	return slices.ContainsFunc(k.removed[f.Key(i)], func(r removal) bool { return r.path == path && r.line() == i })
 }
 
 func (k *suspect) indexRemovals() {
@@ -222,3 +222,5 @@ func side(path string, h diff.Hunk, op byte) []codeLine {
 	}
 	return code
 }
+
+func key(words []string) string { return strings.Join(words, " ") }

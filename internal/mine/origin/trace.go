@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/git"
+	"github.com/reviewtest/reviewtest/internal/mine/repair"
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
 
@@ -33,7 +34,7 @@ type trail struct {
 	commit, path string
 	// fixed is the index of the fix's file in which the clues began.
 	fixed int
-	clues []Clue
+	clues []repair.Clue
 }
 
 func (t *trail) weight() (sum float64) {
@@ -69,7 +70,7 @@ func (s *search) trace(ctx context.Context) error {
 		for i, clue := range t.clues {
 			lines[i] = clue.Line + 1
 		}
-		blames, err := s.repo.Blame(ctx, t.commit, t.path, lines, s.fix.onlyLayout())
+		blames, err := s.repo.Blame(ctx, t.commit, t.path, lines, s.fix.OnlyLayout())
 		if err != nil {
 			return err
 		}
@@ -94,7 +95,7 @@ func (s *search) trace(ctx context.Context) error {
 
 // follow charges the blamed commit with its share of a clue, and returns where
 // the rest leads, or nil.
-func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) (*trail, error) {
+func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.Blame) (*trail, error) {
 	suspect, err := s.suspect(ctx, b.Commit)
 	if err != nil {
 		return nil, err
@@ -119,7 +120,7 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 		suspect.direct = suspect.direct || share > touched && !clue.Near
 		suspect.charge(share*clue.Weight, Mark{Path: b.Path, Line: b.Line, Fixed: fixed})
 	}
-	onward := func(next Clue) *trail { return &trail{b.Parent, b.ParentPath, fixed, []Clue{next}} }
+	onward := func(next repair.Clue) *trail { return &trail{b.Parent, b.ParentPath, fixed, []repair.Clue{next}} }
 	if c == nil || clue.Line >= len(c.New.Lines) {
 		charge(1)
 		return nil, nil
@@ -128,11 +129,11 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 	if s.ignored[b.Commit] {
 		if line, ok := predecessor(c, clue.Line); ok {
 			charge(0)
-			return onward(Clue{Line: line, Weight: clue.Weight, Near: clue.Near}), nil
+			return onward(repair.Clue{Line: line, Weight: clue.Weight, Near: clue.Near}), nil
 		}
 	}
 	switch {
-	case s.fix.onlyLayout() && !clue.Near, from.Len() == 0 && clue.moved:
+	case s.fix.OnlyLayout() && !clue.Near, from.Len() == 0 && clue.Moved:
 		charge(1)
 		return nil, nil
 	case from.Len() == 0:
@@ -161,10 +162,10 @@ func (s *search) follow(ctx context.Context, fixed int, clue Clue, b git.Blame) 
 
 // divide splits a clue, on a line that the commit altered, into the commit's
 // share and a clue in the version before.
-func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
+func divide(c *source.Comparison, clue repair.Clue) (share float64, next repair.Clue) {
 	line := c.New.Lines[clue.Line].Tokens
 	var tokens []int
-	for _, k := range clue.tokens {
+	for _, k := range clue.Tokens {
 		if k < line.Len() {
 			tokens = append(tokens, line.From+k)
 		}
@@ -178,11 +179,11 @@ func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
 		tokens = rest
 	}
 	// A new name is the defect if it is all that the fix takes out.
-	misnamed := !whole && !clue.beside && !slices.ContainsFunc(tokens, func(t int) bool { return c.Back[t] >= 0 })
+	misnamed := !whole && !clue.Beside && !slices.ContainsFunc(tokens, func(t int) bool { return c.Back[t] >= 0 })
 	var kept []int
 	for _, t := range tokens {
 		// Where the fix adds, this commit may have taken away.
-		if c.Source(t) < 0 || misnamed || clue.beside && !whole && lostNeighbour(c, t) {
+		if c.Source(t) < 0 || misnamed || clue.Beside && !whole && lostNeighbour(c, t) {
 			continue
 		}
 		kept = append(kept, c.Source(t))
@@ -196,16 +197,16 @@ func divide(c *source.Comparison, clue Clue) (share float64, next Clue) {
 		share = max(share, [...]float64{0, substituted, rewritten}[newNeighbours(c, clue.Line)])
 	}
 	if len(kept) == 0 {
-		return share, Clue{}
+		return share, repair.Clue{}
 	}
 	next = clue
-	next.Line, next.tokens, next.Weight = c.Old.Tokens[kept[0]].Line, nil, clue.Weight*(1-fresh)
+	next.Line, next.Tokens, next.Weight = c.Old.Tokens[kept[0]].Line, nil, clue.Weight*(1-fresh)
 	if clue.Near {
 		next.Weight = clue.Weight * (1 - share)
 	}
 	for _, old := range kept {
 		if !whole && c.Old.Tokens[old].Line == next.Line {
-			next.tokens = append(next.tokens, old-c.Old.Lines[next.Line].Tokens.From)
+			next.Tokens = append(next.Tokens, old-c.Old.Lines[next.Line].Tokens.From)
 		}
 	}
 	return share, next
@@ -248,27 +249,13 @@ func handling(c *source.Comparison, line source.Span) float64 {
 		switch {
 		case c.Source(t) >= 0 && lostNeighbour(c, t), c.Source(t) < 0 && !source.IsLayout(c.New.Tokens[t].Text):
 			return touched
-		case c.Back[t] < 0 && c.Source(t) >= 0 && !declaresRenamed(c, c.New.Tokens[t].Text):
+		case c.Back[t] < 0 && c.Source(t) >= 0 && !c.DeclaresRenamed(c.New.Tokens[t].Text):
 			share = substituted
 		case c.Back[t] < 0:
 			share = max(share, reshaped)
 		}
 	}
 	return share
-}
-
-// declaresRenamed reports whether the commit renamed the declaration of a name
-// along with its uses.
-func declaresRenamed(c *source.Comparison, name string) bool {
-	for t := range c.Renamed {
-		if c.New.Tokens[t].Text != name {
-			continue
-		}
-		if words := c.New.Words(c.New.Tokens[t].Line); source.Declared(words) != "" || source.Defined(words) == name || words[0] == "for" {
-			return true
-		}
-	}
-	return false
 }
 
 // predecessor returns the old line that stood in the place of new line i.

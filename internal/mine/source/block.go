@@ -8,6 +8,9 @@ import (
 // Words returns the tokens of line i.
 func (f *File) Words(i int) []string { return f.texts(f.Lines[i].Tokens) }
 
+// Key returns line i in a form that ignores spacing and comments.
+func (f *File) Key(i int) string { return strings.Join(f.Words(i), " ") }
+
 func (f *File) texts(tokens Span) []string {
 	words := make([]string, tokens.Len())
 	for k := range words {

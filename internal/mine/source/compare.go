@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/diff"
 )
@@ -30,7 +29,7 @@ func Compare(before, after *File) *Comparison {
 		Back: slices.Repeat([]int{-1}, len(after.Tokens)), Forth: slices.Repeat([]int{-1}, len(before.Tokens))}
 	c.Exact = c.align(func(f *File, i int) string { return f.Lines[i].Code }, func(int, int) {})
 	link := func(from, to int) { c.Forth[from], c.Back[to] = to, from }
-	edits := c.align(func(f *File, i int) string { return strings.Join(f.Words(i), " ") }, func(i, j int) {
+	edits := c.align((*File).Key, func(i, j int) {
 		for k := range before.Lines[i].Tokens.Len() {
 			link(before.Lines[i].Tokens.From+k, after.Lines[j].Tokens.From+k)
 		}

@@ -39,3 +39,23 @@ func Declared(words []string) string {
 	}
 	return ""
 }
+
+// AddNames puts the identifiers of some lines into a set.
+func (f *File) AddNames(names map[string]bool, lines Span) {
+	for i := lines.From; i < lines.To; i++ {
+		for _, w := range f.Words(i) {
+			if IsName(w) {
+				names[w] = true
+			}
+		}
+	}
+}
+
+// DeleteNames takes the identifiers of some lines out of a set.
+func (f *File) DeleteNames(names map[string]bool, lines Span) {
+	for i := lines.From; i < lines.To; i++ {
+		for _, w := range f.Words(i) {
+			delete(names, w)
+		}
+	}
+}

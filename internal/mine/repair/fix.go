@@ -1,4 +1,6 @@
-package origin
+// Package repair reads a commit that fixes a defect, and says which lines of the
+// old code it casts suspicion on.
+package repair
 
 import (
 	"context"
@@ -17,22 +19,22 @@ type Fix struct {
 	*git.Commit
 	// Story is the commit's message and, for a merge, those of its branch.
 	Story string
-	Files []FixedFile
+	Files []File
 }
 
-// A FixedFile is one file of a fix. It has no hunks.
-type FixedFile struct {
+// A File is one file of a fix. It has no hunks.
+type File struct {
 	diff.File
 	*source.Comparison
 }
 
-// maxFixedFiles bounds the work on a sweeping commit.
-const maxFixedFiles = 50
+// maxFiles bounds the work on a sweeping commit.
+const maxFiles = 50
 
-// ReadFix reads the commit that rev names. A merge is compared with its first
+// Read reads the commit that rev names. A merge is compared with its first
 // parent. Tests, generated files and version numbers count only in a commit that
 // corrects nothing else.
-func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
+func Read(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	c, err := repo.Commit(ctx, rev)
 	switch {
 	case errors.Is(err, git.ErrUnknown) && repo.Shallow():
@@ -64,7 +66,7 @@ func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	}
 	// New files come last, since a sweeping fix is cut short and they hold no clue.
 	slices.SortStableFunc(changes, func(a, b diff.File) int { return min(len(b.OldPath), 1) - min(len(a.OldPath), 1) })
-	var incidental []FixedFile
+	var incidental []File
 	for _, role := range []source.Role{source.Code, source.Test, source.Generated} {
 		more, err := fix.read(ctx, repo, changes, role)
 		if err != nil || len(fix.Files) > 0 {
@@ -80,9 +82,9 @@ func ReadFix(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 
 // read takes in the changed files of one role, and returns those whose change
 // only comes along with a fix.
-func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role) (incidental []FixedFile, err error) {
+func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role) (incidental []File, err error) {
 	for _, f := range changes {
-		if source.RoleOf(f.Path()) != role || len(fix.Files) == maxFixedFiles || len(incidental) == maxFixedFiles {
+		if source.RoleOf(f.Path()) != role || len(fix.Files) == maxFiles || len(incidental) == maxFiles {
 			continue
 		}
 		before, after, ok, err := Texts(ctx, repo, fix.Commit, f)
@@ -92,10 +94,10 @@ func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, r
 		c := source.Compare(source.Read(f.Path(), before), source.Read(f.Path(), after))
 		switch {
 		case !ok || len(c.Exact) == 0 || role != source.Code && !amends(c):
-		case source.IsGenerated(before), !slices.ContainsFunc(c.Exact, func(e source.Edit) bool { return !isStamp(c, e) }):
-			incidental = append(incidental, FixedFile{f, c})
+		case source.IsGenerated(before), !slices.ContainsFunc(c.Exact, func(e source.Edit) bool { return !c.IsStamp(e) }):
+			incidental = append(incidental, File{f, c})
 		default:
-			fix.Files = append(fix.Files, FixedFile{f, c})
+			fix.Files = append(fix.Files, File{f, c})
 		}
 	}
 	return incidental, nil
@@ -105,32 +107,12 @@ func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, r
 func amends(c *source.Comparison) bool {
 	onlyImports := true
 	for _, e := range c.Exact {
-		if _, inside := enclosing(c, e); inside {
+		if _, inside := c.Enclosing(e); inside {
 			return true
 		}
 		onlyImports = onlyImports && c.New.IsImport(e.New.From)
 	}
 	return onlyImports
-}
-
-// isStamp reports whether an edit only raises the numbers of a version, as a
-// release does.
-func isStamp(c *source.Comparison, e source.Edit) bool {
-	if e.Old.Len() != e.New.Len() {
-		return false
-	}
-	const digits = "0123456789"
-	for k := range e.Old.Len() {
-		before, after := c.Old.Words(e.Old.From+k), c.New.Words(e.New.From+k)
-		text := strings.ToLower(key(before))
-		_, value, named := strings.Cut(text, "version")
-		sameButNumbers := slices.EqualFunc(before, after, func(a, b string) bool { return strings.Trim(a, digits) == strings.Trim(b, digits) })
-		isTest := slices.ContainsFunc(before, func(w string) bool { return w == "if" || w == "==" || w == ">=" || w == "<=" })
-		if len(before) > 0 && (!named || isTest || !sameButNumbers || slices.Equal(before, after) || strings.Count(value, ".") < 2 && !strings.Contains(text, "versioncode")) {
-			return false
-		}
-	}
-	return true
 }
 
 // Texts returns a file before and after a commit. It is not ok, and they are
@@ -148,69 +130,28 @@ func Texts(ctx context.Context, repo *git.Repo, c *git.Commit, f diff.File) (bef
 	return before, after, err == nil, err
 }
 
-// onlyLayout reports whether the fix changes nothing but spacing or quotes,
+// OnlyLayout reports whether the fix changes nothing but spacing or quotes,
 // which must then be what was wrong.
-func (fix *Fix) onlyLayout() bool {
-	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool { return len(f.Edits) > 0 })
+func (fix *Fix) OnlyLayout() bool {
+	return !slices.ContainsFunc(fix.Files, func(f File) bool { return len(f.Edits) > 0 })
 }
 
-// onlyAdds reports whether the fix corrects no line of code.
-func (fix *Fix) onlyAdds() bool {
-	return !fix.onlyLayout() && fix.all(func(c *source.Comparison, e source.Edit) bool { return adds(c, e) || isStamp(c, e) })
+// OnlyAdds reports whether the fix corrects no line of code.
+func (fix *Fix) OnlyAdds() bool {
+	return !fix.OnlyLayout() && fix.all(func(c *source.Comparison, e source.Edit) bool { return c.Adds(e) || c.IsStamp(e) })
 }
 
-// onlyImports reports whether the fix corrects no line but imports.
-func (fix *Fix) onlyImports() bool {
+// OnlyImports reports whether the fix corrects no line but imports.
+func (fix *Fix) OnlyImports() bool {
 	return fix.all(func(c *source.Comparison, e source.Edit) bool {
 		return e.Old.Len() > 0 && c.Old.IsImport(e.Old.From) || e.Old.Len() == 0 && c.New.IsImport(e.New.From)
 	})
 }
 
 func (fix *Fix) all(holds func(*source.Comparison, source.Edit) bool) bool {
-	return !slices.ContainsFunc(fix.Files, func(f FixedFile) bool {
+	return !slices.ContainsFunc(fix.Files, func(f File) bool {
 		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool { return !holds(f.Comparison, e) })
 	})
-}
-
-// tidies reports whether an edit only renames what its file declares.
-func tidies(c *source.Comparison, e source.Edit) bool {
-	if e.Old.Len() != e.New.Len() {
-		return false
-	}
-	for k := range e.New.Len() {
-		span := c.New.Lines[e.New.From+k].Tokens
-		if span.Len() != c.Old.Lines[e.Old.From+k].Tokens.Len() {
-			return false
-		}
-		for t := span.From; t < span.To; t++ {
-			if c.Back[t] < 0 && (c.Source(t) < 0 || !declaresRenamed(c, c.New.Tokens[t].Text)) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// adds reports whether an edit does no more to its old lines than make room: one
-// more name in an import, or a comma or a brace at the end.
-func adds(c *source.Comparison, e source.Edit) bool {
-	for i := e.Old.From; i < e.Old.To; i++ {
-		span := c.Old.Lines[i].Tokens
-		if span.Len() == 0 {
-			continue
-		}
-		if slices.Contains(c.Forth[span.From:span.To], -1) {
-			return false
-		}
-		old, now := c.Old.Words(i), c.New.Words(c.New.Tokens[c.Forth[span.From]].Line)
-		if n := len(now) - 1; n == len(old) && (now[n] == "{" || source.IsLayout(now[n]) && e.New.Len() > e.Old.Len()) {
-			now = now[:n]
-		}
-		if !c.Old.IsImport(i) && !slices.Equal(old, now) {
-			return false
-		}
-	}
-	return true
 }
 
 // Names returns the identifiers on the lines that the fix changes.
@@ -218,27 +159,9 @@ func (fix *Fix) Names() map[string]bool {
 	names := map[string]bool{}
 	for _, f := range fix.Files {
 		for _, e := range f.Exact {
-			addNames(names, f.Old, e.Old)
-			addNames(names, f.New, e.New)
+			f.Old.AddNames(names, e.Old)
+			f.New.AddNames(names, e.New)
 		}
 	}
 	return names
-}
-
-func deleteNames(names map[string]bool, f *source.File, lines source.Span) {
-	for i := lines.From; i < lines.To; i++ {
-		for _, w := range f.Words(i) {
-			delete(names, w)
-		}
-	}
-}
-
-func addNames(names map[string]bool, f *source.File, lines source.Span) {
-	for i := lines.From; i < lines.To; i++ {
-		for _, w := range f.Words(i) {
-			if source.IsName(w) {
-				names[w] = true
-			}
-		}
-	}
 }

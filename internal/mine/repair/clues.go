@@ -1,10 +1,9 @@
-package origin
+package repair
 
 import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/mine/source"
 )
@@ -17,17 +16,19 @@ type Clue struct {
 	Weight float64
 	// Near says that the fix left the line alone.
 	Near bool
-	// tokens are the positions within the line that are under suspicion.
-	tokens []int
-	// beside says that the fix put something next to the tokens, not in their place.
-	beside bool
-	// moved says that the fix moved the line.
-	moved bool
+	// Tokens are the positions within the line that are under suspicion.
+	Tokens []int
+	// Beside says that the fix put something next to the tokens, not in their place.
+	Beside bool
+	// Moved says that the fix moved the line.
+	Moved bool
 }
 
 const (
-	// maxClues bounds the lines that are traced in one file.
-	maxClues = 200
+	// MaxClues bounds the lines that are traced in one file.
+	MaxClues = 200
+	// renamed is the weight of a line in which the fix only renames.
+	renamed = 0.08
 	// The weight that the lines around an edit share: in a fix that only adds,
 	// for an addition in any other fix, and for a replacement.
 	nearOnly, nearAddition, nearReplacement = 1, 0.5, 0.2
@@ -35,16 +36,16 @@ const (
 
 // Clues returns the clues in the old version of one of the fix's files, the
 // strongest first.
-func (fix *Fix) Clues(f FixedFile) []Clue {
+func (fix *Fix) Clues(f File) []Clue {
 	edits := f.Edits
-	if fix.onlyLayout() {
+	if fix.OnlyLayout() {
 		edits = f.Exact
 	}
-	onlyAdds, onlyImports, onlyTidies := fix.onlyAdds(), fix.onlyImports(), fix.all(tidies)
+	onlyAdds, onlyImports, onlyTidies := fix.OnlyAdds(), fix.OnlyImports(), fix.all((*source.Comparison).Tidies)
 	added := map[string]bool{}
 	for _, e := range edits {
 		for i := e.New.From; i < e.New.To; i++ {
-			added[key(f.New.Words(i))] = true
+			added[f.New.Key(i)] = true
 		}
 	}
 	uses := map[string][]int{}
@@ -54,19 +55,19 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 		}
 	}
 	var clues []Clue
-	for _, e := range edits[:min(len(edits), maxClues)] {
+	for _, e := range edits[:min(len(edits), MaxClues)] {
 		direct, share := changedLines(f.Comparison, e, added, onlyImports), nearReplacement
 		switch {
-		case fix.onlyLayout():
-		case isStamp(f.Comparison, e) && len(f.Edits) > 1:
+		case fix.OnlyLayout():
+		case f.IsStamp(e) && len(f.Edits) > 1:
 			continue
-		case tidies(f.Comparison, e) && !onlyTidies:
+		case f.Tidies(e) && !onlyTidies:
 			for i := range direct {
-				direct[i].Weight, direct[i].Near = reshaped, true
+				direct[i].Weight, direct[i].Near = renamed, true
 			}
 			clues = append(clues, direct...)
 			continue
-		case adds(f.Comparison, e):
+		case f.Adds(e):
 			if share = nearAddition; onlyAdds {
 				share = nearOnly
 			}
@@ -77,7 +78,7 @@ func (fix *Fix) Clues(f FixedFile) []Clue {
 		clues = append(append(clues, direct...), nearLines(f.Comparison, e, uses, share)...)
 	}
 	slices.SortStableFunc(clues, func(a, b Clue) int { return cmp.Compare(b.Weight, a.Weight) })
-	return clues[:min(len(clues), maxClues)]
+	return clues[:min(len(clues), MaxClues)]
 }
 
 // changedLines returns the lines that an edit removes, each with the tokens that
@@ -88,24 +89,24 @@ func changedLines(c *source.Comparison, e source.Edit, added map[string]bool, on
 		if !c.Old.IsCode(i) {
 			continue
 		}
-		clue := Clue{Line: i, Weight: 1, moved: added[key(c.Old.Words(i))]}
+		clue := Clue{Line: i, Weight: 1, Moved: added[c.Old.Key(i)]}
 		span := c.Old.Lines[i].Tokens
 		var beside []int
 		for t := span.From; t < span.To; t++ {
 			switch to := c.Forth[t]; {
 			case to < 0:
-				clue.tokens = append(clue.tokens, t-span.From)
+				clue.Tokens = append(clue.Tokens, t-span.From)
 			case to > 0 && c.Back[to-1] < 0, to+1 < len(c.Back) && c.Back[to+1] < 0:
 				beside = append(beside, t-span.From)
 			}
 		}
-		if len(clue.tokens) == 0 {
-			clue.tokens, clue.beside = beside, true
+		if len(clue.Tokens) == 0 {
+			clue.Tokens, clue.Beside = beside, true
 		}
 		switch {
 		case c.Old.IsTrivial(i):
 			clue.Weight = 0.1
-		case c.Old.IsImport(i) && !onlyImports, len(clue.tokens) == 0 && len(c.Edits) > 0:
+		case c.Old.IsImport(i) && !onlyImports, len(clue.Tokens) == 0 && len(c.Edits) > 0:
 			clue.Weight = 0.3 // it only follows the real change
 		}
 		clues = append(clues, clue)
@@ -120,7 +121,7 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 	if len(c.Old.Tokens) == 0 {
 		return nil
 	}
-	function, inside := enclosing(c, e)
+	function, inside := c.Enclosing(e)
 	isImport := e.New.Len() > 0 && c.New.IsImport(e.New.From)
 	// An insertion into a branch, as on an error path, was needed only once the
 	// branch was there.
@@ -149,9 +150,9 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 		}
 	}
 	names := map[string]bool{}
-	addNames(names, c.New, e.New)
+	c.New.AddNames(names, e.New)
 	if isImport {
-		deleteNames(names, c.Old, e.Old)
+		c.Old.DeleteNames(names, e.Old)
 	}
 	const rare = 6
 	for _, name := range slices.Sorted(maps.Keys(names)) {
@@ -185,17 +186,3 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 	}
 	return clues
 }
-
-// enclosing returns the old lines of the function that an edit is in. An
-// insertion that stands by itself, such as a new function, is inside none.
-func enclosing(c *source.Comparison, e source.Edit) (function source.Span, inside bool) {
-	if e.Old.Len() > 0 {
-		return c.Old.Function(e.Old.From), true
-	}
-	if e.Old.From == 0 || c.New.Function(e.New.From).From >= e.New.From {
-		return source.Span{}, false
-	}
-	return c.Old.Function(e.Old.From - 1), true
-}
-
-func key(words []string) string { return strings.Join(words, " ") }
