@@ -18,9 +18,9 @@ const (
 	// undone is for having removed all that the fix brings back. It counts for the
 	// part astray if that was in another function.
 	undone, astray = 3, 0.2
-	// edited is for a change anywhere in a function that the fix repairs. It is
-	// doubled if the fix only adds, and then again for a plain removal.
-	edited = 0.11
+	// edited is for a change anywhere in a function that the fix repairs.
+	// thinned is for a plain removal there, if the fix only adds.
+	edited, thinned = 0.11, 0.3
 	// latest is for being the last to change a file of the fix.
 	latest = 0.06
 )
@@ -216,11 +216,8 @@ func (w wants) chargeEdited(k *suspect, hunks []hunk) {
 			continue
 		}
 		weight := edited
-		if w.onlyAdds {
-			weight *= 2
-			if !slices.ContainsFunc(h.after, func(l codeLine) bool { return l.Op == '+' }) {
-				weight *= 2
-			}
+		if w.onlyAdds && !slices.ContainsFunc(h.after, func(l codeLine) bool { return l.Op == '+' }) {
+			weight = thinned
 		}
 		for _, lines := range [...][]codeLine{h.after, h.before} {
 			fixed, at := -1, 0
