@@ -6,7 +6,7 @@
 // The evidence against each is then weighed by how recent it is, since most
 // defects are fixed young.
 //
-// The weights are set by judgement. None was fitted to data.
+// The weights are set by judgement, with built histories in view and no real labels.
 package origin
 
 import (
