@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
@@ -27,7 +28,7 @@ func entryOf(config string, texts ...string) *Entry {
 func TestAnEntryReadsBackWhateverTheOrderAndLineEndings(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", " ", "\n", "\t", "\r", "# x", ": ", "---", "<<<<<<< x", "é", "\u2028", "\u0085", "\x00", "\uFEFF", "null"})
 	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(pieces), func(s []string) string { return strings.Join(s, "") }))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(text, 1, 5).Draw(t, "texts")
 		want := entryOf("12", texts...)
 		if other := entryOf("12", rapid.Permutation(texts).Draw(t, "order")...); string(other.marshal()) != string(want.marshal()) {

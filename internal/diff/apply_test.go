@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 func TestApply(t *testing.T) {
@@ -40,7 +42,7 @@ func TestBetweenWritesWhatGitWould(t *testing.T) {
 func TestBetweenFormatParseApply(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n", "-- a\n", "++ b\n", "- \n", "@@\n", "d"})),
 		func(lines []string) string { return strings.Join(lines, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
 		patch := Format(File{OldPath: "x", NewPath: "x", Hunks: Between(before, after, rapid.IntRange(0, 3).Draw(t, "context"))})
 		if got, err := Parse(patch)[0].Apply(before); err != nil || got != after {

@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
 
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -38,7 +39,7 @@ var surroundings = [][2]string{
 }
 
 func TestWrittenFindingsReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		want, around := findings().Draw(t, "findings"), rapid.SampledFrom(surroundings).Draw(t, "around")
 		r, err := Read(around[0]+Write(want)+around[1], rapid.SampledFrom([]string{"", "native"}).Draw(t, "format"))
 		if err != nil || !slices.Equal(r.Findings, want) || r.Prose || r.Lacks != nil {
@@ -48,7 +49,7 @@ func TestWrittenFindingsReadBack(t *testing.T) {
 }
 
 func TestCutOffAnywhereIsInvalid(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		whole, around := Write(findings().Draw(t, "findings")), rapid.SampledFrom(surroundings).Draw(t, "around")
 		for n := 1; n < len(whole); n++ {
 			r, err := Read(around[0]+whole[:n], "")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/gate/sim"
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 // drawRun draws a small suite, two reviewers and settings, and runs the gate.
@@ -56,7 +57,7 @@ func drawRun(t *rapid.T) (sim.World, gate.Settings, gate.Decision) {
 }
 
 func TestStoredRunGivesTheSameDecision(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w, s, live := drawRun(t)
 		for i := range w.Fixtures {
 			w.Fixtures[i].Spent = true
@@ -68,7 +69,7 @@ func TestStoredRunGivesTheSameDecision(t *testing.T) {
 }
 
 func TestDecisionsAreCoherent(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w, s, d := drawRun(t)
 		for _, f := range w.Fixtures {
 			if limit := max(s.First(), s.MaxTrials); len(f.After) > limit && (s.MaxTrials > 0 || len(f.After) > 20) {
@@ -103,7 +104,7 @@ func TestDecisionsAreCoherent(t *testing.T) {
 }
 
 func TestCompareIsSymmetric(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		w, _, _ := drawRun(t)
 		// What counts as buried is set by side A, so it has no mirror image.
 		compare := func() []gate.Difference {

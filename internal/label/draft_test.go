@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/fixture/edit"
 	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/review"
@@ -43,7 +44,7 @@ func anySheet(t *rapid.T) (sh *sheet, labels []byte) {
 
 // Whatever is decided, in whatever order, takes effect and costs no sure hit.
 func TestDecisionsHoldAndDoNoHarm(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		sh, labels := anySheet(t)
 		for n := 0; n < 5 && len(sh.items) > 0; n++ {
 			item, as := rapid.SampledFrom(sh.items).Draw(t, "item"), Choice(rapid.SampledFrom(Choices()).Draw(t, "as"))

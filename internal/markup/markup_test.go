@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 var (
@@ -38,7 +39,7 @@ func render(t *rapid.T, source string) (tags, text string) {
 }
 
 func TestTextAndCodeAreInert(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := hostile.Draw(t, "s")
 		for _, place := range []string{"%", "- %", "## %", "| |\n|-|\n| % |"} {
 			for name, escape := range map[string]func(string) string{"Text": Text, "Code": Code} {
@@ -54,7 +55,7 @@ func TestTextAndCodeAreInert(t *testing.T) {
 }
 
 func TestBlockCannotBeLeft(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := hostile.Draw(t, "s")
 		if tags, text := render(t, Block("", s)); tags != "<pre><code></code></pre>" || text != strings.TrimSpace(plain.Text(s)) {
 			t.Fatalf("shows as %q in %s", text, tags)

@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -116,7 +117,7 @@ func TestAJudgeIsAskedWhereTheSureMatchIsTaken(t *testing.T) {
 }
 
 func TestPairingIsMaximumInAnyOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.IntRange(1, 20), 0, 6)
 		wanted, found := lines.Draw(t, "entries"), lines.Draw(t, "findings")
 		var most func(i int, used uint) int

@@ -11,6 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
+
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 func verdict(e Expectation, message string) Verdict {
@@ -167,7 +169,7 @@ func TestProperties(t *testing.T) {
 	pieces := strings.Split("SQL|injection|not|is|safe|no|save()|await|`|```|\n|, |. |user_ID|isn't|'|\"|;|=|@@ |+|空指针|\xff|İ|_|while|but|http://| | | ", "|")
 	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 300), func(p []string) string { return strings.Join(p, "") }))
 	texts := rapid.SliceOfN(text, 0, 3)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		exps := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Expectation {
 			return Expectation{text.Draw(t, "description"), texts.Draw(t, "examples"), texts.Draw(t, "counterexamples")}
 		}), 0, 3).Draw(t, "expectations")

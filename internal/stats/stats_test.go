@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 func near(got, want, tolerance float64) bool {
@@ -38,7 +40,7 @@ func relabellings(strata []Stratum) []int {
 }
 
 func TestLowerMatchesEnumeration(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var strata []Stratum
 		observed := 0
 		for range rapid.IntRange(0, 3).Draw(t, "strata") {

@@ -7,6 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
+
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 var simpleFiles = []string{
@@ -48,7 +50,7 @@ func TestUsualFilesAreSimple(t *testing.T) {
 
 func TestSimpleAgreesWithTheLibraryAfterTypos(t *testing.T) {
 	typos := append(strings.Split("\n\r\t -:#,[]{}'\"\\?&*!|>%@`~.é\u00a0\u0085\u2028", ""), "", ": ", "- ", " #", "\n  ", "\n    ", "\n---", "null")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom(simpleFiles).Draw(t, "file")
 		for range 3 {
 			at := rapid.IntRange(0, len(text)).Draw(t, "at")

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/redact"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 )
@@ -50,7 +51,7 @@ func TestEachEditAndItsReversal(t *testing.T) {
 
 func TestRowsHoldBothFiles(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"\n", "a b\n", "a c\n", "d\n", "e f g\n"})), func(lines []string) string { return strings.Join(lines, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		old, now := text.Draw(t, "old"), text.Draw(t, "now")
 		s, f := &Set{secrets: &redact.Redactor{}}, &file{old: mirror.File{Text: old}, now: mirror.File{Text: now}, prompt: true}
 		if s.addLines(f) != (old != now) || f.render(s.mark(nil)).Text != now || f.render(s.mark(s.All())).Text != old {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/stats"
 )
 
@@ -83,7 +84,7 @@ func TestDeterministicWorlds(t *testing.T) {
 }
 
 func TestOneCulpritIsAlwaysFound(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		edits := rapid.IntRange(1, 300).Draw(t, "edits")
 		culprit := rapid.IntRange(0, edits-1).Draw(t, "culprit")
 		w := world{edits, rapid.IntRange(1, 60).Draw(t, "fixtures"), func(_ int, has func(int) bool) bool { return has(culprit) }, nil}

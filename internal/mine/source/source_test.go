@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/reviewtest/reviewtest/internal/property"
 )
 
 func TestRoleOf(t *testing.T) {
@@ -79,7 +81,7 @@ func TestCodeOnlyHasTheNewCodeAndNoNewComment(t *testing.T) {
 	text := func(t *rapid.T, label string, pieces []string) string {
 		return strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, label), "")
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		before := Read("a.c", text(t, "before", pieces))
 		after := Read("a.c", text(t, "after", append(pieces, "// NEW\n", "/*\n NEW\n */\n", "a(); // NEW\n", "g(/* NEW */);\n", "e(); /* NEW\n */\n")))
 		got := Compare(before, after).CodeOnly("a.c")

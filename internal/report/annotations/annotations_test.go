@@ -12,6 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
@@ -102,7 +103,7 @@ func TestGitHubsLimits(t *testing.T) {
 
 func TestTextStartsNoCommand(t *testing.T) {
 	command := regexp.MustCompile(`^(::(error|warning) title=[^:,[:cntrl:]]*::[^[:cntrl:]]*\n){3}$`)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{
 			"a", "\n", "\r", "\u2028", "::", "::stop-commands::x", "##[error]", "#", "[", ",file=x", "%0A", "%", "\x1b[2J",
 		})).Draw(t, "parts"), "")

@@ -20,6 +20,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/review"
@@ -137,7 +138,7 @@ func TestTextStaysText(t *testing.T) {
 		code   = regexp.MustCompile(`<code>.*?</code>`)
 		live   = regexp.MustCompile(`(?i)@\w|#\d|gh-\d|://|www\.|\x1b`)
 	)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		hostile := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
 			"a", " ", "\n", "\n\n", "\r", "\\", "`", "```", "*", "**", "_", "|", "# ", "- ", "1. ", "> ", "\x1b[2J", "$x$", "&#64;team", "@team", "@", "#12", "GH-3",
 			"[x](y)", "![x](y)", "[x]: y", "<img src=x>", "</details>", "</sub>", "</code>", "<!--", "https://a.example", "www.a.example", "a@b.example",

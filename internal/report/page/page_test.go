@@ -16,6 +16,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/review"
@@ -67,7 +68,7 @@ func between(text, start, end string) string {
 func TestTextAddsNoMarkup(t *testing.T) {
 	want := strings.Count(render(t, saying("plain")), "<")
 	pieces := []string{"</script>", "<!--", "<script>", "</title>", `"`, "'", "&lt;", "%s", "%", "\x00", "\u2028", "\n", "é"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := "x" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "pieces"), "")
 		page := render(t, saying(text))
 		if got := strings.Count(page, "<"); got != want {

@@ -14,6 +14,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/category"
 	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/format"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -148,7 +149,7 @@ func TestStopsWhenCancelled(t *testing.T) {
 // The literal test is only a short cut: it may never rule out a match.
 func TestPossibleAdmitsEveryMatch(t *testing.T) {
 	atom := rapid.SampledFrom([]string{"a", "bC", "(?i:aB)", "(a|bc)", "(c|)", "(ab)?", "b*", "(ca)+", "[ab]", "c{0,2}", "|"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var e expr
 		if err := e.UnmarshalText([]byte(strings.Join(rapid.SliceOfN(atom, 1, 4).Draw(t, "expr"), ""))); err != nil {
 			t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/starter"
 )
 
@@ -118,7 +119,7 @@ func TestRandomChanges(t *testing.T) {
 		return strings.Join(rapid.SliceOfN(line, 1, 20).Draw(t, "lines"), "\n") + rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
 	})
 	names := rapid.SampledFrom([]string{"a.py", "common/font_size.py", "lib/b.go", "shared", "c.json", "run.sh", "NOTES.md"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		base := map[string]string{}
 		var files []diff.File
 		var entries []fixture.Entry
