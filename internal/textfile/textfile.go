@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"unicode/utf16"
 )
 
@@ -54,25 +53,22 @@ var ErrTooLarge = errors.New("the file is too large")
 // Read returns the decoded text of a file of at most limit bytes. Its errors
 // are of type *fs.PathError.
 func Read(path string, limit int) (string, error) {
-	// The flag spares four system calls a file, which a large suite notices.
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
 	// Most files fit in a buffer that is used again, and need no call for their size.
 	small := buffers.Get().(*[smallFile]byte)
 	defer buffers.Put(small)
-	n, err := io.ReadFull(f, small[:])
+	n, rest, err := readStart(path, small[:])
+	if err != nil {
+		return "", err
+	}
 	buf := bytes.NewBuffer(small[:n])
-	if err == nil {
-		if info, err := f.Stat(); err == nil {
+	if rest != nil {
+		defer rest.Close()
+		if info, err := rest.Stat(); err == nil {
 			buf.Grow(int(min(info.Size(), int64(limit))) + bytes.MinRead)
 		}
-		_, err = buf.ReadFrom(io.LimitReader(f, int64(limit-n)+1))
-	}
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return "", err
+		if _, err := buf.ReadFrom(io.LimitReader(rest, int64(limit-n)+1)); err != nil {
+			return "", err
+		}
 	}
 	if buf.Len() > limit {
 		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)}

@@ -17,11 +17,11 @@ const maxSimpleLine = 1000
 //
 // It exists because the library is the largest cost of loading a suite.
 // FuzzSimpleAgreesWithTheLibrary holds the two together.
-func parseSimple(text string) *yaml.Node {
+func parseSimple(text string, nodes *arena) *yaml.Node {
 	if !printable(text) {
 		return nil
 	}
-	p := simpleParser{rest: text}
+	p := simpleParser{rest: text, nodes: nodes}
 	if p.nextLine(); p.at != 0 {
 		return nil
 	}
@@ -56,9 +56,8 @@ type simpleParser struct {
 	line, rest string
 	number     int
 	// at is the offset in line of what comes next, or atEnd.
-	at int
-	// spare holds nodes that are allocated but not yet used.
-	spare []yaml.Node
+	at    int
+	nodes *arena
 }
 
 const atEnd = -1
@@ -87,15 +86,12 @@ func (p *simpleParser) looksAt(prefix string) bool { return strings.HasPrefix(p.
 
 // node returns a node that starts here, and moves on by width bytes.
 func (p *simpleParser) node(kind yaml.Kind, style yaml.Style, value string, width int) *yaml.Node {
-	if len(p.spare) == 0 {
-		p.spare = make([]yaml.Node, 8)
-	}
-	n := &p.spare[0]
+	n := p.nodes.next()
 	n.Kind, n.Style, n.Value, n.Line, n.Column = kind, style, value, p.number, utf8.RuneCountInString(p.line[:p.at])+1
 	if style == 0 && (value == "null" || value == "Null" || value == "NULL") {
 		n.Tag = "!!null"
 	}
-	p.spare, p.at = p.spare[1:], p.at+width
+	p.at += width
 	return n
 }
 

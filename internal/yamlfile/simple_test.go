@@ -27,7 +27,7 @@ func outline(n *yaml.Node) string {
 }
 
 func checkAgreement(t interface{ Fatalf(string, ...any) }, text string) {
-	simple := parseSimple(text)
+	simple := parseSimple(text, new(arena))
 	if simple == nil {
 		return
 	}
@@ -42,7 +42,7 @@ func checkAgreement(t interface{ Fatalf(string, ...any) }, text string) {
 
 func TestUsualFilesAreSimple(t *testing.T) {
 	for _, text := range simpleFiles {
-		if parseSimple(text) == nil {
+		if parseSimple(text, new(arena)) == nil {
 			t.Errorf("%q was left to the library", text)
 		}
 	}

@@ -90,6 +90,7 @@ type Doc struct {
 	Root     *yaml.Node
 	Problems Problems
 
+	nodes *arena
 	// broken holds the nodes in or below which decoding failed.
 	broken map[*yaml.Node]bool
 	// budget is what is left of the allowance that stops an alias bomb. Below
@@ -109,8 +110,8 @@ func Read(path string, v any) *Doc {
 
 // Parse is Read for text in memory.
 func Parse(path, text string, v any) *Doc {
-	d := &Doc{File: path, Root: parseSimple(text), budget: 4*len(text) + 1<<20}
-	if d.Root == nil {
+	d := &Doc{File: path, nodes: arenas.Get().(*arena), budget: 4*len(text) + 1<<20}
+	if d.Root = parseSimple(text, d.nodes); d.Root == nil {
 		d.parseAny(text)
 	}
 	if d.Root != nil {
