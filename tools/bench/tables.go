@@ -33,7 +33,11 @@ func (b *bench) rivals() error {
 				}
 			}
 		}
-		fmt.Printf("| %s | %s | %s | %.0f | %s | %s |\n", name, costs[0], costs[1], costs[1].wall.Seconds()/costs[0].wall.Seconds(), costs[2], costs[3])
+		ratio := "-"
+		if costs[1].wall > 0 {
+			ratio = fmt.Sprintf("%.0f", costs[1].wall.Seconds()/costs[0].wall.Seconds())
+		}
+		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", name, costs[0], costs[1], ratio, costs[2], costs[3])
 		return nil
 	}
 	if err := row("Start-up", task{dir: b.dir}, [4][]string{b.reviewtest("--version"), {promptfoo, "--version"}, {pytest, "--version"}}); err != nil {
