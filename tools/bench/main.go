@@ -27,7 +27,7 @@ const concurrency = 16
 func main() {
 	var b bench
 	flag.StringVar(&b.tools, "tools", "", "the `folder` given to install.sh; without it, promptfoo and pytest are left out")
-	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs, of those that last under ten seconds")
+	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs")
 	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth")
 	tables := flag.String("tables", "rivals,latency,scale,limits", "which tables to print")
 	flag.StringVar(&b.dir, "inside", "", "internal: the scratch `folder`, once in the namespace")

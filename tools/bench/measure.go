@@ -47,21 +47,32 @@ type task struct {
 	cold bool
 }
 
-// measure returns the median cost of a task.
-func (b *bench) measure(t task) (cost, error) {
-	var costs []cost
-	for len(costs) == 0 || len(costs) < b.repeat && costs[0].wall < 10*time.Second {
-		c, err := b.once(t)
-		if err != nil {
-			return cost{}, err
+// measure returns the median cost of each task, and none for one without args. They
+// take turns, so that a slow spell of the machine falls on all alike.
+func (b *bench) measure(tasks ...task) ([]cost, error) {
+	syscall.Sync() // or the first would share the machine with the writing of its suite
+	rounds := make([][]cost, len(tasks))
+	for range b.repeat {
+		for i, t := range tasks {
+			c, err := b.once(t)
+			if err != nil {
+				return nil, err
+			}
+			rounds[i] = append(rounds[i], c)
 		}
-		costs = append(costs, c)
 	}
-	slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
-	return costs[len(costs)/2], nil
+	medians := make([]cost, len(tasks))
+	for i, costs := range rounds {
+		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+		medians[i] = costs[len(costs)/2]
+	}
+	return medians, nil
 }
 
 func (b *bench) once(t task) (cost, error) {
+	if t.args == nil {
+		return cost{}, nil
+	}
 	home := filepath.Join(t.dir, "home")
 	for _, stored := range []string{home, filepath.Join(t.dir, ".reviewtest")} {
 		if t.cold {

@@ -25,13 +25,16 @@ func (b *bench) rivals() error {
 
 	fmt.Println("| | reviewtest | promptfoo | Times faster | pytest | Bare HTTP loop |\n|---|--:|--:|--:|--:|--:|")
 	row := func(name string, t task, columns [4][]string) error {
-		var costs [4]cost
-		for i, args := range columns {
-			if t.args = args; args != nil && (b.tools != "" || i == 0 || i == 3) {
-				if costs[i], err = b.measure(t); err != nil {
-					return err
-				}
-			}
+		if b.tools == "" {
+			columns[1], columns[2] = nil, nil
+		}
+		var tasks []task
+		for _, t.args = range columns {
+			tasks = append(tasks, t)
+		}
+		costs, err := b.measure(tasks...)
+		if err != nil {
+			return err
 		}
 		ratio := "-"
 		if costs[1].wall > 0 {
@@ -75,26 +78,29 @@ func (b *bench) latency() error {
 	}
 	b.mock.delay.Store(int64(delay))
 	defer b.mock.delay.Store(0)
-	c, err := b.measure(task{dir: dir, args: b.reviewtest("run"), calls: n, cold: true})
-	ideal := n * delay / concurrency
+	costs, err := b.measure(task{dir: dir, args: b.reviewtest("run"), calls: n, cold: true})
+	if err != nil {
+		return err
+	}
+	c, ideal := costs[0], n*delay/concurrency
 	fmt.Printf("%d calls of %s, %d at once: %.2f s, which is %.1f%% over the ideal %s.\n",
 		n, delay, concurrency, c.wall.Seconds(), 100*(c.wall.Seconds()/ideal.Seconds()-1), ideal)
-	return err
+	return nil
 }
 
 // scale prints how time grows with the suite.
 func (b *bench) scale() error {
-	var costs []cost
+	var tasks []task
 	for _, n := range []int{10_000, 100_000} {
 		dir, err := b.suite(n)
 		if err != nil {
 			return err
 		}
-		c, err := b.measure(task{dir: dir, args: b.reviewtest("run"), calls: n, cold: true})
-		if err != nil {
-			return err
-		}
-		costs = append(costs, c)
+		tasks = append(tasks, task{dir: dir, args: b.reviewtest("run"), calls: n, cold: true})
+	}
+	costs, err := b.measure(tasks...)
+	if err != nil {
+		return err
 	}
 	fmt.Printf("10,000 fixtures: %s. 100,000: %s, which is %.1f times as long.\n", costs[0], costs[1], costs[1].wall.Seconds()/costs[0].wall.Seconds())
 	return nil
@@ -112,8 +118,10 @@ func (b *bench) limits() error {
 			return err
 		}
 		releaseMemory()
-		c, err := b.measure(task{dir: dir, args: append([]string{"/bin/sh", "-c", caps, "sh"}, b.reviewtest("run")...), exit: exit, cold: true})
-		fmt.Printf("| %s | %d | %s |\n", name, exit, c)
+		costs, err := b.measure(task{dir: dir, args: append([]string{"/bin/sh", "-c", caps, "sh"}, b.reviewtest("run")...), exit: exit, cold: true})
+		if err == nil {
+			fmt.Printf("| %s | %d | %s |\n", name, exit, costs[0])
+		}
 		return err
 	}
 	errs := []error{
