@@ -21,10 +21,11 @@ var scriptTypes = []string{
 }
 
 var (
-	quotedWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"';&|()<>])+`)
-	bareWord   = regexp.MustCompile("[^\\s\"'`;&|()<>=]+")
-	variable   = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)\}?`)
-	unquote    = strings.NewReplacer(`"`, "", `'`, "")
+	quotedWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"';&|()<>])+`)
+	bareWord    = regexp.MustCompile("[^\\s\"'`;&|()<>=]+")
+	variable    = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)\}?`)
+	jobVariable = regexp.MustCompile(`(?i)^((GITHUB|GH|ACTIONS|RUNNER)_|PR_NUMBER=)`)
+	unquote     = strings.NewReplacer(`"`, "", `'`, "")
 )
 
 // words returns all that may be a path or a module in r's command. Text in quotes
@@ -66,15 +67,29 @@ func moduleFiles(r *config.Reviewer, roots ...string) (names []string) {
 	return names
 }
 
+// paths returns all that may be the path of a program of r: as it is written, and
+// from each folder that the command changes to.
+func paths(r *config.Reviewer) []string {
+	all := words(r)
+	written := append(slices.Clip(all), moduleFiles(r, ".", "src")...)
+	found := slices.Clip(written)
+	for i := 1; i < len(all); i++ {
+		if all[i-1] == "cd" {
+			for _, name := range written {
+				found = append(found, all[i]+"/"+name)
+			}
+		}
+	}
+	return found
+}
+
 // scripts returns the programs that r names by a path from the suite's folder,
 // less those that are installed there.
 func scripts(dir string, r *config.Reviewer) (files []string) {
-	fromSuite := strings.NewReplacer("$REVIEWTEST_SUITE/", "./", "${REVIEWTEST_SUITE}/", "./")
-	for i, name := range append(words(r), moduleFiles(r, ".", "src")...) {
+	fromSuite := strings.NewReplacer("$REVIEWTEST_SUITE/", "./", "${REVIEWTEST_SUITE}/", "./", "$PWD/", "./", "${PWD}/", "./")
+	for i, name := range paths(r) {
 		name = fromSuite.Replace(name)
-		installed := slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), func(step string) bool {
-			return step == "venv" || slices.Contains(generated, step)
-		})
+		installed := slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), isGenerated)
 		path, run := config.Path(dir, name), i == 0 && strings.HasPrefix(name, "./")
 		if !filepath.IsAbs(name) && !installed && (isScript(path) || run && isBinary(path)) {
 			files = append(files, path)
@@ -83,22 +98,48 @@ func scripts(dir string, r *config.Reviewer) (files []string) {
 	return files
 }
 
-// local returns what r's key names that differs from one machine to the next: the
-// values of variables, and the content of programs, wherever they are.
+// places are the variables that say where things are on one machine.
+var places = []string{
+	"HOME", "USERPROFILE", "PWD", "TMPDIR", "PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV",
+	"GITHUB_WORKSPACE", "RUNNER_TEMP", "CI_PROJECT_DIR",
+}
+
+// inherited returns the part of env that can reach r, with the suite's folder as
+// the current one. A GitHub bot sees the stand-in's job, never the real one.
+func inherited(r *config.Reviewer, env environ.Env) environ.Env {
+	env = slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		return r.Kind() == config.KindGitHubBot && jobVariable.MatchString(pair)
+	})
+	return append(env, "REVIEWTEST_SUITE=.")
+}
+
+// local returns what r's settings name that differs from one machine to the next:
+// the values of variables, and the content of programs, wherever they are.
 func local(dir string, r *config.Reviewer, env environ.Env) map[string]string {
-	env = env.With(r.Env)
 	found := map[string]string{}
+	for _, value := range r.Env {
+		for _, name := range environ.References(value) {
+			if slices.Contains(places, name) {
+				found["${"+name+"}"] = env.Get(name)
+			}
+		}
+	}
+	// Only the folders that r itself adds to PATH are searched.
+	added := slices.Concat(env, environ.Env{"PATH="}).Expand(r.Env["PATH"])
+	env = append(env.With(r.Env), "PWD=.")
 	expand := func(ref string) string {
 		name := variable.FindStringSubmatch(ref)[1]
-		if name == "REVIEWTEST_SUITE" {
-			return "."
-		}
 		if !redact.IsSecret(name) {
 			found["$"+name] = env.Get(name)
 		}
 		return env.Get(name)
 	}
-	names := slices.Concat(words(r), []string{r.Interpreter}, moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
+	names := slices.Concat(paths(r), []string{r.Interpreter}, moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
+	for _, folder := range filepath.SplitList(added) {
+		for _, word := range words(r) {
+			names = append(names, filepath.Join(folder, word))
+		}
+	}
 	for _, name := range names {
 		if rest, ok := strings.CutPrefix(name, "~/"); ok {
 			name = "${HOME}/" + rest

@@ -55,6 +55,11 @@ func TestAnEditedProgramEndsItsCachedAnswers(t *testing.T) {
 		{config.Reviewer{Command: config.Command{Args: []string{"sh", "${REVIEWTEST_SUITE}/a b.sh"}}}, "a b.sh", "", true, true},
 		{shell("python3 -m bot.review"), "src/bot/review.py", "", true, true},
 		{shell("../tools/review"), "../tools/review", script, true, true},
+		{shell(`sh "$PWD/review.sh"`), "review.sh", "", true, true},
+		{shell("cd bot && node main.js"), "bot/main.js", "", true, true},
+		{shell("cd $BOT; python3 -m review"), "../bot/review.py", "", false, true},
+		{config.Reviewer{Command: config.Command{Shell: "review"}, Env: map[string]string{"PATH": "${REVIEWTEST_SUITE}/bin:${PATH}"}}, "bin/review", script, false, true},
+		{config.Reviewer{Python: "bot:review", Env: map[string]string{"PYTHONPATH": "${REVIEWTEST_SUITE}/lib"}}, "lib/bot.py", "", false, true},
 		{shell("./review"), "review", binary, true, true},
 		{shell(".venv/bin/python bot.py"), ".venv/bin/python", binary, false, true},
 		{shell("java -jar bot.jar"), "bot.jar", binary, false, true},
@@ -85,5 +90,39 @@ func TestAVariableOnTheCommandLineKeysOnlyTheCache(t *testing.T) {
 	}
 	if with("MODEL=large API_KEY=sk-22222222 JOB=2").CacheKey != first.CacheKey {
 		t.Error("a new key, or a variable that the command does not name, made a new reviewer")
+	}
+}
+
+func TestAnotherMachineIsTheSameReviewer(t *testing.T) {
+	dir, r := t.TempDir(), shell("review")
+	r.Env = map[string]string{"PATH": "${HOME}/bin:${PATH}", "MODEL": "${MODEL}"}
+	with := func(vars string) *Snapshot { return take(t, dir, r, strings.Fields(vars)) }
+	laptop, runner := with("HOME=/a PATH=/bin MODEL=large"), with("HOME=/b PATH=/usr/bin MODEL=large")
+	if changes := Changes(laptop, runner); laptop.ID != runner.ID || len(changes) > 0 || laptop.CacheKey == runner.CacheKey {
+		t.Errorf("the keys are %s and %s, and the changes %q", laptop.CacheKey, runner.CacheKey, changes)
+	}
+	if with("HOME=/a PATH=/bin MODEL=small").ID == laptop.ID {
+		t.Error("another model is the same reviewer")
+	}
+}
+
+func TestTheRealJobIsNoPartOfAGitHubBot(t *testing.T) {
+	dir := t.TempDir()
+	r := config.Reviewer{GitHubBot: config.Command{Shell: "bot $GITHUB_SHA $PR_NUMBER"}, Env: map[string]string{"API": "${GITHUB_API_URL}"}}
+	laptop, job := take(t, dir, r, nil), take(t, dir, r, environ.Env{"GITHUB_SHA=abc", "PR_NUMBER=7", "GITHUB_API_URL=https://api.example"})
+	if laptop.CacheKey != job.CacheKey {
+		t.Errorf("the key is %s outside a job, and %s in one", laptop.CacheKey, job.CacheKey)
+	}
+}
+
+func TestAWidePatternWatchesOnlyTheReviewer(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"bot/fixtures/a.py", "bot/.DS_Store", "fixtures/a/base/app.py", "venv/lib/b.py"} {
+		put(t, filepath.Join(dir, name), "")
+	}
+	for pattern, want := range map[string]string{".": "bot/fixtures/a.py", "**/*.py": "bot/fixtures/a.py", "fixtures/**": "fixtures/a/base/app.py"} {
+		if got, err := Watched(dir, &config.Reviewer{Watch: []string{pattern}}); err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v; want %s", pattern, got, err, want)
+		}
 	}
 }

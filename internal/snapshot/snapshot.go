@@ -31,7 +31,7 @@ type Snapshot struct {
 	// path from the suite's folder.
 	Files map[string]string `json:"files,omitempty"`
 	// Env names the entries of env and headers, and EnvDigest is one hash over
-	// their values, less the secrets that they take from the environment.
+	// their values, less the secrets and places that they take from the environment.
 	Env       []string `json:"env,omitempty"`
 	EnvDigest string   `json:"env_digest,omitempty"`
 	// Models are the names that the provider reported, once it has been called.
@@ -66,11 +66,12 @@ func Take(dir string, r *config.Reviewer, env environ.Env, secrets *redact.Redac
 		return nil, err
 	}
 
-	// A new key is not a new reviewer, so one from the environment does not count.
+	// Neither a new key nor another machine makes a new reviewer.
+	env = inherited(r, env)
 	var values []string
 	resolve := func(name, value string) {
 		for _, ref := range environ.References(value) {
-			if !redact.IsSecret(name) && !redact.IsSecret(ref) {
+			if !redact.IsSecret(name) && !redact.IsSecret(ref) && !slices.Contains(places, ref) {
 				values = append(values, ref, secrets.Text(env.Get(ref)))
 			}
 		}

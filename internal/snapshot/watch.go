@@ -14,12 +14,19 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/state"
 )
 
-// generated names the folders that change without the reviewer changing. They
-// are watched only where a pattern names them.
-var generated = []string{".git", state.Folder, "__pycache__", "node_modules", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+// generated names the folders and files that change without the reviewer changing.
+// They are watched only where a pattern names them, as are the suite's fixtures
+// and baselines.
+var generated = []string{
+	".git", state.Folder, "__pycache__", "node_modules", ".venv", "venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache",
+	".DS_Store", "Thumbs.db",
+}
+
+func isGenerated(name string) bool { return slices.Contains(generated, name) }
 
 // Watched returns the files that r depends on, beside its prompts, as sorted
 // slash-separated paths from dir: those under watch, and the script that it runs.
@@ -67,8 +74,8 @@ func expand(dir, pattern string) ([]string, error) {
 		rel, _ := filepath.Rel(dir, path)
 		steps := strings.Split(filepath.ToSlash(rel), "/")
 		unasked := func(name string) bool { return !strings.Contains(pattern, name) }
-		return steps[0] == "baseline" && unasked("baseline") ||
-			slices.ContainsFunc(generated, func(name string) bool { return slices.Contains(steps, name) && unasked(name) })
+		return (steps[0] == "baseline" || steps[0] == fixture.Folder) && unasked(steps[0]) ||
+			slices.ContainsFunc(steps, func(step string) bool { return isGenerated(step) && unasked(step) })
 	}
 	var files []string
 	for _, match := range matches {
