@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"math/bits"
 	"net/url"
+	"strings"
+	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 )
@@ -59,13 +61,16 @@ func encodeOllama(m *model, req Request) any {
 
 func decodeOllama(body []byte) (Reply, bool) {
 	var r struct {
-		Error      errorField `json:"error"`
-		Model      string     `json:"model"`
-		Message    *message   `json:"message"`
-		Done       *bool      `json:"done"`
-		DoneReason string     `json:"done_reason"`
-		Prompt     int        `json:"prompt_eval_count"`
-		Eval       int        `json:"eval_count"`
+		Error   errorField `json:"error"`
+		Model   string     `json:"model"`
+		Message *struct {
+			Content  string `json:"content"`
+			Thinking string `json:"thinking"`
+		} `json:"message"`
+		Done       *bool  `json:"done"`
+		DoneReason string `json:"done_reason"`
+		Prompt     int    `json:"prompt_eval_count"`
+		Eval       int    `json:"eval_count"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) || r.Message == nil {
 		return Reply{}, false
@@ -74,12 +79,31 @@ func decodeOllama(body []byte) (Reply, bool) {
 	switch {
 	case r.DoneReason == "length":
 		reply.Invalid = cutOff + " or context_window"
-	case r.Done != nil && !*r.Done: // Ollama gives up on a model that repeats itself.
+	case r.Done != nil && !*r.Done:
+		// Ollama ends so both when it gives up on a model that repeats itself, and
+		// when it breaks off for a reason of its own.
 		reply.Invalid = unfinished
+		return reply, endsInRepeats(reply.Text) || endsInRepeats(r.Message.Thinking)
 	case r.DoneReason != "stop" && r.DoneReason != "":
 		return Reply{}, false // The model was loaded or unloaded instead.
 	}
 	return reply, true
+}
+
+// endsInRepeats reports whether text ends in one token over and over. Ollama stops
+// after 30, and takes no notice of the white space around them.
+func endsInRepeats(text string) bool {
+	const times, longestToken = 20, 32
+	if len(text)-len(strings.TrimRightFunc(text, unicode.IsSpace)) >= times {
+		return true
+	}
+	text = strings.Join(strings.Fields(text), "")
+	for n := 1; n <= min(longestToken, len(text)); n++ {
+		if strings.HasSuffix(text, strings.Repeat(text[len(text)-n:], times)) {
+			return true
+		}
+	}
+	return false
 }
 
 // verifyOllama catches a server too old to know "truncate". A cut leaves the

@@ -5,8 +5,17 @@
   body: '{"model":"m","message":{"role":"assistant","content":"fi"},"done":true,"done_reason":"length"}'
   want: {text: fi, model: m, invalid: raise max_tokens or context_window}
 - name: given up
-  body: '{"model":"m","message":{"role":"assistant","content":"a a a a"},"done":false}'
-  want: {text: a a a a, model: m, invalid: stopped before the end}
+  body: '{"model":"m","message":{"role":"assistant","content":"no no no no no no no no no no no no no no no no no no no no no no no no no no no no no no no"},"done":false}'
+  want: {text: no no no no no no no no no no no no no no no no no no no no no no no no no no no no no no no, model: m, invalid: stopped before the end}
+- name: given up on blank lines
+  body: '{"model":"m","message":{"role":"assistant","content":"{\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"},"done":false}'
+  want: {text: "{\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n", model: m, invalid: stopped before the end}
+- name: broken off
+  body: '{"model":"m","message":{"role":"assistant","content":"The query is"},"done":false}'
+  want: {kind: transient}
+- name: broken off at once
+  body: '{"model":"","message":{"role":"","content":""},"done":false}'
+  want: {kind: transient}
 - name: only loaded
   body: '{"model":"m","message":{"role":"assistant","content":""},"done":true,"done_reason":"load"}'
   want: {kind: transient}
