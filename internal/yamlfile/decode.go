@@ -95,7 +95,11 @@ func (d *Doc) decode(n *yaml.Node, v reflect.Value, f field) {
 		d.giveUp(n, "values nest more than %d deep; write them out", MaxDepth)
 	}
 	defer func() { d.depth-- }()
-	if d.spend(n, 4+len(n.Value)) && (!absent(n) || f.literal && strings.EqualFold(n.Value, "null")) {
+	switch {
+	case !d.spend(n, 4+len(n.Value)):
+	case strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
+		d.fail(n, "YAML takes %.40q for a tag, and drops it; put text that starts with ! in quotes", n.Tag)
+	case !absent(n) || f.literal && strings.EqualFold(n.Value, "null"):
 		d.value(n, v, f)
 	}
 	if len(d.Problems) > before || d.budget < 0 {

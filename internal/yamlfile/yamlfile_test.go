@@ -22,6 +22,7 @@ func TestParseReadsWhatPeopleWrite(t *testing.T) {
 		"":                           {},
 		"# nothing\n---\n":           {},
 		"name: 1.10\r\ncount: 3\r\n": {Name: "1.10", Count: new(3)},
+		"name: !!str 404":            {Name: "404"},
 		"words: one":                 {Words: []string{"one"}},
 		"word: [null, 404, no]":      {Words: []string{"null", "404", "no"}},
 		"words: null\ntags: null":    {Words: []string{"null"}},
@@ -39,16 +40,18 @@ func TestParseReadsWhatPeopleWrite(t *testing.T) {
 
 func TestProblemsGivePositionAndRemedy(t *testing.T) {
 	for text, want := range map[string]string{
-		"nmae: a\ncount: 3.7":      "f:1:1: unknown key \"nmae\"; did you mean \"name\"?\nf:2:8: count is \"3.7\"; write a whole number",
-		"name: a\nname: b":         `f:2:1: "name" is given twice`,
-		"word: a\nwords: b":        "f:2:1: words is given twice",
-		"mode: fsat":               `f:1:7: unknown value "fsat" in mode; did you mean "fast"?`,
-		"words:\n  - a: b":         "f:2:5: expected a plain value in words, not keys and values; put text",
-		"- a":                      "f:1:1: expected keys and values in the file, not a list",
-		"share: .nan":              "f:1:8: share is",
-		"items:\n\t- name: a":      "indent with spaces",
-		"name: a\n---\nname: b":    "f:3:1: a second YAML document",
-		"name: a\n<<<<<<< HEAD\nx": "f:2:1: a merge conflict",
+		"nmae: a\ncount: 3.7":        "f:1:1: unknown key \"nmae\"; did you mean \"name\"?\nf:2:8: count is \"3.7\"; write a whole number",
+		"name: a\nname: b":           `f:2:1: "name" is given twice`,
+		"word: a\nwords: b":          "f:2:1: words is given twice",
+		"mode: fsat":                 `f:1:7: unknown value "fsat" in mode; did you mean "fast"?`,
+		"words:\n  - a: b":           "f:2:5: expected a plain value in words, not keys and values; put text",
+		"- a":                        "f:1:1: expected keys and values in the file, not a list",
+		"name: !isAdmin is inverted": `f:1:7: YAML takes "!isAdmin" for a tag`,
+		"words:\n  - != None":        `f:2:5: YAML takes "!=" for a tag`,
+		"share: .nan":                "f:1:8: share is",
+		"items:\n\t- name: a":        "indent with spaces",
+		"name: a\n---\nname: b":      "f:3:1: a second YAML document",
+		"name: a\n<<<<<<< HEAD\nx":   "f:2:1: a merge conflict",
 	} {
 		if got := Parse("f", text, &doc{}).Problems.Error(); !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
