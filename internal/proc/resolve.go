@@ -2,11 +2,15 @@ package proc
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -38,6 +42,44 @@ func Resolve(command config.Command, dir string, env environ.Env) (config.Comman
 	return config.Command{Args: slices.Concat([]string{path}, command.Args[1:])}, nil
 }
 
+// firstWord finds the program of a line that cannot succeed without it.
+var firstWord = regexp.MustCompile(`^([\w./+-]+)(?:[ \t][^;\n(]*)?$`)
+
+// CheckLine returns a Fatal *call.Error if a line for the shell starts with a
+// program that cannot be run. Dir is where it runs, or "" if that is not known yet.
+func CheckLine(line, dir string, env environ.Env) error {
+	m := firstWord.FindStringSubmatch(line)
+	if m == nil || strings.Contains(line, "||") || runtime.GOOS == "windows" {
+		return nil
+	}
+	name := m[1]
+	if dir == "" && strings.Contains(name, "/") && !filepath.IsAbs(name) {
+		return nil
+	}
+	_, err := find(name, cmp.Or(dir, "/"), env)
+	if err != nil && !strings.Contains(name, "/") {
+		// The shell has words of its own, such as cd and if.
+		res, failed := Run(context.Background(), Spec{Command: config.Command{Shell: "command -v " + name}, Dir: dir, Env: env}, "")
+		if failed != nil || res.Code == 0 {
+			return nil
+		}
+	}
+	return err
+}
+
+// hasCRLF reports whether a script's first line would name an interpreter with a
+// carriage return at its end. After an option, that may do no harm.
+func hasCRLF(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 256)) // too little is no match
+	line, _, _ := strings.Cut(string(start), "\n")
+	return strings.HasPrefix(line, "#!") && strings.HasSuffix(line, "\r") && !strings.Contains(line, " -")
+}
+
 func find(name, dir string, env environ.Env) (string, error) {
 	local := config.Path(dir, name)
 	if filepath.Base(name) == name {
@@ -56,6 +98,8 @@ func find(name, dir string, env environ.Env) (string, error) {
 	}
 	path, err := exec.LookPath(local)
 	switch {
+	case err == nil && runtime.GOOS != "windows" && hasCRLF(path):
+		return "", call.Errorf(call.Fatal, "the script %s cannot start, since its lines end in CRLF; save it with LF", local)
 	case err == nil:
 		return path, nil
 	case errors.Is(err, fs.ErrPermission):

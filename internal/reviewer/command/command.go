@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/proc"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/textfile"
@@ -41,6 +43,13 @@ func New(suiteDir string, cfg *config.Reviewer, env environ.Env) (reviewer.Revie
 	}
 	env = append(slices.Clip(env), "REVIEWTEST_SUITE="+suite)
 	program, err := proc.Resolve(expand(cfg.Command, "REVIEWTEST_SUITE", suite), suite, env.With(cfg.Env))
+	if err == nil {
+		dir := suite
+		if cfg.Workspace {
+			dir = ""
+		}
+		err = proc.CheckLine(program.Shell, dir, env.With(cfg.Env))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("command: %w", err)
 	}
@@ -105,11 +114,28 @@ func (c *command) run(ctx context.Context, change review.Change, dir, output str
 		return reviewer.Answer{}, err
 	}
 	text := decode(data)
-	if res.Code != 0 && res.Stderr != "" && strings.TrimSpace(text) == "" {
-		// Many tools exit 1 both when they find something and when they crash.
-		return reviewer.Answer{}, res.Check(nil)
+	if res.Stderr != "" && strings.TrimSpace(text) == "" {
+		return c.onlyStderr(res)
 	}
 	return reviewer.Answer{Text: text}, nil
+}
+
+var pipe = regexp.MustCompile(`[^|]\|[^|]`)
+
+// onlyStderr decides on a program that ended with an allowed code, and wrote to
+// stderr but gave no answer.
+func (c *command) onlyStderr(res proc.Result) (reviewer.Answer, error) {
+	_, unreadable := format.Read("", c.cfg.Format)
+	switch piped := pipe.MatchString(c.program.Shell); {
+	case res.Code != 0: // Many tools exit 1 both when they find something and when they crash.
+		return reviewer.Answer{}, res.Check(nil)
+	case piped && unreadable != nil:
+		return reviewer.Answer{}, fmt.Errorf("the pipeline gave no answer, so a program before its last may have failed;\nstderr: %s", res.Stderr)
+	case piped || unreadable != nil:
+		last := res.Stderr[strings.LastIndexByte(res.Stderr, '\n')+1:]
+		return reviewer.Answer{Notes: []string{"the program printed no answer, and on stderr: " + last}}, nil
+	}
+	return reviewer.Answer{}, nil
 }
 
 func (c *command) Close() error { return nil }

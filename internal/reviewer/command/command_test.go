@@ -112,7 +112,8 @@ func TestErrors(t *testing.T) {
 		{config.Reviewer{Command: shell("echo '[]'; exit 2")}, call.Failed, "exit status 2"},
 		{config.Reviewer{Command: shell("echo Traceback >&2; exit 1"), OKExitCodes: []int{0, 1}}, call.Failed, "Traceback"},
 		{config.Reviewer{Command: shell(`mkfifo "$REVIEWTEST_OUTPUT"`)}, call.Failed, "other than a file"},
-		{config.Reviewer{Command: shell("no-such-program")}, call.Fatal, "install it"},
+		{config.Reviewer{Command: shell("cat | no-such-program")}, call.Fatal, "install it"},
+		{config.Reviewer{Command: shell("(echo refused >&2; exit 7) | cat")}, call.Failed, "refused"},
 		{config.Reviewer{Command: shell("./sh"), Workspace: true}, call.Fatal, "${REVIEWTEST_SUITE}"},
 	} {
 		_, err := ask(t.Context(), t, tc.cfg)
@@ -120,8 +121,48 @@ func TestErrors(t *testing.T) {
 			t.Errorf("%v: error = %v, want %q", tc.cfg.Command, err, tc.want)
 		}
 	}
-	if _, err := command.New(t.TempDir(), &config.Reviewer{Command: list("./absent")}, nil); err == nil {
-		t.Error("New accepts a missing program")
+}
+
+func TestAProgramThatCannotStartIsFoundBeforeAnyCall(t *testing.T) {
+	suite := t.TempDir()
+	if err := os.WriteFile(filepath.Join(suite, "dos.sh"), []byte("#!/usr/bin/env sh\r\necho []\r\n"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, tc := range []struct {
+		command config.Command
+		want    string
+	}{
+		{list("./absent"), "no program at"},
+		{shell("./absent --strict"), "no program at"},
+		{shell("no-such-program | cat"), "not on PATH"},
+		{shell("dos.sh"), "write ./dos.sh"},
+		{shell("./dos.sh"), "CRLF"},
+		{shell("cd bot && ./review"), ""},
+		{shell("MODE=x review"), ""},
+		{shell("no-such-program || cat"), ""},
+		{shell("review () { cat\n}\nreview"), ""},
+	} {
+		_, err := command.New(suite, &config.Reviewer{Command: tc.command}, nil)
+		if (err == nil) != (tc.want == "") || err != nil && !strings.Contains(err.Error(), tc.want) {
+			t.Errorf("%v: error = %v, want %q", tc.command, err, tc.want)
+		}
+	}
+}
+
+func TestStderrIsShownWhereSilenceIsInDoubt(t *testing.T) {
+	const line = "echo starting >&2; echo refused >&2"
+	for _, tc := range []struct {
+		cfg   config.Reviewer
+		shown bool
+	}{
+		{config.Reviewer{Command: shell(line)}, true},
+		{config.Reviewer{Command: shell(line + " | cat"), Format: "rdjsonl"}, true},
+		{config.Reviewer{Command: shell(line), Format: "rdjsonl"}, false},
+	} {
+		got, err := ask(t.Context(), t, tc.cfg)
+		if err != nil || strings.HasSuffix(strings.Join(got.Notes, ""), "stderr: refused") != tc.shown {
+			t.Errorf("%+v: got %+v, %v", tc.cfg, got, err)
+		}
 	}
 }
 
