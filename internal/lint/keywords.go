@@ -29,6 +29,8 @@ func (in *inspection) checkKeywords() {
 		for k, keyword := range e.Keywords {
 			path, folded := yamlfile.Path{"must_flag", i, "keywords", k}, match.Fold(keyword)
 			switch {
+			case len(e.Keywords) == 1 && strings.Contains(keyword, ", ") && !in.doc.Quoted(path):
+				in.warn(path, "this is one keyword, commas and all; for several, write [%s]", keyword)
 			case len(folded) < 3 && isLetters(folded) || strings.Contains(match.Fold(checklist), folded):
 				in.warn(path, "the keyword %q is so loose that a generic checklist comment would meet it; name the defect, or use a description", keyword)
 			case strings.Contains(code, folded):

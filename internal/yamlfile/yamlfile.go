@@ -217,6 +217,12 @@ func (d *Doc) Has(path ...any) bool {
 	return found && !absent(n)
 }
 
+// Quoted reports whether the value at path stands in quotes.
+func (d *Doc) Quoted(path Path) bool {
+	n, found := d.find(path)
+	return found && resolve(n).Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
+}
+
 // Sound reports whether all that is at path was decoded, so that a check on its
 // meaning would not merely repeat a problem.
 func (d *Doc) Sound(path Path) bool {
