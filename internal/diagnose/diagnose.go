@@ -5,6 +5,7 @@ package diagnose
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
@@ -48,6 +49,8 @@ type Estimate struct {
 	// or the judge.
 	Calls     int `json:"estimated_calls"`
 	MostCalls int `json:"most_calls"`
+	// Proviso, if any, says when MostCalls holds.
+	Proviso string `json:"-"`
 	// Cost is that of Calls in dollars, or nil if no price is known.
 	Cost *float64 `json:"estimated_cost"`
 }
@@ -66,7 +69,7 @@ func (e Estimate) String() string {
 		line += " (" + report.Dollars(*e.Cost) + ")"
 	}
 	if e.MostCalls > e.Calls {
-		line += fmt.Sprintf(", and %d at the very most", e.MostCalls)
+		line += strings.TrimSpace(fmt.Sprintf(", and %d at the very most %s", e.MostCalls, e.Proviso))
 	}
 	return line + "."
 }

@@ -26,8 +26,6 @@ type plan struct {
 	// cases holds the chosen fixtures, and lost those of them that regressed.
 	cases []*assess.Case
 	lost  []*loss
-	// regressed is the number of lost fixtures before they were sampled.
-	regressed int
 	// series keeps the answers that were cached for an earlier regression out of
 	// this one's search, since the model may have changed in between.
 	series string
@@ -83,6 +81,9 @@ func (p *plan) split(ctx context.Context) (err error) {
 func (p *plan) Estimate() diagnose.Estimate {
 	count, fixtures := len(p.edits.Hunks()), p.Chosen
 	e := diagnose.Estimate{What: plain.Count(count, "edit") + " since " + p.old.Name}
+	if count > 1 {
+		e.Proviso = "if there is one cause"
+	}
 	if p.lost != nil {
 		fixtures = p.lostFixtures()
 		e.Calls, e.MostCalls = search.Calls(count, len(fixtures))
@@ -108,11 +109,24 @@ func (p *plan) Run(ctx context.Context) diagnose.Result {
 	if err := p.explain(ctx); err != nil {
 		r.Verdict, r.Headlines = Inconclusive, []string{"No edit is named, since blame had to stop: " + p.Secrets.Text(err.Error())}
 	}
-	if p.lost != nil && p.edits != nil {
+	if p.edits != nil && (p.lost != nil || p.against != "") {
 		r.Notes = append(r.Notes, p.edits.Untried...)
 	}
 	p.Finish(&r.Summary)
+	if r.Verdict == NoRegression && r.Calls.Made == 0 {
+		r.Notes = append(r.Notes, "every answer was replayed, so a change upstream would not show; --fresh asks again")
+	}
 	return r
+}
+
+// withoutOldModel is for an old reviewer that gives no answers, for a reason. If its
+// model was another, and so perhaps retired, it splits what else changed.
+func (p *plan) withoutOldModel(why string) (err error) {
+	if !p.old.KeepModel(&p.Today.Settings, why) {
+		return fmt.Errorf("the reviewer of %s no longer runs: %s", p.old.Name, why)
+	}
+	p.edits, err = edits.Split(p.Lab, p.old)
+	return err
 }
 
 func (p *plan) explain(ctx context.Context) error {
@@ -124,12 +138,6 @@ func (p *plan) explain(ctx context.Context) error {
 		if err := p.split(ctx); err != nil {
 			return err
 		}
-	}
-	for _, l := range p.lost {
-		r.Fixtures = append(r.Fixtures, l.Fixture.Name)
-	}
-	if p.regressed > len(p.lost) {
-		r.Notes = append(r.Notes, fmt.Sprintf("%d fixtures regressed, of which %d were tried", p.regressed, len(p.lost)))
 	}
 	hunks := p.edits.Hunks()
 	if len(hunks) == 0 && len(p.edits.Untried) > 0 {
@@ -144,7 +152,10 @@ func (p *plan) explain(ctx context.Context) error {
 	}
 	found, err := search.Run(problem)
 	if errors.Is(err, search.ErrUnresolved) {
-		return fmt.Errorf("the reviewer of %s no longer runs: %s", p.old.Name, t.why)
+		if err := p.withoutOldModel(t.why); err != nil {
+			return err
+		}
+		return p.explain(ctx)
 	}
 	if err != nil {
 		return err

@@ -122,8 +122,9 @@ var noiseSubjects = map[gate.NoiseKind]string{
 
 var scopeBonus = map[gate.Scope]float64{gate.ScopeCategory: 0.3, gate.ScopeTag: 0.25, gate.ScopeSuite: 0.2}
 
-// measure picks, of the regressions that some fixtures show, the one that best
-// tells what the variant with does to them.
+// measure picks, of the regressions that most of some fixtures show, the one that
+// best tells what the variant with does to them. One that fewer show would be picked
+// for its luck, and understate the harm.
 func (t *trials) measure(fixtures []int, with, without search.Variant) (best measurement) {
 	var shifts []*report.Shift
 	tallies, members := map[*report.Shift]*[3]stats.Tally{}, map[*report.Shift][]int{}
@@ -140,8 +141,11 @@ func (t *trials) measure(fixtures []int, with, without search.Variant) (best mea
 			}
 		}
 	}
-	top := 0.0
-	for i, shift := range shifts {
+	top, most := 0.0, 0
+	for _, shown := range members {
+		most = max(most, len(shown))
+	}
+	for i, shift := range slices.DeleteFunc(shifts, func(s *report.Shift) bool { return len(members[s]) < most }) {
 		sums := tallies[shift]
 		m := measurement{shift.Name, shift.Metric, sums[0].Share(), sums[1].Share(), sums[2].Share()}
 		// Among like falls, a group says more than a fixture, and invalid answers

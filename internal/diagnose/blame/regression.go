@@ -3,6 +3,7 @@ package blame
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,7 +68,13 @@ func (p *plan) useStoredRun(ctx context.Context) {
 
 func (p *plan) adopt(regressions []report.Shift, cases []*assess.Case) {
 	if lost := losses(regressions, cases); len(lost) > 0 {
-		p.regressed, p.lost = len(lost), lost[:min(len(lost), maxLosses)]
+		p.lost = lost[:min(len(lost), maxLosses)]
+		for _, l := range p.lost {
+			p.result.Fixtures = append(p.result.Fixtures, l.Fixture.Name)
+		}
+		if len(lost) > maxLosses {
+			p.result.Notes = append(p.result.Notes, fmt.Sprintf("%d fixtures regressed, of which %d were tried", len(lost), maxLosses))
+		}
 		for _, shift := range report.Headlined(regressions) {
 			if slices.ContainsFunc(p.lost, func(l *loss) bool { return slices.Contains(shift.Fixtures, l.Fixture.Name) }) {
 				p.result.regressions = append(p.result.regressions, shift.Summary)
@@ -90,7 +97,7 @@ func (p *plan) findLosses(ctx context.Context) error {
 	if p.against != "" {
 		suspects, err := p.imperfect(ctx)
 		if err == nil {
-			err = p.Measure(ctx, p.edits.Revert(p.edits.All()), suspects)
+			err = p.measureOld(ctx, suspects)
 		}
 		if err == nil && len(suspects) > 0 {
 			err = p.gate(ctx, suspects)
@@ -99,9 +106,25 @@ func (p *plan) findLosses(ctx context.Context) error {
 			return err
 		}
 	}
+	if p.against != "" && len(p.edits.Untried) > 0 {
+		p.result.Headlines = []string{"No regression shows since " + p.old.Name + ", but not all that changed could be tried."}
+		return nil
+	}
 	p.result.Verdict = NoRegression
 	p.result.Headlines = []string{"There is no regression since " + p.old.Name + ", so nothing to blame."}
 	return nil
+}
+
+// measureOld has the old reviewer's trials stand in for the baseline's.
+func (p *plan) measureOld(ctx context.Context, cases []*assess.Case) error {
+	err := p.Measure(ctx, p.edits.Revert(p.edits.All()), cases)
+	if !lab.IsBroken(err) {
+		return err
+	}
+	if err := p.withoutOldModel(err.Error()); err != nil {
+		return err
+	}
+	return p.measureOld(ctx, cases)
 }
 
 func (p *plan) gate(ctx context.Context, cases []*assess.Case) error {

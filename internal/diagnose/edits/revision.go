@@ -28,8 +28,9 @@ type revision struct {
 	name string
 	// suite is the folder's path in the repository.
 	suite string
-	// blobs gives the id of each regular file, by its path in the repository.
-	blobs map[string]string
+	// blobs, links and modules give the id of each regular file, symbolic link and
+	// submodule, by its path in the repository.
+	blobs, links, modules map[string]string
 }
 
 // FromRevision rebuilds the reviewer as it was in a commit. Files that git ignores
@@ -47,7 +48,7 @@ func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
 		if file == "" {
 			continue
 		}
-		data, ok := blob(ctx, rev.Repo, rev.blobs[rev.path(lab.FileName(l.Dir, file))])
+		data, ok := blob(ctx, rev.Repo, rev.find(ctx, lab.FileName(l.Dir, file)))
 		if !ok {
 			return nil, fmt.Errorf("%s is not a file in %s; name a revision that has the prompt", file, name)
 		}
@@ -61,8 +62,11 @@ func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
 	known := strings.Split(unignored, "\x00")
 	slices.Sort(known)
 	names := slices.Concat(slices.Collect(maps.Keys(l.Snapshot.Files)), watchedToday(l.Dir, old.Settings), rev.deleted(l.Dir, &old.Settings))
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		id, existed := rev.blobs[rev.path(file)]
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	old.untried = rev.movedModules(ctx, names)
+	for _, file := range names {
+		id := rev.find(ctx, file)
+		existed := id != ""
 		info, _ := os.Lstat(config.Path(l.Dir, file))
 		if _, tracked := slices.BinarySearch(known, rev.path(file)); !existed && tracked && info != nil && info.Mode().IsRegular() {
 			old.files[file] = mirror.File{Absent: true}
@@ -85,18 +89,26 @@ func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, erro
 		return nil, err
 	}
 	commit, err := repo.Commit(ctx, name)
-	if err != nil {
+	if errors.Is(err, git.ErrUnknown) && repo.Shallow() {
+		return nil, fmt.Errorf("%w, which is a shallow clone; get its history with git fetch --unshallow", err)
+	} else if err != nil {
 		return nil, err
 	}
 	prefix, err := repo.Prefix(l.Dir)
 	if err != nil {
 		return nil, err
 	}
-	rev := &revision{Repo: repo, name: name, suite: path.Clean(prefix), blobs: map[string]string{}}
+	rev := &revision{Repo: repo, name: name, suite: path.Clean(prefix), blobs: map[string]string{}, links: map[string]string{}, modules: map[string]string{}}
 	list, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--full-tree", commit.Hash)
 	for entry := range strings.SplitSeq(list, "\x00") {
 		about, file, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && strings.HasPrefix(fields[0], "100") {
+		switch fields := strings.Fields(about); {
+		case len(fields) != 3:
+		case fields[0] == "120000":
+			rev.links[file] = fields[2]
+		case fields[0] == "160000":
+			rev.modules[file] = fields[2]
+		default:
 			rev.blobs[file] = fields[2]
 		}
 	}
@@ -105,9 +117,42 @@ func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, erro
 
 func (r *revision) path(name string) string { return path.Join(r.suite, name) }
 
+// find returns the id of a file of the suite, or "". It follows the revision's links.
+func (r *revision) find(ctx context.Context, name string) string {
+	const maxLinks = 40
+	at, rest := "", r.path(name)
+	for hops := 0; rest != "" && hops < maxLinks; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		if at = path.Join(at, part); r.links[at] == "" {
+			continue
+		}
+		target, ok := blob(ctx, r.Repo, r.links[at])
+		if !ok || path.IsAbs(target) {
+			return ""
+		}
+		at, rest, hops = "", path.Join(path.Dir(at), target, rest), hops+1
+	}
+	return r.blobs[at]
+}
+
+// movedModules has a sentence for each submodule that holds one of the named files,
+// and has changed.
+func (r *revision) movedModules(ctx context.Context, names []string) (untried []string) {
+	for _, module := range slices.Sorted(maps.Keys(r.modules)) {
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(r.path(name), module+"/") }) {
+			continue
+		}
+		if _, err := r.Output(ctx, "-C", module, "-c", "diff.autoRefreshIndex=false", "diff", "--quiet", "--no-ext-diff", r.modules[module], "--"); err != nil {
+			untried = append(untried, fmt.Sprintf("the submodule %s changed since %s, which --against cannot try; record a baseline with its old commit checked out, and leave out --against", module, r.name))
+		}
+	}
+	return untried
+}
+
 // readSettings leaves settings as they are if the revision has no configuration.
 func (r *revision) readSettings(ctx context.Context, l *lab.Lab, settings *config.Reviewer) error {
-	text, ok := blob(ctx, r.Repo, r.blobs[r.path(config.FileName)])
+	text, ok := blob(ctx, r.Repo, r.find(ctx, config.FileName))
 	if !ok {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/redact"
 	"github.com/reviewtest/reviewtest/internal/snapshot"
 	"github.com/reviewtest/reviewtest/internal/yamlfile"
@@ -19,6 +20,18 @@ import (
 // endpointKeys are reverted together if the API changed, so that no key is ever
 // sent to a host that it was not meant for.
 var endpointKeys = []string{"model", "base_url", "api_key_env"}
+
+// KeepModel gives the old reviewer today's model in place of one that does not
+// answer, so that the other edits can be tried. It reports whether the two differed.
+func (o *Old) KeepModel(today *config.Reviewer, why string) bool {
+	was := o.Settings.Model
+	if was.Model == "" || today.Model.Model == "" || was.Model == today.Model.Model && was.BaseURL == today.BaseURL {
+		return false
+	}
+	copyKeys(&o.Settings, today, endpointKeys)
+	o.untried = append(o.untried, fmt.Sprintf("the model changed, but that of %s no longer answers, so the other edits were tried on today's (%s)", o.Name, plain.Clip(why, 200)))
+	return true
+}
 
 func (s *Set) addSettings(l *lab.Lab, old *Old) {
 	doc := yamlfile.Read(filepath.Join(l.Dir, config.FileName), &config.Config{})
