@@ -2,8 +2,10 @@ package format
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/format/comment"
 	"github.com/reviewtest/reviewtest/internal/format/field"
@@ -63,18 +65,8 @@ func readCodeRabbit(events []*tree.Value, _ int) (Review, error) {
 func codeRabbitFinding(v *tree.Value) review.Finding {
 	f := review.Finding{File: v.Str("fileName"), Severity: field.Severity(v.Str("severity"))}
 	f.LineStart, f.LineEnd = nativeLines(v)
-	text := v.Str("codegenInstructions")
-	// Boilerplate comes first, then "In @db.py around lines 12 - 14, " and the remark.
-	if i := max(strings.Index(text, "In @"), strings.Index(text, "In `@")); i >= 0 {
-		text = text[i:]
-	}
-	if opening, remark, ok := strings.Cut(text, ", "); ok && strings.HasPrefix(opening, "In ") {
-		if i := strings.LastIndex(opening, " line"); i >= 0 {
-			start, end := field.Lines(opening[i:])
-			field.Place{Start: start, End: end}.Fill(&f)
-			text = remark
-		}
-	}
+	text, at := codeRabbitRemark(v.Str("codegenInstructions"))
+	at.Fill(&f)
 	if text == "" {
 		said, _ := comment.Inline(field.Head(v.Str("comment"), MaxProse))
 		text = cmp.Or(said.Message, v.Str("comment"))
@@ -82,6 +74,24 @@ func codeRabbitFinding(v *tree.Value) review.Finding {
 	f.Message = field.Join("\n", v.Str("title"), text)
 	return f
 }
+
+// codeRabbitRemark cuts the boilerplate from around a remark, which follows
+// "In @db.py around lines 12 - 14, " or "Review comment at @db.py at line 12:".
+func codeRabbitRemark(text string) (remark string, at field.Place) {
+	text, _, _ = strings.Cut(text, "\n\nAfter applying the fix, consider")
+	if m := codeRabbitOpening().FindStringSubmatchIndex(text); m != nil {
+		at.Start, at.End = field.Lines(strings.Join(strings.Fields(text[m[2]:m[3]]), " "))
+		return text[m[1]:], at
+	}
+	if i := max(strings.Index(text, "In @"), strings.Index(text, "In `@"), strings.Index(text, "Review comment at @")); i >= 0 {
+		text = text[i:]
+	}
+	return text, at
+}
+
+var codeRabbitOpening = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:^In |In \x60?@|^Review comment at\s@)[^,]{1,400}?(?:\slines?\s|:)(\d+(?:\s?(?:-|to)\s?\d+)?)(?:[,:]\s|\n)`)
+})
 
 func isCodeRabbitText(text string) bool {
 	return strings.Contains(text, "=====\nFile: ") && strings.Contains(text, "\nComment:") ||

@@ -44,7 +44,7 @@ func (c *conversation) general(body string) {
 	if strings.Contains(body, `"findings"`) {
 		if values, _, err := extract(body, false); err == nil && values != nil {
 			if r, err := readNative(values, 0); err == nil {
-				c.posts = append(c.posts, comment.Post{Findings: r.Findings, Done: true})
+				c.posts = append(c.posts, comment.Post{Findings: r.Findings, Repeats: true, Done: true})
 				return
 			}
 		}
@@ -64,7 +64,7 @@ func (c *conversation) review() (Review, error) {
 			failed = post.Failure
 		}
 		for i, f := range post.Findings {
-			if !post.Known && repeats(f) {
+			if post.Repeats && repeats(f) {
 				continue
 			}
 			if hash, ok := post.Anchors[i]; ok {

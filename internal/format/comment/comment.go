@@ -25,7 +25,7 @@ func Inline(body string) (f review.Finding, ok bool) {
 		head, _, _ := strings.Cut(body, "<!-- DESCRIPTION START -->")
 		body = head + description
 	}
-	f = describe(prose.Strip(body, func(string) bool { return false }))
+	f = describe(visible(qodoInline(body)))
 	if f.Message == "" {
 		f = describe(prose.Strip(body, func(string) bool { return true }))
 	}
@@ -34,8 +34,17 @@ func Inline(body string) (f review.Finding, ok bool) {
 	}
 	f.File, f.LineStart, f.LineEnd = "", 0, 0
 	isPraise := strings.HasPrefix(strings.ToLower(field.Head(f.Message, 10)), "praise:")
-	return f, f.Message != "" && !isPraise && (f.Severity != 0 || len(f.Message) > 60 || !prose.Approves(f.Message))
+	return f, f.Message != "" && !isPraise && (f.Severity != 0 || !onlyApproves(f.Message))
 }
+
+// onlyApproves asks more of a long comment, where an approval may well stand
+// beside a complaint in neutral words.
+func onlyApproves(message string) bool {
+	return prose.Approves(message) && (len(message) <= 60 || prose.IsAllKind(message))
+}
+
+// visible returns what a reader sees of a comment without opening anything.
+func visible(body string) string { return prose.Strip(body, func(string) bool { return false }) }
 
 func describe(text string) review.Finding {
 	var kept []string
@@ -74,9 +83,10 @@ type Post struct {
 	// Anchors holds, by index into Findings, the hex SHA-256 of the path of each
 	// finding that names its file in no other way.
 	Anchors map[int]string
-	// Known is true if the post has the layout of a known bot, whose findings
-	// do not repeat its inline comments.
+	// Known is true if the post has the layout of a known bot.
 	Known bool
+	// Repeats is true if its findings may also stand in inline comments.
+	Repeats bool
 	// Done is true if the post shows that a review was made.
 	Done bool
 	// Failure is the bot's word that it made no review.
@@ -92,12 +102,12 @@ func General(body string) Post {
 		return Post{}
 	}
 	r := prose.Read(body)
-	p := Post{Findings: r.Findings, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
-	text := prose.Plain(prose.Strip(body, func(string) bool { return false }))
-	switch {
-	case r.Verdict == prose.Errored || r.Verdict == prose.Down || r.Verdict == prose.Refused:
-		p.Failure = text
-	case r.Verdict == prose.Unclear && !isChatter(text):
+	text := prose.Plain(visible(body))
+	if r.Verdict == prose.Errored || r.Verdict == prose.Down || r.Verdict == prose.Refused || isNotice(text) {
+		return Post{Failure: text}
+	}
+	p := Post{Findings: r.Findings, Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
+	if r.Verdict == prose.Unclear && !isChatter(text) {
 		p.Findings = []review.Finding{prose.Describe(text)}
 	}
 	p.Findings = slices.DeleteFunc(p.Findings, func(f review.Finding) bool { return f.Message == "" || f.File == "" && isTally(f.Message) })
@@ -106,7 +116,7 @@ func General(body string) Post {
 
 // Known reads a post that has the layout of a known bot.
 func Known(body string) (Post, bool) {
-	for _, read := range []func(string) (Post, bool){prAgent, reviewdogOverflow, codeRabbit, copilot, greptile, gemini, bugbot, codexCloud} {
+	for _, read := range []func(string) (Post, bool){prAgent, reviewdogOverflow, codeRabbit, copilot, greptile, gemini, bugbot, codexCloud, qodo} {
 		if p, ok := read(body); ok {
 			p.Known, p.Done = true, p.Done || len(p.Findings) > 0
 			return p, true

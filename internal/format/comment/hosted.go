@@ -11,10 +11,14 @@ import (
 // findings that they could not or would not attach to a line.
 
 func copilot(body string) (Post, bool) {
-	if strings.HasPrefix(body, "Copilot ") && containsAny(body, "encountered an error", "wasn't able to review", "unable to review") {
-		return Post{Failure: body}, true
+	// Paths have zero-width spaces, at which they may wrap.
+	body = strings.ReplaceAll(body, "\u200b", "")
+	for line := range strings.Lines(field.Head(body, 200)) {
+		if after, ok := strings.CutPrefix(line, "Copilot "); ok && containsAny(field.Head(after, 30), "encountered an error", "wasn't able to review", "unable to review") {
+			return Post{Failure: strings.TrimSpace(line)}, true
+		}
 	}
-	marks := []string{"Comments suppressed due to low confidence", "Suppressed comments (", "Previously missed"}
+	marks := []string{"Comments suppressed due to low confidence", "Suppressed comments (", "Previously missed", "previously missed"}
 	// Other bots use this heading too, and go on to their findings.
 	lower := strings.ToLower(body)
 	_, overview, isOverview := strings.Cut(lower, "## pull request overview")
@@ -22,11 +26,22 @@ func copilot(body string) (Post, bool) {
 	if !isOverview && !containsAny(body, "<!-- ccr-overview", "Copilot reviewed ") && !containsAny(body, marks[:2]...) {
 		return Post{}, false
 	}
-	inSection := false
+	body, _, _ = strings.Cut(body, "- **Files reviewed:**")
+	inSection, title := false, ""
 	findings := entries(body, func(line string) (field.Place, string, bool) {
-		inSection = inSection || containsAny(line, marks...)
+		opensSection := containsAny(line, marks...)
+		inSection = inSection || opensSection
+		// A finding in a block of its own has its badge and title in the summary.
+		if summary, ok := between(line, "<summary>", "</summary>"); ok && inSection && !opensSection {
+			title = summary
+		}
 		p := field.SplitPlace(strings.Trim(line, "*`"))
-		return p, "", inSection && p.Start > 0 && strings.ContainsAny(line[:1], "*`")
+		if !inSection || p.Start == 0 || !strings.ContainsAny(line[:1], "*`") || strings.HasPrefix(line, "* ") {
+			return p, "", false
+		}
+		opening := title
+		title = ""
+		return p, opening, true
 	})
 	for i := range findings {
 		findings[i].Message = strings.TrimPrefix(strings.TrimPrefix(findings[i].Message, "* "), "- ")
@@ -35,21 +50,32 @@ func copilot(body string) (Post, bool) {
 }
 
 func greptile(body string) (Post, bool) {
+	if strings.Contains(body, "<!-- greptile_outside_diff -->") {
+		return Post{Done: true, Findings: entries(body, func(line string) (field.Place, string, bool) {
+			item, isItem := strings.CutPrefix(line, "- ")
+			item, _, _ = strings.Cut(item, " <a href=")
+			_, at, _ := strings.Cut(item, "** `")
+			return field.SplitPlace(strings.TrimSuffix(at, "`")), strings.TrimSuffix(item, " `"+at), isItem && at != ""
+		})}, true
+	}
 	_, unanchored, found := strings.Cut(body, "<!-- greptile_failed_comments -->")
 	if !found && !containsAny(body, "Greptile Summary", "Greptile Overview", "app.greptile.com") {
 		return Post{}, false
 	}
 	findings := entries(unanchored, func(line string) (field.Place, string, bool) {
 		number, rest, _ := strings.Cut(line, ". `")
-		file, lines, _ := strings.Cut(rest, "`, ")
-		start, end := field.Lines(lines)
-		return field.Place{File: file, Start: start, End: end}, "", start > 0 && strings.Trim(number, "0123456789") == ""
+		file, lines, closed := strings.Cut(rest, "`")
+		start, end := field.Lines(strings.TrimPrefix(lines, ", "))
+		return field.Place{File: file, Start: start, End: end}, "", closed && (start > 0 || lines == "") && strings.Trim(number, "0123456789") == ""
 	})
 	return Post{Findings: findings, Done: true}, true
 }
 
 func gemini(body string) (Post, bool) {
-	if !containsAny(body, "gstatic.com/codereviewagent", "-priority.svg)", "I'm Gemini Code Assist") {
+	if strings.Contains(body, "I'm Gemini Code Assist") {
+		return Post{}, true // its summary, which comes before the review and also without one
+	}
+	if !containsAny(body, "gstatic.com/codereviewagent", "-priority.svg)") {
 		return Post{}, false
 	}
 	findings := entries(body, func(line string) (field.Place, string, bool) {
@@ -79,6 +105,13 @@ func bugbot(body string) (Post, bool) {
 func codexCloud(body string) (Post, bool) {
 	if strings.HasPrefix(body, "You have reached your Codex usage limits") {
 		return Post{Failure: "Codex has reached its usage limit"}, true
+	}
+	if strings.Contains(body, "<!-- codex-pull-request-review-summary -->") {
+		// A table gives the state of each kind of review.
+		if containsAny(body, "**Failed**", "**Running**") {
+			return Post{Failure: "Codex's review failed or was still running"}, true
+		}
+		return Post{Done: strings.Contains(body, "**Completed**")}, true
 	}
 	if !containsAny(body, "💡 Codex Review", "Codex Review: Didn't find") {
 		return Post{}, false

@@ -17,7 +17,7 @@ func reviewdogComment(body string) (f review.Finding, ok bool) {
 		return f, false
 	}
 	_, message, _ := strings.Cut(rest, "</sub>")
-	f = prose.Describe(prose.Strip(message, func(string) bool { return false }))
+	f = prose.Describe(visible(message))
 	f.File, f.LineStart, f.LineEnd = "", 0, 0
 	switch {
 	case strings.Contains(head, "🚫"):

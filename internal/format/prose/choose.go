@@ -70,7 +70,8 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 	isPlainItem := func(c candidate) bool { return c.listed && c.level == 0 && c.role == neutralTitle }
 	itemsApproved := approved && whole.outright
 	inCompany := !itemsApproved && slices.ContainsFunc(all, func(c candidate) bool { return isPlainItem(c) && c.standsOut(false) })
-	var main, recap, loose, aside []review.Finding
+	var main, advice, recap, loose, aside []review.Finding
+	found := false // a finding that is more than advice
 	for _, c := range all {
 		f := c.finding
 		switch {
@@ -88,10 +89,15 @@ func choose(remarks []remark, whole tone) (findings []review.Finding, listed boo
 		case c.recap && c.standsOut(approved):
 			recap = append(recap, f)
 		case c.standsOut(approved && (itemsApproved || !c.listed)), inCompany && isPlainItem(c) && !c.kind() && !c.describes():
-			main = append(main, f)
+			if found = found || !c.advises; found && c.advises && f.LineStart == 0 {
+				advice = append(advice, f)
+			} else {
+				main = append(main, f)
+			}
 			listed = listed || c.listed
 		}
 	}
+	main = withAdvice(main, advice)
 	listed = listed || len(recap) > 0
 	main = append(main, elsewhere(recap, main)...)
 	if listed {

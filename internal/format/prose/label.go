@@ -195,6 +195,8 @@ type scope struct {
 	// troubled is true if the title announces problems, and recap if it sums
 	// them up.
 	troubled, recap bool
+	// advises is true if the title announces what to do, as "Recommendations" does.
+	advises bool
 	// listing is true if the title stands over code, as "Revised code" does.
 	listing bool
 }
@@ -236,6 +238,7 @@ func classify(name string) scope {
 		s.role = neutralTitle
 	case allIn(words, v.groups, v.neutral, v.categories, set{"summary": true, "table": true}):
 		s.role, s.troubled, s.recap = groupTitle, hasWord(phrase, v.troubles), strings.Contains(phrase, "summary")
+		s.advises = !s.troubled && hasAny(words, "recommendations", "recommended", "action")
 		for _, word := range words {
 			if word != "suggestion" && word != "note" && word != "error" && !strings.Contains(phrase, "non blocking") {
 				s.shared.Severity = max(s.shared.Severity, field.Severity(word))

@@ -44,11 +44,17 @@ func Read(text string) Result {
 		return Result{Verdict: s.verdict}
 	}
 	text = Strip(text, isContent)
+	if !isScreened {
+		// Markup may stand before the opening.
+		s, isScreened = screened(text)
+	}
 	whole := judge(text)
 	remarks := split(readBlocks(text))
 	findings, listed := choose(remarks, whole)
 	r := Result{Findings: findings, Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
-	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || listed) })
+	// A file that only the banner names, as in "Review of db.py", places nothing.
+	named := listed && (!isScreened || len(findings) > 1 || field.Find(withoutBanner(text)).File != "")
+	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || named) })
 	switch {
 	case isScreened && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
 		return Result{Verdict: s.verdict}
@@ -96,6 +102,11 @@ func IsCutOff(text string) bool {
 func Approves(text string) bool {
 	t := judge(text)
 	return (t.approves || isNod(text)) && !t.complains && !t.hints
+}
+
+// IsAllKind reports whether each sentence of text approves or praises.
+func IsAllKind(text string) bool {
+	return !slices.ContainsFunc(sentences(text), func(sentence string) bool { return len(tokens(sentence)) > 0 && !judge(sentence).kind() })
 }
 
 func isNod(text string) bool {

@@ -28,9 +28,15 @@ var logsError = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^.{0,80}\b(?:error|failed|fatal)(?:[ :\]"]|$)|api.?key.{0,30}(?:not set|missing)`)
 })
 
+// countsNone matches "0 failed", "failed: 0" and `"error": null`.
+var countsNone = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:0|no|without) (?:\w+ )?(?:error|failed)\b|\b(?:error|failed)"?:? (?:0|null|none|false)(?:[ ,;)}]|$)`)
+})
+
 // LogsOutage is IsDown for a line of a log, where a time or a name may come first.
 func LogsOutage(line string) bool {
 	lower := strings.ToLower(field.Head(line, 500))
+	lower = countsNone().ReplaceAllString(lower, "")
 	return IsDown(line) || logsError().MatchString(lower) && namesOutage().MatchString(lower)
 }
 
@@ -71,9 +77,10 @@ var screens = sync.OnceValue(func() []screen {
 		)},
 		{Errored, false, compile(
 			`^\W*(?:[\d:.,/tz+ -]+\W*)?(?:npm |api |http |fatal |unexpected )?(?:error|err!|fatal|panic|exception)(?:[:!\]]| \d{3}| code| while| during| calling|$)`,
+			`^\W*error (?:generating|getting|reviewing|analy[sz]ing|communicating) `,
 			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
 			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
-			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*something went wrong`, `(?:please try again|try again later)\W*$`,
+			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*(?:(?:\w+ ){0,2}review: )?something went wrong`, `(?:please try again|try again later)\W*$`,
 			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
 				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
 			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error`,
@@ -81,6 +88,7 @@ var screens = sync.OnceValue(func() []screen {
 			`^this model's maximum context length`, `^\W*(?:your )?credit balance is too low`, `^the response was filtered`,
 			`^(?:the |please set (?:the |your )?)?\w+_api_key (?:environment variable )?(?:must be set|is (?:not set|required))\W*$`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
+			`^\W*(?:could not|couldn't) (?:generate|get) (?:an? |the )?(?:\w+ )?review`,
 			`^\W*(?:warning\W+)?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
 			`^\W*(?:\w+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
 		)},
@@ -107,7 +115,9 @@ func withoutBanner(text string) string {
 	for range 5 {
 		line, rest, _ := strings.Cut(text, "\n")
 		level, _ := heading(line)
-		isTitle := (level > 0 || servesAsTitle(line)) && strings.Contains(strings.ToLower(line), "review")
+		isLead := strings.HasSuffix(strings.TrimRight(line, "* "), ":") && len(strings.Fields(line)) < 7
+		isAlert := strings.HasPrefix(strings.TrimLeft(line, "> "), "[!") && strings.HasSuffix(line, "]")
+		isTitle := isAlert || (level > 0 || isLead || servesAsTitle(line)) && strings.Contains(strings.ToLower(line), "review")
 		if len(line) > 80 || !isTitle && !strings.HasSuffix(line, "...") && !strings.HasSuffix(line, "…") {
 			break
 		}

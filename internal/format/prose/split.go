@@ -19,6 +19,7 @@ type remark struct {
 	level           int
 	labels          []string // those that it has had, since one that recurs opens the next
 	troubled, recap bool     // see scope
+	advises         bool     // see scope
 	bare            bool     // it is only a place so far
 }
 
@@ -81,7 +82,7 @@ func (s *splitter) start(text string, listed bool) {
 	for _, sc := range s.scopes {
 		r.shared = field.Inherit(sc.shared, r.shared)
 		if sc.role != neutralTitle && (!sc.listing || field.Find(text).Start == 0) {
-			r.role, r.troubled, r.recap = sc.role, sc.troubled, sc.recap
+			r.role, r.troubled, r.recap, r.advises = sc.role, sc.troubled, sc.recap, sc.advises
 		}
 	}
 	switch {

@@ -171,7 +171,7 @@ func (s *stripper) badge(alt string) {
 // markup holds the tags that are taken for HTML. Others stay in the text, as in
 // List<String> or a remark about <script>.
 var markup = sync.OnceValue(func() map[string]bool {
-	return field.Set(`a b blockquote br code details div em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p picture pre source
+	return field.Set(`a b blockquote br code dd details div dl em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p picture pre source
 		span strong sub summary sup table tbody td th thead tr ul`)
 })
 

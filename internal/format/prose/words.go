@@ -20,6 +20,8 @@ type words struct {
 	kinds map[string]string
 	// The first words of a paragraph that goes on with a finding, or signs off.
 	sequels, closers set
+	// fillers are long words that any remark may have.
+	fillers set
 	// breaks sets the marks that start a new thought apart, as colons.
 	breaks *strings.Replacer
 }
@@ -39,7 +41,7 @@ var vocabulary = sync.OnceValue(func() *words {
 			critical high medium moderate low major minor important blocking blockers non severity priority p0 p1 p2 p3 must should
 			fix fixes nice have optional required requested potential possible other additional general specific inline areas
 			correctness style quality maintainability readability reliability design testing tests documentation handling best
-			practices risks considerations action items needs attention
+			practices risks considerations action actions items needs attention
 			changes suggested recommended weaknesses cons drawbacks`),
 		asides: field.Set(`summary overview walkthrough strengths positives positive aspects good well done looks works liked like
 			praise highlights changes changed change files conclusion verdict overall assessment decision context background
@@ -79,6 +81,7 @@ var vocabulary = sync.OnceValue(func() *words {
 
 		sequels: field.Set(`this that it these they use consider instead fix replace change try an if for e to you so because
 			which otherwise since prefer pass add move with suggested recommended here`),
+		fillers: field.Set(`about after before could would there their where while every using without ensure always never function method`),
 		closers: field.Set(`overall otherwise let thanks thank hope once after apart aside everything lgtm please happy`),
 	}
 	v.kinds = map[string]string{
