@@ -13,7 +13,7 @@ import (
 // answer turns what a bot left behind into its answer. runErr is why it did not
 // exit well, if it did not.
 func (j job) answer(result proc.Result, runErr error) (reviewer.Answer, error) {
-	o := outcome{result: result, err: runErr, posted: j.hub.Posted(), activity: j.hub.Activity()}
+	o := outcome{result: result, err: runErr, given: j.given, posted: j.hub.Posted(), activity: j.hub.Activity()}
 	if o.activity.Flooded {
 		return reviewer.Answer{Invalid: "the bot posted more than the stand-in for GitHub accepts"}, nil
 	}

@@ -79,7 +79,7 @@ func (b *bot) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, e
 	}
 	defer hub.Close()
 
-	j := job{hub: hub, workspace: ws, scratch: scratch}
+	j := job{hub: hub, workspace: ws, scratch: scratch, given: given{req.Title, req.Body, req.Diff}}
 	result, err := b.run(ctx, j)
 	return j.answer(result, err)
 }

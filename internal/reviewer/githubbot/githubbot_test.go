@@ -205,13 +205,17 @@ func TestSilenceThatCounts(t *testing.T) {
 		steps []string
 		note  string
 	}{
-		"after reading":     {[]string{read, "err DeprecationWarning"}, ""},
-		"after deleting":    {[]string{"say Working", postLast, "DELETE issues/comments/101"}, ""},
-		"without a request": {nil, "made no request"},
-		"with a summary":    {[]string{read, "write $GITHUB_STEP_SUMMARY"}, "$GITHUB_STEP_SUMMARY"},
-		"unserved":          {[]string{read, "GET deployments"}, "GET /repos/example/app/deployments is not served"},
-		"a second attempt":  {[]string{read, "err Error: 503", "err Retrying in 2s", "err Done"}, ""},
-		"comments lost":     {[]string{outside, outside, "out ::error::422"}, "its line is not part of the diff"},
+		"after reading":       {[]string{read, "err DeprecationWarning"}, ""},
+		"after deleting":      {[]string{"say Working", postLast, "DELETE issues/comments/101"}, ""},
+		"without a request":   {nil, "made no request"},
+		"with a summary":      {[]string{read, "write $GITHUB_STEP_SUMMARY"}, "$GITHUB_STEP_SUMMARY"},
+		"unserved":            {[]string{read, "GET deployments"}, "GET /repos/example/app/deployments is not served"},
+		"a second attempt":    {[]string{read, "err Error: 503", "err Retrying in 2s", "err Done"}, ""},
+		"a fallback":          {[]string{read, "out Error: 429 from the large model, falling back to the small one"}, ""},
+		"a count of failures": {[]string{read, "out Done: 2 reviewed, 0 failed, 500 tokens"}, ""},
+		"no settings file":    {[]string{read, "GET contents/bot.yml", "out Error reading bot.yml: Not Found"}, ""},
+		"no local file":       {[]string{read, "err error: open .env: no such file or directory", "out No issues found."}, ""},
+		"comments lost":       {[]string{outside, outside, "out ::error::422"}, "its line is not part of the diff"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			answer, err := setup{}.bot(t, tt.steps...).Ask(t.Context(), request)
@@ -243,6 +247,8 @@ func TestNoReview(t *testing.T) {
 		"a logged outage":      {[]string{read, "err ERROR:root:request failed: Connection error."}, "logged an error"},
 		"a log with times":     {[]string{read, "err 2026-01-01 10:00:00 - bot - ERROR - request failed: 503"}, "logged an error"},
 		"closing words":        {[]string{read, "out Error reviewing a.py: Request timed out.", "out Posted 0 comments."}, "logged an error"},
+		"an approval after it": {[]string{read, "err Error calling the model: 429", "out No issues found."}, "logged an error"},
+		"success after it":     {[]string{read, "out Error calling the model: 503", "out Finished successfully"}, "logged an error"},
 		"no key":               {[]string{"out OPENAI_API_KEY not set, skipping review"}, "logged an error"},
 		"only a progress note": {[]string{"say Reviewing...", "out Error calling the model: 503"}, "logged an error"},
 		"error command":        {[]string{read, "out ::error::no model"}, "log: ::error::no model"},
@@ -255,6 +261,15 @@ func TestNoReview(t *testing.T) {
 				t.Errorf("error = %v, want %q in it", err, tt.want)
 			}
 		})
+	}
+}
+
+func TestLogThatRepeatsTheChange(t *testing.T) {
+	req := request
+	req.Title, req.Diff = "Fix timeout error in the client", "--- a/db.py\n+++ b/db.py\n@@ -1,2 +1,2 @@\n one\n-two\n+log('error: timeout')\n"
+	answer, err := setup{}.bot(t, read, "out Reviewing "+req.Title, "out +log('error: timeout')").Ask(t.Context(), req)
+	if err != nil || answer.Text != silence {
+		t.Errorf("got %+v, %v; want a clean review", answer, err)
 	}
 }
 

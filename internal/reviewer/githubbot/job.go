@@ -18,6 +18,7 @@ type job struct {
 	workspace *workspace.Workspace
 	// scratch is an empty folder outside the workspace.
 	scratch string
+	given   given
 }
 
 const summaryFile = "summary.md"

@@ -24,6 +24,7 @@ type outcome struct {
 	posted   fakehub.Posted
 	activity fakehub.Activity
 	log      jobLog
+	given    given
 }
 
 // silent reports whether the bot left nothing but word that it was at work.
@@ -38,31 +39,65 @@ func (o outcome) silent() bool {
 }
 
 // closingLines is how many lines may follow a bot's word of an outage, as
-// "Posted 0 comments" and "Done" do.
+// "No issues found" and "Done" do: a bot that has caught one goes on as if the
+// model had found nothing.
 const closingLines = 2
 
 // endsOnOutage reports whether the bot's last words tell of one. Earlier lines
 // may be about an attempt that it went on to repeat.
 func (o outcome) endsOnOutage() bool {
 	stdout := string(o.result.Stdout)
-	return gaveUp(stdout) || gaveUp(o.result.Stderr) && !prose.Approves(lastLine(stdout))
+	approved := prose.Approves(lastLine(stdout)) || prose.Approves(lastLine(o.result.Stderr))
+	return o.gaveUp(stdout, approved) || o.gaveUp(o.result.Stderr, approved)
 }
 
-func gaveUp(output string) bool {
+func (o outcome) gaveUp(output string, approved bool) bool {
 	for range 1 + closingLines {
 		output = strings.TrimSpace(output)
-		line := lastLine(output)
-		switch {
-		case containsAny(strings.ToLower(line), []string{"retrying", "will retry", "succe"}):
-			return false
-		case prose.LogsOutage(line):
-			return true
-		case prose.Approves(line):
+		start := strings.LastIndexByte(output, '\n') + 1
+		line := excerpt(o.given.without(output[start:]))
+		if recovers(line) {
 			return false
 		}
-		output = output[:strings.LastIndexByte(output, '\n')+1]
+		if prose.LogsOutage(line) && !o.isAbsence(line) && (!approved || !isLocal(line)) {
+			return true
+		}
+		output = output[:start]
 	}
 	return false
+}
+
+// isLocal accepts an error about a file or a permission, which a healthy bot may
+// log in every run.
+func isLocal(line string) bool {
+	line = strings.ToLower(line)
+	return containsAny(line, []string{"no such file", "not found", "permission denied", "forbidden", "403"}) && !strings.Contains(line, "model")
+}
+
+// recovers accepts a bot's word that it got past an error.
+func recovers(line string) bool {
+	return containsAny(strings.ToLower(line), []string{"retrying", "will retry", "trying again", "succeeded", "falling back", "using default"})
+}
+
+// isAbsence accepts a line about the stand-in's word that there is no such file,
+// as a bot's settings or the old version of a new file.
+func (o outcome) isAbsence(line string) bool {
+	return o.activity.Served < o.activity.Requests && len(o.activity.Notes) == 0 &&
+		strings.Contains(line, "Not Found") && !strings.Contains(strings.ToLower(line), "model")
+}
+
+// given is what the bot was given to review. Where its log repeats that, the
+// words are not its own.
+type given struct{ title, body, diff string }
+
+func (g given) without(line string) string {
+	if strings.Contains(g.diff, "\n"+line+"\n") || strings.Contains("\n"+g.body+"\n", "\n"+line+"\n") {
+		return ""
+	}
+	if strings.Contains(g.title, " ") {
+		return strings.ReplaceAll(line, g.title, "")
+	}
+	return line
 }
 
 func lastLine(output string) string {
