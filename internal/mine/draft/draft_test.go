@@ -105,7 +105,7 @@ func TestDescriber(t *testing.T) {
 			t.Fatal(err)
 		}
 		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") || strings.Contains(text, "Write one.") ||
-			!strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." {
+			!strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." || len(d.Twin.MustNotFlag[0].Tags) != 1 {
 			t.Errorf("from %q:\n%s", answer, text)
 		}
 	}

@@ -81,7 +81,8 @@ func (m *Describer) Describe(ctx context.Context, d *Draft, fix string) error {
 		Describe(e, description)
 	}
 	if d.Twin != nil {
-		d.Twin.MustNotFlag[0].Description = d.MustFlag[0].Description
+		twin := &d.Twin.MustNotFlag[0]
+		twin.Description, twin.Tags = d.MustFlag[0].Description, d.MustFlag[0].Tags
 	}
 	d.CheckDescription("A model wrote the description. Does it tell of this defect, and of no other?")
 	d.Origin = append(d.Origin, "The descriptions are model-labelled, by "+m.model.Model+".")

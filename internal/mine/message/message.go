@@ -70,6 +70,8 @@ var (
 	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|https?://\S+)`)
 	labels     = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
 	fixVerb    = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
+	bullet     = pattern(`^[-*+](?: +|$)`)
+	template   = pattern("(?s)\n```.*?\n```|<!--.*?-->|\n *[-*] \\[[ xX]\\][^\n]*")
 	sentence   = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
 )
 
@@ -79,25 +81,56 @@ const maxDescription = 320
 // Describe returns what a fix's message says of the defect: the subject without
 // its labels and its "Fix", and the first sentences of the body.
 func Describe(message string) string {
-	var kept []string
-	for line := range strings.Lines(revertNote().ReplaceAllString(message, "")) {
-		// Indented lines are code or logs. A subject may look like a footer.
-		isMerge := strings.HasPrefix(line, "Merge ") && footer().MatchString(line)
-		if len(kept) == 0 && !isMerge || !footer().MatchString(strings.TrimSpace(line)) && !strings.HasPrefix(line, "    ") && line[0] != '\t' {
-			if line = strings.TrimSpace(tickets().ReplaceAllString(line, "")); line != "" {
-				kept = append(kept, strings.TrimLeft(line, "*- "))
-			}
-		}
-	}
+	kept := statements(message)
 	if len(kept) == 0 {
 		return ""
 	}
-	if m := reverted().FindStringSubmatch(kept[0]); m != nil && len(kept) > 1 {
+	if reverted().MatchString(kept[0].text) && len(kept) > 1 {
 		kept = kept[1:] // the subject tells of the change, and the body of its defect
-	} else if subject := fixVerb().ReplaceAllString(labels().ReplaceAllString(kept[0], ""), ""); subject != "" {
-		kept[0] = capital(strings.TrimRight(subject, ".:")) + "."
+	} else {
+		kept[0].terse = true
 	}
-	return Opening(strings.Join(kept, " "), maxDescription)
+	var sentences []string
+	for i, s := range kept {
+		if bare := fixVerb().ReplaceAllString(labels().ReplaceAllString(s.text, ""), ""); s.terse && bare != "" {
+			s.text = capital(strings.TrimRight(bare, ".:")) + "."
+		}
+		// A squash lists its commits, the subject's and "wip" among them.
+		if i == 0 || !s.terse || !Vague(s.text) && !slices.Contains(sentences, s.text) {
+			sentences = append(sentences, s.text)
+		}
+	}
+	return Opening(strings.Join(sentences, " "), maxDescription)
+}
+
+// A statement is a message's subject, a paragraph or an item of a list.
+type statement struct {
+	text string
+	// terse is set if it is written as a subject is.
+	terse bool
+}
+
+// statements leaves out footers, code and what a pull request's template brought.
+func statements(message string) (kept []statement) {
+	open := false
+	for line := range strings.Lines(template().ReplaceAllString(revertNote().ReplaceAllString(message, ""), "")) {
+		// Indented lines are code or logs. A subject may look like a footer.
+		isSubject := len(kept) == 0 && (!strings.HasPrefix(line, "Merge ") || !footer().MatchString(line))
+		if !isSubject && (footer().MatchString(strings.TrimSpace(line)) || strings.HasPrefix(line, "    ") || line[0] == '\t') {
+			continue
+		}
+		line = strings.TrimSpace(tickets().ReplaceAllString(line, ""))
+		item := bullet().FindString(line)
+		switch {
+		case line == item:
+			open = false
+		case open && item == "":
+			kept[len(kept)-1].text += " " + line
+		default:
+			kept, open = append(kept, statement{line[len(item):], item != ""}), len(kept) > 0
+		}
+	}
+	return kept
 }
 
 // capital starts s with a capital, unless its first word is an identifier.
@@ -161,9 +194,3 @@ func Hints(title string) bool {
 		return false
 	})
 }
-
-var markup = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|<details>.*?</details>|!\\[[^\\]]*\\]\\([^)]*\\)|\\*\\*|(?m:^>[^\n]*)")
-
-// Remark returns what a review comment says, without its code blocks, quotations
-// and images.
-func Remark(comment string) string { return Opening(markup().ReplaceAllString(comment, ""), 600) }

@@ -3,7 +3,6 @@ package pull
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -30,13 +29,7 @@ func (c comment) outdated() bool { return c.Line == 0 && c.SubjectType != "file"
 
 // remarks returns the comments that start a thread and find some fault.
 func remarks(comments []comment) []comment {
-	return slices.DeleteFunc(comments, func(c comment) bool {
-		words := message.Words(c.Body)
-		praise := len(words) < 5 && slices.ContainsFunc(words, func(w string) bool {
-			return slices.Contains([]string{"lgtm", "nice", "thanks", "great", "good", "neat", "cool", "done", "+1"}, w)
-		})
-		return c.InReplyTo != 0 || len(words) == 0 || praise
-	})
+	return slices.DeleteFunc(comments, func(c comment) bool { return c.InReplyTo != 0 || message.IsPraise(c.Body) })
 }
 
 // mostReviewed returns the earlier commit that drew at least as many comments as
@@ -78,8 +71,7 @@ func label(d *draft.Draft, files []diff.File, comments []comment, commit string,
 		}
 		e := fixture.Entry{Place: place}
 		draft.Describe(&e, message.Remark(c.Body))
-		first := message.Words(c.Body)[0]
-		if reviewed && c.User == author || strings.HasPrefix(first, "nit") || first == "optional" || first == "minor" || e.Description == "" {
+		if reviewed && c.User == author || message.IsAside(c.Body) || e.Description == "" {
 			d.MayFlag = append(d.MayFlag, e)
 		} else {
 			d.MustFlag = append(d.MustFlag, e)
