@@ -70,9 +70,14 @@ type Attempt func(ctx context.Context) (call.Usage, error)
 // Do tries until there is an answer, or an error that another try would not mend.
 func (r *Runner) Do(ctx context.Context, attempt Attempt) (Receipt, error) {
 	var receipt Receipt
+	var last error
 	for failures := 1; ; failures++ {
 		answered := r.answered.Load()
 		err := r.once(ctx, attempt, &receipt)
+		if last != nil && errors.Is(err, ErrBudget) {
+			return receipt, last // which says what the budget went on; the next call is refused
+		}
+		last = err
 		e, known := errors.AsType[*call.Error](err)
 		if !known || ctx.Err() != nil {
 			return receipt, err

@@ -38,6 +38,17 @@ func TestRetries(t *testing.T) {
 	}
 }
 
+func TestABudgetSpentOnRetriesDoesNotHideTheOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, outage := New(&config.Model{}, 1, NewBudget(Limits{Calls: new(2)})), call.Errorf(call.Transient, "503")
+		for _, want := range []error{outage, ErrBudget} {
+			if _, err := r.Do(t.Context(), func(context.Context) (call.Usage, error) { return call.Usage{}, outage }); !errors.Is(err, want) || r.Made() != 2 {
+				t.Errorf("%d attempts gave %v, want %v", r.Made(), err, want)
+			}
+		}
+	})
+}
+
 func TestATimeOutIsNotRepeated(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		receipt, err := New(&config.Model{}, 1, NewBudget(Limits{})).Do(t.Context(), func(ctx context.Context) (call.Usage, error) {
