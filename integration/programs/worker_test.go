@@ -195,7 +195,7 @@ func TestPythonPool(t *testing.T) {
 
 func TestPythonImportErrors(t *testing.T) {
 	suite := t.TempDir()
-	write(t, suite, "fine.py", "number = 1\n")
+	write(t, suite, "fine.py", "number = 1\ndef two(diff, title): return []\n")
 	write(t, suite, "needs.py", "import no_such_package\n")
 	write(t, suite, "broken.py", "def (\n")
 	write(t, suite, "dies.py", "import os\nos._exit(9)\n")
@@ -205,6 +205,7 @@ func TestPythonImportErrors(t *testing.T) {
 		"fine.py:f":   "leave .py out",
 		"fine:f":      "after the colon",
 		"fine:number": "cannot be called",
+		"fine:two":    "cannot take the diff alone: missing a required argument: 'title'",
 		"needs:f":     "'no_such_package'; install what it needs",
 		"broken:f":    "broken.py, line 1",
 		"dies:f":      "exit status 9",

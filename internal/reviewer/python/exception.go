@@ -118,7 +118,7 @@ func (e *exception) importRemedy(target string) string {
 	case e.is("ModuleNotFoundError"):
 		return "the module must be installed, or be in the suite's folder or its src/; for another folder, set PYTHONPATH under env"
 	case e.Frames == "" && e.is("AttributeError", "TypeError"):
-		return "put the name of a function after the colon"
+		return "put the name of a function after the colon, one whose only argument is the diff"
 	}
 	return "the module must import without error"
 }

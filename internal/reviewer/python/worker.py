@@ -14,6 +14,7 @@ if sys.path[:1] == [""]:  # a file of the suite must not shadow the imports belo
 import enum
 import importlib
 import importlib.machinery
+import inspect
 import io
 import json
 import math
@@ -73,7 +74,19 @@ def load(target: str) -> Callable[[str], object]:
             f"{target} is of type {type(found).__name__}, and cannot be called"
         )
     function: Callable[[str], object] = found
+    check_arguments(target, function)
     return function
+
+
+def check_arguments(target: str, function: Callable[[str], object]) -> None:
+    try:  # a decorator may supply arguments, so it is the wrapper that counts
+        signature = inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):  # it has none to read
+        return
+    try:
+        signature.bind("")
+    except TypeError as error:
+        raise TypeError(f"{target} cannot take the diff alone: {error}") from None
 
 
 class Loop:
