@@ -18,19 +18,23 @@ const (
 	blank
 	heading
 	item
+	// opening and closing lines hold only a tag, such as <rules> or </rules>.
+	opening
+	closing
 	// inner lines start nothing: they are in a fence, or underline a heading.
 	inner
 	// kept lines are front matter, which is no part of the prompt.
 	kept
 )
 
-type syntax struct{ heading, underline, item, fence, placeholder *regexp.Regexp }
+type syntax struct{ heading, underline, item, tag, fence, placeholder *regexp.Regexp }
 
 var markdown = sync.OnceValue(func() syntax {
 	return syntax{
 		heading:     regexp.MustCompile(`^ {0,3}#{1,6}(\s|$)`),
 		underline:   regexp.MustCompile(`^ {0,3}(={3,}|-{3,})\s*$`),
 		item:        regexp.MustCompile(`^ ?([-*+]|\d{1,9}[.)])\s`),
+		tag:         regexp.MustCompile(`^</?[A-Za-z][\w-]*( +[\w-]+="[^"]*")*>$`),
 		fence:       regexp.MustCompile("^\\s*(`{3,}|~{3,})"),
 		placeholder: regexp.MustCompile(`(?i)[{$][{ ]*(\w+[._])?(diff|patch)(_\w+)?\b`),
 	}
@@ -62,25 +66,38 @@ func classify(lines []string) []kind {
 			kinds[i-1], kinds[i] = heading, inner
 		case md.item.MatchString(line):
 			kinds[i] = item
+		case md.tag.MatchString(trimmed) && trimmed[1] == '/':
+			kinds[i] = closing
+		case md.tag.MatchString(trimmed):
+			kinds[i] = opening
 		}
 	}
 	return kinds
 }
 
+func (k kind) isTag() bool { return k == opening || k == closing }
+
 // sections cuts a prompt at its headings. If that gives fewer than two parts, it
-// cuts it into paragraphs and list items, and failing that into lines.
+// cuts it at its tags, then into paragraphs and list items, and at last into lines.
 func sections(lines []string) (found []section) {
 	kinds := classify(lines)
 	byHeading := func(i int) bool { return kinds[i] == heading }
+	byTag := func(i int) bool {
+		before := i - 1
+		for kinds[before] == blank {
+			before--
+		}
+		return kinds[i] == opening || kinds[before] == closing && kinds[i] != blank
+	}
 	byBlock := func(i int) bool {
-		return kinds[i] == heading || kinds[i] == item || kinds[i] == text && (kinds[i-1] == blank && lines[i][0] > ' ' || kinds[i-1] == heading)
+		return kinds[i] == heading || kinds[i] == item || kinds[i] == text && (kinds[i-1] == blank && lines[i][0] > ' ' || kinds[i-1] == heading || kinds[i-1].isTag())
 	}
 	byLine := func(i int) bool { return kinds[i] != blank && kinds[i] != inner }
 	// A title with nothing under it is no instruction, and the diff has to stay.
 	instructs := func(i int) bool {
-		return kinds[i] != blank && kinds[i] != heading && !holdsDiff(lines[i]) && strings.Trim(lines[i], "`~=- \t\r\n") != ""
+		return kinds[i] != blank && kinds[i] != heading && !kinds[i].isTag() && !holdsDiff(lines[i]) && strings.Trim(lines[i], "`~=- \t\r\n") != ""
 	}
-	for _, starts := range []func(int) bool{byHeading, byBlock, byLine} {
+	for _, starts := range []func(int) bool{byHeading, byTag, byBlock, byLine} {
 		found = nil
 		start, worth := slices.IndexFunc(kinds, func(k kind) bool { return k != kept && k != blank }), false
 		for i := start; start >= 0 && i < len(lines); i++ {
@@ -101,8 +118,14 @@ func sections(lines []string) (found []section) {
 
 func holdsDiff(line string) bool { return markdown().placeholder.MatchString(line) }
 
-// without returns a prompt less a section, but for the lines that bring in the diff.
+// without returns a prompt less a section, but for the lines that bring in the diff,
+// and for tags, whose other half may be elsewhere.
 func without(lines []string, s section) string {
-	stays := slices.DeleteFunc(slices.Clone(lines[s.start:s.end]), func(line string) bool { return !holdsDiff(line) })
-	return strings.Join(slices.Concat(lines[:s.start], stays, lines[s.end:]), "")
+	var b strings.Builder
+	for i, k := range classify(lines) {
+		if i < s.start || i >= s.end || k.isTag() || holdsDiff(lines[i]) {
+			b.WriteString(lines[i])
+		}
+	}
+	return b.String()
 }
