@@ -46,6 +46,14 @@ func TestOnlyTheSelectionIsPaidFor(t *testing.T) {
 	p.wantCalls(6)
 }
 
+func TestLastFailedWithBrackets(t *testing.T) {
+	p := newProject(t)
+	p.write("review/reviewtest.yaml", "reviewer: {builtin: patterns}\n")
+	p.fixture("page_[id]", "race", false)
+	p.pytest(1)
+	p.pytest(1, "--lf", "-v").said("page_[id] FAILED")
+}
+
 func TestLongSelection(t *testing.T) {
 	p := newProject(t)
 	p.write("review/reviewtest.yaml", "reviewer: {builtin: patterns}\n")

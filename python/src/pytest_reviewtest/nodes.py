@@ -91,7 +91,9 @@ class Test(pytest.Item):
     """A view of the report. What was not measured is an error, and not a failure."""
 
     def __init__(self, *, fixtures: list[str], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+        # Given as text, an id with "[" or "::" in its name is split as --lf splits it.
+        nodeid = f"{kwargs['parent'].nodeid}::{kwargs['name']}"
+        super().__init__(nodeid=nodeid, **kwargs)
         assert isinstance(self.parent, Suite)
         self.suite = self.parent
         self.fixtures = fixtures
