@@ -51,7 +51,7 @@ func guardedCalls(fix *repair.Fix) map[string]failure {
 		}
 	}
 	for _, f := range fix.Files {
-		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+		for _, e := range f.FirstEdits() {
 			function, inside := f.Enclosing(e)
 			if !inside || e.New.Len() == 0 {
 				continue

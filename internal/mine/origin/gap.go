@@ -33,7 +33,7 @@ func gapsOf(fix *repair.Fix) []gap {
 	}
 	var gaps []gap
 	for n, f := range fix.Files {
-		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+		for _, e := range f.FirstEdits() {
 			function, inside := f.Enclosing(e)
 			if !inside && e.New.Len() > small {
 				continue

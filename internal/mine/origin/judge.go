@@ -39,10 +39,11 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 		return err
 	}
 	topics, onlyAdds := message.Topics(message.Describe(s.fix.Story)), s.fix.OnlyAdds()
+	regression := message.IsRegression(s.fix.Story)
 	scores, total := map[*suspect]float64{}, 0.0
 	for _, k := range suspects {
 		// Squared, or a crowd of faint suspects would outweigh one clear one.
-		scores[k] = math.Pow(k.guilt(onlyAdds)*k.prior(s.fix, now, topics, k == newest), 2)
+		scores[k] = math.Pow(k.guilt(onlyAdds)*k.prior(s.fix, now, topics, regression, k == newest), 2)
 		total += scores[k]
 	}
 	slices.SortStableFunc(suspects, func(a, b *suspect) int { return cmp.Compare(scores[b], scores[a]) })
@@ -111,11 +112,11 @@ func (k *suspect) guilt(onlyAdds bool) float64 {
 }
 
 // prior returns how likely a suspect is in itself.
-func (k *suspect) prior(fix *repair.Fix, now time.Time, topics []string, newest bool) float64 {
+func (k *suspect) prior(fix *repair.Fix, now time.Time, topics []string, regression, newest bool) float64 {
 	// Each later change was a chance to notice, even one on the same day.
 	age := 1 + max(now.Sub(k.Time).Hours()/24, 0) + float64(k.since)/2
 	score := math.Pow(age, -0.35)
-	if message.IsRegression(fix.Story) {
+	if regression {
 		score = math.Pow(age, -0.45) // it worked until lately
 	}
 	if k.Cut {

@@ -64,7 +64,7 @@ func looseEndsOf(fix *repair.Fix) *looseEnds {
 			l.supplied[stem(f.NewPath)] = true
 		}
 		gone, come := map[string]bool{}, map[string]bool{}
-		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+		for _, e := range f.FirstEdits() {
 			f.Old.AddNames(gone, e.Old)
 			for i := e.Old.From; i < e.Old.To; i++ {
 				l.readCorrected(f.Comparison, i, commas(f.New, e.New)-commas(f.Old, e.Old))

@@ -38,7 +38,7 @@ func membersOf(fix *repair.Fix) map[string]member {
 	for n, f := range fix.Files {
 		inFile := map[string]bool{}
 		f.Old.AddNames(inFile, source.Span{To: len(f.Old.Lines)})
-		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+		for _, e := range f.FirstEdits() {
 			function, inside := f.Enclosing(e)
 			had := map[string]bool{}
 			f.Old.AddNames(had, function)

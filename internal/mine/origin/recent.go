@@ -101,7 +101,7 @@ func wantsOf(fix *repair.Fix, own map[string]bool) wants {
 			}
 		})
 		inside := make([]bool, len(f.Old.Lines))
-		for _, e := range f.Edits[:min(len(f.Edits), repair.MaxClues)] {
+		for _, e := range f.FirstEdits() {
 			function, _ := f.Enclosing(e)
 			const reach = 60 // in a longer block, a change is no more telling than one in the file
 			for i := max(function.From, e.Old.From-reach); i < min(function.To, e.Old.To+reach); i++ {

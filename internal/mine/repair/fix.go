@@ -28,6 +28,9 @@ type File struct {
 	*source.Comparison
 }
 
+// FirstEdits returns as many of the file's edits as are worth following.
+func (f File) FirstEdits() []source.Edit { return f.Edits[:min(len(f.Edits), MaxClues)] }
+
 // maxFiles bounds the work on a sweeping commit.
 const maxFiles = 50
 
