@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -18,6 +17,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
 // Resolve returns the command with its program as an absolute path, so that it
@@ -70,13 +70,7 @@ func CheckLine(line, dir string, env environ.Env) error {
 // hasCRLF reports whether a script's first line would name an interpreter with a
 // carriage return at its end. After an option, that may do no harm.
 func hasCRLF(path string) bool {
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 256)) // too little is no match
-	line, _, _ := strings.Cut(string(start), "\n")
+	line, _, _ := strings.Cut(textfile.Head(path, 256), "\n")
 	return strings.HasPrefix(line, "#!") && strings.HasSuffix(line, "\r") && !strings.Contains(line, " -")
 }
 

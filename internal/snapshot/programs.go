@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/redact"
+	"github.com/reviewtest/reviewtest/internal/textfile"
 )
 
 // This file finds what a reviewer's key says that it runs. A command line also
@@ -135,8 +135,9 @@ func local(dir string, r *config.Reviewer, env environ.Env) map[string]string {
 		return env.Get(name)
 	}
 	names := slices.Concat(paths(r), []string{r.Interpreter}, moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
+	written := words(r)
 	for _, folder := range filepath.SplitList(added) {
-		for _, word := range words(r) {
+		for _, word := range written {
 			names = append(names, filepath.Join(folder, word))
 		}
 	}
@@ -156,16 +157,7 @@ func isScript(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	if slices.Contains(scriptTypes, filepath.Ext(path)) {
-		return true
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 2)) // too little is no match
-	return string(start) == "#!"
+	return slices.Contains(scriptTypes, filepath.Ext(path)) || textfile.Head(path, 2) == "#!"
 }
 
 // isBinary does not go by the mode alone, since on some mounts every file is

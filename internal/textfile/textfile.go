@@ -76,6 +76,17 @@ func Read(path string, limit int) (string, error) {
 	return Decode(buf.Bytes()), nil
 }
 
+// Head returns up to n of a file's first bytes, undecoded: as many as can be read.
+func Head(path string, n int64) string {
+	f, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, n))
+	return string(head)
+}
+
 // RealPath returns the absolute path of an existing file or folder, free of links.
 func RealPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
