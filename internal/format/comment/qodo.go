@@ -37,8 +37,12 @@ func qodo(body string) (Post, bool) {
 	}
 	p := Post{Repeats: true}
 	var severity review.Severity
-	var pieces [][]string
-	var severities []review.Severity
+	type piece struct {
+		title    string
+		severity review.Severity
+		lines    []string
+	}
+	var pieces []piece
 	for line := range strings.Lines(body) {
 		line = strings.TrimLeft(line, "> ")
 		if badge, ok := between(line, "img.shields.io/badge/", "-"); ok {
@@ -46,19 +50,19 @@ func qodo(body string) (Post, bool) {
 		}
 		summary, _ := between(line, "<summary>", "</summary>")
 		if number, title, ok := strings.Cut(strings.TrimSpace(summary), ". "); ok && strings.Trim(number, "0123456789") == "" {
-			pieces, severities = append(pieces, []string{title}), append(severities, severity)
+			pieces = append(pieces, piece{title: title, severity: severity})
 		} else if n := len(pieces); n > 0 {
-			pieces[n-1] = append(pieces[n-1], line)
+			pieces[n-1].lines = append(pieces[n-1].lines, line)
 		}
 	}
-	for i, piece := range pieces {
-		title, _, _ := strings.Cut(piece[0], "<code>")
+	for _, piece := range pieces {
+		title, _, _ := strings.Cut(piece.title, "<code>")
 		if containsAny(title, "<s>", "~~") {
 			continue // resolved
 		}
-		rest := strings.Join(piece[1:], "")
+		rest := strings.Join(piece.lines, "")
 		description, _ := between(rest, "<summary>Description</summary>", "</details>")
-		f := review.Finding{Severity: severities[i], Message: plain(title + "\n" + strings.Replace(description, "<pre>", "", 1))}
+		f := review.Finding{Severity: piece.severity, Message: plain(title + "\n" + strings.Replace(description, "<pre>", "", 1))}
 		// The place reads "[db.py[R12-14]](link)".
 		if at, ok := between(rest, "<code>[", "]]("); ok && strings.Contains(at, "[") {
 			open := strings.LastIndexByte(at, '[')
