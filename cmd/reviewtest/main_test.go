@@ -48,29 +48,54 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // jsonq FILE PATH WANT compares the value at a dotted path, such as
 // fixtures.0.name. The step # is a list's length, and needs the path in quotes.
+// A path that leads nowhere fails, negated or not, unless WANT is "absent".
 func jsonq(ts *testscript.TestScript, neg bool, args []string) {
 	if len(args) != 3 {
 		ts.Fatalf("usage: jsonq FILE PATH WANT")
 	}
 	var v any
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &v))
-	for step := range strings.SplitSeq(args[1], ".") {
-		list, _ := v.([]any)
-		object, _ := v.(map[string]any)
-		switch i, err := strconv.Atoi(step); {
-		case step == "#":
-			v = len(list)
-		case err == nil && i < len(list):
-			v = list[i]
-		default:
-			v = object[step]
-		}
-	}
-	got := fmt.Sprint(v)
-	if v == nil {
-		got = "null"
+	got, found := lookUp(v, args[1])
+	if !found && args[2] != "absent" {
+		ts.Fatalf("%s has no %s", args[0], args[1])
 	}
 	if (got == args[2]) == neg {
 		ts.Fatalf("%s is %s", args[1], got)
+	}
+}
+
+func lookUp(v any, path string) (text string, found bool) {
+	for step := range strings.SplitSeq(path, ".") {
+		found = false
+		switch parent := v.(type) {
+		case map[string]any:
+			v, found = parent[step]
+		case []any:
+			i, err := strconv.Atoi(step)
+			if step == "#" {
+				v, found = len(parent), true
+			} else if err == nil && i >= 0 && i < len(parent) {
+				v, found = parent[i], true
+			}
+		}
+		if !found {
+			return "absent", false
+		}
+	}
+	if v == nil {
+		return "null", true
+	}
+	return fmt.Sprint(v), true
+}
+
+func TestLookUpTellsMissingFromNull(t *testing.T) {
+	doc := map[string]any{"none": nil, "list": []any{"a"}}
+	for path, want := range map[string]string{
+		"none": "null", "list.0": "a", "list.#": "1",
+		"gone": "absent", "gone.#": "absent", "none.#": "absent", "list.1": "absent", "list.0.deeper": "absent",
+	} {
+		if got, found := lookUp(doc, path); got != want || found == (want == "absent") {
+			t.Errorf("%s: got %s, %v; want %s", path, got, found, want)
+		}
 	}
 }
