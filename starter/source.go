@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/tools/txtar"
 
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/review"
 )

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reviewtest/reviewtest/internal/category"
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/starter"
 )
 

@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/reviewtest/reviewtest/integration/rig"
-	"github.com/reviewtest/reviewtest/internal/scaffold"
+	"github.com/reviewtest/reviewtest/internal/command/scaffold"
 )
 
 func TestWorkflowsPassActionlint(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/integration/rig"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
 )
 
 const suiteDir = "qa/my suite"

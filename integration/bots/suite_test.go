@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/integration/rig"
-	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // A suite has a reviewer from init and the two fixtures of testdata. Their

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/integration/rig"
-	"github.com/reviewtest/reviewtest/internal/diff"
-	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 const (

@@ -35,7 +35,7 @@ var bases = map[string]string{
 	"openrouter":       "/api/v1",
 }
 
-// A response is one of the cases that the unit tests of internal/llm read.
+// A response is one of the cases that the unit tests of internal/call/llm read.
 type response struct {
 	Name    string
 	Status  int
@@ -46,7 +46,7 @@ type response struct {
 // responses returns a provider's cases. The first is a valid reply.
 func responses(t *testing.T, provider string) []response {
 	t.Helper()
-	data, err := os.ReadFile("../../internal/llm/testdata/replies/" + provider + ".yaml")
+	data, err := os.ReadFile("../../internal/call/llm/testdata/replies/" + provider + ".yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/reviewtest/reviewtest/integration/rig"
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/llm"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // A job is one call, to be made by an SDK and then by our client.

@@ -1,5 +1,5 @@
-// Package call is the vocabulary of one paid request, to a reviewer or a
-// judge: what it used, and the ways in which it can fail.
+// Package call is about one paid request, to a reviewer or a judge: what it used,
+// the ways in which it can fail, and the budget, time limit and retries around it.
 package call
 
 import (

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
+	"github.com/reviewtest/reviewtest/internal/command/mine"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/mine"
-	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
 // addFlags are the flags of add that say what to add.

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/diagnose/audit"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/audit"
 )
 
 func (a *app) auditCommand() *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/diagnose"
-	"github.com/reviewtest/reviewtest/internal/diagnose/blame"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/blame"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // An exitCode is an error that ends the process with that code, silently.

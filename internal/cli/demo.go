@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/demo"
+	"github.com/reviewtest/reviewtest/internal/cli/demo"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 func (a *app) demoCommand() *cobra.Command {

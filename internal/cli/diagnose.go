@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/diagnose"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/sample"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
 // A planner checks a command. Its error means that nothing was spent. Under
@@ -45,8 +45,8 @@ func (a *app) diagnoseFlags(cmd *cobra.Command, prepare planner) {
 			return err
 		}
 		// Progress is shown only once the estimate is out.
-		shown := suite.Spending{Progress: func(sample.Progress) {}}
-		spending.Progress = func(p sample.Progress) { shown.Progress(p) }
+		shown := suite.Spending{Progress: func(trial.Progress) {}}
+		spending.Progress = func(p trial.Progress) { shown.Progress(p) }
 		ss, err := s.Begin(spending)
 		if err != nil {
 			return err

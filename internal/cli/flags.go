@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/runner"
-	"github.com/reviewtest/reviewtest/internal/sample"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
 // This file holds the flags that several commands share.
@@ -89,7 +89,7 @@ func spendingFlags(cmd *cobra.Command, s *suite.Spending) {
 	limitFlags(cmd, &s.Limits)
 }
 
-func limitFlags(cmd *cobra.Command, limits *runner.Limits) {
+func limitFlags(cmd *cobra.Command, limits *call.Limits) {
 	cmd.Flags().Var(parsed(func(text string) error {
 		n, err := strconv.Atoi(text)
 		if limits.Calls = &n; err != nil || n < 0 {
@@ -110,6 +110,6 @@ func limitFlags(cmd *cobra.Command, limits *runner.Limits) {
 // called.
 func (a *app) showProgress(s *suite.Spending) (stop func()) {
 	progress := console.StartProgress(a.stderr, a.env)
-	s.Progress = func(p sample.Progress) { progress.Set(p.Done, p.Total, p.Errors) }
+	s.Progress = func(p trial.Progress) { progress.Set(p.Done, p.Total, p.Errors) }
 	return progress.Stop
 }

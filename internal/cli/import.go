@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/mine"
+	"github.com/reviewtest/reviewtest/internal/command/mine"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 func (a *app) importCommand() *cobra.Command {

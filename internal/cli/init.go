@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reviewtest/reviewtest/internal/command/scaffold"
+	"github.com/reviewtest/reviewtest/internal/command/scaffold/ci"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/plain"
-	"github.com/reviewtest/reviewtest/internal/scaffold"
-	"github.com/reviewtest/reviewtest/internal/scaffold/ci"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 func (a *app) initCommand() *cobra.Command {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/label"
-	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/command/label"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 func (a *app) labelCommand() *cobra.Command {

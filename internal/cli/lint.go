@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
-	"github.com/reviewtest/reviewtest/internal/lint"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/command/lint"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 func (a *app) lintCommand() *cobra.Command {

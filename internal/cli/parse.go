@@ -12,7 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 func (a *app) parseCommand() *cobra.Command {

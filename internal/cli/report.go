@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/browser"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/cli/browser"
+	"github.com/reviewtest/reviewtest/internal/command/against"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/suite"
-	"github.com/reviewtest/reviewtest/internal/suitediff"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -50,7 +50,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 		if err != nil {
 			return err
 		}
-		r, err := suitediff.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return s.Replay(cmd.Context(), log) })
+		r, err := against.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return s.Replay(cmd.Context(), log) })
 		if err != nil {
 			return err
 		}
@@ -67,7 +67,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 func (a *app) deliverAndOpen(r *report.Report, out outputs) (err error) {
 	path := &out[renderingOf("html")]
 	if *path == "" {
-		if *path, err = state.Of(r.Dir).Page(); err != nil {
+		if *path, err = store.Of(r.Dir).Page(); err != nil {
 			return err
 		}
 	}

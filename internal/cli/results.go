@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/report/annotations"
 	"github.com/reviewtest/reviewtest/internal/report/markdown"
 	"github.com/reviewtest/reviewtest/internal/report/page"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 // A rendering is a file that a report can be written to.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/console"
+	"github.com/reviewtest/reviewtest/internal/command/against"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
-	"github.com/reviewtest/reviewtest/internal/suitediff"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -39,7 +39,7 @@ little was measured.`,
 	}
 	rev := againstFlag(cmd)
 	run := func(s *suite.Suite, ctx context.Context, o suite.Options) (*report.Report, error) {
-		return suitediff.With(ctx, s, *rev, func() (*report.Report, error) { return s.Run(ctx, o) })
+		return against.With(ctx, s, *rev, func() (*report.Report, error) { return s.Run(ctx, o) })
 	}
 	o := a.trialFlags(cmd, run, outputFlags(cmd))
 	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reviewtest/reviewtest/internal/diagnose"
-	"github.com/reviewtest/reviewtest/internal/diagnose/stress"
-	"github.com/reviewtest/reviewtest/internal/diagnose/stress/variant"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/stress"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/stress/variant"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/suggest"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/text/suggest"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 )
 
 // A Check finds the problems of a reviewer or judge that only the package that

@@ -8,7 +8,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/format/field"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/review"
 )
 

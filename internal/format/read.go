@@ -8,7 +8,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/format/tree"
-	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 

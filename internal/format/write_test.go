@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
 
-	"github.com/reviewtest/reviewtest/internal/property"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/stats"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 )
 
 // A Difference is one row of a comparison. Its Shift's Before is A and its After

@@ -1,6 +1,6 @@
 package gate
 
-import "github.com/reviewtest/reviewtest/internal/stats"
+import "github.com/reviewtest/reviewtest/internal/gate/stats"
 
 // A sequence is one hypothesis, tested at each of a fixed list of looks.
 //

@@ -3,7 +3,7 @@ package gate
 import (
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/stats"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 )
 
 // A measure is one way to score a trial.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/gate/sim"
-	"github.com/reviewtest/reviewtest/internal/property"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
 )
 
 // drawRun draws a small suite, two reviewers and settings, and runs the gate.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/stats"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 )
 
 // A Filter picks expectations. Nil picks all, known misses included.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/stats"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 )
 
 // ReachOf estimates what the gate could prove with this baseline. It ignores

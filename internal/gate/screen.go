@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/stats"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 )
 
 // This file decides where trials are worth their price. It proves nothing, so its

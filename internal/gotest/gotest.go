@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/connect"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
+	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -136,7 +136,7 @@ func beforeDeadline[Self T[Self]](t Self) (context.Context, context.CancelFunc) 
 // which may still be being written, and one dated in the future is such a file.
 // Where none can be written, only -count=1 helps.
 func defeatCache(dir string) {
-	path, future := filepath.Join(string(state.Of(dir)), "go-test"), time.Now().Add(24*time.Hour)
+	path, future := filepath.Join(string(store.Of(dir)), "go-test"), time.Now().Add(24*time.Hour)
 	if os.WriteFile(path, nil, 0o666) == nil {
 		_ = os.Chtimes(path, future, future)
 	}

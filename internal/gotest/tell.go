@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 func say[Self T[Self]](t Self, text string) { fmt.Fprintln(t.Output(), plain.Text(text)) }

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/llm"
+	"github.com/reviewtest/reviewtest/internal/call/llm"
+	"github.com/reviewtest/reviewtest/internal/match"
 )
 
 const instructions = `You decide whether a code reviewer's finding reports a known defect.
@@ -40,10 +42,10 @@ const (
 // Ask makes one request for a verdict. The instructions give the reply's form
 // too, so a server that takes no schema can be asked without. A reply that is
 // cut off, refused or unreadable is an error. The usage is valid even then.
-func Ask(ctx context.Context, client *llm.Client, p Pair, withSchema bool) (Verdict, call.Usage, error) {
-	question, err := p.question()
+func Ask(ctx context.Context, client *llm.Client, p match.Pair, withSchema bool) (match.Ruling, call.Usage, error) {
+	question, err := questionOn(p)
 	if err != nil {
-		return Verdict{}, call.Usage{}, err
+		return match.Ruling{}, call.Usage{}, err
 	}
 	req := llm.Request{System: instructions, User: question}
 	if withSchema {
@@ -52,16 +54,16 @@ func Ask(ctx context.Context, client *llm.Client, p Pair, withSchema bool) (Verd
 	reply, err := client.Complete(ctx, req)
 	switch {
 	case err != nil:
-		return Verdict{}, reply.Usage, err
+		return match.Ruling{}, reply.Usage, err
 	case reply.Invalid != "":
-		return Verdict{}, reply.Usage, errors.New(reply.Invalid)
+		return match.Ruling{}, reply.Usage, errors.New(reply.Invalid)
 	}
 	verdict, err := read(reply.Text, p.Message)
 	return verdict, reply.Usage, err
 }
 
-// question is JSON, so that no finding can pass for the end of its own field.
-func (p Pair) question() (string, error) {
+// questionOn writes the question as JSON, so that no finding can pass for the end of its own field.
+func questionOn(p match.Pair) (string, error) {
 	var b strings.Builder
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
@@ -80,7 +82,7 @@ func (p Pair) question() (string, error) {
 
 // sample picks examples as Key sees them, in no order of the user's.
 func sample(examples []string) []string {
-	examples = sorted(examples)
+	examples = slices.Compact(slices.Sorted(slices.Values(examples)))
 	examples = examples[:min(len(examples), maxExamples)]
 	for i, e := range examples {
 		examples[i] = clip(e, maxExample)

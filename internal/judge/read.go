@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/match"
 )
 
 const (
@@ -14,16 +16,16 @@ const (
 
 // read finds the verdict in a reply about the given finding. It takes what is
 // unambiguous: JSON, bare, fenced or amid prose, or a lone yes or no.
-func read(reply, finding string) (Verdict, error) {
+func read(reply, finding string) (match.Ruling, error) {
 	text, ok := afterThinking(reply)
 	if !ok || len(text) > maxReply {
-		return Verdict{}, unreadable(reply)
+		return match.Ruling{}, unreadable(reply)
 	}
 	text = strings.TrimSpace(text)
-	if match, ok := yesOrNo(strings.Trim(text, "`*\"'.! \n")); ok {
-		return Verdict{Match: match}, nil
+	if yes, ok := yesOrNo(strings.Trim(text, "`*\"'.! \n")); ok {
+		return match.Ruling{Match: yes}, nil
 	}
-	var verdicts []Verdict
+	var verdicts []match.Ruling
 	for rest := text; ; {
 		start := strings.IndexByte(rest, '{')
 		if start < 0 {
@@ -32,7 +34,7 @@ func read(reply, finding string) (Verdict, error) {
 		rest = rest[start:]
 		found, size := readObject(rest)
 		if size == 0 && strings.HasPrefix(strings.TrimSpace(rest[1:]), `"`) {
-			return Verdict{}, unreadable(reply) // broken JSON, which may hold the real verdict
+			return match.Ruling{}, unreadable(reply) // broken JSON, which may hold the real verdict
 		}
 		// An object that prose quotes from the finding is the reviewer's, not the judge's.
 		if object := rest[:size]; strings.Trim(strings.TrimPrefix(text, "```json"), "` \r\n") == object || !strings.Contains(finding, object) {
@@ -41,11 +43,11 @@ func read(reply, finding string) (Verdict, error) {
 		rest = rest[max(1, size):]
 	}
 	if len(verdicts) == 0 {
-		return Verdict{}, unreadable(reply)
+		return match.Ruling{}, unreadable(reply)
 	}
 	for _, v := range verdicts {
 		if v.Match != verdicts[0].Match {
-			return Verdict{}, fmt.Errorf("the reply says both yes and no: %q", clip(text, 120))
+			return match.Ruling{}, fmt.Errorf("the reply says both yes and no: %q", clip(text, 120))
 		}
 	}
 	return verdicts[len(verdicts)-1], nil
@@ -75,7 +77,7 @@ func afterThinking(reply string) (string, bool) {
 
 // readObject returns a verdict for each field that gives one in the JSON object
 // that starts text, and the object's size, which is 0 if it is malformed.
-func readObject(text string) (verdicts []Verdict, size int) {
+func readObject(text string) (verdicts []match.Ruling, size int) {
 	dec := json.NewDecoder(strings.NewReader(text))
 	if _, err := dec.Token(); err != nil {
 		return nil, 0
@@ -89,8 +91,8 @@ func readObject(text string) (verdicts []Verdict, size int) {
 		}
 		switch strings.ToLower(fmt.Sprint(key)) {
 		case "match", "matches", "is_match", "verdict":
-			if match, ok := yesOrNo(fmt.Sprint(value)); ok {
-				verdicts = append(verdicts, Verdict{Match: match})
+			if yes, ok := yesOrNo(fmt.Sprint(value)); ok {
+				verdicts = append(verdicts, match.Ruling{Match: yes})
 			}
 		case "reason", "reasoning", "explanation":
 			reason, _ = value.(string)

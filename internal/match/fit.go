@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/reviewtest/reviewtest/internal/category"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/judge"
-	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/match/category"
+	"github.com/reviewtest/reviewtest/internal/match/meaning"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -49,7 +48,7 @@ type fit struct {
 	distance int
 	keyword  string
 	sense    meaning.Verdict
-	verdict  *judge.Verdict
+	verdict  *Ruling
 }
 
 func (f *fit) met() bool { return f.checked != 0 && f.failed == 0 }
@@ -161,7 +160,7 @@ func (c *comparison) rows(list fixture.List, verdicts Verdicts, doubts *[]Doubt,
 			r.doubted = r.doubted || f.doubtful()
 			if doubts != nil && !sure && f.doubtful() {
 				r.uncertain = true
-				pair := judge.Pair{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples, Message: c.messages[j]}
+				pair := Pair{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples, Message: c.messages[j]}
 				if verdicts != nil {
 					if v, known := verdicts(pair); known {
 						f.verdict = &v

@@ -5,10 +5,9 @@ package match
 import (
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/category"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -25,7 +24,7 @@ func New(cfg config.Match) *Matcher {
 }
 
 // Verdicts looks up what a judge said of a pair.
-type Verdicts func(judge.Pair) (verdict judge.Verdict, known bool)
+type Verdicts func(Pair) (verdict Ruling, known bool)
 
 // A Role is what a finding ends as.
 type Role string
@@ -67,7 +66,7 @@ type Doubt struct {
 	// List is "must_flag" or "must_not_flag", and Entry an index in it.
 	List           string
 	Entry, Finding int
-	Pair           judge.Pair
+	Pair           Pair
 	Confidence     float64
 	// Match is how the pair was counted, and Judged whether a judge said so.
 	Match, Judged bool

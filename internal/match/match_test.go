@@ -9,9 +9,8 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/judge"
-	"github.com/reviewtest/reviewtest/internal/property"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -109,7 +108,7 @@ func TestAJudgeIsAskedWhereTheSureMatchIsTaken(t *testing.T) {
 	}
 	f := fixtureOf(t, "must_flag: [{line: 10, "+await+"}, {line: 12, "+await+"}]")
 	for _, says := range []bool{true, false} {
-		r := matcher.Match(f, findings, nil, func(judge.Pair) (judge.Verdict, bool) { return judge.Verdict{Match: says}, true })
+		r := matcher.Match(f, findings, nil, func(Pair) (Ruling, bool) { return Ruling{Match: says}, true })
 		if first, second := r.MustFlag[0], r.MustFlag[1]; !first.Caught || second.Caught != says || !second.Uncertain {
 			t.Errorf("the judge says %t: got %+v", says, r.MustFlag)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // inReadingOrder lists the conditions as explanations name them.

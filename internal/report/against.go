@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/reviewtest/reviewtest/internal/console"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 // Against says what a change did to the suite that judges it. It has no bearing

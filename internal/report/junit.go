@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 type junitCounts struct {

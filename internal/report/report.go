@@ -11,9 +11,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/runlog"
 	"github.com/reviewtest/reviewtest/internal/score"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 

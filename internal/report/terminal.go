@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/console"
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // What a terminal shows at most. The files hold everything.

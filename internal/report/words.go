@@ -10,7 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/match"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -11,16 +11,16 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/baseline"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/parallel"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/sample"
 	"github.com/reviewtest/reviewtest/internal/score"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // A Base is a reviewer's baseline, as far as some cases need it, scored under
@@ -39,7 +39,7 @@ type Base struct {
 	configs map[string]*snapshot.Snapshot
 	uses    map[string]int
 	// open holds the entries with pairs that a judge has yet to decide.
-	open map[*assess.Case]*baseline.Entry
+	open map[*verdict.Case]*baseline.Entry
 	// seen holds the fixtures whose answers prose and structured tell of.
 	seen              map[string]bool
 	prose, structured bool
@@ -60,10 +60,10 @@ type Input struct {
 // Load sets Before and Against for each case that the baseline covers, with no
 // call. It returns nil if there is no baseline, and an error if that is of a later
 // format.
-func Load(in Input, cases []*assess.Case) (*Base, error) {
+func Load(in Input, cases []*verdict.Case) (*Base, error) {
 	b := &Base{
 		in: in, configs: map[string]*snapshot.Snapshot{}, uses: map[string]int{},
-		open: map[*assess.Case]*baseline.Entry{}, seen: map[string]bool{},
+		open: map[*verdict.Case]*baseline.Entry{}, seen: map[string]bool{},
 	}
 	r := b.in.Store.Read()
 	defer r.Close()
@@ -73,7 +73,7 @@ func Load(in Input, cases []*assess.Case) (*Base, error) {
 	spoiled := map[yamlfile.Problem][]string{}
 	err := parallel.Each(len(cases), runtime.GOMAXPROCS(0), func(i int) error {
 		err := b.load(r, cases[i])
-		if _, newer := errors.AsType[*state.NewerError](err); newer {
+		if _, newer := errors.AsType[*store.NewerError](err); newer {
 			return err
 		}
 		problems, _ := errors.AsType[yamlfile.Problems](err)
@@ -96,7 +96,7 @@ func Load(in Input, cases []*assess.Case) (*Base, error) {
 	return b, err
 }
 
-func (b *Base) load(r *baseline.Reader, c *assess.Case) error {
+func (b *Base) load(r *baseline.Reader, c *verdict.Case) error {
 	entry, err := r.Entry(c.Fixture.Name)
 	if err != nil {
 		return err
@@ -198,7 +198,7 @@ func (b *Base) Judge(ctx context.Context) error {
 		})
 		if err = cmp.Or(err, unjudged); err != nil {
 			c.Unjudged = err.Error()
-			return sample.Stops(ctx, err)
+			return trial.Stops(ctx, err)
 		}
 		c.Before, c.Unjudged = tally, ""
 		return nil
@@ -266,7 +266,7 @@ func (b *Base) Fixtures() []string {
 }
 
 // Answers reads a case's entry again, for a report's detail.
-func (b *Base) Answers(c *assess.Case) ([]report.Answer, error) {
+func (b *Base) Answers(c *verdict.Case) ([]report.Answer, error) {
 	r := b.in.Store.Read()
 	defer r.Close()
 	entry, err := r.Entry(c.Fixture.Name)

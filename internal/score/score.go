@@ -11,7 +11,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/judge"
-	"github.com/reviewtest/reviewtest/internal/judging"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 )
@@ -71,7 +70,7 @@ func (o *Outcome) Open() bool {
 type Scorer struct {
 	Matcher *match.Matcher
 	// Judge is nil if the suite has none.
-	Judge *judging.Judge
+	Judge *judge.Judge
 }
 
 // Known scores with no call. Where the judge has given no verdict, the offline
@@ -101,11 +100,11 @@ func (s *Scorer) Score(ctx context.Context, f *fixture.Fixture, r Reading) (Outc
 }
 
 // Verdicts returns the judge's verdicts that o rests on, by key.
-func (s *Scorer) Verdicts(o *Outcome) map[string]judge.Verdict {
+func (s *Scorer) Verdicts(o *Outcome) map[string]match.Ruling {
 	if s.Judge == nil || len(o.Doubts) == 0 {
 		return nil
 	}
-	verdicts := map[string]judge.Verdict{}
+	verdicts := map[string]match.Ruling{}
 	for _, d := range o.Doubts {
 		if v, ok := s.Judge.Lookup(d.Pair); ok {
 			verdicts[s.Judge.Key(d.Pair)] = v

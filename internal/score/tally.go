@@ -6,7 +6,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -3,15 +3,15 @@ package suite
 import (
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/baseline"
 	"github.com/reviewtest/reviewtest/internal/rescore"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // LoadBase is rescore.Load for the named reviewer's baseline. Today is the reviewer
 // as it is now, or nil.
-func (ss *Session) LoadBase(reviewer string, today *snapshot.Snapshot, cases []*assess.Case) (*rescore.Base, error) {
+func (ss *Session) LoadBase(reviewer string, today *snapshot.Snapshot, cases []*verdict.Case) (*rescore.Base, error) {
 	return rescore.Load(rescore.Input{
 		Store: baseline.At(ss.Dir, reviewer), Scorer: ss.Scorer, Today: today, Concurrency: ss.Config.Concurrency,
 		Record: func(names []string) string { return ss.recordCommand(reviewer, names) },

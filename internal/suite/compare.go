@@ -7,13 +7,13 @@ import (
 	"os"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/suggest"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/suggest"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 const compareTrials = 3
@@ -87,7 +87,7 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 		return nil, err
 	}
 	if !o.Filter.IsZero() {
-		j.cases = slices.DeleteFunc(j.cases, func(c *assess.Case) bool { return !slices.Contains(chosen, c.Fixture) })
+		j.cases = slices.DeleteFunc(j.cases, func(c *verdict.Case) bool { return !slices.Contains(chosen, c.Fixture) })
 	}
 	// The gate adds trials where the first ones looked bad, which a test of fixed
 	// data would take for evidence.
@@ -95,7 +95,7 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 	fixed := l.Command != runlog.CommandRun
 	err = j.restore(ctx, func(t *runlog.Trial) bool { return !fixed && t.Number > firstPass })
 	var edited []string
-	j.cases = slices.DeleteFunc(j.cases, func(c *assess.Case) bool {
+	j.cases = slices.DeleteFunc(j.cases, func(c *verdict.Case) bool {
 		if c.Error == editedSince {
 			edited = append(edited, c.Fixture.Name)
 		}
@@ -113,12 +113,12 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 
 // pairUp reports on the fixtures that both sides have.
 func pairUp(first, second *job, gaps []string) (*report.Report, error) {
-	others := map[string]*assess.Case{}
+	others := map[string]*verdict.Case{}
 	for _, c := range first.cases {
 		others[c.Fixture.Name] = c
 	}
 	total := len(first.cases) + len(second.cases)
-	second.cases = slices.DeleteFunc(second.cases, func(c *assess.Case) bool { return others[c.Fixture.Name] == nil })
+	second.cases = slices.DeleteFunc(second.cases, func(c *verdict.Case) bool { return others[c.Fixture.Name] == nil })
 	if len(second.cases) == 0 {
 		return nil, fmt.Errorf("%s and %s have no fixture in common", first.log.Path, second.log.Path)
 	}
@@ -133,7 +133,7 @@ func pairUp(first, second *job, gaps []string) (*report.Report, error) {
 	}
 
 	r := second.report()
-	second.evidence.Measure(r, assess.Ending{}, false)
+	second.evidence.Measure(r, verdict.Ending{}, false)
 	if r.Verdict, r.Headlines = report.Measured, gaps; len(gaps) > 0 {
 		r.Verdict = report.Inconclusive
 	}

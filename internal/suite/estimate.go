@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // Guesses for a reviewer that has never been run.
@@ -33,8 +33,8 @@ type Estimate struct {
 	// Cost is that of Calls in dollars, or nil if no price is known.
 	Cost *float64 `json:"estimated_cost"`
 	// Names and Groups let a test runner list its tests without a call.
-	Names  []string       `json:"fixture_names"`
-	Groups []assess.Guard `json:"gated_groups"`
+	Names  []string        `json:"fixture_names"`
+	Groups []verdict.Guard `json:"gated_groups"`
 }
 
 // Lines says it in words.
@@ -83,20 +83,20 @@ func (s *Suite) Estimate(ctx context.Context, command string, o Options) (*Estim
 
 // pricer returns the likely cost of one review: what the same reviewer took when
 // last run, or else a guess from the size of the prompt. It is nil without prices.
-func (j *job) pricer() func(*assess.Case) float64 {
-	for l, err := range runlog.Stored(state.Of(j.Dir).Runs()) {
+func (j *job) pricer() func(*verdict.Case) float64 {
+	for l, err := range runlog.Stored(store.Of(j.Dir).Runs()) {
 		if err != nil || l.Reviewer != j.reviewer || l.Config.Label() != j.source.Snapshot.Label() {
 			continue
 		}
 		if end := l.End(); end != nil && end.Cost > 0 {
-			return func(*assess.Case) float64 { return end.Cost }
+			return func(*verdict.Case) float64 { return end.Cost }
 		}
 	}
 	if j.settings.Price == (config.Price{}) && !j.settings.Free() {
 		return nil
 	}
 	prompt := len(j.source.Snapshot.Prompt) + len(j.source.Snapshot.UserPrompt)
-	return func(c *assess.Case) float64 {
+	return func(c *verdict.Case) float64 {
 		return j.settings.Price.Of((prompt+len(c.Fixture.Diff))/bytesPerToken, outputTokens)
 	}
 }

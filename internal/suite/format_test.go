@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reviewtest/reviewtest/internal/baseline"
-	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 )
 
 // Users have files like those in testdata/format1. Never regenerate them: every
@@ -37,7 +37,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	w.check(err)
 	d, err := r.Detail(1)
 	w.check(err)
-	pair := judge.Pair{Description: r.Fixtures[1].Source.MustFlag[0].Description, Message: d.Before[0].Findings[0].Message}
+	pair := match.Pair{Description: r.Fixtures[1].Source.MustFlag[0].Description, Message: d.Before[0].Findings[0].Message}
 	if !entry.Verdicts[pair.Key("openai/j")].Match {
 		t.Errorf("the verdicts are %v", entry.Verdicts)
 	}

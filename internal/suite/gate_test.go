@@ -10,7 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 )
 
 func TestARegressionFromBaselineToAcceptance(t *testing.T) {

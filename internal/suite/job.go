@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/rescore"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // Options are the command line of run, baseline or compare.
@@ -55,10 +55,10 @@ type job struct {
 	imports []*runlog.Log
 	log     *runlog.Log
 
-	cases    []*assess.Case
-	evidence *assess.Evidence
+	cases    []*verdict.Case
+	evidence *verdict.Evidence
 	base     *rescore.Base
-	end      assess.Ending
+	end      verdict.Ending
 }
 
 // prepare returns the job of the command "run" or "baseline", in a session of its
@@ -172,7 +172,7 @@ func (j *job) weigh(trials int) {
 		}
 		j.Trials = cmp.Or(j.Trials, min(most, runlog.MaxTrials))
 	}
-	j.evidence = assess.New(j.cases, j.Fixtures, j.Config, cmp.Or(j.Trials, trials))
+	j.evidence = verdict.New(j.cases, j.Fixtures, j.Config, cmp.Or(j.Trials, trials))
 }
 
 // start opens the log, and takes over the answers that are already stored.

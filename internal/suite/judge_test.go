@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/match/meaning"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runner"
 )
 
 const description = "The retry loop never closes the response body, which leaks connections."
@@ -77,7 +77,7 @@ func TestAJudgeInTroubleGivesNoVerdict(t *testing.T) {
 
 func TestTheJudgeCountsAgainstTheBudget(t *testing.T) {
 	w := judgedWorld(t, http.StatusOK, `{"reason": "r", "match": true}`)
-	w.run(Options{Spending: Spending{Limits: runner.Limits{Calls: new(1)}}}, report.Inconclusive, "budget")
+	w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(1)}}}, report.Inconclusive, "budget")
 	w.run(Options{Resume: true}, report.Pass)
 	if reviews, verdicts := w.spent("m"), w.spent("j"); reviews != 1 || verdicts != 1 {
 		t.Errorf("%d reviews and %d verdicts", reviews, verdicts)

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/baseline"
-	"github.com/reviewtest/reviewtest/internal/judge"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // baselineTrials lets one always-caught defect going blind be proven in a suite of
@@ -58,7 +58,7 @@ func (s *Suite) Record(ctx context.Context, o Options) (*report.Report, error) {
 func (j *job) loadOld() error {
 	var err error
 	j.base, err = j.LoadBase(j.reviewer, j.source.Snapshot, j.cases)
-	if _, newer := errors.AsType[*state.NewerError](err); newer {
+	if _, newer := errors.AsType[*store.NewerError](err); newer {
 		return err
 	}
 	for _, c := range j.cases {
@@ -89,7 +89,7 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 		plain.Count(r.Suite().Trials, "trial"), plain.Count(len(j.cases), "fixture"), store.Dir)}
 	if j.base != nil {
 		r.Changes = j.base.Changes(update.Config)
-		r.Headlines = append(r.Headlines, assess.Moves(j.cases)...)
+		r.Headlines = append(r.Headlines, verdict.Moves(j.cases)...)
 		j.base = nil // or r.Detail would give the new answers as the old
 	}
 	if len(dropped) > 0 {
@@ -103,12 +103,12 @@ func (j *job) accept(r *report.Report, store baseline.Store) {
 	}
 }
 
-func (j *job) entry(c *assess.Case) (*baseline.Entry, error) {
+func (j *job) entry(c *verdict.Case) (*baseline.Entry, error) {
 	trials, err := j.log.Reread(c.Spans)
 	if err != nil {
 		return nil, err
 	}
-	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.source.Snapshot.ID, Verdicts: map[string]judge.Verdict{}}
+	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.source.Snapshot.ID, Verdicts: map[string]match.Ruling{}}
 	for _, t := range trials {
 		if t.Error == "" {
 			entry.Add(t.Answer)

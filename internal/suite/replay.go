@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/rescore"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/sample"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // FindLog opens the log at path, or with no path the newest one, of the named
@@ -28,7 +28,7 @@ func (s *Suite) FindLog(path, reviewer string) (*runlog.Log, error) {
 			return nil, err
 		}
 	}
-	dir := state.Of(s.Dir).Runs()
+	dir := store.Of(s.Dir).Runs()
 	l, err := runlog.Last(dir, func(h *runlog.Header) bool { return reviewer == "" || h.Reviewer == reviewer })
 	if l == nil && err == nil {
 		err = fmt.Errorf("%s: no run is stored here; make one with: %s", dir, s.Command("run", reviewer))
@@ -85,7 +85,7 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 	if today == nil || today.ID != l.Config.ID {
 		today = l.Config
 	}
-	j.source = &Source{Sampler: &sample.Sampler{Scorer: ss.Scorer, Rules: rescore.RulesFor(l.Config, today)}, Snapshot: today}
+	j.source = &Source{Sampler: &trial.Sampler{Scorer: ss.Scorer, Rules: rescore.RulesFor(l.Config, today)}, Snapshot: today}
 
 	j.end.Stopped = "the run did not finish"
 	end := l.End()
@@ -93,7 +93,7 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 		j.end.Stopped = end.Stopped
 	}
 	logged := map[string]bool{}
-	_, err := l.Each(func(r runlog.Record, _ state.Span) error {
+	_, err := l.Each(func(r runlog.Record, _ store.Span) error {
 		if r.Trial != nil {
 			logged[r.Trial.Fixture] = true
 		}
@@ -130,16 +130,16 @@ func (ss *Session) reopen(l *runlog.Log) (*job, error) {
 }
 
 // Cases returns a case with no trials for each fixture.
-func Cases(fixtures []*fixture.Fixture) []*assess.Case {
-	cases := make([]*assess.Case, len(fixtures))
+func Cases(fixtures []*fixture.Fixture) []*verdict.Case {
+	cases := make([]*verdict.Case, len(fixtures))
 	for i, f := range fixtures {
 		cases[i] = caseOf(f)
 	}
 	return cases
 }
 
-func caseOf(f *fixture.Fixture) *assess.Case {
-	return &assess.Case{Sample: sample.Sample{Fixture: f}}
+func caseOf(f *fixture.Fixture) *verdict.Case {
+	return &verdict.Case{Sample: trial.Sample{Fixture: f}}
 }
 
 // editedSince is the Error of a case whose stored trials are of another change.
@@ -148,7 +148,7 @@ const editedSince = "its change has been edited since this run"
 // restore counts the trials of a reopened job's log, less any that skip picks.
 func (j *job) restore(ctx context.Context, skip func(*runlog.Trial) bool) error {
 	var rebased atomic.Bool
-	err := j.readLog(j.log, func(c *assess.Case, t *runlog.Trial, at state.Span) error {
+	err := j.readLog(j.log, func(c *verdict.Case, t *runlog.Trial, at store.Span) error {
 		switch {
 		case t.Change != c.Fixture.Hash:
 			c.Error = editedSince

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // reported returns the job's reviewer with the models that answered.
@@ -78,7 +78,7 @@ func (j *job) report() *report.Report {
 }
 
 // answers reads a case's trials back from the log, in order, and scores them.
-func (j *job) answers(c *assess.Case) ([]report.Answer, error) {
+func (j *job) answers(c *verdict.Case) ([]report.Answer, error) {
 	trials, err := j.log.Reread(c.Spans)
 	if err != nil {
 		return nil, err
@@ -123,7 +123,7 @@ func (j *job) finish(r *report.Report) {
 func (j *job) history() []report.Point {
 	var points []report.Point
 	var later *snapshot.Snapshot
-	for l, err := range runlog.Stored(state.Of(j.Dir).Runs()) {
+	for l, err := range runlog.Stored(store.Of(j.Dir).Runs()) {
 		if err != nil || l.Reviewer != j.reviewer || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
 			continue
 		}

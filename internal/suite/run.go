@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/baseline"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // Run tests the reviewer: against its baseline where there is one, and otherwise
@@ -111,7 +111,7 @@ func (j *job) callsHelp() bool {
 	if j.source.Snapshot.Settings.Kind() == config.KindRecorded {
 		return j.end.Stopped != ""
 	}
-	return j.end.Stopped != "" || slices.ContainsFunc(j.cases, func(c *assess.Case) bool {
+	return j.end.Stopped != "" || slices.ContainsFunc(j.cases, func(c *verdict.Case) bool {
 		return c.Errors > 0 || c.Unjudged != "" || c.Invalid.Trials < max(len(c.Trials), 1)
 	})
 }

@@ -7,18 +7,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/cache"
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/connect"
-	"github.com/reviewtest/reviewtest/internal/judging"
+	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/runner"
-	"github.com/reviewtest/reviewtest/internal/sample"
+	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
 	"github.com/reviewtest/reviewtest/internal/score"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/cache"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
 // cacheAge is short because a model can change behind its name.
@@ -26,13 +26,13 @@ const cacheAge = 24 * time.Hour
 
 // Spending is what a command may spend, and how.
 type Spending struct {
-	Limits runner.Limits
+	Limits call.Limits
 	// Fresh bypasses the cache of answers.
 	Fresh bool
 	// Offline forbids every call. No key is needed then, and nothing is written.
 	Offline bool
 	// Progress may be nil.
-	Progress func(sample.Progress)
+	Progress func(trial.Progress)
 }
 
 // A Session is what the calls of one command share: the budget and the judge.
@@ -43,19 +43,19 @@ type Session struct {
 	Notes []string
 
 	spending Spending
-	budget   *runner.Budget
+	budget   *call.Budget
 	// state is where files are written, once Writable has been called.
-	state state.Dir
+	state store.Dir
 }
 
 // Begin starts a session, which has to be closed.
 func (s *Suite) Begin(spending Spending) (*Session, error) {
-	ss := &Session{Suite: s, spending: spending, budget: runner.NewBudget(spending.Limits)}
+	ss := &Session{Suite: s, spending: spending, budget: call.NewBudget(spending.Limits)}
 	ss.Scorer = &score.Scorer{Matcher: match.New(s.Config.Match)}
 	if s.Config.Judge == nil {
 		return ss, nil
 	}
-	ss.Scorer.Judge = judging.Open(s.Config.Judge, state.Of(s.Dir))
+	ss.Scorer.Judge = judge.Open(s.Config.Judge, store.Of(s.Dir))
 	if !spending.Offline {
 		if err := ss.Scorer.Judge.Connect(s.Env, s.Config.Concurrency, ss.budget); err != nil {
 			ss.Close()
@@ -70,14 +70,14 @@ func (ss *Session) Close() { _ = ss.Scorer.Judge.Close() }
 
 // Writable returns the folder for logs and the cache, after clearing out what is
 // too old. For a read-only suite that is a temporary one.
-func (ss *Session) Writable() (state.Dir, error) {
+func (ss *Session) Writable() (store.Dir, error) {
 	if ss.state != "" {
 		return ss.state, nil
 	}
-	dir := state.Of(ss.Dir)
+	dir := store.Of(ss.Dir)
 	if cause := dir.Create(); cause != nil {
 		temp, err := os.MkdirTemp("", "reviewtest-")
-		if dir = state.Dir(temp); err != nil || dir.Create() != nil {
+		if dir = store.Dir(temp); err != nil || dir.Create() != nil {
 			return "", fmt.Errorf("there is nowhere to keep the answers: %w; make room, or make the suite's folder writable", cause)
 		}
 		ss.Notes = append(ss.Notes, fmt.Sprintf("the suite's folder cannot be written (%v), so the log is in %s and nothing new is cached", cause, temp))
@@ -99,7 +99,7 @@ type Target struct {
 
 // A Source is a reviewer that is ready to be sampled. Close it when done.
 type Source struct {
-	*sample.Sampler
+	*trial.Sampler
 	Snapshot *snapshot.Snapshot
 }
 
@@ -113,9 +113,9 @@ func (ss *Session) Connect(t Target) (*Source, error) {
 	if err := ss.checkPriced(t.Settings); err != nil {
 		return nil, err
 	}
-	sp := &sample.Sampler{
+	sp := &trial.Sampler{
 		Scorer: ss.Scorer, Rules: score.Rules{Format: t.Settings.Format}, Reviewer: t.Custom,
-		Runner:      runner.New(&t.Settings.Model, ss.Config.Concurrency, ss.budget),
+		Runner:      call.NewRunner(t.Settings.Limit(), t.Settings.Price, ss.Config.Concurrency, ss.budget),
 		Concurrency: ss.Config.Concurrency, Secrets: ss.Secrets, Fresh: ss.spending.Fresh, Progress: ss.spending.Progress,
 	}
 	sp.Runner.Free = t.Settings.Free()
@@ -125,7 +125,7 @@ func (ss *Session) Connect(t Target) (*Source, error) {
 		}
 	}
 	if snap.CacheKey != "" {
-		sp.Cache = cache.Open(filepath.Join(state.Of(ss.Dir).Cache(), snap.CacheKey), cacheAge, time.Now())
+		sp.Cache = cache.Open(filepath.Join(store.Of(ss.Dir).Cache(), snap.CacheKey), cacheAge, time.Now())
 	}
 	return &Source{Sampler: sp, Snapshot: snap}, nil
 }

@@ -16,13 +16,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
-	"github.com/reviewtest/reviewtest/internal/parallel"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/snapshot"
-	"github.com/reviewtest/reviewtest/internal/state"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // This file takes over the answers of stored runs, for --resume, --from and report.
@@ -32,7 +32,7 @@ import (
 func (s *Suite) OpenLog(path string) (*runlog.Log, error) { return runlog.Open(s.findLog(path)) }
 
 func (s *Suite) findLog(path string) string {
-	for _, dir := range []string{"", s.Dir, state.Of(s.Dir).Runs()} {
+	for _, dir := range []string{"", s.Dir, store.Of(s.Dir).Runs()} {
 		if _, err := os.Stat(filepath.Join(dir, path)); err == nil {
 			return filepath.Join(dir, path)
 		}
@@ -114,7 +114,7 @@ func (j *job) checkImports() error {
 
 // findResumed looks for the last run that this command line could have begun.
 func (j *job) findResumed() error {
-	l, err := runlog.Last(state.Of(j.Dir).Runs(), func(h *runlog.Header) bool {
+	l, err := runlog.Last(store.Of(j.Dir).Runs(), func(h *runlog.Header) bool {
 		return h.Command == j.command && h.Reviewer == j.reviewer &&
 			(j.Filter.IsZero() || reflect.DeepEqual(h.Filter, j.Filter)) && (j.Shard.Count == 0 || h.Shard == j.Shard)
 	})
@@ -143,14 +143,14 @@ func (j *job) findResumed() error {
 func (j *job) takeOver(ctx context.Context) error {
 	// A trial that was asked for against another baseline may since have become
 	// part of this one.
-	usable := func(c *assess.Case, t *runlog.Trial) bool {
+	usable := func(c *verdict.Case, t *runlog.Trial) bool {
 		return t.Change == c.Fixture.Hash && (c.Against == "" || t.Against == c.Against) && !c.Has(t.Number)
 	}
 	var stop error
 	if j.resumed != nil {
 		j.noteAge(j.resumed)
 		var errored atomic.Int64
-		stop = j.readLog(j.resumed, func(c *assess.Case, t *runlog.Trial, at state.Span) error {
+		stop = j.readLog(j.resumed, func(c *verdict.Case, t *runlog.Trial, at store.Span) error {
 			if t.Error != "" {
 				errored.Add(1)
 			}
@@ -168,7 +168,7 @@ func (j *job) takeOver(ctx context.Context) error {
 		// A shard's errors count against the whole run, as they would have without
 		// shards. Those that it did not replace are simply tried again.
 		var errored sync.Map // by fixture and number
-		stop = cmp.Or(stop, j.readLog(l, func(c *assess.Case, t *runlog.Trial, _ state.Span) error {
+		stop = cmp.Or(stop, j.readLog(l, func(c *verdict.Case, t *runlog.Trial, _ store.Span) error {
 			if !usable(c, t) {
 				return nil
 			}
@@ -196,20 +196,20 @@ func (j *job) noteAge(l *runlog.Log) {
 // readLog calls visit with each trial of l that belongs to a case: in order for
 // one case, and concurrently for different ones. A visit's error does not end it,
 // since the answers that follow are paid for too; the first is returned.
-func (j *job) readLog(l *runlog.Log, visit func(*assess.Case, *runlog.Trial, state.Span) error) error {
+func (j *job) readLog(l *runlog.Log, visit func(*verdict.Case, *runlog.Trial, store.Span) error) error {
 	type item struct {
 		trial *runlog.Trial
-		at    state.Span
+		at    store.Span
 	}
-	byName := make(map[string]*assess.Case, len(j.cases))
+	byName := make(map[string]*verdict.Case, len(j.cases))
 	for _, c := range j.cases {
 		byName[c.Fixture.Name] = c
 	}
 	if j.Scorer.Judge != nil {
 		// A verdict follows the trial that needed it.
-		_, err := l.Each(func(r runlog.Record, _ state.Span) error {
+		_, err := l.Each(func(r runlog.Record, _ store.Span) error {
 			if r.Verdict != nil {
-				j.Scorer.Judge.Learn(r.Verdict.Key, r.Verdict.Verdict)
+				j.Scorer.Judge.Learn(r.Verdict.Key, r.Verdict.Ruling)
 			}
 			return nil
 		})
@@ -233,7 +233,7 @@ func (j *job) readLog(l *runlog.Log, visit func(*assess.Case, *runlog.Trial, sta
 		stop, size = cmp.Or(stop, cmp.Or(errs...)), 0
 		clear(batch)
 	}
-	damaged, err := l.Each(func(r runlog.Record, at state.Span) error {
+	damaged, err := l.Each(func(r runlog.Record, at store.Span) error {
 		switch {
 		case r.Trial != nil && byName[r.Trial.Fixture] != nil:
 			batch[r.Trial.Fixture] = append(batch[r.Trial.Fixture], item{r.Trial, at})

@@ -13,15 +13,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/assess"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/connect"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
-	"github.com/reviewtest/reviewtest/internal/redact"
-	"github.com/reviewtest/reviewtest/internal/suggest"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
+	"github.com/reviewtest/reviewtest/internal/store/redact"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/suggest"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // A Suite is a folder's configuration and fixtures, found sound.
@@ -99,7 +99,7 @@ func (s *Suite) checkGate() (problems yamlfile.Problems) {
 			"no fixture has a %s, so nothing would be gated; add suite to the scopes", strings.Join(settings.Scopes, " or ")))
 	}
 	for name := range settings.MinRecall {
-		if !slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return assess.Members(f, name) > 0 }) {
+		if !slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return verdict.Members(f, name) > 0 }) {
 			problems = append(problems, doc.At(yamlfile.Path{"gate", "min_recall", name},
 				"no must_flag entry has the category or tag %q; %s", name, suggest.Remedy(name, known)))
 		}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/runlog"
-	"github.com/reviewtest/reviewtest/internal/runner"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 )
 
 func failing(status int, when func(user string, n int) bool) func(string, string, int) (int, string) {
@@ -64,7 +64,7 @@ func TestARejectedKeyOrAnOutageStopsTheRun(t *testing.T) {
 }
 
 func TestABudgetKeepsWhatWasMeasuredForResume(t *testing.T) {
-	for _, limits := range []runner.Limits{{Calls: new(5)}, {Cost: new(0.055)}} {
+	for _, limits := range []call.Limits{{Calls: new(5)}, {Cost: new(0.055)}} {
 		w := newWorld(t, 4)
 		w.expectCalls(w.run(Options{Trials: 3, Spending: Spending{Limits: limits, Fresh: true}}, report.Inconclusive, "budget"), 5, 0)
 		w.replay("", report.Inconclusive, "budget")
@@ -82,7 +82,7 @@ func TestABudgetThatEndsOnASuspicionIsNoPass(t *testing.T) {
 		}
 		return 0, ""
 	})
-	w.run(Options{Spending: Spending{Limits: runner.Limits{Calls: new(12)}}}, report.Inconclusive, "prove or dismiss a drop in sql0")
+	w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(12)}}}, report.Inconclusive, "prove or dismiss a drop in sql0")
 	w.run(Options{Resume: true}, report.Fail, "sql0: recall fell")
 }
 
@@ -212,7 +212,7 @@ func TestAcceptingARunStaysClearOfTheCacheWhenResumed(t *testing.T) {
 	w.record(Options{}, report.Measured)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
 	log := w.run(Options{Strict: true}, report.Fail).Log
-	w.record(Options{From: []string{log}, Spending: Spending{Limits: runner.Limits{Calls: new(3)}}}, report.Inconclusive)
+	w.record(Options{From: []string{log}, Spending: Spending{Limits: call.Limits{Calls: new(3)}}}, report.Inconclusive)
 	if r := w.record(Options{Resume: true}, report.Measured); r.Suite().Recall.Count != 0 {
 		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)
 	}

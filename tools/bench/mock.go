@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/parallel"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 )
 
 const answer = `{"findings": [{"category": "security", "file": "app/db.py", "line_start": 12, "line_end": 12, "severity": "high",

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/parallel"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 )
 
 //go:embed plain_suite.py

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/reviewtest/reviewtest/internal/diagnose/search/sim"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/search/sim"
 )
 
 func main() {

@@ -21,7 +21,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/reviewtest/reviewtest/internal/calibrate"
+	"github.com/reviewtest/reviewtest/internal/command/calibrate"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/format"

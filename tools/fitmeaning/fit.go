@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/reviewtest/reviewtest/internal/calibrate"
-	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/command/calibrate"
+	"github.com/reviewtest/reviewtest/internal/match/meaning"
 )
 
 // fit fits the weights of a description, and then those of examples, few and many.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/calibrate"
+	"github.com/reviewtest/reviewtest/internal/command/calibrate"
 )
 
 // A setting alters the cases that are scored, and never those that are fitted on.

@@ -19,15 +19,15 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/reviewtest/reviewtest/internal/calibrate"
-	"github.com/reviewtest/reviewtest/internal/meaning"
+	"github.com/reviewtest/reviewtest/internal/command/calibrate"
+	"github.com/reviewtest/reviewtest/internal/match/meaning"
 )
 
 const (
-	modelPath    = "internal/meaning/data/model.json"
-	fitPath      = "internal/meaning/testdata/fit.yaml"
-	heldOutPath  = "internal/meaning/testdata/heldout.yaml"
-	servicesPath = "internal/meaning/testdata/heldout_go_ts.yaml"
+	modelPath    = "internal/match/meaning/data/model.json"
+	fitPath      = "internal/match/meaning/testdata/fit.yaml"
+	heldOutPath  = "internal/match/meaning/testdata/heldout.yaml"
+	servicesPath = "internal/match/meaning/testdata/heldout_go_ts.yaml"
 )
 
 func main() {

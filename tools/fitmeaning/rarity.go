@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/meaning/prose"
+	"github.com/reviewtest/reviewtest/internal/match/meaning/prose"
 )
 
 const (

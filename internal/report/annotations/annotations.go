@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 )
 
 // GitHub drops what a step has beyond 10 annotations of a level, and cuts a message

@@ -10,11 +10,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 

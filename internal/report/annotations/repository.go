@@ -6,8 +6,8 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/plain"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 )
 
 // A repository holds the real paths of a checkout and of the suite in it.

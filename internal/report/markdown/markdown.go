@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/markup"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/markup"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // The most items of a list, and of one that a reader must not miss.

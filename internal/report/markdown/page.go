@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/markup"
-	"github.com/reviewtest/reviewtest/internal/plain"
+	"github.com/reviewtest/reviewtest/internal/text/markup"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // MaxBytes is the size of the largest page. GitHub refuses a comment of over

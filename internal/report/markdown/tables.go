@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 const listedRows = 12

@@ -17,8 +17,8 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 //go:embed script/*.js style/*.css

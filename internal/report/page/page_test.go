@@ -16,9 +16,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match"
-	"github.com/reviewtest/reviewtest/internal/property"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
 	"github.com/reviewtest/reviewtest/review"
 )
 

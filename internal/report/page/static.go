@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/plain"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // This file holds what shows without scripts, as in Jenkins and in previews.

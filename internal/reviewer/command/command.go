@@ -12,13 +12,13 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/proc"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/textfile"
-	"github.com/reviewtest/reviewtest/internal/workspace"
+	"github.com/reviewtest/reviewtest/internal/reviewer/workspace"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/reviewer/command"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/call/httpcall"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/httpcall"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
 type endpoint struct {

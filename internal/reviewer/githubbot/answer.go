@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/fakehub"
-	"github.com/reviewtest/reviewtest/internal/proc"
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
 )
 
 // answer turns what a bot left behind into its answer. runErr is why it did not

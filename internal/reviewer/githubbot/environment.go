@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // withoutGitHub returns env without what describes a real job of GitHub Actions

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // gitFiles serves a workspace's commits. It reads git's objects, so neither the

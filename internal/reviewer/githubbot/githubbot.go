@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
-	"github.com/reviewtest/reviewtest/internal/proc"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/workspace"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
+	"github.com/reviewtest/reviewtest/internal/reviewer/workspace"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 type bot struct {

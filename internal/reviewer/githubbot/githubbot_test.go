@@ -20,9 +20,9 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/review"
 )
 

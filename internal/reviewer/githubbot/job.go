@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
-	"github.com/reviewtest/reviewtest/internal/workspace"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
+	"github.com/reviewtest/reviewtest/internal/reviewer/workspace"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // A job is one trial, laid out like a job of GitHub Actions that a pull request

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
 )
 
 // maxLogAnnotations is how many of each level GitHub Actions shows for a step.

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/fakehub"
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/format/comment"
 	"github.com/reviewtest/reviewtest/internal/format/prose"
-	"github.com/reviewtest/reviewtest/internal/proc"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
 )
 
 // prAgentFailures are the words with which PR-Agent, in its log and in a

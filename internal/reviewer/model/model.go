@@ -13,13 +13,13 @@ import (
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/llm"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
-	"github.com/reviewtest/reviewtest/internal/textfile"
-	"github.com/reviewtest/reviewtest/internal/yamlfile"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 

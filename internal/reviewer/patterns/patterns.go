@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 )

@@ -11,11 +11,11 @@ import (
 	"golang.org/x/tools/txtar"
 	"pgregory.net/rapid"
 
-	"github.com/reviewtest/reviewtest/internal/category"
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/property"
+	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/sys/property"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/review"
 )
 

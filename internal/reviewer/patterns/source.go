@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/diff"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 )
 
 // These bound the work on one statement. A longer line is minified or data.

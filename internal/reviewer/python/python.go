@@ -19,10 +19,10 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/environ"
-	"github.com/reviewtest/reviewtest/internal/proc"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 // probeTime is how long New waits for the import. It cannot be interrupted, so

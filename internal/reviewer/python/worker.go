@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/proc"
+	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/review"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/textfile"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
 // A folder is the listing of one directory.

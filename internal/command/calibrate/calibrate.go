@@ -1,0 +1,147 @@
+package calibrate
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/judge"
+	"github.com/reviewtest/reviewtest/internal/match/meaning"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+)
+
+// Options say what to measure.
+type Options struct {
+	// Dir is the suite's folder. It need hold no suite if File is set.
+	Dir string
+	// File holds labelled reviews. Without it, the suite's examples are the labels.
+	File   string
+	Env    environ.Env
+	Limits call.Limits
+}
+
+// A Result is the agreement of each way to match. Those that do not apply are nil.
+type Result struct {
+	Version int `json:"version"`
+	// Matcher goes by descriptions and keywords, and WithExamples by examples too.
+	Matcher      *Agreement `json:"matcher"`
+	WithExamples *Agreement `json:"with_examples,omitempty"`
+	// PerfectJudge is the most that a judge could make of the uncertain ones.
+	PerfectJudge *Agreement `json:"perfect_judge"`
+	Judge        *Judged    `json:"judge,omitempty"`
+}
+
+// Judged is the agreement with the judge deciding the uncertain ones.
+type Judged struct {
+	*Agreement
+	Model string     `json:"model"`
+	Calls int        `json:"calls"`
+	Usage call.Usage `json:"usage"`
+	// Errors counts the expectations that are left out for want of a verdict, and
+	// Error is the first reason.
+	Errors int    `json:"errors"`
+	Error  string `json:"error,omitempty"`
+}
+
+// Run measures. An error is one of usage or configuration: nothing was spent.
+func Run(ctx context.Context, opts Options) (*Result, error) {
+	cfg, err := config.Load(opts.Dir)
+	if opts.File != "" && errors.Is(err, fs.ErrNotExist) {
+		cfg, err = config.Defaults(opts.Dir), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	taught, err := load(opts)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := Match(withoutExamples(taught), meaning.Prepare)
+	r := &Result{Version: 1, Matcher: Agree(outcomes)}
+	if slices.ContainsFunc(taught, hasExamples) {
+		better := Match(taught, meaning.Prepare)
+		r.WithExamples = Agree(better)
+		// A suite's runs do have its examples. A file's are only borrowed.
+		if opts.File == "" {
+			outcomes = better
+		}
+	}
+	r.PerfectJudge = Agree(Settled(outcomes))
+	if cfg.Judge != nil {
+		r.Judge, err = consult(ctx, cfg, opts, outcomes)
+	}
+	return r, err
+}
+
+func load(opts Options) ([]Case, error) {
+	if opts.File != "" {
+		cases, err := ReadFile(opts.File)
+		return WithExamples(cases, OtherReviews), err
+	}
+	fixtures, err := fixture.Load(opts.Dir, fixture.Options{NoDiff: true})
+	if err != nil {
+		return nil, err
+	}
+	cases := FromFixtures(fixtures)
+	if len(cases) == 0 {
+		return nil, errors.New("the suite has no examples or counterexamples to measure against; add some with reviewtest label, or name a file of labelled reviews")
+	}
+	return cases, nil
+}
+
+func hasExamples(c Case) bool {
+	return slices.ContainsFunc(c.Expectations, func(e Expectation) bool { return len(e.Examples)+len(e.Counterexamples) > 0 })
+}
+
+// consult puts the uncertain outcomes to the suite's judge.
+func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []Outcome) (*Judged, error) {
+	dir := store.Of(opts.Dir)
+	if err := dir.Create(); err != nil {
+		return nil, err
+	}
+	j := judge.Open(cfg.Judge, dir)
+	defer j.Close() // A verdict that was not cached is asked for again.
+	if err := j.Connect(opts.Env, cfg.Concurrency, call.NewBudget(opts.Limits)); err != nil {
+		return nil, err
+	}
+	failures := make([]error, len(outcomes))
+	_ = parallel.Each(len(outcomes), cfg.Concurrency, func(i int) error {
+		failures[i] = outcomes[i].decide(ctx, j)
+		return nil
+	})
+	result := &Judged{Model: cfg.Judge.Model}
+	var decided []Outcome
+	for i, err := range failures {
+		if err == nil {
+			decided = append(decided, outcomes[i])
+		} else if result.Errors++; result.Errors == 1 {
+			result.Error = err.Error()
+		}
+	}
+	result.Agreement = Agree(decided)
+	result.Calls, result.Usage = j.Spent()
+	return result, nil
+}
+
+// decide asks about o's doubts until one is a match.
+func (o *Outcome) decide(ctx context.Context, j *judge.Judge) error {
+	for i, pair := range o.doubts {
+		verdict, err := j.Decide(ctx, pair)
+		if err != nil {
+			return err
+		}
+		if i == 0 || verdict.Match {
+			o.Caught, o.Reason, o.Finding, o.Words = verdict.Match, verdict.Reason, pair.Message, nil
+		}
+		if verdict.Match {
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package edits
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/store/redact"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
+)
+
+// endpointKeys are reverted together if the API changed, so that no key is ever
+// sent to a host that it was not meant for.
+var endpointKeys = []string{"model", "base_url", "api_key_env"}
+
+// KeepModel gives the old reviewer today's model in place of one that does not
+// answer, so that the other edits can be tried. It reports whether the two differed.
+func (o *Old) KeepModel(today *config.Reviewer, why string) bool {
+	was := o.Settings.Model
+	if was.Model == "" || today.Model.Model == "" || was.Model == today.Model.Model && was.BaseURL == today.BaseURL {
+		return false
+	}
+	copyKeys(&o.Settings, today, endpointKeys)
+	o.untried = append(o.untried, fmt.Sprintf("the model changed, but that of %s no longer answers, so the other edits were tried on today's (%s)", o.Name, plain.Clip(why, 200)))
+	return true
+}
+
+func (s *Set) addSettings(l *lab.Lab, old *Old) {
+	doc := yamlfile.Read(filepath.Join(l.Dir, config.FileName), &config.Config{})
+	path := yamlfile.Path{"reviewers", l.Name}
+	if l.Config.Reviewer != nil {
+		path = yamlfile.Path{"reviewer"}
+	}
+	lineOf := func(keys ...any) int { return doc.At(path.With(keys...), "").Line }
+
+	was, is := snapshot.Values(&old.Settings), snapshot.Values(&l.Today.Settings)
+	for _, keys := range s.changedKeys(&old.Settings, was, is) {
+		var lines []string
+		for _, key := range keys {
+			lines = append(lines, change(key, was[key], is[key])...)
+		}
+		if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(was[key], redact.Mark) }) {
+			s.Untried = append(s.Untried, strings.Join(keys, ", ")+" changed, but the old value held a secret, which is not stored; try --against with a revision")
+			continue
+		}
+		s.add(edit{file: config.FileName, line: lineOf(keys[0]), text: strings.Join(lines, "\n"), revert: func(v *lab.Variant) {
+			copyKeys(&v.Settings, &old.Settings, keys)
+			for key, text := range map[string]string{"prompt": old.prompt, "user_prompt": old.userPrompt} {
+				if slices.Contains(keys, key) && was[key] != "" {
+					v.Files[lab.FileName(l.Dir, was[key])] = mirror.File{Text: text}
+				}
+			}
+			if old.hasEnv && slices.Contains(keys, "url") {
+				v.Settings.Headers = old.Settings.Headers
+			}
+		}})
+	}
+
+	if !old.hasEnv {
+		return
+	}
+	if old.Settings.URL == l.Today.Settings.URL && !maps.Equal(old.Settings.Headers, l.Today.Settings.Headers) {
+		s.add(edit{file: config.FileName, line: lineOf("headers"), text: "(a change to headers)", revert: func(v *lab.Variant) { v.Settings.Headers = old.Settings.Headers }})
+	}
+	for _, name := range differing(old.Settings.Env, l.Today.Settings.Env) {
+		value, had := old.Settings.Env[name]
+		if redact.IsSecret(name) && l.Today.Settings.Env[name] != "" {
+			continue // a new key is not a new reviewer
+		}
+		text := strings.Join(change(name, value, l.Today.Settings.Env[name]), "\n")
+		if redact.IsSecret(name) {
+			text = "-" + name + ": " + redact.Mark
+		}
+		s.add(edit{file: config.FileName, line: lineOf("env", name), text: text, revert: func(v *lab.Variant) {
+			env := map[string]string{}
+			maps.Copy(env, v.Settings.Env)
+			if env[name] = value; !had {
+				delete(env, name)
+			}
+			v.Settings.Env = env
+		}})
+	}
+}
+
+// changedKeys returns the keys of each edit to the stored settings.
+func (s *Set) changedKeys(old *config.Reviewer, was, is map[string]string) (groups [][]string) {
+	keys := slices.DeleteFunc(differing(was, is), func(key string) bool {
+		renamed := (key == "prompt" || key == "user_prompt") && was[key] != "" && is[key] != ""
+		return key == "watch" || renamed || was[key] == s.secrets.Text(is[key])
+	})
+	if old.Kind() != s.today.Settings.Kind() {
+		return [][]string{keys}
+	}
+	provider := func(model string) string {
+		name, _, _ := strings.Cut(model, "/")
+		return name
+	}
+	moved := provider(was["model"]) != provider(is["model"]) || slices.Contains(keys, "base_url")
+	var endpoint []string
+	for _, key := range keys {
+		if moved && slices.Contains(endpointKeys, key) {
+			endpoint = append(endpoint, key)
+		} else if key != "api_key_env" {
+			groups = append(groups, []string{key})
+		}
+	}
+	if endpoint != nil {
+		groups = append(groups, endpoint)
+	}
+	return groups
+}
+
+// differing returns the sorted keys whose values are not the same in both.
+func differing(a, b map[string]string) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return a[key] == b[key] })
+}
+
+func change(key, was, is string) (lines []string) {
+	if was != "" {
+		lines = append(lines, fmt.Sprintf("-%s: %s", key, was))
+	}
+	if is != "" {
+		lines = append(lines, fmt.Sprintf("+%s: %s", key, is))
+	}
+	return lines
+}
+
+// copyKeys goes by the fields' tags, so that a new setting needs no code here.
+func copyKeys(to, from *config.Reviewer, keys []string) {
+	var walk func(to, from reflect.Value)
+	walk = func(to, from reflect.Value) {
+		for i := range to.NumField() {
+			if field := to.Type().Field(i); field.Anonymous {
+				walk(to.Field(i), from.Field(i))
+			} else if slices.Contains(keys, field.Tag.Get("yaml")) {
+				to.Field(i).Set(from.Field(i))
+			}
+		}
+	}
+	walk(reflect.ValueOf(to).Elem(), reflect.ValueOf(from).Elem())
+}

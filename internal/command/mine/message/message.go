@@ -1,0 +1,196 @@
+// Package message reads what people write about defects, in commit messages and
+// review comments.
+package message
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+)
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// A Reference names a commit by a hash, its subject or both; or by the number of
+// its pull request.
+type Reference struct{ Hash, Subject, Pull string }
+
+const cause = `\b(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|with|from|since|after)\s+`
+
+const commitName = `(?:(?:the )?(?:commit|revision|rev)s?:?\s+)?(?:\S+/commits?/|[\w./-]+@)?[\x60(\[]?([0-9a-f]{7,64})\b(?:\s+\("(.+)"\))?`
+
+var (
+	trailer  = pattern(`(?im)^[ \t]*(?:fixes|regressed-by|introduced-by|introduced-in|caused-by|broken-by):?\s+` + commitName)
+	reverts  = pattern(`(?i)\breverts\s+` + commitName)
+	blames   = pattern(`(?i)` + cause + commitName)
+	guilty   = pattern(`(?i)(?:^|\s)` + commitName + `[\x60)\]]?\s+(?:\w+ly\s+)?(?:broke|introduced an? (?:bug|regression)|caused)\b`)
+	pull     = pattern(`(?i)` + cause + `(?:PR |pull request )?(?:#|\S+/pull/)(\d+)`)
+	reverted = pattern(`^Revert "(.+)"(?: \(#\d+\))?$`)
+)
+
+// Accused returns the commits that a message holds responsible for the defect
+// that it fixes, in a Fixes trailer, as a revert or in so many words.
+func Accused(message string) []Reference {
+	var refs []Reference
+	for _, re := range []*regexp.Regexp{trailer(), reverts(), blames(), guilty()} {
+		for _, m := range re.FindAllStringSubmatch(message, 10) {
+			refs = append(refs, Reference{Hash: m[1], Subject: m[2]})
+		}
+		if len(refs) > 0 {
+			break
+		}
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	if m := reverted().FindStringSubmatch(strings.TrimSpace(subject)); m != nil && len(refs) <= 1 {
+		refs = append(refs, Reference{})[:1]
+		refs[0].Subject = m[1]
+	}
+	if m := pull().FindStringSubmatch(message); m != nil && len(refs) == 0 {
+		return []Reference{{Pull: m[1]}}
+	}
+	return refs
+}
+
+var regression = pattern(`(?i)\b(?:regress(?:ion|ed)|broke|stopped working|no longer works?|(?:previous|last|recent) (?:commit|change|refactor\w*))\b`)
+
+// IsRegression reports whether a fix's message says that the code used to work.
+func IsRegression(message string) bool {
+	return regression().MatchString(strings.ReplaceAll(strings.ToLower(message), "regression test", ""))
+}
+
+var (
+	footer     = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|#|[-=]{3})`)
+	revertNote = pattern(`(?is)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?`)
+	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|https?://\S+)`)
+	labels     = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
+	fixVerb    = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
+	bullet     = pattern(`^[-*+](?: +|$)`)
+	template   = pattern("(?s)\n```.*?\n```|<!--.*?-->|\n *[-*] \\[[ xX]\\][^\n]*")
+	sentence   = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
+)
+
+// maxDescription keeps a description to what a review comment would say.
+const maxDescription = 320
+
+// Describe returns what a fix's message says of the defect: the subject without
+// its labels and its "Fix", and the first sentences of the body.
+func Describe(message string) string {
+	kept := statements(message)
+	if len(kept) == 0 {
+		return ""
+	}
+	if reverted().MatchString(kept[0].text) && len(kept) > 1 {
+		kept = kept[1:] // the subject tells of the change, and the body of its defect
+	} else {
+		kept[0].terse = true
+	}
+	var sentences []string
+	for i, s := range kept {
+		if bare := fixVerb().ReplaceAllString(labels().ReplaceAllString(s.text, ""), ""); s.terse && bare != "" {
+			s.text = capital(strings.TrimRight(bare, ".:")) + "."
+		}
+		// A squash lists its commits, the subject's and "wip" among them.
+		if i == 0 || !s.terse || !Vague(s.text) && !slices.Contains(sentences, s.text) {
+			sentences = append(sentences, s.text)
+		}
+	}
+	return Opening(strings.Join(sentences, " "), maxDescription)
+}
+
+// A statement is a message's subject, a paragraph or an item of a list.
+type statement struct {
+	text string
+	// terse is set if it is written as a subject is.
+	terse bool
+}
+
+// statements leaves out footers, code and what a pull request's template brought.
+func statements(message string) (kept []statement) {
+	open := false
+	for line := range strings.Lines(template().ReplaceAllString(revertNote().ReplaceAllString(message, ""), "")) {
+		// Indented lines are code or logs. A subject may look like a footer.
+		isSubject := len(kept) == 0 && (!strings.HasPrefix(line, "Merge ") || !footer().MatchString(line))
+		if !isSubject && (footer().MatchString(strings.TrimSpace(line)) || strings.HasPrefix(line, "    ") || line[0] == '\t') {
+			continue
+		}
+		line = strings.TrimSpace(tickets().ReplaceAllString(line, ""))
+		item := bullet().FindString(line)
+		switch {
+		case line == item:
+			open = false
+		case open && item == "":
+			kept[len(kept)-1].text += " " + line
+		default:
+			kept, open = append(kept, statement{line[len(item):], item != ""}), len(kept) > 0
+		}
+	}
+	return kept
+}
+
+// capital starts s with a capital, unless its first word is an identifier.
+func capital(s string) string {
+	first, _, _ := strings.Cut(s, " ")
+	if strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) && r != '-' }) {
+		return s
+	}
+	r, n := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(r)) + s[n:]
+}
+
+// Opening returns, on one line, as many of the first sentences as fit in limit
+// characters.
+func Opening(text string, limit int) string {
+	var out string
+	for _, s := range sentence().FindAllString(plain.Clip(text, 4*limit), -1) {
+		if out != "" && utf8.RuneCountInString(out+s) > limit {
+			break
+		}
+		out += s
+	}
+	return plain.Clip(out, limit)
+}
+
+// Words returns the lower-case words of text.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '_'
+	})
+}
+
+// Topics returns the distinct words of text that say what it is about.
+func Topics(text string) []string {
+	words := slices.DeleteFunc(Words(text), func(w string) bool {
+		switch w {
+		case "the", "and", "for", "with", "from", "that", "this", "when", "not", "was", "are", "but", "has", "have", "can",
+			"should", "into", "only", "some", "add", "use", "make", "fix", "fixes", "fixed", "bug", "issue", "error",
+			"update", "change", "commit", "revert", "introduced", "regression", "code":
+			return true
+		}
+		return len(w) < 3
+	})
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// Vague reports whether a description says too little to recognise a finding by.
+func Vague(description string) bool {
+	return strings.HasPrefix(description, `Revert "`) || len(Topics(description)) < 3
+}
+
+// Hints reports whether a title would tell a reviewer to expect a defect.
+func Hints(title string) bool {
+	return Kind(title) != "" || slices.ContainsFunc(Words(title), func(w string) bool {
+		switch w {
+		case "bug", "bugs", "buggy", "fix", "fixes", "fixed", "hotfix", "bugfix", "revert", "regression", "broken", "break", "breaks",
+			"unsafe", "insecure", "vulnerable", "wrong", "incorrect", "defect", "flaw", "oops", "hack", "cve", "guilty", "culprit":
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,109 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/command/mine/message"
+)
+
+// scoreMessage says how much a message sounds like the fix of a real defect,
+// and why. It is 0 for any other commit. Words decide before any pattern runs,
+// since this is done for every commit.
+func scoreMessage(subject, whole string) (score float64, reasons []string) {
+	words := message.Words(subject)
+	if len(words) == 0 || isChore(words[0], subject) {
+		return 0, nil
+	}
+	add := func(holds bool, points float64, reason string) {
+		if holds {
+			score, reasons = score+points, append(reasons, reason)
+		}
+	}
+	body := strings.ToLower(whole[len(subject):])
+	revert := words[0] == "revert"
+	names := !revert && (strings.Contains(body, "fixes: ") || strings.Contains(body, "introduced ")) && len(message.Accused(whole)) > 0
+	fixes, harm, urgent := slices.ContainsFunc(words, isFixWord), slices.ContainsFunc(words, isHarmWord), slices.ContainsFunc(words, isUrgentWord)
+	// "Add CSRF tokens" is a feature, but "Escape names to stop XSS" a fix.
+	likely := revert || names || fixes || urgent || harm && !isFeatureWord(words[0]) || strings.Contains(body, "cve-")
+	if !likely {
+		return 0, nil
+	}
+	kind := message.Kind(subject)
+	if slices.ContainsFunc(words, isTrivialWord) && kind == "" && !harm && !names {
+		return 0, nil
+	}
+	if kind == "" {
+		kind = kindInBody(body)
+	}
+	add(revert, 3.5, "revert")
+	add(names, 3, "names its cause")
+	add(urgent, 2, "hotfix")
+	add(!revert && (fixes || harm), 1.5, "fix")
+	add(message.IsSecurity(kind), 3, "security")
+	add(kind != "" && kind != "security", 2, kind)
+	if harm {
+		score++
+	}
+	if len(words) > 3 || len(body) > 40 {
+		score += 0.5 // there will be something to describe the defect with
+	}
+	return score, reasons
+}
+
+// kindInBody looks only around the first word of harm, which is far cheaper than
+// trying every phrase.
+func kindInBody(body string) string {
+	words := message.Words(body[:min(len(body), 600)])
+	i := slices.IndexFunc(words, isHarmWord)
+	if i < 0 {
+		return ""
+	}
+	return message.Kind(strings.Join(words[max(i-2, 0):min(i+3, len(words))], " "))
+}
+
+func isChore(first, subject string) bool {
+	switch first {
+	case "merge", "bump", "release", "upgrade", "version", "reapply", "typo":
+		return !slices.ContainsFunc(message.Words(subject), func(w string) bool { return first == "release" && (isFixWord(w) || isHarmWord(w)) })
+	case "chore", "docs", "doc", "style", "ci", "build", "test", "tests", "fixup", "squash":
+		return len(subject) > len(first) && strings.ContainsRune(":(!", rune(subject[len(first)]))
+	}
+	return strings.HasPrefix(subject, `Revert "Revert`) || strings.HasPrefix(subject, "fix(deps") ||
+		strings.Contains(strings.ToLower(subject), "typo")
+}
+
+func isFixWord(w string) bool {
+	switch w {
+	case "fix", "fixes", "fixed", "fixing", "bugfix", "bug", "correct", "corrected", "repair", "prevent", "avoid", "guard",
+		"resolve", "resolves", "handle", "sanitize", "sanitise", "escape", "parameterize", "parameterise", "plug", "stop", "missing":
+		return true
+	}
+	return false
+}
+
+func isHarmWord(w string) bool {
+	switch w {
+	case "crash", "crashes", "panic", "segfault", "regression", "leak", "race", "deadlock", "hang", "corruption", "overflow",
+		"wrong", "incorrect", "npe", "dereference", "injection", "xss", "csrf", "ssrf", "traversal", "bypass", "vulnerability", "cve", "security":
+		return true
+	}
+	return false
+}
+
+func isUrgentWord(w string) bool {
+	return w == "hotfix" || w == "urgent" || w == "outage" || w == "incident" || w == "emergency"
+}
+
+func isFeatureWord(w string) bool {
+	return w == "add" || w == "feat" || w == "feature" || w == "implement" || w == "introduce" || w == "support" || w == "document" || w == "test"
+}
+
+func isTrivialWord(w string) bool {
+	switch w {
+	case "spelling", "grammar", "wording", "whitespace", "formatting", "indentation", "lint", "linter", "linting", "style", "warning", "warnings",
+		"readme", "changelog", "docs", "documentation", "docstring", "bump", "ci", "flaky", "conflict", "conflicts":
+		return true
+	}
+	return false
+}

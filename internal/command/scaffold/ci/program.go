@@ -1,0 +1,175 @@
+package ci
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/textfile"
+)
+
+// This file guesses what a reviewer that is a program needs. A wrong guess is a line
+// for the user to edit.
+
+// A tool is a program that one of init's recipes runs.
+type tool struct {
+	name, install string
+	variables     []string
+}
+
+var tools = []tool{
+	{"claude", "npm install --global @anthropic-ai/claude-code", []string{"ANTHROPIC_API_KEY"}},
+	{"gemini", "npm install --global @google/gemini-cli", []string{"GEMINI_API_KEY"}},
+	{"ocr", "npm install --global @alibaba-group/open-code-review", []string{"OCR_LLM_URL", "OCR_LLM_TOKEN", "OCR_LLM_MODEL"}},
+	{"pr-agent", "python -m pip install 'pr-agent[github]'", nil},
+	{"bandit", "python -m pip install 'bandit[sarif]'", nil},
+	{"uv", "python -m pip install uv", nil},
+	{"poetry", "python -m pip install poetry", nil},
+}
+
+// sdkKeys gives the variable that a package reads without being told.
+var sdkKeys = map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "genai": "GEMINI_API_KEY"}
+
+func (p *plan) program(r *config.Reviewer, scripts []string) {
+	line := strings.Join(slices.Concat([]string{r.Command.Shell, r.GitHubBot.Shell}, r.Command.Args, r.GitHubBot.Args), " ")
+	words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t\n\"'()|&;<>=", c) })
+	for _, word := range words {
+		// Such as a prompt that the command line names.
+		name := word
+		for _, suite := range []string{"$REVIEWTEST_SUITE/", "${REVIEWTEST_SUITE}/"} {
+			name = strings.TrimPrefix(name, suite)
+		}
+		if info, err := os.Stat(p.inSuite(name)); err == nil && info.Mode().IsRegular() && !strings.Contains(name, "venv/") {
+			p.watch(name)
+		}
+	}
+
+	if len(r.Watch) == 0 {
+		p.nearest("prompts")
+		p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
+			", and in the pipeline's paths. Until then no answer is cached, and an edit elsewhere starts no run.")
+	}
+
+	known := r.Python != "" || len(scripts) > 0
+	for _, t := range tools {
+		if slices.Contains(words, t.name) {
+			known, p.install = true, appendNew(p.install, t.install)
+			p.python, p.node = p.python || strings.HasPrefix(t.install, "python"), p.node || strings.HasPrefix(t.install, "npm")
+			p.need(t.variables...)
+		}
+	}
+	if !known {
+		p.todo = appendNew(p.todo, "Add a step that installs the reviewer's program, and give it the secrets that it reads.")
+	}
+	uses := func(programs []string, types ...string) bool {
+		return slices.ContainsFunc(slices.Concat(words, scripts), func(word string) bool {
+			return slices.Contains(programs, path.Base(word)) || slices.Contains(types, path.Ext(word))
+		})
+	}
+	if r.Python != "" || uses([]string{"python", "python3"}, ".py") {
+		scripts = append(scripts, p.pythonProject(r, words)...)
+	}
+	if uses([]string{"node", "npx", "npm"}, ".js", ".mjs", ".cjs", ".ts") {
+		p.node = true
+		if lock := p.nearest("package-lock.json"); lock != "" {
+			p.install = appendNew(p.install, "npm ci --prefix "+plain.Shell(path.Dir(lock)))
+		}
+	}
+	watched, _ := snapshot.Watched(p.inSuite("."), r) // lint tells of a pattern that matches nothing
+	p.findKeys(line, slices.Concat(scripts, watched), r.Env)
+}
+
+// nearest returns the first of the names in the suite's folder or the nearest one
+// above it, or "". It becomes a trigger.
+func (p *plan) nearest(names ...string) string {
+	for dir := p.dir; ; dir = path.Dir(dir) {
+		for _, name := range names {
+			if file := path.Join(dir, name); exists(config.Path(p.root, file)) {
+				p.watch(config.Path(p.root, file))
+				return file
+			}
+		}
+		if dir == "." {
+			return ""
+		}
+	}
+}
+
+// pythonProject installs the project's dependencies where the reviewer will look
+// for them. It returns the files of the reviewer's module.
+func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string) {
+	p.python = true
+	python := "python"
+	for _, word := range append([]string{r.Interpreter}, words...) {
+		if venv, ok := p.fromRoot(p.inSuite(path.Dir(path.Dir(word)))); ok && strings.Contains(word, "/bin/python") {
+			python = plain.Shell(venv + "/bin/python")
+			p.install = appendNew(p.install, "python -m venv "+plain.Shell(venv))
+			break
+		}
+	}
+	switch file := p.nearest("requirements.txt", "pyproject.toml", "setup.py"); {
+	case slices.Contains(words, "uv"): // which installs them itself
+	case slices.Contains(words, "poetry") && file != "":
+		p.install = appendNew(p.install, "poetry install --directory "+plain.Shell(path.Dir(file)))
+	case path.Base(file) == "requirements.txt":
+		p.install = appendNew(p.install, python+" -m pip install --requirement "+plain.Shell(file))
+	case p.isPackage(file):
+		p.install = appendNew(p.install, python+" -m pip install --editable "+plain.Shell(strings.TrimSuffix("./"+path.Dir(file), "/.")))
+	default:
+		p.todo = appendNew(p.todo, "If the reviewer imports packages, add a step that installs them: there is no requirements.txt.")
+	}
+
+	module, _, _ := strings.Cut(r.Python, ":")
+	if i := slices.Index(words, "-m"); i >= 0 && i+1 < len(words) {
+		module = words[i+1]
+	}
+	top, _, _ := strings.Cut(module, ".")
+	dirs := slices.Concat([]string{".", "src"}, filepath.SplitList(r.Env["PYTHONPATH"]), []string{p.root, filepath.Join(p.root, "src")})
+	for _, dir := range dirs {
+		for _, name := range []string{top + ".py", top} {
+			if name = filepath.Join(dir, name); top != "" && exists(p.inSuite(name)) {
+				if len(r.Watch) == 0 {
+					p.watch(name)
+				}
+				file := filepath.Join(dir, strings.ReplaceAll(module, ".", "/"))
+				return []string{file + ".py", file + "/__init__.py", file + "/__main__.py"}
+			}
+		}
+	}
+	return nil
+}
+
+// isPackage tells a project from a pyproject.toml that only configures tools.
+func (p *plan) isPackage(file string) bool {
+	text, _ := os.ReadFile(config.Path(p.root, file)) // nor is a missing file one
+	return path.Base(file) == "setup.py" || strings.Contains(string(text), "[project]") || strings.Contains(string(text), "[build-system]")
+}
+
+// findKeys adds the API keys that a command line or its source files read, unless
+// the configuration gives them.
+func (p *plan) findKeys(line string, files []string, given map[string]string) {
+	const maxFiles, maxSize = 200, 1 << 20
+	var (
+		key = regexp.MustCompile(`\b[A-Z][A-Z0-9_]*_API_KEY\b`)
+		sdk = regexp.MustCompile(`(?m)^\s*(?:import|from)\b.*\b(anthropic|openai|genai)\b`)
+	)
+	names := append(key.FindAllString(line, -1), environ.References(line)...)
+	for _, file := range files[:min(len(files), maxFiles)] {
+		if !slices.Contains([]string{"", ".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go"}, path.Ext(file)) {
+			continue
+		}
+		text, _ := textfile.Read(p.inSuite(file), maxSize) // a guess needs no more than can be read
+		names = append(names, key.FindAllString(text, -1)...)
+		for _, m := range sdk.FindAllStringSubmatch(text, -1) {
+			names = append(names, sdkKeys[m[1]])
+		}
+	}
+	p.need(slices.DeleteFunc(names, func(name string) bool { return given[name] != "" })...)
+}

@@ -1,0 +1,134 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+)
+
+// keep logs a trial, then counts it.
+func (sp *Sampler) keep(ctx context.Context, s *Sample, t *runlog.Trial, reading score.Reading) error {
+	t.Change, t.Against = s.Fixture.Hash, s.Against
+	var at store.Span
+	if sp.Log != nil {
+		var err error
+		if at, err = sp.Log.Append(runlog.Record{Trial: t}); err != nil {
+			return err
+		}
+	}
+	return sp.count(ctx, s, t, reading, at)
+}
+
+// Restore counts a trial that is already in the log, at the given span. Its
+// errors are those of Fill.
+func (sp *Sampler) Restore(ctx context.Context, s *Sample, t *runlog.Trial, at store.Span) error {
+	return sp.count(ctx, s, t, sp.reread(t), at)
+}
+
+// Import logs and counts trials from another run's log, under the same numbers.
+// With share, their answers go into the cache too.
+func (sp *Sampler) Import(ctx context.Context, s *Sample, share bool, trials ...*runlog.Trial) error {
+	for _, t := range trials {
+		reading := sp.reread(t)
+		if t.Calls = 0; share && t.Error == "" {
+			sp.Cache.Put(s.key(t.Number), stored{t.Answer, t.Millis})
+		}
+		if err := sp.keep(ctx, s, t, reading); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reread reads a stored trial's answer, which today's parser may find to be a
+// tool's report of failure.
+func (sp *Sampler) reread(t *runlog.Trial) (reading score.Reading) {
+	if t.Error == "" {
+		var err error
+		if reading, err = sp.Rules.Read(t.Answer); err != nil {
+			t.Error = err.Error()
+		}
+	}
+	return reading
+}
+
+func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, reading score.Reading, at store.Span) error {
+	var outcome score.Outcome
+	var unjudged, stop error
+	if t.Error == "" {
+		if outcome, unjudged = sp.Scorer.Score(ctx, s.Fixture, reading); unjudged == nil {
+			stop = sp.logVerdicts(&outcome)
+		} else {
+			stop = Stops(ctx, unjudged)
+		}
+	}
+
+	sp.mu.Lock()
+	defer sp.mu.Unlock()
+	if s.Has(t.Number) {
+		return stop
+	}
+	sp.stats.add(t)
+	if at.Length > 0 {
+		s.Spans = append(s.Spans, at)
+	}
+	s.errored = slices.DeleteFunc(s.errored, func(n int) bool { return n == t.Number })
+	switch {
+	case t.Error != "":
+		s.Errors, s.Error, s.errored = s.Errors+1, t.Error, append(s.errored, t.Number)
+		sp.progress.Errors++
+	case unjudged != nil:
+		s.Unjudged = unjudged.Error()
+	default:
+		s.Add(t.Number, 1, &outcome)
+		s.strikes = 0
+	}
+	if t.Error == "" && t.Calls > 0 {
+		clear(sp.failing)
+	}
+	if sp.progress.Done < sp.progress.Total {
+		sp.progress.Done++
+		sp.advance()
+	}
+	return stop
+}
+
+// Stops returns a judge's error if it is one that no other pair would escape.
+func Stops(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return ErrInterrupted
+	case errors.Is(err, call.ErrBudget) || call.KindOf(err) == call.Fatal:
+		return err
+	}
+	return nil
+}
+
+// logVerdicts stores what an outcome rests on, so that the log scores the same on
+// another machine.
+func (sp *Sampler) logVerdicts(o *score.Outcome) error {
+	if sp.Log == nil {
+		return nil
+	}
+	for key, v := range sp.Scorer.Verdicts(o) {
+		if _, seen := sp.logged.LoadOrStore(key, true); seen {
+			continue
+		}
+		if _, err := sp.Log.Append(runlog.Record{Verdict: &runlog.Verdict{Key: key, Ruling: v}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (sp *Sampler) advance() {
+	if sp.Progress != nil {
+		sp.Progress(sp.progress)
+	}
+}

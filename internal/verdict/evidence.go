@@ -1,0 +1,183 @@
+// Package verdict weighs tallies: it says which trials are still wanted, and then
+// writes the verdict and its reasons into a report. It does no I/O.
+//
+// A fixture with a baseline is for the gate to judge. Any other is under the
+// strict rule: each expectation has to hold in min_pass_rate of its trials.
+package verdict
+
+import (
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/match/category"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/trial"
+)
+
+// A Case is one fixture's trials, now and before.
+type Case struct {
+	trial.Sample
+	// Before is nil for a fixture under the strict rule.
+	Before *score.Tally
+	// Need is the number of trials that it gets whatever they show.
+	Need int
+}
+
+// Evidence is the cases of one run.
+type Evidence struct {
+	Cases []*Case
+
+	settings    gate.Settings
+	minPassRate float64
+	// unchecked names the floors of which some fixtures were left out.
+	unchecked []string
+	// fixtures runs parallel to Cases, as does floored, which is set for those that
+	// count towards a floor.
+	fixtures []gate.Fixture
+	floored  []bool
+}
+
+// New returns the evidence for cases that have no trials yet, and sets their
+// Need. Trials is the user's number, or 0. All is the whole suite: a floor holds
+// only if none of its group was left out.
+func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) *Evidence {
+	e := &Evidence{Cases: cases, minPassRate: cfg.MinPassRate, fixtures: make([]gate.Fixture, len(cases)), floored: make([]bool, len(cases))}
+	names := spellingsOf(all)
+	for i, c := range cases {
+		e.fixtures[i] = names.view(c.Fixture)
+	}
+	e.settings = gate.Settings{FalseAlarm: cfg.Gate.FalseAlarm, FirstPass: trials, MaxTrials: cfg.Gate.MaxTrials}
+	for _, scope := range cfg.Gate.Scopes {
+		e.settings.Scopes = append(e.settings.Scopes, gate.Scope(scope))
+	}
+	for name, floor := range cfg.Gate.MinRecall {
+		chosen := 0
+		for _, c := range cases {
+			chosen += Members(c.Fixture, name)
+		}
+		for _, f := range all {
+			chosen -= Members(f, name)
+		}
+		if chosen < 0 {
+			e.unchecked = append(e.unchecked, name)
+			continue
+		}
+		for i, c := range cases {
+			e.floored[i] = e.floored[i] || Members(c.Fixture, name) > 0
+		}
+		if e.settings.MinRecall == nil {
+			e.settings.MinRecall = map[string]float64{}
+		}
+		e.settings.MinRecall[name] = floor
+		if spelling := names[category.Fold(name)]; spelling != "" {
+			e.settings.MinRecall[spelling] = floor
+		}
+	}
+	first := e.decide().Want
+	for i, c := range cases {
+		if c.Need = max(trials, 1); first != nil {
+			c.Need = max(c.Need, first[i])
+		}
+	}
+	return e
+}
+
+// Members counts the must_flag entries of f in the named category or tag.
+func Members(f *fixture.Fixture, name string) int {
+	n := 0
+	for i := range f.MustFlag {
+		if entry := &f.MustFlag[i]; slices.Contains(f.TagsOf(entry), name) || entry.Category != "" && category.Fold(entry.Category) == category.Fold(name) {
+			n++
+		}
+	}
+	return n
+}
+
+// spellings gives one spelling for each category, by its folded name, so that
+// "SQL Injection" and "sql-injection" are one group.
+type spellings map[string]string
+
+func spellingsOf(all []*fixture.Fixture) spellings {
+	names := spellings{}
+	for _, f := range all {
+		for i := range f.MustFlag {
+			if name := f.MustFlag[i].Category; names[category.Fold(name)] == "" {
+				names[category.Fold(name)] = name
+			}
+		}
+	}
+	return names
+}
+
+func (names spellings) view(f *fixture.Fixture) gate.Fixture {
+	view := gate.Fixture{Name: f.Name, Tags: f.Tags, Expectations: make([]gate.Expectation, len(f.MustFlag))}
+	for i := range f.MustFlag {
+		entry := &f.MustFlag[i]
+		view.Expectations[i] = gate.Expectation{ID: entry.ID, Tags: f.TagsOf(entry), KnownMiss: entry.KnownMiss}
+		if entry.Category != "" {
+			view.Expectations[i].Category = names[category.Fold(entry.Category)]
+		}
+	}
+	return view
+}
+
+// Fixtures returns the evidence so far as the gate sees it, parallel to Cases.
+// It is valid until the next call of any method.
+func (e *Evidence) Fixtures() []gate.Fixture {
+	for i, c := range e.Cases {
+		view := &e.fixtures[i]
+		view.Before, view.After = nil, c.Trials
+		// Without a baseline or a floor, the gate has no business with it.
+		view.Spent = c.Spent || c.Before == nil && !e.floored[i]
+		if c.Before != nil {
+			view.Before = c.Before.Trials
+		}
+		if c.Unjudged != "" {
+			view.Before, view.After, view.Spent = nil, nil, true
+		}
+	}
+	return e.fixtures
+}
+
+// Settings returns the gate's settings.
+func (e *Evidence) Settings() gate.Settings { return e.settings }
+
+func (e *Evidence) decide() gate.Decision {
+	if e.gated() == 0 && len(e.settings.MinRecall) == 0 {
+		return gate.Decision{}
+	}
+	return gate.Decide(e.Fixtures(), e.settings)
+}
+
+func (e *Evidence) gated() (n int) {
+	for _, c := range e.Cases {
+		if c.Before != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Needs returns each case's Need.
+func (e *Evidence) Needs() []int {
+	needs := make([]int, len(e.Cases))
+	for i, c := range e.Cases {
+		needs[i] = c.Need
+	}
+	return needs
+}
+
+// Samples returns each case's Sample.
+func (e *Evidence) Samples() []*trial.Sample {
+	samples := make([]*trial.Sample, len(e.Cases))
+	for i, c := range e.Cases {
+		samples[i] = &c.Sample
+	}
+	return samples
+}
+
+// Want returns how many trials each case should have for the gate's next look,
+// or nil if it has decided.
+func (e *Evidence) Want() []int { return e.decide().Want }

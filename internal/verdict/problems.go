@@ -1,0 +1,178 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/match"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
+)
+
+// faults are the ways in which one case failed.
+type faults struct {
+	// missed and forbidden hold indexes of entries.
+	missed, forbidden              []int
+	invalid, overLimit, unlabelled bool
+}
+
+func (f *faults) any() bool {
+	return len(f.missed)+len(f.forbidden) > 0 || f.invalid || f.overLimit || f.unlabelled
+}
+
+// applyStrictRule fails the cases without a baseline that break it, and returns
+// their names.
+func (e *Evidence) applyStrictRule(r *report.Report) (failed []string) {
+	const rounding = 1e-9
+	for i, c := range e.Cases {
+		if c.Before != nil || r.Fixtures[i].Status == report.Errored {
+			continue
+		}
+		rate, trials := e.minPassRate, len(c.Trials)
+		if c.Fixture.MinPassRate != nil {
+			rate = *c.Fixture.MinPassRate
+		}
+		// Trials that a stop has left out might all have held.
+		if !c.Spent {
+			trials = max(trials, c.Need)
+		}
+		breaks := func(failures int) bool { return float64(trials-failures) < rate*float64(trials)-rounding }
+		// An invalid answer fails its trial whatever is asked of it.
+		breaksToo := func(failures int) bool { return failures > 0 && breaks(failures+c.Invalid.Trials) }
+
+		f := faults{invalid: breaks(c.Invalid.Trials), overLimit: breaksToo(c.OverLimit)}
+		for k, d := range c.MustFlag {
+			if !c.Fixture.MustFlag[k].KnownMiss && breaksToo(d.Missed.Trials) {
+				f.missed = append(f.missed, k)
+			}
+		}
+		for k, event := range c.MustNotFlag {
+			if !c.Fixture.MustNotFlag[k].KnownMiss && breaksToo(event.Trials) {
+				f.forbidden = append(f.forbidden, k)
+			}
+		}
+		if f.any() {
+			c.fail(&r.Fixtures[i], f)
+			failed = append(failed, c.Fixture.Name)
+		}
+	}
+	return failed
+}
+
+// blame fails the cases that moved in a regression, or that pull a floor down.
+func (e *Evidence) blame(r *report.Report, d gate.Decision) {
+	if len(d.Regressions)+len(d.Breaches) == 0 {
+		return
+	}
+	found := make([]faults, len(e.Cases))
+	for _, s := range d.Regressions {
+		// A wider group that fell by the same cause holds fixtures that moved by luck.
+		if !s.Headline && s.Scope != gate.ScopeFixture {
+			continue
+		}
+		for _, name := range s.Moved {
+			i := e.index(name)
+			e.Cases[i].moved(&found[i], s, &e.fixtures[i])
+		}
+	}
+	for _, b := range d.Breaches {
+		for _, name := range b.Fixtures {
+			i := e.index(name)
+			for k, defect := range e.Cases[i].MustFlag {
+				exp := e.fixtures[i].Expectations[k]
+				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.Cases[i].Trials)) {
+					found[i].missed = append(found[i].missed, k)
+				}
+			}
+		}
+	}
+	for i, f := range found {
+		if f.any() {
+			e.Cases[i].fail(&r.Fixtures[i], f)
+		}
+	}
+}
+
+// moved adds to f how the case took part in a regression.
+func (c *Case) moved(f *faults, s gate.Shift, view *gate.Fixture) {
+	rose := func(before, after int) bool { return after*len(c.Before.Trials) > before*len(c.Trials) }
+	switch {
+	case s.Metric == gate.Invalid:
+		f.invalid = true
+	case s.Metric == gate.Recall:
+		for k, exp := range view.Expectations {
+			within := (groupKey{s.Scope, s.Name}).holds(exp) || s.Scope == gate.ScopeFixture && (s.Expectation == "" || s.Expectation == exp.ID)
+			if within && !exp.KnownMiss && rose(len(c.Before.Trials)-c.Before.MustFlag[k].Caught.Trials, len(c.Trials)-c.MustFlag[k].Caught.Trials) {
+				f.missed = append(f.missed, k)
+			}
+		}
+	case s.Kind == gate.NoiseForbidden:
+		for k, event := range c.MustNotFlag {
+			if event.Trials > 0 && !c.Fixture.MustNotFlag[k].KnownMiss {
+				f.forbidden = append(f.forbidden, k)
+			}
+		}
+	case s.Kind == gate.NoiseOverLimit:
+		f.overLimit = true
+	default:
+		f.unlabelled = true
+	}
+}
+
+// fail marks a result as failed, and explains each fault.
+func (c *Case) fail(result *report.Fixture, f faults) {
+	result.Status, result.Problems = report.Failed, nil
+	add := func(p report.Problem) { result.Problems = append(result.Problems, p) }
+	// often says in how many trials something happened, now and before.
+	often := func(count func(*score.Tally) int) string {
+		text := fmt.Sprintf(" in %d of %s", count(&c.Tally), plain.Count(len(c.Trials), "trial"))
+		if c.Before != nil {
+			text += fmt.Sprintf(" (baseline: %d of %d)", count(c.Before), len(c.Before.Trials))
+		}
+		return text
+	}
+	if c.Invalid.Trials > 0 {
+		add(report.Problem{Summary: "invalid answer" + often(func(t *score.Tally) int { return t.Invalid.Trials }), Why: c.Invalid.Why})
+	}
+	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.missed))) {
+		entry, missed := &c.Fixture.MustFlag[k], c.MustFlag[k].Missed
+		if missed.Trials == 0 {
+			continue // the invalid answers tell it all
+		}
+		p := report.Problem{
+			Summary:  "missed must_flag entry " + entry.ID + often(func(t *score.Tally) int { return len(t.Trials) - t.MustFlag[k].Caught.Trials }),
+			Expected: match.Describe(entry), Closest: missed.Finding, Why: missed.Why,
+			At: yamlfile.Path{"must_flag", k},
+		}
+		if c.Before != nil {
+			p.Before = c.Before.MustFlag[k].Caught.Finding
+		}
+		add(p)
+	}
+	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.forbidden))) {
+		entry := &c.Fixture.MustNotFlag[k]
+		add(report.Problem{
+			Summary:  "forbidden finding, by must_not_flag entry " + entry.ID + "," + often(func(t *score.Tally) int { return t.MustNotFlag[k].Trials }),
+			Expected: "nothing " + match.Describe(entry), Said: c.MustNotFlag[k].Finding,
+			At: yamlfile.Path{"must_not_flag", k},
+		})
+	}
+	if f.overLimit {
+		add(report.Problem{
+			Summary:  "too many comments" + often(func(t *score.Tally) int { return t.OverLimit }),
+			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.MostFindings),
+			Said:     c.Unlabelled.Finding,
+			At:       yamlfile.Path{"max_total_comments"},
+		})
+	}
+	if f.unlabelled {
+		each := func(t *score.Tally) float64 { return float64(t.Findings.Unlabelled) / float64(len(t.Trials)) }
+		add(report.Problem{
+			Summary: fmt.Sprintf("%.1f unlabelled findings a review (baseline: %.1f); reviewtest label files the fair ones", each(&c.Tally), each(c.Before)),
+			Said:    c.Unlabelled.Finding,
+		})
+	}
+}

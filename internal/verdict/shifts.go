@@ -1,0 +1,143 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+)
+
+var noiseSubjects = map[gate.NoiseKind]string{
+	gate.NoiseForbidden: "reviews with a forbidden finding",
+	gate.NoiseOverLimit: "reviews over max_total_comments",
+	gate.NoiseClean:     "reviews with comments on a clean change",
+	gate.NoiseBuried:    "reviews that bury the defect in unlabelled findings",
+}
+
+func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
+	out := make([]report.Shift, len(shifts))
+	for i, s := range shifts {
+		// A chattier reviewer both buries defects and comments on clean changes.
+		s.Headline = s.Headline && (s.Kind != gate.NoiseClean || !slices.ContainsFunc(shifts, func(other gate.Shift) bool {
+			return other.Headline && other.Kind == gate.NoiseBuried && other.Scope != gate.ScopeFixture
+		}))
+		out[i] = e.shift(s)
+	}
+	return out
+}
+
+func (e *Evidence) shift(s gate.Shift) report.Shift {
+	out := report.Shift{
+		Scope: s.Scope, Name: s.Name, Entry: s.Expectation, Metric: s.Metric, Noise: s.Kind,
+		Before: s.Before.Value, After: s.After.Value, BeforeRate: report.Rate(s.Before), AfterRate: report.Rate(s.After),
+		Fixtures: append([]string{}, s.Moved...), Headline: s.Headline,
+	}
+	if s.Metric == gate.Recall && s.Scope != gate.ScopeFixture && out.AfterRate.Weighted() {
+		var members []gate.Fixture
+		for _, name := range s.Fixtures {
+			members = append(members, e.fixtures[e.index(name)])
+		}
+		out.AfterRate = evened(out.AfterRate, members, func(_ *gate.Fixture, exp gate.Expectation) bool {
+			return !exp.KnownMiss && groupKey{s.Scope, s.Name}.holds(exp)
+		})
+	}
+	subject, verb, where := "recall", "fell", ""
+	switch {
+	case s.Metric == gate.Invalid:
+		subject = "invalid answers"
+	case s.Metric == gate.Noise:
+		subject = noiseSubjects[s.Kind]
+	case s.Expectation != "" && len(e.Cases[e.index(s.Name)].Fixture.MustFlag) > 1:
+		subject = "recall of entry " + s.Expectation
+	}
+	if s.After.Value > s.Before.Value {
+		verb = "rose"
+	} else if s.After.Value == s.Before.Value {
+		verb = "went"
+	}
+	if s.Scope != gate.ScopeFixture {
+		where = " across " + plain.Count(len(s.Fixtures), "fixture")
+	}
+	if out.BeforeRate.Weighted() || out.AfterRate.Weighted() {
+		where += ", each weighed alike"
+	}
+	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s", s.Name, subject, verb, out.BeforeRate, out.AfterRate, where)
+	return out
+}
+
+// index returns the position of a case. Cases are sorted by name.
+func (e *Evidence) index(name string) int {
+	i, _ := slices.BinarySearchFunc(e.Cases, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
+	return i
+}
+
+func floor(b gate.Breach) report.Floor {
+	recall := report.Rate(b.Recall)
+	return report.Floor{
+		Scope: b.Scope, Name: b.Name, Floor: b.Floor, Recall: recall,
+		Summary: fmt.Sprintf("%s: recall is %s across %s, under its floor of %s (gate.min_recall)",
+			b.Name, recall, plain.Count(len(b.Fixtures), "fixture"), plain.Percent(b.Floor)),
+	}
+}
+
+// Compare adds to a measured r the paired differences from each case's Before.
+func (e *Evidence) Compare(r *report.Report) {
+	var proven []string
+	for _, d := range gate.Compare(e.Fixtures(), e.settings.FalseAlarm) {
+		s := e.shift(d.Shift)
+		r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: d.Delta, Low: d.Low, High: d.High, Proven: d.Proven})
+		switch {
+		case d.Proven && d.Better:
+			r.Gains = append(r.Gains, s)
+		case d.Proven:
+			r.Regressions = append(r.Regressions, s)
+		}
+		if d.Proven && d.Headline {
+			proven = append(proven, s.Summary)
+		}
+	}
+	if r.Headlines = append(r.Headlines, proven...); len(r.Headlines) == 0 {
+		r.Headlines = []string{"no difference is proven across " + plain.Count(e.gated(), "fixture") + "; the intervals say how large one could be"}
+	}
+}
+
+// Moves says, with no test of chance, how the cases differ from their Before.
+func Moves(cases []*Case) []string {
+	var lines, added []string
+	same := 0
+	for _, c := range cases {
+		if c.Before == nil {
+			added = append(added, c.Fixture.Name)
+			continue
+		}
+		var moves []string
+		compare := func(what string, count func(*score.Tally) int) {
+			before, after := count(c.Before), count(&c.Tally)
+			if before*len(c.Trials) != after*len(c.Before.Trials) {
+				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, len(c.Before.Trials), after, len(c.Trials)))
+			}
+		}
+		for k, entry := range c.Fixture.MustFlag {
+			compare("entry "+entry.ID+" caught", func(t *score.Tally) int { return t.MustFlag[k].Caught.Trials })
+		}
+		compare("forbidden findings", func(t *score.Tally) int { return t.Findings.Forbidden })
+		compare("unlabelled findings", func(t *score.Tally) int { return t.Findings.Unlabelled })
+		compare("invalid", func(t *score.Tally) int { return t.Invalid.Trials })
+		if len(moves) == 0 {
+			same++
+		} else {
+			lines = append(lines, c.Fixture.Name+": "+plain.List(moves, 6))
+		}
+	}
+	if len(added) > 0 {
+		lines = slices.Insert(lines, 0, "New or edited: "+plain.List(added, 8))
+	}
+	if same > 0 {
+		lines = slices.Insert(lines, 0, fmt.Sprintf("Results are unchanged for %s.", plain.Count(same, "fixture")))
+	}
+	return lines
+}

@@ -1,0 +1,209 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+)
+
+// tabulate gives r its fixtures, none failed yet, and its groups.
+func (e *Evidence) tabulate(r *report.Report) {
+	r.Version, r.Headlines = report.Version, []string{}
+	r.Regressions, r.Gains = []report.Shift{}, []report.Shift{}
+	views := e.Fixtures()
+	r.Fixtures = make([]report.Fixture, len(e.Cases))
+	for i, c := range e.Cases {
+		r.Fixtures[i] = c.result(&views[i])
+	}
+	r.Groups = e.groups(views)
+}
+
+func (c *Case) result(view *gate.Fixture) report.Fixture {
+	f := report.Fixture{
+		Name: c.Fixture.Name, Status: report.Passed, Tags: c.Fixture.Tags, Source: c.Fixture,
+		Trials: len(c.Trials), Invalid: c.Invalid.Trials, Errors: c.Errors, Findings: c.Findings,
+		BeforeTrials: len(view.Before), MustFlag: make([]report.Defect, len(view.Expectations)),
+	}
+	for k, exp := range view.Expectations {
+		d := &f.MustFlag[k]
+		*d = report.Defect{ID: exp.ID, Category: exp.Category, Tags: exp.Tags, KnownMiss: exp.KnownMiss}
+		if len(c.Trials) > 0 {
+			tally := &c.MustFlag[k]
+			d.Caught, d.Uncertain, d.Closest, d.Why = tally.Caught.Trials, tally.Uncertain, tally.Missed.Finding, tally.Missed.Why
+		}
+		if len(view.Before) > 0 {
+			d.Before = &c.Before.MustFlag[k].Caught.Trials
+		}
+	}
+	switch {
+	case c.Unjudged != "":
+		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "an answer could not be scored", Why: c.Unjudged}}
+	case len(c.Trials) == 0:
+		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "no answer", Why: cmp.Or(c.Error, "the run did not get to it")}}
+	}
+	return f
+}
+
+type groupKey struct {
+	scope gate.Scope
+	name  string
+}
+
+func (k groupKey) holds(exp gate.Expectation) bool {
+	return k.scope == gate.ScopeSuite || k.scope == gate.ScopeCategory && exp.Category == k.name ||
+		k.scope == gate.ScopeTag && slices.Contains(exp.Tags, k.name)
+}
+
+// grouped returns the groups in the report's order, and the indexes of their fixtures.
+func grouped(views []gate.Fixture) (keys []groupKey, members map[groupKey][]int) {
+	members = map[groupKey][]int{}
+	join := func(scope gate.Scope, name string, i int) {
+		key := groupKey{scope, name}
+		if list := members[key]; name != "" && (len(list) == 0 || list[len(list)-1] != i) {
+			members[key] = append(list, i)
+		}
+	}
+	for i := range views {
+		join(gate.ScopeSuite, "suite", i)
+		for _, tag := range views[i].Tags {
+			join(gate.ScopeTag, tag, i)
+		}
+		for _, exp := range views[i].Expectations {
+			join(gate.ScopeCategory, exp.Category, i)
+			for _, tag := range exp.Tags {
+				join(gate.ScopeTag, tag, i)
+			}
+		}
+	}
+	suite := groupKey{gate.ScopeSuite, "suite"}
+	members[suite] = slices.Clip(members[suite]) // a shard may be empty
+	order := []gate.Scope{gate.ScopeCategory, gate.ScopeTag, gate.ScopeSuite}
+	return slices.SortedFunc(maps.Keys(members), func(a, b groupKey) int {
+		return cmp.Or(slices.Index(order, a.scope)-slices.Index(order, b.scope), cmp.Compare(a.name, b.name))
+	}), members
+}
+
+// A Guard is a category or tag that can fail a run. Its JSON names are public.
+type Guard struct {
+	Scope    gate.Scope `json:"scope"`
+	Name     string     `json:"name"`
+	Fixtures []string   `json:"fixtures"`
+}
+
+// Guards lists the categories and tags that have a floor, or a baseline within
+// gate.scopes. It needs no trial.
+func (e *Evidence) Guards() []Guard {
+	guards := []Guard{}
+	keys, members := grouped(e.fixtures)
+	for _, key := range keys {
+		_, guarded := e.settings.MinRecall[key.name]
+		inScope := len(e.settings.Scopes) == 0 || slices.Contains(e.settings.Scopes, key.scope)
+		g := Guard{Scope: key.scope, Name: key.name}
+		for _, i := range members[key] {
+			g.Fixtures = append(g.Fixtures, e.Cases[i].Fixture.Name)
+			guarded = guarded || inScope && e.Cases[i].Before != nil
+		}
+		if guarded && key.scope != gate.ScopeSuite {
+			guards = append(guards, g)
+		}
+	}
+	return guards
+}
+
+func (e *Evidence) groups(views []gate.Fixture) []report.Group {
+	keys, members := grouped(views)
+	groups := make([]report.Group, len(keys))
+	var chosen []gate.Fixture
+	for k, key := range keys {
+		g := report.Group{Scope: key.scope, Name: key.name, Fixtures: len(members[key])}
+		chosen = chosen[:0]
+		for _, i := range members[key] {
+			chosen = append(chosen, views[i])
+			g.Trials += len(e.Cases[i].Trials)
+			g.Findings.Add(e.Cases[i].Findings)
+		}
+		pick := func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) }
+		before, after := gate.RecallOf(chosen, pick)
+		g.Before, g.Recall = report.Rate(before), evened(report.Rate(after), chosen, pick)
+		groups[k] = g
+	}
+	return groups
+}
+
+// evened makes a recall's counts add up to its percentage, where the extra trials
+// of suspects keep them from it: it counts the same number of trials of each
+// fixture, provided that this leaves the percentage as it is. It changes fixtures.
+func evened(recall report.Rate, fixtures []gate.Fixture, pick gate.Filter) report.Rate {
+	if !recall.Weighted() {
+		return recall
+	}
+	fixtures = slices.DeleteFunc(fixtures, func(f gate.Fixture) bool {
+		return len(f.After) == 0 || !slices.ContainsFunc(f.Expectations, func(exp gate.Expectation) bool { return pick(&f, exp) })
+	})
+	fewest := recall.Total
+	for _, f := range fixtures {
+		fewest = min(fewest, len(f.After))
+	}
+	for i := range fixtures {
+		fixtures[i].After = fixtures[i].After[:fewest]
+	}
+	if _, even := gate.RecallOf(fixtures, pick); plain.Percent(even.Value) == plain.Percent(recall.Value) {
+		recall.Count, recall.Total = even.Count, even.Total
+	}
+	return recall
+}
+
+// remarks lists what deserves a word whatever the verdict.
+func (e *Evidence) remarks() []string {
+	caught := map[string]bool{}
+	var cured, twins, empty []string
+	answers, invalid, why := 0, 0, ""
+	errors, cause := 0, ""
+	for _, c := range e.Cases {
+		// A fixture with no answer gives its own cause.
+		if len(c.Trials) > 0 && c.Errors > 0 {
+			errors, cause = errors+c.Errors, cmp.Or(cause, c.Error)
+		}
+		answers, invalid, why = answers+len(c.Trials), invalid+c.Invalid.Trials, cmp.Or(why, c.Invalid.Why)
+		for k, d := range c.MustFlag {
+			if d.Caught.Trials == 0 {
+				continue
+			}
+			caught[c.Fixture.Name] = true
+			if entry := &c.Fixture.MustFlag[k]; entry.KnownMiss {
+				cured = append(cured, fmt.Sprintf("%s entry %s (in %d of %s)", c.Fixture.Name, entry.ID, d.Caught.Trials, plain.Count(len(c.Trials), "trial")))
+			}
+		}
+	}
+	for _, c := range e.Cases {
+		if c.Before == nil && c.Fixture.Empty() {
+			empty = append(empty, c.Fixture.Name)
+		}
+		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.Trials) }) {
+			twins = append(twins, c.Fixture.TwinOf)
+		}
+	}
+	var notes []string
+	if invalid > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %s could not be used; for one, %s", invalid, plain.Count(answers, "answer"), why))
+	}
+	if errors > 0 {
+		notes = append(notes, fmt.Sprintf("%s brought no answer; for one, %s", plain.Count(errors, "trial"), plain.Clip(cause, 400)))
+	}
+	if len(cured) > 0 {
+		notes = append(notes, "a known miss is now caught: "+plain.List(cured, 5)+"; remove known_miss to keep it so")
+	}
+	if len(twins) > 0 {
+		notes = append(notes, "the reviewer flags both the defect and its clean twin, so it has caught nothing in "+plain.List(twins, 8))
+	}
+	if len(empty) > 0 {
+		notes = append(notes, "expected.yaml asks nothing, so without a baseline any review passes: "+plain.List(empty, 8))
+	}
+	return notes
+}

@@ -1,0 +1,200 @@
+package verdict
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+)
+
+// maxErrors is the share of errored trials past which a run says too little: the
+// answers that did come may be the easy ones.
+const maxErrors = 0.25
+
+// An Ending is how the asking for trials ended.
+type Ending struct {
+	// Stopped is why it ended early, or "".
+	Stopped string
+	// Gaps are further reasons for which the run cannot pass.
+	Gaps []string
+	// Shard is set for a part of a run, whose gate waits for the other parts.
+	Shard runlog.Shard
+	// Recorded says that more trials take more files.
+	Recorded bool
+}
+
+// Judge fills in r as the result of a run.
+func (e *Evidence) Judge(r *report.Report, end Ending) {
+	e.tabulate(r)
+	var d gate.Decision
+	if end.Shard.Count == 0 {
+		d = e.decide()
+	}
+	r.Regressions, r.Gains = e.shifts(d.Regressions), e.shifts(d.Gains)
+	r.Ungated, r.Suspicions = e.shifts(d.Ungated), e.shifts(d.Suspicions)
+	for _, s := range report.Headlined(r.Regressions) {
+		r.Headlines = append(r.Headlines, s.Summary)
+	}
+	for _, b := range d.Breaches {
+		r.Floors = append(r.Floors, floor(b))
+		r.Headlines = append(r.Headlines, floor(b).Summary)
+	}
+	for _, b := range d.Doubts {
+		r.Notes = append(r.Notes, floor(b).Summary+", but that could be luck")
+	}
+	e.blame(r, d)
+	if failed := e.applyStrictRule(r); len(failed) > 0 {
+		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(failed), e.strictFixtures(), plain.List(failed, 5)))
+	}
+	r.Notes = append(r.Notes, e.remarks()...)
+	if len(e.unchecked) > 0 && end.Shard.Count == 0 {
+		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
+	}
+
+	gaps := e.gaps(end, e.unsettled(d, len(r.Headlines) > 0))
+	switch {
+	case len(r.Headlines) > 0:
+		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
+	case len(gaps) > 0:
+		r.Verdict, r.Headlines = report.Inconclusive, gaps
+	default:
+		r.Verdict, r.Headlines = report.Pass, []string{e.praise(end)}
+		if end.Stopped != "" {
+			r.Notes = append(r.Notes, "stopped after the verdict was settled: "+end.Stopped)
+		}
+	}
+}
+
+// Measure fills in r as the result of a command that judges nothing. With
+// complete, a fixture that lost any trial to errors makes it inconclusive.
+func (e *Evidence) Measure(r *report.Report, end Ending, complete bool) {
+	e.tabulate(r)
+	r.Notes = append(r.Notes, e.remarks()...)
+	var short []string
+	for i, c := range e.Cases {
+		if complete && c.Lost() && len(c.Trials) > 0 && len(c.Trials) < c.Need && c.Spent {
+			short = append(short, c.Fixture.Name)
+			r.Fixtures[i].Status = report.Errored
+			r.Fixtures[i].Problems = []report.Problem{{Summary: fmt.Sprintf("only %d of %d trials were answered", len(c.Trials), c.Need), Why: c.Error}}
+		}
+	}
+	var open []string
+	if len(short) > 0 {
+		open = []string{"errors left too few trials of " + plain.List(short, 5)}
+	}
+	if r.Verdict, r.Headlines = report.Measured, e.gaps(end, open); len(r.Headlines) > 0 {
+		r.Verdict = report.Inconclusive
+	}
+}
+
+// unsettled lists the questions that the gate could not close. Once the run has
+// failed, invalid answers are the finding, and no longer a lack of one.
+func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
+	lost, answers, invalid := map[string]bool{}, 0, 0
+	for _, c := range e.Cases {
+		answers, invalid = answers+len(c.Trials), invalid+c.Invalid.Trials
+		if c.Lost() {
+			lost[c.Fixture.Name] = true
+		}
+	}
+	starved := func(fixtures []string) bool {
+		return d.Want != nil || slices.ContainsFunc(fixtures, func(name string) bool { return lost[name] })
+	}
+	var open []string
+	if invalid > 0 && invalid == answers && !failed {
+		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
+	}
+	for _, s := range d.Suspicions {
+		if starved(s.Moved) {
+			open = append(open, "too few trials to prove or dismiss a drop in "+s.Name)
+		}
+	}
+	for _, b := range d.Doubts {
+		if starved(b.Fixtures) {
+			open = append(open, "too few trials to tell whether "+b.Name+" is under its floor")
+		}
+	}
+	return open
+}
+
+// gaps lists why too little was measured.
+func (e *Evidence) gaps(end Ending, open []string) []string {
+	var unanswered, unjudged []string
+	short, errors, answers := 0, 0, 0
+	for _, c := range e.Cases {
+		errors, answers = errors+c.Errors, answers+len(c.Trials)
+		switch {
+		case c.Unjudged != "":
+			unjudged = append(unjudged, c.Fixture.Name)
+		case len(c.Trials) == 0:
+			unanswered = append(unanswered, c.Fixture.Name)
+		case len(c.Trials) < c.Need && !c.Spent:
+			short++
+		}
+	}
+	gaps := slices.Clone(end.Gaps)
+	if len(unanswered) > 0 {
+		gaps = append(gaps, fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.Cases), "fixture"), plain.List(unanswered, 5)))
+	}
+	if len(unjudged) > 0 {
+		gaps = append(gaps, "the judge left answers unscored for "+plain.List(unjudged, 5))
+	}
+	if short > 0 {
+		gaps = append(gaps, "trials are missing for "+plain.Count(short, "fixture"))
+	}
+	if answers > 0 && float64(errors) > maxErrors*float64(errors+answers) {
+		gaps = append(gaps, fmt.Sprintf("%d of %d trials were errors, which is over %s", errors, errors+answers, plain.Percent(maxErrors)))
+	}
+	if gaps = append(gaps, open...); len(gaps) > 0 && end.Stopped != "" {
+		gaps = slices.Insert(gaps, 0, "stopped: "+end.Stopped)
+	}
+	return gaps
+}
+
+func (e *Evidence) strictFixtures() string {
+	text := plain.Count(len(e.Cases)-e.gated(), "fixture")
+	if e.gated() > 0 {
+		text += " with no baseline"
+	}
+	return text
+}
+
+// praise says what a pass is worth.
+func (e *Evidence) praise(end Ending) string {
+	gated, shard := e.gated(), end.Shard
+	switch {
+	case shard.Count > 0:
+		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.Cases), "fixture"))
+	case gated == 0:
+		return e.strictFixtures() + " passed"
+	}
+	text := "no regression in " + plain.Count(gated, "fixture")
+	if gated < len(e.Cases) {
+		text += ", and " + e.strictFixtures() + " passed"
+	}
+	reach := gate.ReachOf(e.Fixtures(), e.settings)
+	if reach.Drop > 0 {
+		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
+	}
+	more := fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", reach.BaselineTrials, reach.BaselineTrials)
+	if end.Recorded {
+		more = fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", reach.BaselineTrials)
+	}
+	uncapped := e.settings
+	uncapped.MaxTrials = gate.DefaultMaxTrials
+	switch {
+	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.Fixtures(), uncapped).Blind:
+		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: raise it, to %d if in doubt", uncapped.MaxTrials)
+	case reach.BaselineTrials > 0 && reach.Drop == 0:
+		text += "; but the baseline is too small to prove any drop: " + more
+	case reach.BaselineTrials > 0:
+		text += "; the baseline is too small to prove that one fixture went blind: " + more
+	case reach.Drop == 0:
+		text += "; but it caught too little in the baseline for any drop in recall to be proven"
+	}
+	return text
+}
