@@ -40,7 +40,7 @@ type Judge struct {
 
 	mu    sync.Mutex
 	known map[string]match.Ruling
-	asked map[string]func() error
+	asked map[string]*request
 	usage call.Usage
 }
 
@@ -51,7 +51,7 @@ func Open(cfg *config.Model, dir store.Dir) *Judge {
 	cache.Prune(folder, maxAge, time.Now())
 	return &Judge{
 		cfg: cfg, cache: cache.Open(folder, maxAge, time.Now()),
-		known: map[string]match.Ruling{}, asked: map[string]func() error{},
+		known: map[string]match.Ruling{}, asked: map[string]*request{},
 	}
 }
 
@@ -91,22 +91,62 @@ func (j *Judge) Lookup(p match.Pair) (match.Ruling, bool) {
 	return v, ok
 }
 
-// Decide returns the verdict on p, and asks for it if need be. A pair that
-// brought an error brings the same one again, without another call.
+// Decide returns the ruling on p, and asks for it if need be. A pair that brought
+// an error brings the same one again, without another call, unless the error was
+// only that its caller gave up.
 func (j *Judge) Decide(ctx context.Context, p match.Pair) (match.Ruling, error) {
-	if v, ok := j.Lookup(p); ok {
-		return v, nil
-	}
 	key := j.Key(p)
-	j.mu.Lock()
-	if j.asked[key] == nil {
-		j.asked[key] = sync.OnceValue(func() error { return j.ask(ctx, key, p) })
+	for {
+		if r, ok := j.Lookup(p); ok {
+			return r, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return match.Ruling{}, err
+		}
+		q, first := j.join(key)
+		if first {
+			j.settle(ctx, key, q, j.ask(ctx, key, p))
+		}
+		select {
+		case <-q.done:
+		case <-ctx.Done():
+			return match.Ruling{}, ctx.Err()
+		}
+		if q.err != nil {
+			return match.Ruling{}, q.err
+		}
 	}
-	ask := j.asked[key]
-	j.mu.Unlock()
-	err := ask()
-	v, _ := j.Lookup(p)
-	return v, err
+}
+
+// A request is one call to the judge, which any number of callers may wait for.
+type request struct {
+	done chan struct{}
+	// err may be read once done is closed.
+	err error
+}
+
+// join returns the request for a key. Its first caller has to make it, and settle it.
+func (j *Judge) join(key string) (q *request, first bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if q := j.asked[key]; q != nil {
+		return q, false
+	}
+	j.asked[key] = &request{done: make(chan struct{})}
+	return j.asked[key], true
+}
+
+// settle ends a request. One whose caller gave up is forgotten, so that the next
+// caller asks again.
+func (j *Judge) settle(ctx context.Context, key string, q *request, err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if err != nil && ctx.Err() != nil {
+		delete(j.asked, key)
+	} else {
+		q.err = err
+	}
+	close(q.done)
 }
 
 func (j *Judge) ask(ctx context.Context, key string, p match.Pair) error {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -47,5 +48,32 @@ func TestServerThatTakesNoSchema(t *testing.T) {
 		if err := j.Close(); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestACancelledCallerDoesNotSpoilThePair(t *testing.T) {
+	first, cancel := context.WithCancel(t.Context())
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		if requests.Add(1) == 1 {
+			cancel()
+			<-r.Context().Done()
+			return
+		}
+		_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"{\"match\":true}"},"finish_reason":"stop"}]}`)
+	}))
+	defer server.Close()
+	j := Open(&config.Model{Model: "openai/judge", BaseURL: server.URL}, store.Dir(t.TempDir()))
+	defer j.Close()
+	if err := j.Connect(environ.Env{}, 1, call.NewBudget(call.Limits{})); err != nil {
+		t.Fatal(err)
+	}
+	p := match.Pair{Description: "d", Message: "m"}
+	if _, err := j.Decide(first, p); !errors.Is(err, context.Canceled) {
+		t.Fatalf("with a cancelled context: %v", err)
+	}
+	if r, err := j.Decide(t.Context(), p); err != nil || !r.Match {
+		t.Errorf("with a live context: %+v, %v", r, err)
 	}
 }

@@ -124,7 +124,7 @@ func (b *Base) load(r *baseline.Reader, c *verdict.Case) error {
 	case len(tally.Trials) == 0:
 		b.New = append(b.New, c.Fixture.Name)
 		return nil
-	case tally.Open > 0 && b.in.Scorer.Judge.Connected():
+	case tally.Open > 0 && b.in.Scorer.CanAsk():
 		b.open[c] = entry
 	}
 	b.uses[entry.Config]++

@@ -10,7 +10,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 )
@@ -66,11 +65,39 @@ func (o *Outcome) Open() bool {
 	return slices.ContainsFunc(o.Doubts, func(d match.Doubt) bool { return !d.Judged })
 }
 
+// A Judge rules on the pairs that the matcher is unsure of. It has to be safe for
+// concurrent use.
+type Judge interface {
+	// Connected reports whether Decide may be called.
+	Connected() bool
+	// Decide returns the ruling on a pair, and pays for it if need be.
+	Decide(context.Context, match.Pair) (match.Ruling, error)
+	// Lookup returns the ruling on a pair, if that takes no call.
+	Lookup(match.Pair) (match.Ruling, bool)
+	// Key returns the key under which the ruling on a pair is stored.
+	Key(match.Pair) string
+	// Learn takes a stored ruling.
+	Learn(key string, r match.Ruling)
+}
+
 // A Scorer is safe for concurrent use.
 type Scorer struct {
 	Matcher *match.Matcher
 	// Judge is nil if the suite has none.
-	Judge *judge.Judge
+	Judge Judge
+}
+
+// CanAsk reports whether there is a judge that may be called.
+func (s *Scorer) CanAsk() bool { return s.Judge != nil && s.Judge.Connected() }
+
+// Learn takes stored rulings, by their keys. Without a judge they are not used.
+func (s *Scorer) Learn(rulings map[string]match.Ruling) {
+	if s.Judge == nil {
+		return
+	}
+	for key, r := range rulings {
+		s.Judge.Learn(key, r)
+	}
 }
 
 // Known scores with no call. Where the judge has given no verdict, the offline
@@ -88,7 +115,7 @@ func (s *Scorer) Known(f *fixture.Fixture, r Reading) Outcome {
 // an error, the outcome must not be used.
 func (s *Scorer) Score(ctx context.Context, f *fixture.Fixture, r Reading) (Outcome, error) {
 	o := s.Known(f, r)
-	if !s.Judge.Connected() || !o.Open() {
+	if !s.CanAsk() || !o.Open() {
 		return o, nil
 	}
 	for _, d := range o.Doubts {
@@ -99,8 +126,8 @@ func (s *Scorer) Score(ctx context.Context, f *fixture.Fixture, r Reading) (Outc
 	return s.Known(f, r), nil
 }
 
-// Verdicts returns the judge's verdicts that o rests on, by key.
-func (s *Scorer) Verdicts(o *Outcome) map[string]match.Ruling {
+// Rulings returns the judge's rulings that o rests on, by key.
+func (s *Scorer) Rulings(o *Outcome) map[string]match.Ruling {
 	if s.Judge == nil || len(o.Doubts) == 0 {
 		return nil
 	}

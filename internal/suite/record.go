@@ -117,7 +117,7 @@ func (j *job) entry(c *verdict.Case) (*baseline.Entry, error) {
 	for i := 0; j.Scorer.Judge != nil && i < len(entry.Answers); i++ {
 		if reading, err := j.source.Rules.Read(entry.Answers[i].Raw()); err == nil {
 			outcome := j.Scorer.Known(c.Fixture, reading)
-			maps.Copy(entry.Verdicts, j.Scorer.Verdicts(&outcome))
+			maps.Copy(entry.Verdicts, j.Scorer.Rulings(&outcome))
 		}
 	}
 	return entry, nil

@@ -45,7 +45,7 @@ func (j *job) run() report.Run {
 // report returns a report with all but what package assess fills in.
 func (j *job) report() *report.Report {
 	r := &report.Report{Run: j.run(), Dir: j.Dir, Notes: slices.Clone(j.Notes), History: j.history}
-	calls, usage := j.Scorer.Judge.Spent()
+	calls, usage := j.Judge.Spent()
 	r.Calls.Judge = calls
 	r.Usage.Add(usage)
 

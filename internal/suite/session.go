@@ -39,6 +39,7 @@ type Spending struct {
 type Session struct {
 	*Suite
 	Scorer *score.Scorer
+	Judge  *judge.Judge
 	// Notes are for the command's report.
 	Notes []string
 
@@ -55,9 +56,10 @@ func (s *Suite) Begin(spending Spending) (*Session, error) {
 	if s.Config.Judge == nil {
 		return ss, nil
 	}
-	ss.Scorer.Judge = judge.Open(s.Config.Judge, store.Of(s.Dir))
+	ss.Judge = judge.Open(s.Config.Judge, store.Of(s.Dir))
+	ss.Scorer.Judge = ss.Judge
 	if !spending.Offline {
-		if err := ss.Scorer.Judge.Connect(s.Env, s.Config.Concurrency, ss.budget); err != nil {
+		if err := ss.Judge.Connect(s.Env, s.Config.Concurrency, ss.budget); err != nil {
 			ss.Close()
 			return nil, s.hide(err)
 		}
@@ -66,7 +68,7 @@ func (s *Suite) Begin(spending Spending) (*Session, error) {
 }
 
 // Close ends the session. Verdicts that could not be cached are still in the log.
-func (ss *Session) Close() { _ = ss.Scorer.Judge.Close() }
+func (ss *Session) Close() { _ = ss.Judge.Close() }
 
 // Writable returns the folder for logs and the cache, after clearing out what is
 // too old. For a read-only suite that is a temporary one.

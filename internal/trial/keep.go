@@ -116,7 +116,7 @@ func (sp *Sampler) logVerdicts(o *score.Outcome) error {
 	if sp.Log == nil {
 		return nil
 	}
-	for key, v := range sp.Scorer.Verdicts(o) {
+	for key, v := range sp.Scorer.Rulings(o) {
 		if _, seen := sp.logged.LoadOrStore(key, true); seen {
 			continue
 		}

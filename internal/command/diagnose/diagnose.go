@@ -98,7 +98,7 @@ func (s *Summary) Count(src *suite.Source, errors int) {
 // Finish adds what the session knows: the judge's spending, and its notes. Call
 // it once, last.
 func (s *Summary) Finish(ss *suite.Session) {
-	calls, usage := ss.Scorer.Judge.Spent()
+	calls, usage := ss.Judge.Spent()
 	s.Version = report.Version
 	s.Calls.Judge += calls
 	s.Usage.Add(usage)
