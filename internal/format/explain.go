@@ -27,6 +27,7 @@ type Reading struct {
 	Reason   string           `json:"reason,omitempty"`
 	Format   string           `json:"format,omitempty"`
 	Findings []review.Finding `json:"findings,omitzero"`
+	Unsure   bool             `json:"unsure,omitempty"`
 	Lacks    []string         `json:"lacks,omitempty"`
 	Model    string           `json:"model,omitempty"`
 	Usage    call.Usage       `json:"usage,omitzero"`
@@ -35,7 +36,7 @@ type Reading struct {
 // Explain is Read, for showing the result to a user.
 func Explain(raw, name string) Reading {
 	r, err := Read(raw, name)
-	reading := Reading{Status: StatusOK, Format: r.Format, Lacks: r.Lacks, Model: r.Model, Usage: r.Usage}
+	reading := Reading{Status: StatusOK, Format: r.Format, Unsure: r.Unsure, Lacks: r.Lacks, Model: r.Model, Usage: r.Usage}
 	if failed, ok := errors.AsType[*Failure](err); ok {
 		reading.Status, reading.Reason = StatusError, failed.Reason
 	} else if err != nil {

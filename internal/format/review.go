@@ -47,6 +47,15 @@ type Review struct {
 	Format string
 	// Findings is empty for a clean review.
 	Findings []review.Finding
+	// OtherPlaces holds, by index into Findings, the places that a finding names
+	// beside its own File and lines. Each is as good as the finding's own, and
+	// the finding still counts once. Most findings have no entry. Whoever
+	// replaces or reorders Findings must do the same here.
+	OtherPlaces map[int][]Place
+	// Unsure is true if the rules are not certain how they read the answer: its
+	// findings may be split, joined or placed wrongly, and a clean review may not
+	// be one. Findings is still their best reading. It is set only with Prose.
+	Unsure bool
 	// Lacks lists which of "category", "file", "lines" and "severity" the
 	// format has no fixed place for. A finding may still have such a field, if
 	// its text gave it away.
@@ -59,6 +68,21 @@ type Review struct {
 
 	// anchors holds, by index into Findings, the hash of a path not yet known.
 	anchors map[int]string
+}
+
+// A Place is a file and lines in it, with the meaning that they have in a
+// review.Finding. In a Review, LineStart <= LineEnd, and both are 0 or neither is.
+type Place struct {
+	File      string `json:"file,omitempty"`
+	LineStart int    `json:"line_start,omitempty"`
+	LineEnd   int    `json:"line_end,omitempty"`
+}
+
+// Places returns all the places of Findings[i]: first its own, which may be
+// empty, and then its OtherPlaces.
+func (r *Review) Places(i int) []Place {
+	f := r.Findings[i]
+	return append([]Place{{File: f.File, LineStart: f.LineStart, LineEnd: f.LineEnd}}, r.OtherPlaces[i]...)
 }
 
 // Locate fills in the files that an answer names only by the SHA-256 of their
