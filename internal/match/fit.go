@@ -88,6 +88,8 @@ type row struct {
 	closest fit
 	// doubted is set if some fit is doubtful, and uncertain if that matters.
 	doubted, uncertain bool
+	// atPlace is set if some finding is at the entry's place.
+	atPlace bool
 }
 
 // A comparison is one review, prepared for its fixture's entries.
@@ -157,6 +159,7 @@ func (c *comparison) rows(list fixture.List, verdicts Verdicts, doubts *[]Doubt,
 		sure := !contested[i] && slices.ContainsFunc(fits, func(f fit) bool { return f.met() && !f.doubtful() })
 		r.closest.finding = -1
 		for j, f := range fits {
+			r.atPlace = r.atPlace || f.checked&linesField != 0 && f.failed&(fileField|linesField) == 0
 			r.doubted = r.doubted || f.doubtful()
 			if doubts != nil && !sure && f.doubtful() {
 				r.uncertain = true

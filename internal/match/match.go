@@ -52,6 +52,11 @@ type Finding struct {
 // A Catch is what became of one must_flag entry.
 type Catch struct {
 	Caught bool
+	// Misplaced is set for a catch whose finding is off the entry's lines, or
+	// gives no place though the entry has one.
+	Misplaced bool
+	// AtPlace is set for a miss although some finding is at the entry's place.
+	AtPlace bool
 	// Uncertain is set if the offline matcher would hand the entry to a judge.
 	Uncertain bool
 	// Finding is the index of the finding that caught it or came closest, or -1.
@@ -133,6 +138,7 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 		default:
 			catch.Why = c.whyNot(e, row.closest)
 		}
+		catch.AtPlace = !catch.Caught && row.atPlace
 		r.MustFlag[i] = catch
 	}
 	r.MustNotFlag = slices.Repeat([]int{-1}, len(f.MustNotFlag))
