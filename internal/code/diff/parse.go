@@ -3,6 +3,8 @@ package diff
 import (
 	"strconv"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // Parse returns the files of a patch, in order. A series of commits may change
@@ -236,19 +238,5 @@ func uncolour(s string) string {
 	if !strings.HasPrefix(s, "\x1b[") && !strings.Contains(s, "\n\x1b[") {
 		return s
 	}
-	var b strings.Builder
-	b.Grow(len(s))
-	for {
-		before, after, found := strings.Cut(s, "\x1b[")
-		b.WriteString(before)
-		if !found {
-			return b.String()
-		}
-		if rest := strings.TrimLeft(after, "0123456789;:"); rest != "" && (rest[0] == 'm' || rest[0] == 'K') {
-			s = rest[1:]
-		} else {
-			b.WriteString("\x1b[")
-			s = after
-		}
-	}
+	return plain.StripColours(s)
 }

@@ -50,6 +50,8 @@ var parseCases = []struct{ name, patch, want string }{
 	{"CRLF patch", strings.ReplaceAll(gitNames+edit, "\n", "\r\n"), "x>x" + edited},
 	{"CRLF file", gitNames + "@@ -1 +1 @@\n-b\r\n+c\r\n", "x>x @[1,0-b\r][0,1+c\r]"},
 	{"colours", "\x1b[1mdiff --git a/x b/x\x1b[m\n\x1b[1m--- a/x\x1b[m\n\x1b[1m+++ b/x\x1b[m\n\x1b[36m@@ -1,2 +1,2 @@\x1b[m\n a\x1b[m\n\x1b[31m-b\x1b[m\n\x1b[32m+\x1b[m\x1b[32mc\x1b[m\n", "x>x" + edited},
+	{"other escapes in a coloured patch", names + "@@ -0,0 +1 @@\n\x1b[32m+\x1b[2J\x1b]0;a\a\x1b[m\n",
+		"x>x @[0,1+\x1b[2J\x1b]0;a\a]"},
 	{"colours in content", names + "@@ -0,0 +1 @@\n+\x1b[1m\n", "x>x @[0,1+\x1b[1m]"},
 	{"fenced", "Here:\n```diff\n" + names + "@@ -1,9 +1,9 @@\n a\n-b\n+c\n```\n- a bullet\n", "x>x" + edited},
 

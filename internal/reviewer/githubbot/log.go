@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // maxLogAnnotations is how many of each level GitHub Actions shows for a step.
@@ -29,7 +30,6 @@ type jobLog struct {
 }
 
 var (
-	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
 	// A frame of a Python or JavaScript stack trace.
 	frame = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\s+(File ".*", line \d+|at .*:\d+:\d+\)?( \{)?$)`)
@@ -44,7 +44,7 @@ func readLog(output string) jobLog {
 		log    jobLog
 		counts = map[string]int{}
 	)
-	for line := range strings.Lines(colour().ReplaceAllString(output, "")) {
+	for line := range strings.Lines(plain.StripEscapes(output)) {
 		line = strings.TrimRight(line, "\r\n")
 		a, isCommand := readCommand(strings.TrimSpace(line))
 		switch {

@@ -4,19 +4,14 @@ package plain
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 )
 
-var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
-
 // Text keeps the lines and tabs of s, drops colour codes, and replaces whatever
 // else a terminal or a CI runner would act on.
 func Text(s string) string {
-	if strings.Contains(s, "\x1b") {
-		s = colour.ReplaceAllString(s, "")
-	}
+	s = StripColours(s)
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
