@@ -86,11 +86,10 @@ func Unreadable(path string, err error) Problem {
 // A Doc is a decoded file.
 type Doc struct {
 	File string
-	// Root is nil if the file is empty or is not YAML. It may lack the comments.
+	// Root is nil if the file is empty or is not YAML.
 	Root     *yaml.Node
 	Problems Problems
 
-	nodes *arena
 	// broken holds the nodes in or below which decoding failed.
 	broken map[*yaml.Node]bool
 	// budget is what is left of the allowance that stops an alias bomb. Below
@@ -110,18 +109,16 @@ func Read(path string, v any) *Doc {
 
 // Parse is Read for text in memory.
 func Parse(path, text string, v any) *Doc {
-	d := &Doc{File: path, nodes: arenas.Get().(*arena), budget: 4*len(text) + 1<<20}
-	if d.Root = parseSimple(text, d.nodes); d.Root == nil {
-		d.parseAny(text)
-	}
+	d := &Doc{File: path, budget: 4*len(text) + 1<<20}
+	d.parse(text)
 	if d.Root != nil {
 		d.decode(d.Root, reflect.ValueOf(v).Elem(), field{key: "the file"})
 	}
 	return d
 }
 
-// parseAny sets Root with the YAML library, or says why it cannot.
-func (d *Doc) parseAny(text string) {
+// parse sets Root, or says why it cannot.
+func (d *Doc) parse(text string) {
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	for err == nil {
 		var doc yaml.Node
@@ -168,6 +165,9 @@ func syntaxProblem(path, text string, err error) Problem {
 	p.Message = "not valid YAML: " + p.Message + "; " + remedy
 	return p
 }
+
+// Release does nothing. A Doc holds nothing that needs to be released.
+func (d *Doc) Release() {}
 
 // A Path leads from the top of a file to a value, by string keys and int
 // indexes.

@@ -75,12 +75,3 @@ func TestHostileFilesAreRefused(t *testing.T) {
 		}
 	}
 }
-
-func TestAReleasedFileLeavesNoTrace(t *testing.T) {
-	var first, second doc
-	Parse("f", "name: null\nwords: [a, b]\n", &first).Release()
-	d := Parse("f", "name: c\ntags:\n  - "+strings.Repeat("d\n  - ", 99)+"e\n", &second)
-	if !reflect.DeepEqual(first, doc{Words: []string{"a", "b"}}) || second.Name != "c" || len(second.Tags) != 100 || len(d.Problems) > 0 {
-		t.Errorf("got %+v, then %+v, %v", first, second, d.Problems)
-	}
-}
