@@ -91,7 +91,7 @@ func (r *Repo) Walk(ctx context.Context, args []string, visit func(*Commit)) err
 			}
 			hash := strings.TrimPrefix(fields[0], "commit ")
 			seconds, _ := strconv.ParseInt(fields[2], 10, 64) // a broken date reads as 1970
-			visit(&Commit{Hash: hash, Parents: strings.Fields(fields[1]), Cut: r.cut[hash],
+			visit(&Commit{Hash: hash, Parents: strings.Fields(fields[1]), Cut: r.shallow[hash],
 				Time: time.Unix(seconds, 0).UTC(), Author: fields[3], Message: strings.TrimSpace(fields[4])})
 		}
 	})

@@ -19,7 +19,6 @@ import (
 
 type bot struct {
 	suite string // absolute
-	git   string
 	cfg   *config.Reviewer
 	// env is the user's environment without GitHub's variables. tokenNames are
 	// those of them that held a token.
@@ -36,11 +35,7 @@ func New(suiteDir string, cfg *config.Reviewer, env environ.Env) (reviewer.Revie
 	if err := workspace.Check(env); err != nil {
 		return nil, err
 	}
-	git, err := proc.Resolve(config.Command{Args: []string{"git"}}, ".", env)
-	if err != nil {
-		return nil, err
-	}
-	b := &bot{suite: suite, git: git.Args[0], cfg: cfg}
+	b := &bot{suite: suite, cfg: cfg}
 	b.env, b.tokenNames = withoutGitHub(workspace.Isolate(env))
 	b.env = append(b.env, "REVIEWTEST_SUITE="+suite)
 	if _, err := b.program(b.env.With(cfg.Env)); err != nil {
@@ -72,7 +67,7 @@ func (b *bot) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, e
 	defer func() { _ = remove() }() // litter is no reason to lose an answer
 	hub, err := fakehub.Start(fakehub.PullRequest{
 		Title: req.Title, Body: req.Body, Diff: req.Diff, BaseSHA: ws.BaseSHA, HeadSHA: ws.HeadSHA,
-		Files: gitFiles{program: b.git, dir: ws.Dir, env: b.env},
+		Files: gitFiles{workspace: ws},
 	})
 	if err != nil {
 		return reviewer.Answer{}, err

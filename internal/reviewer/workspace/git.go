@@ -2,41 +2,37 @@ package workspace
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/code/diff"
-	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
-func findGit(env environ.Env) (string, error) {
-	git, err := proc.Resolve(config.Command{Args: []string{"git"}}, ".", env)
+func findGit(env environ.Env) (git.Scratch, error) {
+	scratch, err := git.NewScratch(env)
 	if err != nil {
-		return "", call.Errorf(call.Fatal, "git is needed to make a scratch repository, and is not on PATH; install it")
+		return scratch, call.Errorf(call.Fatal, "git is needed to make a scratch repository, and is not on PATH; install it")
 	}
-	return git.Args[0], nil
+	return scratch, nil
 }
 
 // A repository is written with two runs of git, whatever its size.
 type repository struct {
-	git, dir string
-	env      environ.Env
+	git git.Scratch
+	dir string
 }
 
-func (r repository) write(ctx context.Context, before, after tree, message string) (baseSHA, headSHA string, err error) {
+func (r repository) write(ctx context.Context, before, after tree, message string) (base, head string, err error) {
 	if err := r.init(before.linksStayInside() && after.linksStayInside()); err != nil {
 		return "", "", err
 	}
@@ -46,7 +42,7 @@ func (r repository) write(ctx context.Context, before, after tree, message strin
 		written <- writeHistory(out, before, after, message)
 		out.Close()
 	}()
-	shas, err := r.run(ctx, in, "fast-import", "--quiet", "--done")
+	shas, err := r.git.Output(ctx, r.dir, in, "fast-import", "--quiet", "--done")
 	in.Close()
 	if writeErr := <-written; writeErr != nil {
 		return "", "", writeErr
@@ -54,11 +50,11 @@ func (r repository) write(ctx context.Context, before, after tree, message strin
 	if err != nil {
 		return "", "", err
 	}
-	if _, err := r.run(ctx, nil, "read-tree", "--reset", "-u", "HEAD"); err != nil {
+	if _, err := r.git.Output(ctx, r.dir, nil, "read-tree", "--reset", "-u", "HEAD"); err != nil {
 		return "", "", err
 	}
-	baseSHA, headSHA, _ = strings.Cut(strings.TrimSpace(shas), "\n")
-	return baseSHA, headSHA, nil
+	base, head, _ = strings.Cut(strings.TrimSpace(shas), "\n")
+	return base, head, nil
 }
 
 // The repository's own settings outrank the user's, so they also hold for the
@@ -113,29 +109,6 @@ func (r repository) init(links bool) error {
 		}
 	}
 	return nil
-}
-
-// run runs git where it sees none of the user's settings or variables.
-func (r repository) run(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
-	// An unpackLimit of 0 keeps the objects in one pack, and saves a process.
-	cmd := exec.CommandContext(ctx, r.git, append([]string{"-c", "fastimport.unpackLimit=0", "-c", "core.fsync=none"}, args...)...)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = r.dir, stdin, time.Second
-	cmd.Env = []string{"GIT_DIR=.git", "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ATTR_NOSYSTEM=1"}
-	for _, name := range []string{"PATH", "LD_LIBRARY_PATH", "DEVELOPER_DIR", "SYSTEMROOT"} {
-		if value := r.env.Get(name); value != "" {
-			cmd.Env = append(cmd.Env, name+"="+value)
-		}
-	}
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	switch {
-	case ctx.Err() != nil:
-		return "", ctx.Err()
-	case err != nil:
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return string(out), nil
 }
 
 // A fixed date gives a change the same hashes in every trial.

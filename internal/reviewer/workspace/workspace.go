@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call/proc"
+	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -28,6 +29,7 @@ type Workspace struct {
 	// for the same change.
 	BaseSHA, HeadSHA string
 
+	git    git.Scratch
 	remove func() error
 }
 
@@ -61,8 +63,8 @@ func create(ctx context.Context, change review.Change, base fs.FS, env environ.E
 	if err != nil {
 		return nil, fmt.Errorf("%w; check TMPDIR", err)
 	}
-	ws := &Workspace{Dir: filepath.Join(scratch, "repo"), remove: remove}
-	repo := repository{git: program, dir: ws.Dir, env: env}
+	ws := &Workspace{Dir: filepath.Join(scratch, "repo"), git: program, remove: remove}
+	repo := repository{git: program, dir: ws.Dir}
 	if ws.BaseSHA, ws.HeadSHA, err = repo.write(ctx, before, after, message(change)); err != nil {
 		_ = remove()
 		return nil, err
@@ -77,6 +79,12 @@ func message(change review.Change) string {
 		title = "Update files"
 	}
 	return strings.ReplaceAll(strings.TrimSpace(title+"\n\n"+change.Body), "\x00", "") + "\n"
+}
+
+// Git runs git in the workspace, without the user's settings, and returns what it
+// printed.
+func (w *Workspace) Git(ctx context.Context, args ...string) (string, error) {
+	return w.git.Output(ctx, w.Dir, nil, args...)
 }
 
 // Close removes the workspace, whatever a reviewer has done to it.

@@ -37,7 +37,7 @@ type History struct {
 func New(t testing.TB, steps ...Step) *History {
 	t.Helper()
 	h := &History{Repo: &git.Repo{Dir: t.TempDir()}, t: t, Env: environ.Env{
-		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull,
+		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + git.NoFile,
 	}}
 	var script strings.Builder
 	for i, step := range steps {
