@@ -69,7 +69,8 @@ func (l listing) places(v version, wanted string) []fixture.Place {
 	flush := func() {
 		if marked {
 			start := max(1, min(run.Start, number))
-			places = append(places, fixture.Place{File: l.path, Lines: fixture.Lines{Start: start, End: max(start, run.End)}})
+			places = append(places,
+				fixture.Place{File: l.path, Lines: fixture.Lines{Start: start, End: max(start, run.End)}})
 		}
 		run, marked = fixture.Lines{}, false
 	}

@@ -66,7 +66,8 @@ func (b *Budget) try(least float64, free bool) (wait <-chan struct{}, err error)
 		fits := *limit > 0 && b.spent+float64(b.running+1)*each <= *limit+rounding
 		switch {
 		case b.unpriced:
-			return nil, fmt.Errorf("%w, as far as can be told: a reply gave no cost, nor tokens that have a price; for --max-cost, set price in reviewtest.yaml", ErrBudget)
+			return nil, fmt.Errorf("%w, as far as can be told: a reply gave no cost, nor tokens that have a price; "+
+				"for --max-cost, set price in reviewtest.yaml", ErrBudget)
 		case b.running > 0 && (!fits || each == 0):
 			return b.settled, nil
 		case !fits:

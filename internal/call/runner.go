@@ -82,12 +82,14 @@ func (r *Runner) Do(ctx context.Context, attempt Attempt) (Receipt, error) {
 		if !known || ctx.Err() != nil {
 			return receipt, err
 		}
-		again := e.Kind == Transient && failures < transientAttempts || e.Kind == Throttled && failures < throttledAttempts
+		again := e.Kind == Transient && failures < transientAttempts ||
+			e.Kind == Throttled && failures < throttledAttempts
 		if !again || receipt.Attempts >= mostAttempts {
 			return receipt, err
 		}
 		if e.Wait > longestWait {
-			return receipt, Errorf(Fatal, "%w; the server asks to wait %s, so try again then", err, e.Wait.Round(time.Second))
+			return receipt, Errorf(Fatal, "%w; the server asks to wait %s, so try again then", err,
+				e.Wait.Round(time.Second))
 		}
 		pause := e.Wait
 		if pause == 0 {

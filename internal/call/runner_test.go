@@ -21,15 +21,22 @@ func TestRetries(t *testing.T) {
 		kind     Kind
 		waited   time.Duration
 	}{
-		"crash":       {errors.New("boom"), 1, Failed, 0},
-		"bad key":     {Errorf(Fatal, "401"), 1, Fatal, 0},
-		"outage":      {&Error{Kind: Transient, Wait: time.Second, Err: errors.New("503")}, transientAttempts, Transient, 2 * time.Second},
-		"rate limit":  {&Error{Kind: Throttled, Wait: time.Minute, Err: errors.New("429")}, throttledAttempts, Throttled, 6 * time.Minute},
+		"crash":   {errors.New("boom"), 1, Failed, 0},
+		"bad key": {Errorf(Fatal, "401"), 1, Fatal, 0},
+		"outage": {
+			&Error{Kind: Transient, Wait: time.Second, Err: errors.New("503")}, transientAttempts, Transient,
+			2 * time.Second,
+		},
+		"rate limit": {
+			&Error{Kind: Throttled, Wait: time.Minute, Err: errors.New("429")}, throttledAttempts, Throttled,
+			6 * time.Minute,
+		},
 		"a day's ban": {&Error{Kind: Throttled, Wait: 24 * time.Hour, Err: errors.New("429")}, 1, Fatal, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			start := time.Now()
-			receipt, err := NewRunner((&config.Model{}).Limit(), config.Price{}, 1, NewBudget(Limits{})).Do(t.Context(), func(context.Context) (Usage, error) { return Usage{}, c.err })
+			receipt, err := NewRunner((&config.Model{}).Limit(), config.Price{}, 1, NewBudget(Limits{})).Do(t.Context(),
+				func(context.Context) (Usage, error) { return Usage{}, c.err })
 			if err == nil || receipt.Attempts != c.attempts || KindOf(err) != c.kind || time.Since(start) != c.waited {
 				t.Errorf("%s: %d attempts in %s gave %v", name, receipt.Attempts, time.Since(start), err)
 			}
@@ -39,9 +46,12 @@ func TestRetries(t *testing.T) {
 
 func TestABudgetSpentOnRetriesDoesNotHideTheOutage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r, outage := NewRunner((&config.Model{}).Limit(), config.Price{}, 1, NewBudget(Limits{Calls: new(2)})), Errorf(Transient, "503")
+		r, outage := NewRunner((&config.Model{}).Limit(), config.Price{}, 1,
+			NewBudget(Limits{Calls: new(2)})), Errorf(Transient, "503")
 		for _, want := range []error{outage, ErrBudget} {
-			if _, err := r.Do(t.Context(), func(context.Context) (Usage, error) { return Usage{}, outage }); !errors.Is(err, want) || r.Made() != 2 {
+			if _, err := r.Do(t.Context(), func(context.Context) (Usage, error) {
+				return Usage{}, outage
+			}); !errors.Is(err, want) || r.Made() != 2 {
 				t.Errorf("%d attempts gave %v, want %v", r.Made(), err, want)
 			}
 		}
@@ -50,10 +60,11 @@ func TestABudgetSpentOnRetriesDoesNotHideTheOutage(t *testing.T) {
 
 func TestATimeOutIsNotRepeated(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		receipt, err := NewRunner((&config.Model{}).Limit(), config.Price{}, 1, NewBudget(Limits{})).Do(t.Context(), func(ctx context.Context) (Usage, error) {
-			<-ctx.Done()
-			return Usage{}, Errorf(Transient, "connection lost")
-		})
+		receipt, err := NewRunner((&config.Model{}).Limit(), config.Price{}, 1, NewBudget(Limits{})).Do(t.Context(),
+			func(ctx context.Context) (Usage, error) {
+				<-ctx.Done()
+				return Usage{}, Errorf(Transient, "connection lost")
+			})
 		if !errors.Is(err, ErrTimeout) || receipt.Attempts != 1 {
 			t.Errorf("%d attempts gave %v", receipt.Attempts, err)
 		}
@@ -96,7 +107,8 @@ func TestConcurrencyBacksOffAndRecovers(t *testing.T) {
 			t.Errorf("%d calls brought %d answers", r.Made(), answered)
 		}
 		capacity.Store(100)
-		if crowd(t, r, 30, server); peak.Load() < 14 {
+		crowd(t, r, 30, server)
+		if peak.Load() < 14 {
 			t.Errorf("concurrency rose to only %d", peak.Load())
 		}
 	})

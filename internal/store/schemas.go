@@ -18,7 +18,8 @@ func (d Dir) refreshSchemas() {
 	dir := filepath.Join(string(d), filepath.Base(Schemas))
 	for _, name := range []string{schemas.Config, schemas.Expected} {
 		want, _ := fs.ReadFile(schemas.YAML, name) // it is embedded
-		if have, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.Equal(have, want) && os.MkdirAll(dir, 0o777) == nil {
+		if have, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.Equal(have, want) &&
+			os.MkdirAll(dir, 0o777) == nil {
 			_ = os.WriteFile(filepath.Join(dir, name), want, 0o666)
 		}
 	}

@@ -78,5 +78,6 @@ type NewerError struct {
 }
 
 func (e *NewerError) Error() string {
-	return fmt.Sprintf("%s: has format version %d, and this reviewtest reads up to %d; upgrade reviewtest", e.File, e.Found, e.Known)
+	return fmt.Sprintf("%s: has format version %d, and this reviewtest reads up to %d; upgrade reviewtest", e.File,
+		e.Found, e.Known)
 }

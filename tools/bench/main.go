@@ -26,7 +26,8 @@ const concurrency = 16
 
 func main() {
 	var b bench
-	flag.StringVar(&b.tools, "tools", "", "the `folder` given to install.sh; without it, promptfoo and pytest are left out")
+	flag.StringVar(&b.tools, "tools", "",
+		"the `folder` given to install.sh; without it, promptfoo and pytest are left out")
 	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs")
 	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth")
 	tables := flag.String("tables", "rivals,latency,scale,limits", "which tables to print")
@@ -56,7 +57,8 @@ func enter() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	build := exec.Command("go", "build", "-o", filepath.Join(dir, "reviewtest"), "github.com/reviewtest/reviewtest/cmd/reviewtest")
+	build := exec.Command("go", "build", "-o", filepath.Join(dir, "reviewtest"),
+		"github.com/reviewtest/reviewtest/cmd/reviewtest")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)

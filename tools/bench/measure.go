@@ -84,7 +84,8 @@ func (b *bench) once(t task) (cost, error) {
 	cmd := exec.Command(t.args[0], t.args[1:]...)
 	cmd.Dir = t.dir
 	cmd.Env = []string{
-		"PATH=" + filepath.Join(b.tools, "env", "bin") + ":/usr/bin:/bin", "HOME=" + home, "CI=1", "MOCK_URL=" + b.mock.url,
+		"PATH=" + filepath.Join(b.tools, "env", "bin") + ":/usr/bin:/bin", "HOME=" + home, "CI=1",
+		"MOCK_URL=" + b.mock.url,
 		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1",
 		"PROMPTFOO_DISABLE_DEBUG_LOG=1", "PROMPTFOO_DISABLE_ERROR_LOG=1", "PROMPTFOO_CACHE_MAX_FILE_COUNT=100000",
 		"PROMPTFOO_CACHE_MAX_SIZE=1000000000", "NODE_OPTIONS=--max-old-space-size=8192",
@@ -93,7 +94,8 @@ func (b *bench) once(t task) (cost, error) {
 	out, err := cmd.CombinedOutput()
 	wall, calls := time.Since(start), int(b.mock.calls.Load()-before)
 	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != t.exit || calls != t.calls {
-		return cost{}, fmt.Errorf("%v made %d calls, of %d expected: %w\n%s", t.args, calls, t.calls, err, out[max(0, len(out)-2000):])
+		return cost{}, fmt.Errorf("%v made %d calls, of %d expected: %w\n%s", t.args, calls, t.calls, err,
+			out[max(0, len(out)-2000):])
 	}
 	return cost{wall, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
 }

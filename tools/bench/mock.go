@@ -17,8 +17,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 )
 
-const answer = `{"findings": [{"category": "security", "file": "app/db.py", "line_start": 12, "line_end": 12, "severity": "high",
-"message": "The name is put into the query text, which allows SQL injection. Pass it as a parameter instead."}]}`
+const answer = `{"findings": [{"category": "security", "file": "app/db.py", "line_start": 12, "line_end": 12,
+"severity": "high", "message": "The name is put into the query text, which allows SQL injection. ` +
+	`Pass it as a parameter instead."}]}`
 
 // A mock answers every chat completion alike.
 type mock struct {
@@ -32,8 +33,9 @@ func (m *mock) start() error {
 		return err
 	}
 	m.url = "http://" + listener.Addr().String() + "/v1"
-	reply := fmt.Appendf(nil, `{"id": "1", "object": "chat.completion", "model": "mock", "choices": [{"index": 0, "finish_reason": "stop",
-"message": {"role": "assistant", "content": %q}}], "usage": {"prompt_tokens": 600, "completion_tokens": 60, "total_tokens": 660}}`, answer)
+	reply := fmt.Appendf(nil, `{"id": "1", "object": "chat.completion", "model": "mock",
+"choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": %q}}],
+"usage": {"prompt_tokens": 600, "completion_tokens": 60, "total_tokens": 660}}`, answer)
 	go func() {
 		_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)

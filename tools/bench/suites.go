@@ -18,11 +18,14 @@ var plainSuite string
 
 const (
 	prompt = "You review code. Report each defect as JSON."
-	labels = "must_flag:\n  - category: security\n    file: app/db.py\n    keywords: [sql injection, parameteriz]\nmust_not_flag:\n  - keywords: [naming, docstring]\nmax_total_comments: 3\n"
+	labels = "must_flag:\n  - category: security\n    file: app/db.py\n    keywords: [sql injection, parameteriz]\n" +
+		"must_not_flag:\n  - keywords: [naming, docstring]\nmax_total_comments: 3\n"
 )
 
 func messages(diff string) []map[string]string {
-	return []map[string]string{{"role": "system", "content": prompt}, {"role": "user", "content": "Review this diff:\n\n" + diff}}
+	return []map[string]string{
+		{"role": "system", "content": prompt}, {"role": "user", "content": "Review this diff:\n\n" + diff},
+	}
 }
 
 // diffOf returns a patch of about size bytes that is like no other.
@@ -32,7 +35,8 @@ func diffOf(i, size int) string {
 	for ; lines.Len() < size-100; n++ {
 		fmt.Fprintf(&lines, "+    total_%d = add(total_%d, row[%d].amount)\n", n+1, n, i)
 	}
-	return fmt.Sprintf("diff --git a/app/db.py b/app/db.py\n--- a/app/db.py\n+++ b/app/db.py\n@@ -0,0 +1,%d @@\n%s", n, &lines)
+	return fmt.Sprintf("diff --git a/app/db.py b/app/db.py\n--- a/app/db.py\n+++ b/app/db.py\n@@ -0,0 +1,%d @@\n%s", n,
+		&lines)
 }
 
 func write(dir string, files map[string]string) error {
@@ -57,10 +61,11 @@ func (b *bench) suite(n int) (string, error) {
 	}
 	chat, _ := json.Marshal(messages("{{diff}}"))
 	err := write(dir, map[string]string{
-		"prompt.md":       prompt,
-		"reviewtest.yaml": fmt.Sprintf("reviewer: {model: openai/mock, prompt: prompt.md, base_url: %q}\nconcurrency: %d\n", b.mock.url, concurrency),
-		"plain_suite.py":  plainSuite,
-		"prompt.json":     string(chat),
+		"prompt.md": prompt,
+		"reviewtest.yaml": fmt.Sprintf("reviewer: {model: openai/mock, prompt: prompt.md, base_url: %q}\n"+
+			"concurrency: %d\n", b.mock.url, concurrency),
+		"plain_suite.py": plainSuite,
+		"prompt.json":    string(chat),
 		// These string checks are promptfoo's cheapest, and do less than the labels.
 		"promptfooconfig.yaml": fmt.Sprintf(`prompts: [file://prompt.json]
 providers: [{id: "openai:chat:mock", config: {apiBaseUrl: %q, apiKey: dummy}}]
@@ -84,7 +89,8 @@ tests: file://tests.jsonl
 		if err := json.NewEncoder(tests).Encode(map[string]any{"vars": map[string]string{"diff": diff}}); err != nil {
 			return err
 		}
-		return write(filepath.Join(dir, "fixtures", fmt.Sprintf("f%06d", i)), map[string]string{"diff.patch": diff, "expected.yaml": labels})
+		return write(filepath.Join(dir, "fixtures", fmt.Sprintf("f%06d", i)),
+			map[string]string{"diff.patch": diff, "expected.yaml": labels})
 	})
 }
 
@@ -100,16 +106,18 @@ func (b *bench) oneFixture(diff, labels, answer string) (string, error) {
 	})
 }
 
-// crowded returns labels and an answer in which every entry is caught. Text is the
+// manyFindings returns labels and an answer in which every entry is caught. Text is the
 // entries' evidence, with %d for a number.
-func crowded(entries, findings int, text string) (labels, answer string) {
+func manyFindings(entries, findings int, text string) (labels, answer string) {
 	var l, a strings.Builder
 	l.WriteString("must_flag:\n")
 	for i := range entries {
 		fmt.Fprintf(&l, "  - {file: app/db.py, line: %d, "+text+"}\n", 10*i+1, i)
 	}
 	for j := range findings {
-		fmt.Fprintf(&a, `,{"file": "app/db.py", "line": %d, "message": "The file handle_%d is never closed, so it leaks."}`, j+1, j/10)
+		fmt.Fprintf(&a,
+			`,{"file": "app/db.py", "line": %d, "message": "The file handle_%d is never closed, so it leaks."}`, j+1,
+			j/10)
 	}
 	return l.String(), "[" + a.String()[1:] + "]"
 }

@@ -19,7 +19,8 @@ func (b *bench) rivals() error {
 	if err != nil {
 		return err
 	}
-	promptfoo, pytest := filepath.Join(b.tools, "node_modules", ".bin", "promptfoo"), filepath.Join(b.tools, "env", "bin", "pytest")
+	promptfoo := filepath.Join(b.tools, "node_modules", ".bin", "promptfoo")
+	pytest := filepath.Join(b.tools, "env", "bin", "pytest")
 	// Without its database promptfoo is quicker, though it then keeps no history.
 	eval := []string{promptfoo, "eval", "--no-table", "--no-progress-bar", "--no-write", "-j", fmt.Sprint(concurrency)}
 
@@ -43,12 +44,14 @@ func (b *bench) rivals() error {
 		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", name, costs[0], costs[1], ratio, costs[2], costs[3])
 		return nil
 	}
-	if err := row("Start-up", task{dir: b.dir}, [4][]string{b.reviewtest("--version"), {promptfoo, "--version"}, {pytest, "--version"}}); err != nil {
+	if err := row("Start-up", task{dir: b.dir},
+		[4][]string{b.reviewtest("--version"), {promptfoo, "--version"}, {pytest, "--version"}}); err != nil {
 		return err
 	}
 	var dir string
 	for _, n := range []int{b.size / 10, b.size} {
-		if dir, err = b.suite(n); err != nil {
+		dir, err = b.suite(n)
+		if err != nil {
 			return err
 		}
 		err = row(fmt.Sprintf("%d fixtures", n), task{dir: dir, calls: n, cold: true}, [4][]string{
@@ -102,7 +105,8 @@ func (b *bench) scale() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("10,000 fixtures: %s. 100,000: %s, which is %.1f times as long.\n", costs[0], costs[1], costs[1].wall.Seconds()/costs[0].wall.Seconds())
+	fmt.Printf("10,000 fixtures: %s. 100,000: %s, which is %.1f times as long.\n", costs[0], costs[1],
+		costs[1].wall.Seconds()/costs[0].wall.Seconds())
 	return nil
 }
 
@@ -118,7 +122,12 @@ func (b *bench) limits() error {
 			return err
 		}
 		releaseMemory()
-		costs, err := b.measure(task{dir: dir, args: append([]string{"/bin/sh", "-c", caps, "sh"}, b.reviewtest("run")...), exit: exit, cold: true})
+		costs, err := b.measure(task{
+			dir:  dir,
+			args: append([]string{"/bin/sh", "-c", caps, "sh"}, b.reviewtest("run")...),
+			exit: exit,
+			cold: true,
+		})
 		if err == nil {
 			fmt.Printf("| %s | %d | %s |\n", name, exit, costs[0])
 		}
@@ -128,14 +137,20 @@ func (b *bench) limits() error {
 		row("A diff of 1 MB", 0, diffOf(0, mb), labels, answer),
 		row("A diff of 10 MB", 0, diffOf(0, 10*mb), labels, answer),
 	}
-	for _, evidence := range [][2]string{{"keywords", "keywords: handle_%d is"}, {"descriptions", "description: The file handle_%d leaks as it is never closed"}} {
+	for _, evidence := range [][2]string{
+		{"keywords", "keywords: handle_%d is"},
+		{"descriptions", "description: The file handle_%d leaks as it is never closed"},
+	} {
 		for _, size := range [][2]int{{50, 500}, {50, 5000}, {500, 5000}} {
-			labels, answer := crowded(size[0], size[1], evidence[1])
-			errs = append(errs, row(fmt.Sprintf("%d findings against %d entries with %s", size[1], size[0], evidence[0]), 0, small, labels, answer))
+			labels, answer := manyFindings(size[0], size[1], evidence[1])
+			errs = append(errs,
+				row(fmt.Sprintf("%d findings against %d entries with %s", size[1], size[0], evidence[0]), 0, small,
+					labels, answer))
 		}
 	}
-	bomb := "may_flag:\n  - &e {keywords: &k [" + strings.Repeat("word,", 9000) + "]}\n" + strings.Repeat("  - *e\n", 9000)
-	_, many := crowded(0, 60_000, "")
+	bomb := "may_flag:\n  - &e {keywords: &k [" + strings.Repeat("word,", 9000) + "]}\n" +
+		strings.Repeat("  - *e\n", 9000)
+	_, many := manyFindings(0, 60_000, "")
 	return errors.Join(append(errs,
 		row("A diff of 40 MB", 2, diffOf(0, 40*mb), labels, answer),
 		row("YAML of 5 MB", 2, small, strings.Repeat("# comment\n", mb/2), answer),

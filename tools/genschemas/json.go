@@ -42,12 +42,17 @@ func answerSchema() (*schema, error) {
 		if key == "message" {
 			continue
 		}
-		if s.Type = append(s.Type, "null"); s.Enum != nil {
+		s.Type = append(s.Type, "null")
+		if s.Enum != nil {
 			s.Enum = append(s.Enum, nil)
 		}
 	}
 	findings := &schema{Description: "Empty for a clean review.", Type: types{"array"}, Items: finding}
-	return &schema{Type: types{"object"}, Properties: map[string]*schema{"findings": findings}, Required: []string{"findings"}}, nil
+	return &schema{
+		Type:       types{"object"},
+		Properties: map[string]*schema{"findings": findings},
+		Required:   []string{"findings"},
+	}, nil
 }
 
 func (d jsonDocument) object(t reflect.Type) *schema {

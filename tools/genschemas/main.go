@@ -83,15 +83,18 @@ func generate() (map[string][]byte, error) {
 	}
 	files := map[string][]byte{}
 	for name, doc := range map[string]struct {
-		title string
-		*schema
+		title  string
+		schema *schema
 	}{
 		schemas.Config:   {config.FileName + ": a suite's settings", yamlSchema(reflect.TypeFor[config.Config]())},
 		schemas.Expected: {fixture.LabelsFile + ": a fixture's labels", yamlSchema(reflect.TypeFor[fixture.Labels]())},
 		schemas.Answer:   {"A reviewer's answer in reviewtest's native format", answer},
-		schemas.Report:   {"The JSON report of reviewtest run, report, baseline and compare", jsonSchema(reflect.TypeFor[report.Report]())},
+		schemas.Report: {
+			"The JSON report of reviewtest run, report, baseline and compare",
+			jsonSchema(reflect.TypeFor[report.Report]()),
+		},
 	} {
-		doc.Draft, doc.Title = "http://json-schema.org/draft-07/schema#", doc.title
+		doc.schema.Draft, doc.schema.Title = "http://json-schema.org/draft-07/schema#", doc.title
 		var text bytes.Buffer
 		enc := json.NewEncoder(&text)
 		enc.SetEscapeHTML(false)

@@ -40,13 +40,19 @@ func ownSyntax(t reflect.Type) *schema {
 	switch t {
 	case reflect.TypeFor[fixture.Lines]():
 		return &schema{
-			Type: types{"integer", "string", "array", "null"}, Minimum: new(1.0), Pattern: "^" + line + `((-|–|\.\.)` + line + ")?$",
-			Items: &schema{Type: types{"integer", "string"}, Minimum: new(1.0), Pattern: "^" + line + "$"}, MinItems: 1, MaxItems: 2,
+			Type: types{"integer", "string", "array", "null"}, Minimum: new(1.0),
+			Pattern:  "^" + line + `((-|–|\.\.)` + line + ")?$",
+			Items:    &schema{Type: types{"integer", "string"}, Minimum: new(1.0), Pattern: "^" + line + "$"},
+			MinItems: 1, MaxItems: 2,
 		}
 	case reflect.TypeFor[config.Command]():
 		return &schema{Type: append(text().Type, "array"), Items: text()}
 	case reflect.TypeFor[config.Duration]():
-		return &schema{Type: types{"string", "number", "null"}, Above: new(0.0), Pattern: `^([0-9.]+|([0-9.]+ *(ns|us|µs|ms|s|m|h) *)+)$`}
+		return &schema{
+			Type:    types{"string", "number", "null"},
+			Above:   new(0.0),
+			Pattern: `^([0-9.]+|([0-9.]+ *(ns|us|µs|ms|s|m|h) *)+)$`,
+		}
 	}
 	return nil
 }
@@ -116,9 +122,14 @@ func (d yamlDocument) value(t reflect.Type, key, enum string) *schema {
 	case enum != "":
 		// The list is for completion, and the pattern for the other cases.
 		names := strings.Split(enum, ",")
-		return &schema{AnyOf: []*schema{{Enum: values(names)}, {Type: types{"string", "null"}, Pattern: anyCase(names...)}}}
+		return &schema{
+			AnyOf: []*schema{{Enum: values(names)}, {Type: types{"string", "null"}, Pattern: anyCase(names...)}},
+		}
 	case kind == reflect.Bool:
-		return &schema{Type: types{"boolean", "string", "null"}, Pattern: anyCase("true", "false", "yes", "no", "on", "off")}
+		return &schema{
+			Type:    types{"boolean", "string", "null"},
+			Pattern: anyCase("true", "false", "yes", "no", "on", "off"),
+		}
 	case kind == reflect.Int:
 		number.Type, number.Pattern = types{"integer", "string", "null"}, `^[0-9]+$`
 		return &number

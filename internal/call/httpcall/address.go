@@ -36,7 +36,8 @@ func ParseAddress(written string, env environ.Env) (*Address, error) {
 	}
 	u, err := url.Parse(expanded)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return nil, fmt.Errorf("%q is not an HTTP address; write it as http://host:port/path or https://host/path", a.shown)
+		return nil, fmt.Errorf("%q is not an HTTP address; write it as http://host:port/path or https://host/path",
+			a.shown)
 	}
 	a.URL = u
 	if u.User != nil {

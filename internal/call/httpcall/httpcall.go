@@ -123,13 +123,15 @@ func (c *Client) lost(ctx context.Context, err error) error {
 	}
 	cause := c.address.Excerpt(err.Error())
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return call.Errorf(call.Fatal, "%s: %s; add the server's certificate authority to those that this machine trusts", c.address, cause)
+		return call.Errorf(call.Fatal,
+			"%s: %s; add the server's certificate authority to those that this machine trusts", c.address, cause)
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return call.Errorf(call.Fatal, "%s: the server does not speak HTTPS; start the address with http://", c.address)
 	}
 	if e, ok := errors.AsType[*net.OpError](err); ok && e.Op == "dial" {
-		return call.Errorf(call.Transient, "cannot reach %s: %s; check the address and that the server is running", c.address, cause)
+		return call.Errorf(call.Transient, "cannot reach %s: %s; check the address and that the server is running",
+			c.address, cause)
 	}
 	return call.Errorf(call.Transient, "no response from %s: %s", c.address, cause)
 }
@@ -168,7 +170,8 @@ func port(u *url.URL) string {
 func (c *Client) redirected(resp *http.Response) error {
 	to, err := resp.Location()
 	if err != nil {
-		return call.Errorf(call.Failed, "%s answered %s with no address to go to", c.address, StatusText(resp.StatusCode))
+		return call.Errorf(call.Failed, "%s answered %s with no address to go to", c.address,
+			StatusText(resp.StatusCode))
 	}
 	why := "which would drop the request's body"
 	switch {

@@ -44,15 +44,20 @@ func client(t *testing.T, written string, env ...string) *Client {
 
 func wantError(t *testing.T, err error, kind call.Kind, text string) {
 	t.Helper()
-	if err == nil || call.KindOf(err) != kind || !strings.Contains(err.Error(), text) || strings.Contains(err.Error(), "secret") {
+	if err == nil || call.KindOf(err) != kind || !strings.Contains(err.Error(), text) ||
+		strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v (kind %d), want kind %d with %q and no secret", err, call.KindOf(err), kind, text)
 	}
 }
 
 func TestRedirectToAnotherServerIsNotFollowed(t *testing.T) {
-	other := server(t, func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the other server was sent %v", r.Header) })
+	other := server(t, func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("the other server was sent %v", r.Header)
+	})
 	for _, status := range []int{301, 302, 303, 307, 308} {
-		s := server(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other.URL+"/x?sig=secret", status) })
+		s := server(t, func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, other.URL+"/x?sig=secret", status)
+		})
 		_, err := client(t, s.URL).Post(t.Context(), 1)
 		wantError(t, err, call.Fatal, other.URL+"/x, and neither credentials")
 	}
@@ -99,7 +104,8 @@ func TestSameServer(t *testing.T) {
 
 func TestLostResponses(t *testing.T) {
 	post := func(address string) error {
-		_, err := client(t, strings.Replace(address, "://", "://me:secret@", 1)+"/${P}?key=secret", "P=secret-path").Post(t.Context(), 1)
+		_, err := client(t, strings.Replace(address, "://", "://me:secret@", 1)+"/${P}?key=secret",
+			"P=secret-path").Post(t.Context(), 1)
 		return err
 	}
 	dropped := server(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
@@ -228,7 +234,8 @@ func TestExcerpt(t *testing.T) {
 	if want := "Cannot POST /[redacted]?key=[redacted]&v=2 as [redacted] ([redacted])"; got != want {
 		t.Errorf("got %s", got)
 	}
-	if got := a.Excerpt("x" + strings.Repeat("é", 1000)); len(got) > maxExcerpt+3 || !utf8.ValidString(got) || !strings.HasSuffix(got, "...") {
+	if got := a.Excerpt("x" + strings.Repeat("é", 1000)); len(got) > maxExcerpt+3 || !utf8.ValidString(got) ||
+		!strings.HasSuffix(got, "...") {
 		t.Errorf("got %q", got)
 	}
 }

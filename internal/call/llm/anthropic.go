@@ -56,12 +56,12 @@ type anthropicFormat struct {
 func encodeAnthropic(m *model, req Request) any {
 	body := &anthropicRequest{
 		Model:       m.name,
-		MaxTokens:   cmp.Or(m.MaxTokens, anthropicMaxTokens),
+		MaxTokens:   cmp.Or(m.settings.MaxTokens, anthropicMaxTokens),
 		System:      req.System,
 		Messages:    []message{{"user", req.User}},
-		Temperature: m.Temperature,
+		Temperature: m.settings.Temperature,
 	}
-	body.OutputConfig.Effort = m.ReasoningEffort
+	body.OutputConfig.Effort = m.settings.ReasoningEffort
 	if req.Schema != nil {
 		body.OutputConfig.Format = &anthropicFormat{"json_schema", req.Schema}
 	}

@@ -18,15 +18,18 @@ var ErrSchema = errors.New("the server rejected the JSON schema")
 // failure makes sense of a response without a reply. The result is mostly an
 // error, but a filter that answers with a status of failure is still a refusal.
 func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
-	name := c.model.Model.Model
+	name := c.model.settings.Model
 	f, ok := readFault(resp)
 	if !ok {
-		return Reply{}, call.Errorf(call.Transient, "%s: %s answered HTTP %d with no reply of the %s API (%s); if that persists, check base_url",
-			name, c.address, resp.Status, c.model.provider.name, cmp.Or(c.address.Excerpt(resp.Text()), "an empty body"))
+		return Reply{}, call.Errorf(call.Transient,
+			"%s: %s answered HTTP %d with no reply of the %s API (%s); if that persists, check base_url",
+			name, c.address, resp.Status, c.model.provider.name,
+			cmp.Or(c.address.Excerpt(resp.Text()), "an empty body"))
 	}
 	said := strings.TrimRight(c.address.Excerpt(f.message), ".")
 	switch {
-	case f.is("content_filter", "content_policy_violation", "cyber_policy", "bio_policy", "misalignment_policy_violation", "moderation"),
+	case f.is("content_filter", "content_policy_violation", "cyber_policy", "bio_policy",
+		"misalignment_policy_violation", "moderation"),
 		f.is("invalid_prompt") && f.says("flagged", "policy", "safety"):
 		return Reply{Text: said, Invalid: blocked}, nil
 	case f.is("json_validate_failed"):
@@ -47,7 +50,11 @@ func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
 	if d.remedy != "" {
 		d.remedy = "; " + d.remedy
 	}
-	return Reply{}, &call.Error{Kind: d.kind, Wait: f.wait, Err: fmt.Errorf("%s: %w (%s)%s", name, d.problem, evidence, d.remedy)}
+	return Reply{}, &call.Error{
+		Kind: d.kind,
+		Wait: f.wait,
+		Err:  fmt.Errorf("%s: %w (%s)%s", name, d.problem, evidence, d.remedy),
+	}
 }
 
 // A diagnosis is what a fault means for the run and for the user.
@@ -67,39 +74,60 @@ func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 
 	switch {
 	case f.outOfQuota():
-		return diagnosis{call.Fatal, errors.New("the quota or credit is spent"), "check the account's billing and limits"}
+		return diagnosis{
+			call.Fatal, errors.New("the quota or credit is spent"), "check the account's billing and limits",
+		}
 
-	case f.status == http.StatusRequestEntityTooLarge, f.is("context_length_exceeded", "exceed_context_size_error", "string_above_max_length"),
+	case f.status == http.StatusRequestEntityTooLarge,
+		f.is("context_length_exceeded", "exceed_context_size_error", "string_above_max_length"),
 		f.status == http.StatusTooManyRequests && f.says("request too large"),
-		rejectedOrCrashed && f.says("context length", "context window", "context size", "context limit", "prompt is too long",
-			"prompt too long", "input is too long", "input token count"):
+		rejectedOrCrashed &&
+			f.says("context length", "context window", "context size", "context limit", "prompt is too long",
+				"prompt too long", "input is too long", "input token count"):
 		remedy := "shorten the fixture's diff or the prompt"
 		if m.provider == &ollama {
 			remedy = "raise context_window, or " + remedy
 		}
 		return diagnosis{call.Failed, errors.New("the prompt is too long"), remedy}
 
-	case f.status == http.StatusUnauthorized, f.is("invalid_api_key", "api_key_invalid"), rejected && f.says("api key not valid", "api key expired"):
+	case f.status == http.StatusUnauthorized, f.is("invalid_api_key", "api_key_invalid"),
+		rejected && f.says("api key not valid", "api key expired"):
 		if c.key == "" {
-			return diagnosis{call.Fatal, errors.New("the server wants an API key"), "export " + c.keyEnv + ", or name another variable with api_key_env"}
+			return diagnosis{
+				call.Fatal,
+				errors.New("the server wants an API key"),
+				"export " + c.keyEnv + ", or name another variable with api_key_env",
+			}
 		}
 		return diagnosis{call.Fatal, errors.New("the API key was rejected"), "check the key in " + c.keyEnv}
 
 	case f.status == http.StatusForbidden, f.is("failed_precondition"):
-		return diagnosis{call.Fatal, errors.New("access was denied"), "check that the key in " + c.keyEnv + " may use this model from here"}
+		return diagnosis{
+			call.Fatal,
+			errors.New("access was denied"),
+			"check that the key in " + c.keyEnv + " may use this model from here",
+		}
 
 	case req.Schema != nil && (f.status == http.StatusNotFound && f.says("requested parameters") ||
-		rejectedOrCrashed && f.says("response_format", "json_schema", "json schema", "invalid schema", "structured output", "output format",
-			"output_config.format", "output_config:", "text.format", "responsejsonschema", "json mode", "chatrequest.format")):
+		rejectedOrCrashed &&
+			f.says("response_format", "json_schema", "json schema", "invalid schema", "structured output",
+				"output format", "output_config.format", "output_config:", "text.format", "responsejsonschema",
+				"json mode", "chatrequest.format")):
 		return diagnosis{call.Fatal, ErrSchema, ""}
 
-	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed, f.is("model_not_found", "deploymentnotfound"),
-		rejected && (f.param == "model" || f.says("invalid model", "unknown model", "not a valid model", "model not found")):
+	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed,
+		f.is("model_not_found", "deploymentnotfound"),
+		rejected && (f.param == "model" ||
+			f.says("invalid model", "unknown model", "not a valid model", "model not found")):
 		return diagnosis{call.Fatal, errors.New("the model or the address is unknown"), c.whereToLook()}
 	}
 	if rejected {
-		if setting := m.blame(f); setting != "" {
-			return diagnosis{call.Fatal, fmt.Errorf("the model does not accept this %s", setting), "change or remove " + setting + " in reviewtest.yaml"}
+		if setting := m.rejectedSetting(f); setting != "" {
+			return diagnosis{
+				call.Fatal,
+				fmt.Errorf("the model does not accept this %s", setting),
+				"change or remove " + setting + " in reviewtest.yaml",
+			}
 		}
 		if f.is("unsupported_parameter", "unsupported_value", "unknown_parameter") {
 			return diagnosis{call.Fatal, errors.New("the model does not accept the request"), "choose another model"}
@@ -113,25 +141,28 @@ func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 func (f *fault) outOfQuota() bool {
 	switch f.status {
 	case http.StatusPaymentRequired:
-		return f.wait == 0 || f.is("billing_error") // OpenRouter asks for a pause while calls under way hold the credit.
+		// OpenRouter asks for a pause while calls under way hold the credit.
+		return f.wait == 0 || f.is("billing_error")
 	case http.StatusBadRequest:
 		if f.says("credit balance", "usage limit", "spend limit") {
 			return true
 		}
 	}
-	return f.says("free-models-per-day") || f.is("insufficient_quota", "credit_balance_exhausted", "billing_hard_limit_reached",
-		"billing_not_active", "organization_spend_limit_exceeded", "project_spend_limit_exceeded",
-		"organization_usage_limit_exceeded", "enforced_spend_limit_reached", "billing_error", "budget_exceeded", "daily_quota")
+	return f.says("free-models-per-day") ||
+		f.is("insufficient_quota", "credit_balance_exhausted", "billing_hard_limit_reached",
+			"billing_not_active", "organization_spend_limit_exceeded", "project_spend_limit_exceeded",
+			"organization_usage_limit_exceeded", "enforced_spend_limit_reached", "billing_error", "budget_exceeded",
+			"daily_quota")
 }
 
-// blame returns the setting that a rejection is about, or "".
-func (m *model) blame(f *fault) string {
+// rejectedSetting returns the setting that a rejection is about, or "".
+func (m *model) rejectedSetting(f *fault) string {
 	switch {
-	case m.Temperature != nil && f.says("temperature"):
+	case m.settings.Temperature != nil && f.says("temperature"):
 		return "temperature"
 	case f.says("max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"):
 		return "max_tokens"
-	case m.ReasoningEffort != "" && f.says("effort", "reasoning", "think"):
+	case m.settings.ReasoningEffort != "" && f.says("effort", "reasoning", "think"):
 		return "reasoning_effort"
 	}
 	return ""
@@ -143,7 +174,7 @@ func (c *Client) whereToLook() string {
 		return "run `ollama pull " + m.name + "`, or check base_url"
 	case m.provider == &azure:
 		return fmt.Sprintf("check that %s has a deployment named %q", c.address, m.name)
-	case m.BaseURL == "":
+	case m.settings.BaseURL == "":
 		return "check the model's name"
 	case m.provider == &openAI || m.provider == &responses:
 		return fmt.Sprintf("check the model's name, and base_url (%s), which for most servers ends in /v1", c.address)

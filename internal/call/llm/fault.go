@@ -116,27 +116,27 @@ func findError(body []byte) (e errorObject, found bool) {
 		Error json.RawMessage `json:"error"`
 	}
 	type envelope struct {
-		holder
-		Choices []holder `json:"choices"`
+		Error   json.RawMessage `json:"error"`
+		Choices []holder        `json:"choices"`
 	}
 	for _, env := range oneOrMany[envelope](body) {
-		for _, h := range append([]holder{env.holder}, env.Choices...) {
-			if present := lenient[errorField](h.Error); !present {
+		for _, h := range append([]holder{{env.Error}}, env.Choices...) {
+			if present := decodeLeniently[errorField](h.Error); !present {
 				continue
 			}
 			if h.Error[0] == '{' {
-				return lenient[errorObject](h.Error), true
+				return decodeLeniently[errorObject](h.Error), true
 			}
-			e = lenient[errorObject](body)
-			e.Message = strings.Trim(lenient[string](h.Error)+": "+e.Message, ": ")
+			e = decodeLeniently[errorObject](body)
+			e.Message = strings.Trim(decodeLeniently[string](h.Error)+": "+e.Message, ": ")
 			return e, true
 		}
 	}
-	return lenient[errorObject](body), false
+	return decodeLeniently[errorObject](body), false
 }
 
-// lenient decodes as much of data as fits T.
-func lenient[T any](data []byte) T {
+// decodeLeniently decodes as much of data as fits T.
+func decodeLeniently[T any](data []byte) T {
 	var v T
 	_ = json.Unmarshal(data, &v) // What does not fit is left out on purpose.
 	return v
@@ -144,9 +144,9 @@ func lenient[T any](data []byte) T {
 
 func oneOrMany[T any](data []byte) []T {
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {
-		return lenient[[]T](data)
+		return decodeLeniently[[]T](data)
 	}
-	return []T{lenient[T](data)}
+	return []T{decodeLeniently[T](data)}
 }
 
 // validationMessage words FastAPI's "detail", less the input that it echoes.

@@ -72,16 +72,16 @@ func encodeGemini(m *model, req Request) any {
 	if req.System != "" {
 		body.System = &geminiContent{Parts: []geminiPart{{Text: req.System}}}
 	}
-	body.Config.Temperature = m.Temperature
-	body.Config.MaxOutputTokens = m.MaxTokens
+	body.Config.Temperature = m.settings.Temperature
+	body.Config.MaxOutputTokens = m.settings.MaxTokens
 	if req.Schema != nil {
 		body.Config.MIMEType, body.Config.Schema = "application/json", req.Schema
 	}
 	// Newer models take a level, and older ones a number of tokens.
-	if budget, err := strconv.Atoi(m.ReasoningEffort); err == nil || m.ReasoningEffort == "none" {
+	if budget, err := strconv.Atoi(m.settings.ReasoningEffort); err == nil || m.settings.ReasoningEffort == "none" {
 		body.Config.Thinking.Budget = &budget
 	} else {
-		body.Config.Thinking.Level = strings.ToUpper(m.ReasoningEffort)
+		body.Config.Thinking.Level = strings.ToUpper(m.settings.ReasoningEffort)
 	}
 	return body
 }
@@ -106,7 +106,10 @@ func decodeGemini(body []byte) (Reply, bool) {
 	if !unmarshal(body, &r) || bool(r.Error) {
 		return Reply{}, false
 	}
-	reply := Reply{Model: r.Model, Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Candidates + r.Usage.Thoughts}}
+	reply := Reply{
+		Model: r.Model,
+		Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Candidates + r.Usage.Thoughts},
+	}
 	if len(r.Candidates) == 0 {
 		reply.Invalid = because(blocked, r.Feedback.BlockReason)
 		return reply, r.Feedback.BlockReason != ""

@@ -68,7 +68,8 @@ func New(cfg config.Model, env environ.Env) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{model: m}
-	if c.address, err = m.address(env); err != nil {
+	c.address, err = m.address(env)
+	if err != nil {
 		return nil, err
 	}
 	if err := c.findKey(env); err != nil {
@@ -77,7 +78,8 @@ func New(cfg config.Model, env environ.Env) (*Client, error) {
 	c.address.Hide(c.key)
 	header := http.Header{"Accept": {"application/json"}}
 	m.provider.sign(header, c.key)
-	if c.http, err = httpcall.New(c.address, header, env); err != nil {
+	c.http, err = httpcall.New(c.address, header, env)
+	if err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -86,8 +88,8 @@ func New(cfg config.Model, env environ.Env) (*Client, error) {
 func (c *Client) findKey(env environ.Env) error {
 	m := c.model
 	names := m.provider.keyEnvs
-	if m.APIKeyEnv != "" {
-		names = []string{m.APIKeyEnv}
+	if m.settings.APIKeyEnv != "" {
+		names = []string{m.settings.APIKeyEnv}
 	}
 	c.keyEnv = names[0]
 	for _, name := range names {
@@ -99,13 +101,16 @@ func (c *Client) findKey(env environ.Env) error {
 	}
 	switch {
 	case !httpguts.ValidHeaderFieldValue(c.key):
-		return fmt.Errorf("the key in %s holds a line break or a control character; set the variable to the key alone", c.keyEnv)
+		return fmt.Errorf("the key in %s holds a line break or a control character; set the variable to the key alone",
+			c.keyEnv)
 	case c.key != "":
-	case m.APIKeyEnv != "":
-		return fmt.Errorf("%s needs a key, and %s is not set; export it, or name another variable with api_key_env", m.Model.Model, c.keyEnv)
+	case m.settings.APIKeyEnv != "":
+		return fmt.Errorf("%s needs a key, and %s is not set; export it, or name another variable with api_key_env",
+			m.settings.Model, c.keyEnv)
 	case m.provider.hosts(c.address.URL):
-		return fmt.Errorf("%s needs a key, and %s is not set; export it, name another variable with api_key_env, or set base_url to a server that needs none",
-			m.Model.Model, c.keyEnv)
+		return fmt.Errorf("%s needs a key, and %s is not set; "+
+			"export it, name another variable with api_key_env, or set base_url to a server that needs none",
+			m.settings.Model, c.keyEnv)
 	}
 	return nil
 }

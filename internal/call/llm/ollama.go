@@ -46,15 +46,15 @@ type ollamaRequest struct {
 
 func encodeOllama(m *model, req Request) any {
 	body := &ollamaRequest{Model: m.name, Messages: messages(req), Format: req.Schema}
-	body.Options.Temperature = m.Temperature
-	body.Options.NumPredict = m.MaxTokens
-	body.Options.NumCtx = m.ContextWindow
-	switch m.ReasoningEffort {
+	body.Options.Temperature = m.settings.Temperature
+	body.Options.NumPredict = m.settings.MaxTokens
+	body.Options.NumCtx = m.settings.ContextWindow
+	switch m.settings.ReasoningEffort {
 	case "":
 	case "none":
 		body.Think = false
 	default:
-		body.Think = m.ReasoningEffort
+		body.Think = m.settings.ReasoningEffort
 	}
 	return body
 }
@@ -115,15 +115,16 @@ func verifyOllama(m *model, req Request, reply Reply) error {
 	read := reply.Usage.Input
 	near := func(n int) bool { return n-slack <= read && read <= n+slack }
 	var suspect bool
-	if m.ContextWindow > 0 {
-		suspect = read > 0 && (near(m.ContextWindow) || near(m.ContextWindow/2))
+	if m.settings.ContextWindow > 0 {
+		suspect = read > 0 && (near(m.settings.ContextWindow) || near(m.settings.ContextWindow/2))
 	} else {
 		// The server's own window is not known, but is by default a power of two.
 		suspect = near(max(1<<bits.Len(uint(read+slack))/2, smallestCut))
 	}
 	if size := len(req.System) + len(req.User); suspect && float64(size) > bytesPerToken*float64(read) {
-		return call.Errorf(call.Failed, "%s: the prompt was truncated: Ollama read only %d tokens of its %d bytes; raise context_window",
-			m.Model.Model, read, size)
+		return call.Errorf(call.Failed,
+			"%s: the prompt was truncated: Ollama read only %d tokens of its %d bytes; raise context_window",
+			m.settings.Model, read, size)
 	}
 	return nil
 }

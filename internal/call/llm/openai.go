@@ -50,9 +50,9 @@ func newChatRequest(m *model, req Request) *chatRequest {
 	body := &chatRequest{
 		Model:               m.name,
 		Messages:            messages(req),
-		Temperature:         m.Temperature,
-		MaxCompletionTokens: m.MaxTokens,
-		ReasoningEffort:     m.ReasoningEffort,
+		Temperature:         m.settings.Temperature,
+		MaxCompletionTokens: m.settings.MaxTokens,
+		ReasoningEffort:     m.settings.ReasoningEffort,
 	}
 	if req.Schema != nil {
 		body.ResponseFormat = &chatFormat{"json_schema", namedSchema{req.SchemaName, true, req.Schema}}
@@ -64,8 +64,8 @@ func encodeOpenAI(m *model, req Request) any {
 	body := newChatRequest(m, req)
 	// OpenAI's reasoning models refuse the older name, and some compatible
 	// servers silently ignore the newer one.
-	if m.BaseURL != "" && !isOpenAIModel(m.name) {
-		body.MaxTokens, body.MaxCompletionTokens = m.MaxTokens, 0
+	if m.settings.BaseURL != "" && !isOpenAIModel(m.name) {
+		body.MaxTokens, body.MaxCompletionTokens = m.settings.MaxTokens, 0
 	}
 	return body
 }
@@ -110,7 +110,10 @@ func decodeChat(body []byte) (Reply, bool) {
 		return Reply{}, false
 	}
 	choice := r.Choices[0]
-	reply := Reply{Model: r.Model, Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Completion, Cost: r.Usage.Cost}}
+	reply := Reply{
+		Model: r.Model,
+		Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Completion, Cost: r.Usage.Cost},
+	}
 	// Compatible servers have many words for a normal end, so only the known
 	// bad ones count.
 	switch choice.FinishReason {

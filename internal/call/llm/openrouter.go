@@ -22,8 +22,8 @@ func encodeOpenRouter(m *model, req Request) any {
 		} `json:"provider,omitzero"`
 	}
 	body.chatRequest = newChatRequest(m, req)
-	body.MaxTokens, body.MaxCompletionTokens = m.MaxTokens, 0
-	body.Reasoning.Effort, body.ReasoningEffort = m.ReasoningEffort, ""
+	body.MaxTokens, body.MaxCompletionTokens = m.settings.MaxTokens, 0
+	body.Reasoning.Effort, body.ReasoningEffort = m.settings.ReasoningEffort, ""
 	// Otherwise a call may go to a host that ignores the schema.
 	body.Provider.RequireParameters = req.Schema != nil
 	return &body

@@ -47,7 +47,7 @@ func (p *provider) hosts(u *url.URL) bool {
 
 // A model is the user's settings with "provider/name" taken apart.
 type model struct {
-	config.Model
+	settings config.Model
 	provider *provider
 	name     string
 }
@@ -58,7 +58,7 @@ func resolve(cfg config.Model) (model, error) {
 	if i < 0 || name == "" {
 		return model{}, badModel(cfg.Model, prefix, name)
 	}
-	m := model{Model: cfg, provider: providers[i], name: name}
+	m := model{settings: cfg, provider: providers[i], name: name}
 	return m, m.check()
 }
 
@@ -68,22 +68,24 @@ func badModel(written, prefix, name string) error {
 		names[i] = p.name
 	}
 	if name == "" {
-		return fmt.Errorf("model %q is not of the form provider/name, such as openai/gpt-4.1; the providers are %s", written, strings.Join(names, ", "))
+		return fmt.Errorf("model %q is not of the form provider/name, such as openai/gpt-4.1; the providers are %s",
+			written, strings.Join(names, ", "))
 	}
 	if near := suggest.Nearest(prefix, names); near != "" {
 		return fmt.Errorf("model %q has the unknown provider %q; did you mean %q?", written, prefix, near)
 	}
-	return fmt.Errorf("model %q has the unknown provider %q; use one of %s, or for a server that is compatible with OpenAI, openai/NAME and base_url",
+	return fmt.Errorf("model %q has the unknown provider %q; "+
+		"use one of %s, or for a server that is compatible with OpenAI, openai/NAME and base_url",
 		written, prefix, strings.Join(names, ", "))
 }
 
 func (m *model) check() error {
-	switch t := m.Temperature; {
-	case m.BaseURL == "" && m.provider.baseURL == "":
-		return fmt.Errorf("%s needs base_url, such as https://RESOURCE.openai.azure.com", m.Model.Model)
+	switch t := m.settings.Temperature; {
+	case m.settings.BaseURL == "" && m.provider.baseURL == "":
+		return fmt.Errorf("%s needs base_url, such as https://RESOURCE.openai.azure.com", m.settings.Model)
 	case t != nil && (*t < 0 || math.IsNaN(*t) || math.IsInf(*t, 0)):
 		return errors.New("temperature must be a number of 0 or more; leave it out for the model's default")
-	case m.ContextWindow != 0 && m.provider != &ollama:
+	case m.settings.ContextWindow != 0 && m.provider != &ollama:
 		return fmt.Errorf("context_window is for ollama only, and %s cannot set it; remove it", m.provider.name)
 	}
 	return nil
@@ -91,7 +93,7 @@ func (m *model) check() error {
 
 // address returns where requests go. A query in base_url is kept.
 func (m *model) address(env environ.Env) (*httpcall.Address, error) {
-	a, err := httpcall.ParseAddress(cmp.Or(m.BaseURL, m.provider.baseURL), env)
+	a, err := httpcall.ParseAddress(cmp.Or(m.settings.BaseURL, m.provider.baseURL), env)
 	if err != nil {
 		return nil, fmt.Errorf("base_url: %w", err)
 	}

@@ -100,20 +100,27 @@ func (tc replyCase) check(t *testing.T, got Reply, err error) {
 	t.Helper()
 	want := tc.Want
 	if want.Kind != "" {
-		kinds := map[call.Kind]string{call.Failed: "failed", call.Transient: "transient", call.Throttled: "throttled", call.Fatal: "fatal"}
+		kinds := map[call.Kind]string{
+			call.Failed:    "failed",
+			call.Transient: "transient",
+			call.Throttled: "throttled",
+			call.Fatal:     "fatal",
+		}
 		e, ok := errors.AsType[*call.Error](err)
 		if !ok {
 			t.Fatalf("got %+v, %v; want a %s error", got, err, want.Kind)
 		}
 		if kinds[e.Kind] != want.Kind || e.Wait != want.Wait || !strings.Contains(e.Error(), want.Error) {
-			t.Errorf("got %s, wait %v: %v\nwant %s, wait %v: %s", kinds[e.Kind], e.Wait, e, want.Kind, want.Wait, want.Error)
+			t.Errorf("got %s, wait %v: %v\nwant %s, wait %v: %s", kinds[e.Kind], e.Wait, e, want.Kind, want.Wait,
+				want.Error)
 		}
 		return
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.Text != want.Text || got.Model != want.Model || got.Usage != (call.Usage{Input: want.Input, Output: want.Output, Cost: want.Cost}) ||
+	if got.Text != want.Text || got.Model != want.Model ||
+		got.Usage != (call.Usage{Input: want.Input, Output: want.Output, Cost: want.Cost}) ||
 		(got.Invalid == "") != (want.Invalid == "") || !strings.Contains(got.Invalid, want.Invalid) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
@@ -127,7 +134,8 @@ func TestOversizedReplyIsInvalid(t *testing.T) {
 			}
 		}
 	})
-	if got, err := client.Complete(t.Context(), testRequest); err != nil || !strings.Contains(got.Invalid, "larger than 16 MiB") {
+	if got, err := client.Complete(t.Context(), testRequest); err != nil ||
+		!strings.Contains(got.Invalid, "larger than 16 MiB") {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -149,9 +157,14 @@ func TestOllamaCutPrompt(t *testing.T) {
 	}
 	for _, tc := range tests {
 		t.Run(tc.name, func(t *testing.T) {
-			client := serve(t, config.Model{Model: "ollama/m", ContextWindow: tc.window}, func(w http.ResponseWriter, _ *http.Request) {
-				_ = json.NewEncoder(w).Encode(map[string]any{"message": message{"assistant", "fine"}, "done": true, "prompt_eval_count": tc.tokens})
-			})
+			client := serve(t, config.Model{Model: "ollama/m", ContextWindow: tc.window},
+				func(w http.ResponseWriter, _ *http.Request) {
+					_ = json.NewEncoder(w).Encode(map[string]any{
+						"message":           message{"assistant", "fine"},
+						"done":              true,
+						"prompt_eval_count": tc.tokens,
+					})
+				})
 			_, err := client.Complete(t.Context(), Request{User: strings.Repeat("x", tc.bytes)})
 			if (err != nil) != tc.cut || call.KindOf(err) != call.Failed {
 				t.Errorf("got %v, want cut = %v", err, tc.cut)
@@ -174,7 +187,8 @@ func FuzzResponse(f *testing.F) {
 				t.Errorf("%s read a reply from what is not JSON", p.name)
 			}
 		}
-		if reply, err := client.failure(testRequest, &httpcall.Response{Status: status, Body: body}); err == nil && reply.Invalid == "" {
+		if reply, err := client.failure(testRequest, &httpcall.Response{Status: status, Body: body}); err == nil &&
+			reply.Invalid == "" {
 			t.Errorf("a failure became the reply %+v", reply)
 		}
 	})

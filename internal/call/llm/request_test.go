@@ -29,13 +29,15 @@ func TestRequests(t *testing.T) {
 		user   = `"messages":[{"role":"user","content":"U"}]`
 		both   = `"messages":[{"role":"system","content":"S"},{"role":"user","content":"U"}]`
 		schema = `{"type":"object"}`
-		format = `"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":` + schema + `}}`
+		format = `"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":` +
+			schema + `}}`
 		bearer = "Authorization: Bearer " + testKey
 	)
 	tests := []struct{ model, header, bare, full string }{{
 		"openai/gpt-5", bearer,
 		`{"model":"gpt-5",` + user + `}`,
-		`{"model":"gpt-5",` + both + `,"temperature":0,"max_completion_tokens":99,"reasoning_effort":"low",` + format + `}`,
+		`{"model":"gpt-5",` + both + `,"temperature":0,"max_completion_tokens":99,"reasoning_effort":"low",` + format +
+			`}`,
 	}, {
 		"openai/org/llama", bearer,
 		`{"model":"org/llama",` + user + `}`,
@@ -47,25 +49,32 @@ func TestRequests(t *testing.T) {
 	}, {
 		"openrouter/vendor/m:free", bearer,
 		`{"model":"vendor/m:free",` + user + `}`,
-		`{"model":"vendor/m:free",` + both + `,"temperature":0,"max_tokens":99,` + format + `,"reasoning":{"effort":"low"},"provider":{"require_parameters":true}}`,
+		`{"model":"vendor/m:free",` + both + `,"temperature":0,"max_tokens":99,` + format +
+			`,"reasoning":{"effort":"low"},"provider":{"require_parameters":true}}`,
 	}, {
 		"openai-responses/m", bearer,
 		`{"model":"m","input":"U","store":false}`,
-		`{"model":"m","instructions":"S","input":"U","store":false,"temperature":0,"max_output_tokens":99,"reasoning":{"effort":"low"},` +
+		`{"model":"m","instructions":"S","input":"U","store":false,"temperature":0,"max_output_tokens":99,` +
+			`"reasoning":{"effort":"low"},` +
 			`"text":{"format":{"type":"json_schema","name":"answer","strict":true,"schema":` + schema + `}}}`,
 	}, {
 		"anthropic/m", "X-Api-Key: " + testKey,
 		`{"model":"m","max_tokens":16000,` + user + `}`,
-		`{"model":"m","max_tokens":99,"system":"S",` + user + `,"temperature":0,"output_config":{"effort":"low","format":{"type":"json_schema","schema":` + schema + `}}}`,
+		`{"model":"m","max_tokens":99,"system":"S",` + user +
+			`,"temperature":0,"output_config":{"effort":"low","format":{"type":"json_schema","schema":` + schema +
+			`}}}`,
 	}, {
 		"gemini/m", "X-Goog-Api-Key: " + testKey,
 		`{"contents":[{"role":"user","parts":[{"text":"U"}]}],"generationConfig":{}}`,
-		`{"systemInstruction":{"parts":[{"text":"S"}]},"contents":[{"role":"user","parts":[{"text":"U"}]}],"generationConfig":{"temperature":0,` +
-			`"maxOutputTokens":99,"responseMimeType":"application/json","responseJsonSchema":` + schema + `,"thinkingConfig":{"thinkingLevel":"LOW"}}}`,
+		`{"systemInstruction":{"parts":[{"text":"S"}]},"contents":[{"role":"user","parts":[{"text":"U"}]}],` +
+			`"generationConfig":{"temperature":0,` +
+			`"maxOutputTokens":99,"responseMimeType":"application/json","responseJsonSchema":` + schema +
+			`,"thinkingConfig":{"thinkingLevel":"LOW"}}}`,
 	}, {
 		"ollama/m:7b", bearer,
 		`{"model":"m:7b",` + user + `,"stream":false,"truncate":false,"shift":false}`,
-		`{"model":"m:7b",` + both + `,"stream":false,"truncate":false,"shift":false,"format":` + schema + `,"think":"low","options":{"temperature":0,"num_predict":99}}`,
+		`{"model":"m:7b",` + both + `,"stream":false,"truncate":false,"shift":false,"format":` + schema +
+			`,"think":"low","options":{"temperature":0,"num_predict":99}}`,
 	}}
 	for _, tc := range tests {
 		t.Run(tc.model, func(t *testing.T) {
@@ -76,7 +85,9 @@ func TestRequests(t *testing.T) {
 			if body != tc.bare {
 				t.Errorf("with no settings:\n got %s\nwant %s", body, tc.bare)
 			}
-			_, body = sent(t, config.Model{Model: tc.model, Temperature: new(0.0), MaxTokens: 99, ReasoningEffort: "low"}, testRequest)
+			_, body = sent(t,
+				config.Model{Model: tc.model, Temperature: new(0.0), MaxTokens: 99, ReasoningEffort: "low"},
+				testRequest)
 			if body != tc.full {
 				t.Errorf("with all settings:\n got %s\nwant %s", body, tc.full)
 			}
@@ -128,11 +139,14 @@ func TestAddresses(t *testing.T) {
 		{"ollama/m", "http://h/api", "http://h/api/chat"},
 		{"azure/d", "https://h/", "https://h/openai/v1/chat/completions"},
 		{"azure/d", "https://h/openai/v1/", "https://h/openai/v1/chat/completions"},
-		{"azure/d", "https://h?api-version=2024-10-21", "https://h/openai/deployments/d/chat/completions?api-version=2024-10-21"},
-		{"azure/d", "https://h/openai/deployments/e/chat/completions?api-version=1", "https://h/openai/deployments/e/chat/completions?api-version=1"},
+		{"azure/d", "https://h?api-version=2024-10-21",
+			"https://h/openai/deployments/d/chat/completions?api-version=2024-10-21"},
+		{"azure/d", "https://h/openai/deployments/e/chat/completions?api-version=1",
+			"https://h/openai/deployments/e/chat/completions?api-version=1"},
 	}
 	for _, tc := range tests {
-		client, err := New(config.Model{Model: tc.model, BaseURL: tc.base, APIKeyEnv: "K"}, environ.Env{"K=k", "GATEWAY=http://gateway"})
+		client, err := New(config.Model{Model: tc.model, BaseURL: tc.base, APIKeyEnv: "K"},
+			environ.Env{"K=k", "GATEWAY=http://gateway"})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -149,13 +163,16 @@ func TestKeys(t *testing.T) {
 		env          environ.Env
 		key, problem string
 	}{
-		{"the usual variable, trimmed", config.Model{Model: "anthropic/m"}, environ.Env{"ANTHROPIC_API_KEY=k\r\n"}, "k", ""},
+		{"the usual variable, trimmed", config.Model{Model: "anthropic/m"}, environ.Env{"ANTHROPIC_API_KEY=k\r\n"}, "k",
+			""},
 		{"a second variable", config.Model{Model: "gemini/m"}, environ.Env{"GOOGLE_API_KEY=k"}, "k", ""},
 		{"missing", config.Model{Model: "openai/m"}, environ.Env{"OPENAI_API_KEY="}, "", "OPENAI_API_KEY is not set"},
-		{"missing at the provider's own address", config.Model{Model: "azure/m", BaseURL: "https://r.openai.azure.com"}, nil, "", "AZURE_OPENAI_API_KEY is not set"},
+		{"missing at the provider's own address", config.Model{Model: "azure/m", BaseURL: "https://r.openai.azure.com"},
+			nil, "", "AZURE_OPENAI_API_KEY is not set"},
 		{"none for another server", config.Model{Model: "openai/m", BaseURL: "http://h"}, nil, "", ""},
 		{"none for Ollama", config.Model{Model: "ollama/m"}, environ.Env{"OPENAI_API_KEY=k"}, "", ""},
-		{"named and missing", config.Model{Model: "openai/m", BaseURL: "http://h", APIKeyEnv: "MINE"}, environ.Env{"OPENAI_API_KEY=k"}, "", "MINE is not set"},
+		{"named and missing", config.Model{Model: "openai/m", BaseURL: "http://h", APIKeyEnv: "MINE"},
+			environ.Env{"OPENAI_API_KEY=k"}, "", "MINE is not set"},
 		{"two lines", config.Model{Model: "openai/m"}, environ.Env{"OPENAI_API_KEY=a\nb"}, "", "line break"},
 	}
 	for _, tc := range tests {
@@ -189,7 +206,8 @@ func TestCheck(t *testing.T) {
 		"temperature must be":           {Model: "openai/m", Temperature: new(math.NaN())},
 		"for ollama only":               {Model: "openai/m", ContextWindow: 8192},
 	} {
-		if err := Check(cfg); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		if err := Check(cfg); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -48,9 +48,9 @@ func encodeResponses(m *model, req Request) any {
 		Model:           m.name,
 		Instructions:    req.System,
 		Input:           req.User,
-		Temperature:     m.Temperature,
-		MaxOutputTokens: m.MaxTokens,
-		Reasoning:       reasoning{m.ReasoningEffort},
+		Temperature:     m.settings.Temperature,
+		MaxOutputTokens: m.settings.MaxTokens,
+		Reasoning:       reasoning{m.settings.ReasoningEffort},
 	}
 	if req.Schema != nil {
 		body.Text.Format = &responsesFormat{"json_schema", namedSchema{req.SchemaName, true, req.Schema}}

@@ -43,9 +43,9 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 
 func (g group) terminate() { _ = syscall.Kill(-int(g), syscall.SIGTERM) }
 
-func (g group) kill(strays []int) {
+func (g group) kill(detached []int) {
 	_ = syscall.Kill(-int(g), syscall.SIGKILL)
-	for _, pid := range strays {
+	for _, pid := range detached {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
 	_, _ = fmt.Fprintln(startGuard(), "ended", int(g))

@@ -57,7 +57,7 @@ func startIn(job windows.Handle, cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	if err := adopt(job, cmd.Process.Pid); err != nil {
+	if err := assignToJob(job, cmd.Process.Pid); err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		return err
@@ -67,7 +67,7 @@ func startIn(job windows.Handle, cmd *exec.Cmd) error {
 
 var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
-func adopt(job windows.Handle, pid int) error {
+func assignToJob(job windows.Handle, pid int) error {
 	const access = windows.PROCESS_SET_QUOTA | windows.PROCESS_TERMINATE | windows.PROCESS_SUSPEND_RESUME
 	process, err := windows.OpenProcess(access, false, uint32(pid))
 	if err != nil {

@@ -75,8 +75,16 @@ func Start(spec Spec) (*Process, error) {
 	defer closeAll(inR, outW, errW)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inR, outW, errW
 
-	p := &Process{Stdin: inW, Stdout: outR, cmd: cmd, stderr: errR, exited: make(chan struct{}), stderrDone: make(chan struct{})}
-	if err = errors.Join(inErr, outErr, errErr); err == nil {
+	p := &Process{
+		Stdin:      inW,
+		Stdout:     outR,
+		cmd:        cmd,
+		stderr:     errR,
+		exited:     make(chan struct{}),
+		stderrDone: make(chan struct{}),
+	}
+	err = errors.Join(inErr, outErr, errErr)
+	if err == nil {
 		p.group, err = startGroup(cmd)
 	}
 	if err != nil {
@@ -108,18 +116,18 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 // container or a lock with it. Stop may be called many times, concurrently.
 func (p *Process) Stop() Exit {
 	p.stop.Do(func() {
-		var strays []int
+		var detached []int
 		if !closed(p.exited) || !closed(p.stderrDone) {
-			strays = p.group.strays()
+			detached = p.group.detached()
 		}
 		if !closed(p.exited) {
 			p.group.terminate()
-			within(grace, p.exited)
+			waitAtMost(grace, p.exited)
 		}
-		p.group.kill(strays)
+		p.group.kill(detached)
 		_ = p.cmd.Process.Kill()
 		<-p.exited
-		within(grace, p.stderrDone)
+		waitAtMost(grace, p.stderrDone)
 		closeAll(p.Stdin, p.Stdout, p.stderr)
 		<-p.stderrDone
 	})
@@ -136,8 +144,8 @@ func closed(c <-chan struct{}) bool {
 	}
 }
 
-// within waits until all the channels are closed, but no longer than d.
-func within(d time.Duration, channels ...<-chan struct{}) {
+// waitAtMost waits until all the channels are closed, but no longer than d.
+func waitAtMost(d time.Duration, channels ...<-chan struct{}) {
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	for _, c := range channels {

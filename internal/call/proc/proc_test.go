@@ -67,7 +67,7 @@ func TestRun(t *testing.T) {
 			t.Parallel()
 			res, err := proc.Run(t.Context(), shell(t.TempDir(), tc.line), tc.stdin)
 			if err != nil || res.Check(nil) != nil || string(res.Stdout) != tc.want {
-				t.Errorf("got %.40q, %s, %v", res.Stdout, res.Status, err)
+				t.Errorf("got %.40q, %s, %v", res.Stdout, res.Exit.Status, err)
 			}
 		})
 	}
@@ -179,7 +179,8 @@ func TestCheck(t *testing.T) {
 			t.Fatal(err)
 		}
 		err = res.Check(tc.ok)
-		if (err == nil) != (tc.want == "") || !strings.Contains(fmt.Sprint(err), tc.want) || call.KindOf(err) != tc.kind {
+		if (err == nil) != (tc.want == "") || !strings.Contains(fmt.Sprint(err), tc.want) ||
+			call.KindOf(err) != tc.kind {
 			t.Errorf("%s: error = %v, of kind %d", tc.line, err, call.KindOf(err))
 		}
 	}
@@ -193,8 +194,9 @@ func TestExcerptsKeepWordsWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, excerpt := range []string{res.Stderr, string(proc.Head([]byte(text)))} {
-		if rest := strings.Trim(strings.ReplaceAll(excerpt, key, ""), ". "); rest != "" || !strings.Contains(excerpt, key) || len(excerpt) > 4096 {
+	for _, excerpt := range []string{res.Exit.Stderr, string(proc.Head([]byte(text)))} {
+		if rest := strings.Trim(strings.ReplaceAll(excerpt, key, ""), ". "); rest != "" ||
+			!strings.Contains(excerpt, key) || len(excerpt) > 4096 {
 			t.Errorf("an excerpt of %d bytes has the fragment %q", len(excerpt), rest)
 		}
 	}

@@ -59,8 +59,9 @@ func CheckLine(line, dir string, env environ.Env) error {
 	_, err := find(name, cmp.Or(dir, "/"), env)
 	if err != nil && !strings.Contains(name, "/") {
 		// The shell has words of its own, such as cd and if.
-		res, failed := Run(context.Background(), Spec{Command: config.Command{Shell: "command -v " + name}, Dir: dir, Env: env}, "")
-		if failed != nil || res.Code == 0 {
+		res, failed := Run(context.Background(),
+			Spec{Command: config.Command{Shell: "command -v " + name}, Dir: dir, Env: env}, "")
+		if failed != nil || res.Exit.Code == 0 {
 			return nil
 		}
 	}
@@ -83,21 +84,25 @@ func find(name, dir string, env environ.Env) (string, error) {
 			}
 		}
 		if _, err := os.Stat(local); err == nil {
-			return "", call.Errorf(call.Fatal, "the program %q is not on PATH; for the file of that name in the suite, write ./%s", name, name)
+			return "", call.Errorf(call.Fatal,
+				"the program %q is not on PATH; for the file of that name in the suite, write ./%s", name, name)
 		}
 		if strings.Contains(name, " ") {
-			return "", call.Errorf(call.Fatal, "the program %q is not on PATH; make each argument an item of the list, or write the command as one string", name)
+			return "", call.Errorf(call.Fatal, "the program %q is not on PATH; "+
+				"make each argument an item of the list, or write the command as one string", name)
 		}
 		return "", call.Errorf(call.Fatal, "the program %q is not on PATH; install it, or give its path", name)
 	}
 	path, err := exec.LookPath(local)
 	switch {
 	case err == nil && runtime.GOOS != "windows" && hasCRLF(path):
-		return "", call.Errorf(call.Fatal, "the script %s cannot start, since its lines end in CRLF; save it with LF", local)
+		return "", call.Errorf(call.Fatal, "the script %s cannot start, since its lines end in CRLF; save it with LF",
+			local)
 	case err == nil:
 		return path, nil
 	case errors.Is(err, fs.ErrPermission):
-		return "", call.Errorf(call.Fatal, "the program %s is not executable; run chmod +x on it, or put its interpreter before it", local)
+		return "", call.Errorf(call.Fatal,
+			"the program %s is not executable; run chmod +x on it, or put its interpreter before it", local)
 	}
 	return "", call.Errorf(call.Fatal, "there is no program at %s; a relative path starts at the suite's folder", local)
 }
@@ -117,13 +122,16 @@ func startError(command config.Command, err error) error {
 	}
 	switch {
 	case is(syscall.ENOEXEC, fs.ErrNotExist):
-		return call.Errorf(call.Fatal, "cannot start %s: %w; a script needs a first line such as #!/bin/sh that names an installed program and does not end in CRLF", name, err)
+		return call.Errorf(call.Fatal, "cannot start %s: %w; a script needs a first line such as #!/bin/sh that "+
+			"names an installed program and does not end in CRLF", name, err)
 	case is(fs.ErrPermission):
-		return call.Errorf(call.Fatal, "cannot start %s: %w; check its permissions and those of its interpreter", name, err)
+		return call.Errorf(call.Fatal, "cannot start %s: %w; check its permissions and those of its interpreter", name,
+			err)
 	case is(syscall.EAGAIN, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE, syscall.ETXTBSY):
 		return call.Errorf(call.Throttled, "cannot start %s: %w; lower concurrency", name, err)
 	case is(syscall.E2BIG):
-		return call.Errorf(call.Failed, "cannot start %s: %w; shorten the fixture's title or body, which are passed in the environment", name, err)
+		return call.Errorf(call.Failed,
+			"cannot start %s: %w; shorten the fixture's title or body, which are passed in the environment", name, err)
 	}
 	return call.Errorf(call.Failed, "cannot start %s: %w", name, err)
 }

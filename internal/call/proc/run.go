@@ -22,7 +22,7 @@ type Exit struct {
 
 // A Result is what a program did.
 type Result struct {
-	Exit
+	Exit Exit
 	// Stdout is the standard output. After an overflow it is only the start.
 	Stdout []byte
 	// Overflow says that the program printed more than call.MaxAnswer bytes, and
@@ -60,7 +60,7 @@ func Run(ctx context.Context, spec Spec, stdin string) (Result, error) {
 	select {
 	case <-p.Exited():
 		// A child may still be passing the output on, as under exec > >(tee log).
-		within(grace, read, p.stderrDone)
+		waitAtMost(grace, read, p.stderrDone)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
@@ -80,19 +80,23 @@ func (r Result) Check(ok []int) error {
 	if r.Overflow {
 		return call.Errorf(call.Failed, "the program printed more than %d MiB and was ended", call.MaxAnswer>>20)
 	}
-	if r.Code == 0 && len(ok) == 0 || slices.Contains(ok, r.Code) {
+	if r.Exit.Code == 0 && len(ok) == 0 || slices.Contains(ok, r.Exit.Code) {
 		return nil
 	}
 	var stdout tail
 	_, _ = stdout.Write(r.Stdout)
-	said := quote("stderr", r.Stderr) + quote("stdout", stdout.String())
+	said := quote("stderr", r.Exit.Stderr) + quote("stdout", stdout.String())
 	switch {
-	case slices.Contains(notRunCodes, r.Code):
-		return call.Errorf(call.Fatal, "a program is missing or not executable (%s); install it, or correct its path or permissions%s", r.Status, said)
-	case r.Code >= 0 && len(r.Stdout) > 0:
-		return call.Errorf(call.Failed, "the program ended with %s; if it does so after a review, add %d to ok_exit_codes%s", r.Status, r.Code, said)
+	case slices.Contains(notRunCodes, r.Exit.Code):
+		return call.Errorf(call.Fatal,
+			"a program is missing or not executable (%s); install it, or correct its path or permissions%s",
+			r.Exit.Status, said)
+	case r.Exit.Code >= 0 && len(r.Stdout) > 0:
+		return call.Errorf(call.Failed,
+			"the program ended with %s; if it does so after a review, add %d to ok_exit_codes%s", r.Exit.Status,
+			r.Exit.Code, said)
 	}
-	return call.Errorf(call.Failed, "the program ended with %s%s", r.Status, said)
+	return call.Errorf(call.Failed, "the program ended with %s%s", r.Exit.Status, said)
 }
 
 // quote sets a program's text off below an error message. A report may join

@@ -18,13 +18,16 @@ func TempDir(env environ.Env) (dir string, remove func() error, err error) {
 	if parent == "" {
 		parent = os.TempDir()
 	}
-	if parent, err = filepath.Abs(parent); err != nil {
+	parent, err = filepath.Abs(parent)
+	if err != nil {
 		return "", nil, err
 	}
-	if parent, err = filepath.EvalSymlinks(parent); err != nil {
+	parent, err = filepath.EvalSymlinks(parent)
+	if err != nil {
 		return "", nil, err
 	}
-	if dir, err = os.MkdirTemp(parent, "work-"); err != nil {
+	dir, err = os.MkdirTemp(parent, "work-")
+	if err != nil {
 		return "", nil, err
 	}
 	release := guardFolder(dir)

@@ -38,7 +38,8 @@ func (f File) Apply(old string) (string, error) {
 		stated := firstOf(h.OldStart, len(want)) - 1
 		found, ok := src.find(want, at, stated+drift)
 		if !ok {
-			return "", fmt.Errorf("%s: hunk %d does not apply: the file does not have its lines, at line %d or elsewhere", f.Path(), n+1, stated+1)
+			return "", fmt.Errorf("%s: hunk %d does not apply: the file does not have its lines, "+
+				"at line %d or elsewhere", f.Path(), n+1, stated+1)
 		}
 		drift = found - stated
 		for ; at < found; at++ {

@@ -26,25 +26,33 @@ func TestApply(t *testing.T) {
 			}
 		})
 	}
-	if _, err := Parse(names + edit)[0].Apply("a\nz\n"); err == nil || !strings.Contains(err.Error(), "x: hunk 1 does not apply") {
+	if _, err := Parse(names + edit)[0].Apply("a\nz\n"); err == nil ||
+		!strings.Contains(err.Error(), "x: hunk 1 does not apply") {
 		t.Errorf("error = %v", err)
 	}
 }
 
 func TestBetweenWritesWhatGitWould(t *testing.T) {
 	got := Format(File{OldPath: "x", NewPath: "x", Hunks: Between("1\n2\n3\n4\n5\n6\n7\n", "0\n1\n2\n3\n4\n5\n7", 1)})
-	want := "diff --git a/x b/x\n" + names + "@@ -1 +1,2 @@\n+0\n 1\n@@ -5,3 +6,2 @@\n 5\n-6\n-7\n+7\n\\ No newline at end of file\n"
+	want := "diff --git a/x b/x\n" + names +
+		"@@ -1 +1,2 @@\n+0\n 1\n@@ -5,3 +6,2 @@\n 5\n-6\n-7\n+7\n\\ No newline at end of file\n"
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
 func TestBetweenFormatParseApply(t *testing.T) {
-	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n", "-- a\n", "++ b\n", "- \n", "@@\n", "d"})),
+	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
+		"a\n", "b\n", "c\n", "\n", "-- a\n", "++ b\n", "- \n", "@@\n", "d",
+	})),
 		func(lines []string) string { return strings.Join(lines, "") })
 	property.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
-		patch := Format(File{OldPath: "x", NewPath: "x", Hunks: Between(before, after, rapid.IntRange(0, 3).Draw(t, "context"))})
+		patch := Format(File{
+			OldPath: "x",
+			NewPath: "x",
+			Hunks:   Between(before, after, rapid.IntRange(0, 3).Draw(t, "context")),
+		})
 		if got, err := Parse(patch)[0].Apply(before); err != nil || got != after {
 			t.Fatalf("%s\ngives %q, %v", patch, got, err)
 		}

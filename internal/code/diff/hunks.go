@@ -77,7 +77,12 @@ func (p *parser) readHunks(f *File, git, crlf bool) (found bool) {
 		if !p.hunks {
 			continue
 		}
-		hunk := Hunk{OldStart: h.old.start, NewStart: h.new.start, Section: h.section, Lines: p.body(at, p.at, h.columns, crlf)}
+		hunk := Hunk{
+			OldStart: h.old.start,
+			NewStart: h.new.start,
+			Section:  h.section,
+			Lines:    p.body(at, p.at, h.columns, crlf),
+		}
 		if len(hunk.Lines) == 0 {
 			continue
 		}

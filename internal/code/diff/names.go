@@ -73,7 +73,8 @@ func (h *header) namePair(before, after string) {
 
 // spacedStamp finds a timestamp whose tab an editor turned into spaces.
 var spacedStamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(` +(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}.*|\((revision \d+|working copy|nonexistent)\))$`)
+	return regexp.MustCompile(` +(\d{4}-\d\d-\d\d[ T]\d\d:\d\d.*|\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}.*|` +
+		`\((revision \d+|working copy|nonexistent)\))$`)
 })
 
 // nameOf separates a name from its timestamp, and says whether they stand for
@@ -90,7 +91,8 @@ func nameOf(s string) (name string, absent bool) {
 	if name == devNull || name == "a"+devNull || name == "b"+devNull || name == "NUL" {
 		return "", true
 	}
-	return name, strings.HasPrefix(stamp, "1970-01-01") || strings.HasPrefix(stamp, "1969-12-31") || stamp == "(nonexistent)"
+	return name, strings.HasPrefix(stamp, "1970-01-01") || strings.HasPrefix(stamp, "1969-12-31") ||
+		stamp == "(nonexistent)"
 }
 
 // unquote undoes git's C-style quoting, if s has it.

@@ -140,7 +140,8 @@ func (p *parser) skipMessage() {
 func isStatTotal(line string) bool {
 	rest, ok := strings.CutPrefix(line, " ")
 	words := strings.TrimLeft(rest, "0123456789")
-	return ok && words != rest && (strings.HasPrefix(words, " file changed") || strings.HasPrefix(words, " files changed"))
+	return ok && words != rest &&
+		(strings.HasPrefix(words, " file changed") || strings.HasPrefix(words, " files changed"))
 }
 
 // file reads one file from its first header line. The result has no path if

@@ -14,7 +14,8 @@ import (
 // diffTree returns the arguments that compare two commits. With no from, to is
 // taken to have no parent.
 func diffTree(from, to string, options ...string) []string {
-	args := append([]string{"diff-tree", "-r", "-M", "--root", "--no-commit-id", "--no-ext-diff", "--no-textconv"}, options...)
+	args := append([]string{"diff-tree", "-r", "-M", "--root", "--no-commit-id", "--no-ext-diff", "--no-textconv"},
+		options...)
 	if from != "" {
 		args = append(args, from)
 	}
@@ -34,7 +35,8 @@ func (r *Repo) Changes(ctx context.Context, from, to string) ([]diff.File, error
 		oldMode, _ := strconv.ParseUint(meta[0], 8, 32)
 		newMode, _ := strconv.ParseUint(meta[1], 8, 32)
 		f := diff.File{OldPath: fields[1], NewPath: fields[1], OldMode: uint32(oldMode), NewMode: uint32(newMode)}
-		switch fields = fields[2:]; meta[4][0] {
+		fields = fields[2:]
+		switch meta[4][0] {
 		case 'A':
 			f.OldPath = ""
 		case 'D':
@@ -82,7 +84,8 @@ func (r *Repo) File(ctx context.Context, commit, path string, limit int) (string
 
 // Mentions reports whether a word occurs in a commit's text files.
 func (r *Repo) Mentions(ctx context.Context, commit, word string) (bool, error) {
-	_, err := r.Output(ctx, "grep", "--quiet", "--no-textconv", "--no-recurse-submodules", "-I", "--word-regexp", "--fixed-strings", "-e", word, commit, "--")
+	_, err := r.Output(ctx, "grep", "--quiet", "--no-textconv", "--no-recurse-submodules", "-I", "--word-regexp",
+		"--fixed-strings", "-e", word, commit, "--")
 	if isNo(err) {
 		return false, nil
 	}

@@ -52,7 +52,8 @@ func Open(ctx context.Context, dir string, env environ.Env) (*Repo, error) {
 		}
 		return nil, err
 	}
-	if r.Dir, err = r.line(ctx, "rev-parse", "--show-toplevel"); err != nil || r.Dir == "" {
+	r.Dir, err = r.line(ctx, "rev-parse", "--show-toplevel")
+	if err != nil || r.Dir == "" {
 		r.Dir = gitDir
 	}
 	list, err := r.line(ctx, "rev-parse", "--git-path", "shallow")

@@ -41,17 +41,22 @@ func readAll(t *testing.T, repo *git.Repo) string {
 func TestSettingsAndEnvironmentChangeNothing(t *testing.T) {
 	h := history(t)
 	want := readAll(t, h.Repo)
-	if head := `Début Move é "x".py ü.py map[1:{OLD é "x".py 1  } 3:{NEW ü.py 3 OLD é "x".py}] map[NEW:[{é "x".py 0 5} {ü.py 5 0}]]`; !strings.HasPrefix(want, head) {
+	if head := `Début Move é "x".py ü.py map[1:{OLD é "x".py 1  } 3:{NEW ü.py 3 OLD é "x".py}] map[NEW:[{é "x".py 0 ` +
+		`5} {ü.py 5 0}]]`; !strings.HasPrefix(want, head) {
 		t.Errorf("got %s", want)
 	}
-	for _, setting := range []string{"diff.noprefix=true", "diff.mnemonicPrefix=true", "diff.external=false", "diff.py.textconv=false", "diff.context=0",
-		"diff.renames=false", "diff.suppressBlankEmpty=true", "diff.relative=true", "color.ui=always", "core.quotePath=true", "core.abbrev=4", "log.showSignature=true",
-		"format.pretty=oneline", "i18n.logOutputEncoding=latin1", "blame.ignoreRevsFile=missing", "blame.showRoot=true"} {
+	for _, setting := range []string{"diff.noprefix=true", "diff.mnemonicPrefix=true", "diff.external=false",
+		"diff.py.textconv=false", "diff.context=0",
+		"diff.renames=false", "diff.suppressBlankEmpty=true", "diff.relative=true", "color.ui=always",
+		"core.quotePath=true", "core.abbrev=4", "log.showSignature=true",
+		"format.pretty=oneline", "i18n.logOutputEncoding=latin1", "blame.ignoreRevsFile=missing",
+		"blame.showRoot=true"} {
 		name, value, _ := strings.Cut(setting, "=")
 		h.Git("config", name, value)
 	}
 	sub := filepath.Join(h.Dir, "sub")
-	if err := errors.Join(os.Mkdir(sub, 0o777), os.WriteFile(filepath.Join(h.Dir, ".gitattributes"), []byte("*.py diff=py\n"), 0o666)); err != nil {
+	if err := errors.Join(os.Mkdir(sub, 0o777),
+		os.WriteFile(filepath.Join(h.Dir, ".gitattributes"), []byte("*.py diff=py\n"), 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	repo, err := git.Open(t.Context(), sub, append(h.Env, "GIT_DIR="+t.TempDir(), "GIT_DIFF_OPTS=-u0"))
@@ -77,7 +82,8 @@ func TestPartialCloneIsNotFilled(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := repo.File(t.Context(), "HEAD", "ü.py", 100); err == nil || !strings.Contains(err.Error(), "partial clone") {
+	if _, err := repo.File(t.Context(), "HEAD", "ü.py", 100); err == nil ||
+		!strings.Contains(err.Error(), "partial clone") {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -17,11 +17,13 @@ import (
 // tree may differ from a commit. Files that git has not been told of are among
 // them, and so may be some that were merely saved again.
 func (r *Repo) Touched(ctx context.Context, commit string, paths ...string) ([]string, error) {
-	known, err := r.Output(ctx, append([]string{"diff-index", "--name-only", "--no-renames", "-z", commit, "--"}, paths...)...)
+	known, err := r.Output(ctx,
+		append([]string{"diff-index", "--name-only", "--no-renames", "-z", commit, "--"}, paths...)...)
 	if err != nil {
 		return nil, err
 	}
-	unknown, err := r.Output(ctx, append([]string{"ls-files", "--others", "--exclude-standard", "-z", "--"}, paths...)...)
+	unknown, err := r.Output(ctx,
+		append([]string{"ls-files", "--others", "--exclude-standard", "-z", "--"}, paths...)...)
 	return slices.Compact(slices.Sorted(slices.Values(splitNames(known + unknown)))), err
 }
 
@@ -49,14 +51,16 @@ func (r *Repo) Blobs(ctx context.Context, ids []string, limit int, visit func(i 
 	if len(ids) == 0 {
 		return nil
 	}
-	return r.stream(ctx, strings.Join(ids, "\n")+"\n", []string{"cat-file", "--batch=%(objectsize)"}, func(stdout io.Reader) error {
+	args := []string{"cat-file", "--batch=%(objectsize)"}
+	return r.stream(ctx, strings.Join(ids, "\n")+"\n", args, func(stdout io.Reader) error {
 		in := bufio.NewReader(stdout)
 		for i, id := range ids {
 			header, _ := in.ReadString('\n') // without one, there is no size
 			size, err := strconv.Atoi(strings.TrimSpace(header))
 			switch {
 			case err != nil:
-				return fmt.Errorf("%s lacks the files of older commits, and reviewtest fetches nothing; use a clone made without --filter", r.Dir)
+				return fmt.Errorf("%s lacks the files of older commits, and reviewtest fetches nothing; "+
+					"use a clone made without --filter", r.Dir)
 			case size > limit:
 				return fmt.Errorf("blob %s: %w", id, ErrTooLarge)
 			}

@@ -101,7 +101,7 @@ func (c *command) run(ctx context.Context, change review.Change, dir, output str
 		return reviewer.Answer{}, err
 	}
 	if err := res.Check(c.cfg.OKExitCodes); err != nil {
-		if c.cfg.Workspace && (call.KindOf(err) == call.Fatal || strings.Contains(res.Stderr, "No such file")) {
+		if c.cfg.Workspace && (call.KindOf(err) == call.Fatal || strings.Contains(res.Exit.Stderr, "No such file")) {
 			err = fmt.Errorf("%w;\nunder workspace: true, the suite's own files are in ${REVIEWTEST_SUITE}", err)
 		}
 		return reviewer.Answer{}, err
@@ -114,7 +114,7 @@ func (c *command) run(ctx context.Context, change review.Change, dir, output str
 		return reviewer.Answer{}, err
 	}
 	text := decode(data)
-	if res.Stderr != "" && strings.TrimSpace(text) == "" {
+	if res.Exit.Stderr != "" && strings.TrimSpace(text) == "" {
 		return c.onlyStderr(res)
 	}
 	return reviewer.Answer{Text: text}, nil
@@ -127,12 +127,13 @@ var pipe = regexp.MustCompile(`[^|]\|[^|]`)
 func (c *command) onlyStderr(res proc.Result) (reviewer.Answer, error) {
 	_, unreadable := format.Read("", c.cfg.Format)
 	switch piped := pipe.MatchString(c.program.Shell); {
-	case res.Code != 0: // Many tools exit 1 both when they find something and when they crash.
+	case res.Exit.Code != 0: // Many tools exit 1 both when they find something and when they crash.
 		return reviewer.Answer{}, res.Check(nil)
 	case piped && unreadable != nil:
-		return reviewer.Answer{}, fmt.Errorf("the pipeline gave no answer, so a program before its last may have failed;\nstderr: %s", res.Stderr)
+		return reviewer.Answer{}, fmt.Errorf("the pipeline gave no answer, "+
+			"so a program before its last may have failed;\nstderr: %s", res.Exit.Stderr)
 	case piped || unreadable != nil:
-		last := res.Stderr[strings.LastIndexByte(res.Stderr, '\n')+1:]
+		last := res.Exit.Stderr[strings.LastIndexByte(res.Exit.Stderr, '\n')+1:]
 		return reviewer.Answer{Notes: []string{"the program printed no answer, and on stderr: " + last}}, nil
 	}
 	return reviewer.Answer{}, nil

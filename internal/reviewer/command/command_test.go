@@ -39,7 +39,8 @@ func ask(ctx context.Context, t *testing.T, cfg config.Reviewer) (reviewer.Answe
 	if err := os.WriteFile(filepath.Join(suite, "prompt"), []byte("be kind"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	r, err := command.New(suite, &cfg, environ.Env{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + tmp, "SECRET=s", "GIT_DIR=" + suite})
+	r, err := command.New(suite, &cfg,
+		environ.Env{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + tmp, "SECRET=s", "GIT_DIR=" + suite})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,20 +60,33 @@ func TestAnswers(t *testing.T) {
 		cfg  config.Reviewer
 		want string
 	}{
-		"stdin":           {config.Reviewer{Command: list("cat")}, patch},
-		"title and body":  {config.Reviewer{Command: shell(`printf %s "$REVIEWTEST_TITLE|$REVIEWTEST_BODY"`)}, "Use ${SECRET}|two\nlines"},
-		"folder":          {config.Reviewer{Command: shell("cat prompt")}, "be kind"},
-		"env":             {config.Reviewer{Command: shell("echo $KEY"), Env: map[string]string{"KEY": "k-${SECRET}"}}, "k-s\n"},
-		"output file":     {config.Reviewer{Command: shell(`echo log; echo answer >"$REVIEWTEST_OUTPUT"`)}, "answer\n"},
-		"empty file":      {config.Reviewer{Command: shell(`echo log; : >"$REVIEWTEST_OUTPUT"`)}, ""},
-		"paths in a list": {config.Reviewer{Command: list("cp", "${REVIEWTEST_SUITE}/prompt", "${REVIEWTEST_OUTPUT}"), Workspace: true}, "be kind"},
-		"exit code":       {config.Reviewer{Command: shell("echo found; echo log >&2; exit 1"), OKExitCodes: []int{0, 1}}, "found\n"},
+		"stdin": {config.Reviewer{Command: list("cat")}, patch},
+		"title and body": {
+			config.Reviewer{Command: shell(`printf %s "$REVIEWTEST_TITLE|$REVIEWTEST_BODY"`)},
+			"Use ${SECRET}|two\nlines",
+		},
+		"folder": {config.Reviewer{Command: shell("cat prompt")}, "be kind"},
+		"env": {
+			config.Reviewer{Command: shell("echo $KEY"), Env: map[string]string{"KEY": "k-${SECRET}"}}, "k-s\n",
+		},
+		"output file": {config.Reviewer{Command: shell(`echo log; echo answer >"$REVIEWTEST_OUTPUT"`)}, "answer\n"},
+		"empty file":  {config.Reviewer{Command: shell(`echo log; : >"$REVIEWTEST_OUTPUT"`)}, ""},
+		"paths in a list": {
+			config.Reviewer{Command: list("cp", "${REVIEWTEST_SUITE}/prompt", "${REVIEWTEST_OUTPUT}"), Workspace: true},
+			"be kind",
+		},
+		"exit code": {
+			config.Reviewer{Command: shell("echo found; echo log >&2; exit 1"), OKExitCodes: []int{0, 1}}, "found\n",
+		},
 		"silent exit 1":   {config.Reviewer{Command: shell("grep absent"), OKExitCodes: []int{0, 1}}, ""},
 		"UTF-16":          {config.Reviewer{Command: shell(`printf '\377\376[\000]\000'`)}, "[]"},
 		"byte order mark": {config.Reviewer{Command: shell(`printf '\357\273\277[]'`)}, "[]"},
 		"Latin-1":         {config.Reviewer{Command: shell(`printf 'caf\351'`)}, "caf\uFFFD"},
 		"workspace": {
-			config.Reviewer{Command: list("./sh", "-c", `git diff --name-only main...pr; cat a.py "$REVIEWTEST_SUITE/prompt"`), Workspace: true},
+			config.Reviewer{
+				Command:   list("./sh", "-c", `git diff --name-only main...pr; cat a.py "$REVIEWTEST_SUITE/prompt"`),
+				Workspace: true,
+			},
 			"a.py\n${{ b }} $(c)\nbe kind",
 		},
 	} {
@@ -87,7 +101,8 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestNothingNamesTheFixture(t *testing.T) {
-	got, err := ask(t.Context(), t, config.Reviewer{Command: shell(`env; pwd; echo "$0 $*"; git log --all; ls -R .`), Workspace: true})
+	got, err := ask(t.Context(), t,
+		config.Reviewer{Command: shell(`env; pwd; echo "$0 $*"; git log --all; ls -R .`), Workspace: true})
 	if err != nil || strings.Contains(got.Text, request.Fixture) {
 		t.Errorf("got %s, %v", got.Text, err)
 	}
@@ -110,7 +125,8 @@ func TestErrors(t *testing.T) {
 		want string
 	}{
 		{config.Reviewer{Command: shell("echo '[]'; exit 2")}, call.Failed, "exit status 2"},
-		{config.Reviewer{Command: shell("echo Traceback >&2; exit 1"), OKExitCodes: []int{0, 1}}, call.Failed, "Traceback"},
+		{config.Reviewer{Command: shell("echo Traceback >&2; exit 1"), OKExitCodes: []int{0, 1}}, call.Failed,
+			"Traceback"},
 		{config.Reviewer{Command: shell(`mkfifo "$REVIEWTEST_OUTPUT"`)}, call.Failed, "other than a file"},
 		{config.Reviewer{Command: shell("cat | no-such-program")}, call.Fatal, "install it"},
 		{config.Reviewer{Command: shell("(echo refused >&2; exit 7) | cat")}, call.Failed, "refused"},
@@ -125,7 +141,8 @@ func TestErrors(t *testing.T) {
 
 func TestAProgramThatCannotStartIsFoundBeforeAnyCall(t *testing.T) {
 	suite := t.TempDir()
-	if err := os.WriteFile(filepath.Join(suite, "dos.sh"), []byte("#!/usr/bin/env sh\r\necho []\r\n"), 0o755); err != nil {
+	if err := os.WriteFile(filepath.Join(suite, "dos.sh"), []byte("#!/usr/bin/env sh\r\necho []\r\n"),
+		0o755); err != nil {
 		t.Fatal(err)
 	}
 	for _, tc := range []struct {

@@ -23,7 +23,8 @@ func readOutput(path string, stdout []byte) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("the program made $REVIEWTEST_OUTPUT something other than a file; write the answer to that path itself")
+		return nil, errors.New("the program made $REVIEWTEST_OUTPUT something other than a file; " +
+			"write the answer to that path itself")
 	case info.Size() > call.MaxAnswer:
 		return nil, errTooLarge
 	}

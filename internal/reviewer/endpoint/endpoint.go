@@ -52,7 +52,8 @@ func New(_ string, cfg *config.Reviewer, env environ.Env) (reviewer.Reviewer, er
 		case err != nil:
 			errs = append(errs, fmt.Errorf("headers: %s: %w", name, err))
 		case !httpguts.ValidHeaderFieldValue(value):
-			errs = append(errs, fmt.Errorf("headers: %s: the value holds a line break or a control character; remove it", name))
+			errs = append(errs,
+				fmt.Errorf("headers: %s: the value holds a line break or a control character; remove it", name))
 		}
 		header.Set(name, value)
 	}

@@ -24,7 +24,10 @@ func ask(t *testing.T, handler http.HandlerFunc) (reviewer.Answer, error) {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	cfg := &config.Reviewer{URL: "${SERVICE}/review", Headers: map[string]string{"authorization": "Bearer ${TOKEN}", "Host": "reviews.test"}}
+	cfg := &config.Reviewer{
+		URL:     "${SERVICE}/review",
+		Headers: map[string]string{"authorization": "Bearer ${TOKEN}", "Host": "reviews.test"},
+	}
 	r, err := New("", cfg, environ.Env{"SERVICE=" + server.URL, "TOKEN=secret-token\n"})
 	if err != nil {
 		t.Fatal(err)
@@ -36,10 +39,13 @@ func ask(t *testing.T, handler http.HandlerFunc) (reviewer.Answer, error) {
 func TestPostsTheChangeAndNothingElse(t *testing.T) {
 	answer, err := ask(t, func(w http.ResponseWriter, r *http.Request) {
 		var body map[string]string
-		if err := json.NewDecoder(r.Body).Decode(&body); err != nil || !maps.Equal(body, map[string]string{"diff": diff, "title": "T", "body": ""}) {
+		if err := json.NewDecoder(r.Body).Decode(&body); err != nil ||
+			!maps.Equal(body, map[string]string{"diff": diff, "title": "T", "body": ""}) {
 			t.Errorf("got body %q, %v", body, err)
 		}
-		got := strings.Join([]string{r.Method, r.Host, r.URL.Path, r.Header.Get("Authorization"), r.Header.Get("Content-Type")}, " ")
+		got := strings.Join([]string{
+			r.Method, r.Host, r.URL.Path, r.Header.Get("Authorization"), r.Header.Get("Content-Type"),
+		}, " ")
 		if want := "POST reviews.test /review Bearer secret-token application/json"; got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
@@ -71,14 +77,17 @@ func TestFailures(t *testing.T) {
 			w.WriteHeader(tc.status)
 			_, _ = io.WriteString(w, tc.body)
 		})
-		if e, ok := errors.AsType[*call.Error](err); !ok || e.Kind != tc.kind || e.Wait != 2*time.Second || !strings.Contains(e.Error(), tc.want) {
+		if e, ok := errors.AsType[*call.Error](err); !ok || e.Kind != tc.kind || e.Wait != 2*time.Second ||
+			!strings.Contains(e.Error(), tc.want) {
 			t.Errorf("%d: got %v (kind %d), want kind %d with %q", tc.status, err, call.KindOf(err), tc.kind, tc.want)
 		}
 	}
 }
 
 func TestOversizedAnswerIsInvalid(t *testing.T) {
-	answer, err := ask(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, call.MaxAnswer+1)) })
+	answer, err := ask(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(make([]byte, call.MaxAnswer+1))
+	})
 	if err != nil || answer.Invalid == "" {
 		t.Errorf("got %q, %v", answer.Invalid, err)
 	}
@@ -86,11 +95,14 @@ func TestOversizedAnswerIsInvalid(t *testing.T) {
 
 func TestBadConfiguration(t *testing.T) {
 	for want, cfg := range map[string]config.Reviewer{
-		"url: the environment variable HOST is not set":         {URL: "https://${HOST}/"},
-		`url: "ftp://h" is not an HTTP address`:                 {URL: "ftp://me:pw@h"},
-		"headers: X-Key: the environment variable A is not set": {URL: "http://h", Headers: map[string]string{"X-Key": "${A}"}},
-		`"X Key" is not a header's name`:                        {URL: "http://h", Headers: map[string]string{"X Key": "v"}},
-		"X-Key: the value holds a line break":                   {URL: "http://h", Headers: map[string]string{"X-Key": "a\nb"}},
+		"url: the environment variable HOST is not set": {URL: "https://${HOST}/"},
+		`url: "ftp://h" is not an HTTP address`:         {URL: "ftp://me:pw@h"},
+		"headers: X-Key: the environment variable A is not set": {
+			URL:     "http://h",
+			Headers: map[string]string{"X-Key": "${A}"},
+		},
+		`"X Key" is not a header's name`:      {URL: "http://h", Headers: map[string]string{"X Key": "v"}},
+		"X-Key: the value holds a line break": {URL: "http://h", Headers: map[string]string{"X-Key": "a\nb"}},
 	} {
 		if _, err := New("", &cfg, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -17,10 +17,10 @@ func (j job) answer(result proc.Result, runErr error) (reviewer.Answer, error) {
 	if o.activity.Flooded {
 		return reviewer.Answer{Invalid: "the bot posted more than the stand-in for GitHub accepts"}, nil
 	}
-	o.log = readLog(string(result.Stdout) + "\n" + result.Stderr)
+	o.log = readLog(string(result.Stdout) + "\n" + result.Exit.Stderr)
 	o.posted.Annotations = append(o.posted.Annotations, o.log.annotations...)
 
-	neutral, notes := j.neutralizer(), o.activity.Notes
+	neutral, notes := j.normalizer(), o.activity.Notes
 	if err := o.check(); err != nil {
 		// The notes go before the bot's output, which a report may cut short.
 		lines := strings.SplitN(err.Error(), "\n", 2)
@@ -29,9 +29,11 @@ func (j job) answer(result proc.Result, runErr error) (reviewer.Answer, error) {
 	}
 	switch {
 	case o.log.dropped:
-		notes = append(notes, "annotations in the log were dropped, as by GitHub Actions: it shows 10 of each level for a step")
+		notes = append(notes,
+			"annotations in the log were dropped, as by GitHub Actions: it shows 10 of each level for a step")
 	case o.silent() && j.wroteSummary():
-		notes = append(notes, "the bot posted nothing, and what it wrote to $GITHUB_STEP_SUMMARY is no part of the answer")
+		notes = append(notes,
+			"the bot posted nothing, and what it wrote to $GITHUB_STEP_SUMMARY is no part of the answer")
 	case o.silent() && o.activity.Requests == 0:
 		notes = append(notes, "the bot made no request to $GITHUB_API_URL, and its silence counts as a clean review; "+
 			"check that it does not call api.github.com, and use command for a program that prints its findings")
@@ -48,9 +50,9 @@ type reworded struct {
 func (e *reworded) Error() string { return e.text }
 func (e *reworded) Unwrap() error { return e.cause }
 
-// neutralizer replaces what is random in a trial, so that equal reviews are
+// normalizer replaces what is random in a trial, so that equal reviews are
 // equal answers and the token is never stored.
-func (j job) neutralizer() *strings.Replacer {
+func (j job) normalizer() *strings.Replacer {
 	const host = "github.example"
 	port := j.hub.URL[strings.LastIndexByte(j.hub.URL, ':'):]
 	return strings.NewReplacer(

@@ -21,7 +21,8 @@ func withoutGitHub(env environ.Env) (kept environ.Env, tokenNames []string) {
 	for _, pair := range env {
 		name, value, _ := strings.Cut(pair, "=")
 		switch {
-		case looksLikeToken(value) || slices.ContainsFunc(tokens, func(token string) bool { return holds(value, token) }):
+		case looksLikeToken(value) ||
+			slices.ContainsFunc(tokens, func(token string) bool { return holds(value, token) }):
 			tokenNames = append(tokenNames, name)
 		case !hasAnyPrefix(strings.ToUpper(name), "GITHUB_", "GH_", "ACTIONS_", "RUNNER_"):
 			kept = append(kept, pair)
@@ -85,7 +86,8 @@ func (b *bot) environment(job environ.Env, token string) environ.Env {
 // stay, for the argument may be a script in another language.
 func expandOwn(arg string, env environ.Env) string {
 	for _, name := range environ.References(arg) {
-		if value := env.Get(name); value != "" && hasAnyPrefix(name, "GITHUB_", "GH_", "RUNNER_", "REVIEWTEST_SUITE", "PR_NUMBER") {
+		value := env.Get(name)
+		if value != "" && hasAnyPrefix(name, "GITHUB_", "GH_", "RUNNER_", "REVIEWTEST_SUITE", "PR_NUMBER") {
 			arg = strings.ReplaceAll(arg, "${"+name+"}", value)
 		}
 	}

@@ -89,7 +89,8 @@ func (b *bot) run(ctx context.Context, j job) (proc.Result, error) {
 	if b.cfg.Workspace {
 		spec.Dir = j.workspace.Dir
 	}
-	if spec.Command, err = b.program(spec.Env); err != nil {
+	spec.Command, err = b.program(spec.Env)
+	if err != nil {
 		return proc.Result{}, err
 	}
 	result, err := proc.Run(ctx, spec, "")

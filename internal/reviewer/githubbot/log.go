@@ -49,7 +49,8 @@ func readLog(output string) jobLog {
 		a, isCommand := readCommand(strings.TrimSpace(line))
 		switch {
 		case isCommand && a.Path != "":
-			if counts[a.Level]++; counts[a.Level] > maxLogAnnotations {
+			counts[a.Level]++
+			if counts[a.Level] > maxLogAnnotations {
 				log.dropped = true
 			} else {
 				log.annotations = append(log.annotations, a)

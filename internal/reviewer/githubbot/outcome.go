@@ -14,7 +14,9 @@ import (
 
 // prAgentFailures are the words with which PR-Agent, in its log and in a
 // comment, gives up before it exits with 0.
-var prAgentFailures = []string{"Failed to review PR", "Failed to generate code suggestions for PR", "Failed to process the command"}
+var prAgentFailures = []string{
+	"Failed to review PR", "Failed to generate code suggestions for PR", "Failed to process the command",
+}
 
 // An outcome is all that is known of a bot that has ended.
 type outcome struct {
@@ -47,8 +49,8 @@ const closingLines = 2
 // may be about an attempt that it went on to repeat.
 func (o outcome) endsOnOutage() bool {
 	stdout := string(o.result.Stdout)
-	approved := prose.Approves(lastLine(stdout)) || prose.Approves(lastLine(o.result.Stderr))
-	return o.gaveUp(stdout, approved) || o.gaveUp(o.result.Stderr, approved)
+	approved := prose.Approves(lastLine(stdout)) || prose.Approves(lastLine(o.result.Exit.Stderr))
+	return o.gaveUp(stdout, approved) || o.gaveUp(o.result.Exit.Stderr, approved)
 }
 
 func (o outcome) gaveUp(output string, approved bool) bool {
@@ -71,12 +73,14 @@ func (o outcome) gaveUp(output string, approved bool) bool {
 // log in every run.
 func isLocal(line string) bool {
 	line = strings.ToLower(line)
-	return containsAny(line, []string{"no such file", "not found", "permission denied", "forbidden", "403"}) && !strings.Contains(line, "model")
+	return containsAny(line, []string{"no such file", "not found", "permission denied", "forbidden", "403"}) &&
+		!strings.Contains(line, "model")
 }
 
 // recovers accepts a bot's word that it got past an error.
 func recovers(line string) bool {
-	return containsAny(strings.ToLower(line), []string{"retrying", "will retry", "trying again", "succeeded", "falling back", "using default"})
+	return containsAny(strings.ToLower(line),
+		[]string{"retrying", "will retry", "trying again", "succeeded", "falling back", "using default"})
 }
 
 // isAbsence accepts a line about the stand-in's word that there is no such file,
@@ -108,11 +112,11 @@ func lastLine(output string) string {
 // check returns an error if there was no review. Bots often catch an outage and
 // exit well, which must not pass for a clean review.
 func (o outcome) check() error {
-	if o.err != nil && (o.result.Code <= 0 || o.result.Overflow || call.KindOf(o.err) != call.Failed) {
+	if o.err != nil && (o.result.Exit.Code <= 0 || o.result.Overflow || call.KindOf(o.err) != call.Failed) {
 		return o.err
 	}
 	if problem := o.problem(); problem != "" {
-		return errors.New("the bot " + problem + o.lastWords())
+		return errors.New("the bot " + problem + o.failureExcerpt())
 	}
 	return nil
 }
@@ -124,14 +128,15 @@ func (o outcome) problem() string {
 		}
 	}
 	const notClean = ", so its silence is not a clean review"
-	switch code, status := o.result.Code, o.result.Status; {
+	switch code, status := o.result.Exit.Code, o.result.Exit.Status; {
 	case code != 0 && o.log.traced:
 		// Even if the code is allowed: 1 can mean both findings and a crash.
 		return "crashed with " + status
 	case o.err != nil && o.silent():
 		return "ended with " + status
 	case o.err != nil:
-		return fmt.Sprintf("posted, and ended with %s; if it does so after a review, add %d to ok_exit_codes", status, code)
+		return fmt.Sprintf("posted, and ended with %s; if it does so after a review, add %d to ok_exit_codes", status,
+			code)
 	case !o.silent():
 		return ""
 	case o.activity.Rejected > 0:
@@ -141,25 +146,25 @@ func (o outcome) problem() string {
 		return "posted nothing and logged an error" + notClean
 	case o.activity.Requests > 0 && o.activity.Served == 0:
 		return "posted nothing and none of its requests succeeded" + notClean
-	case code != 0 && o.result.Stderr != "":
+	case code != 0 && o.result.Exit.Stderr != "":
 		return "posted nothing and ended with " + status + notClean
 	}
 	return ""
 }
 
-// lastWords quotes the output that is likeliest to say what went wrong.
-func (o outcome) lastWords() string {
+// failureExcerpt quotes the output that is likeliest to say what went wrong.
+func (o outcome) failureExcerpt() string {
 	var said string
 	for _, line := range []string{o.log.failure, o.log.exception} {
-		if line != "" && !strings.Contains(o.result.Stderr, line) {
+		if line != "" && !strings.Contains(o.result.Exit.Stderr, line) {
 			said += "\nlog: " + excerpt(line)
 		}
 	}
 	if stdout := lastLine(string(o.result.Stdout)); said == "" && stdout != "" {
 		said = "\nstdout: " + stdout
 	}
-	if o.result.Stderr != "" {
-		said += "\nstderr: " + strings.ReplaceAll(o.result.Stderr, "\n", "\n  ")
+	if o.result.Exit.Stderr != "" {
+		said += "\nstderr: " + strings.ReplaceAll(o.result.Exit.Stderr, "\n", "\n  ")
 	}
 	return said
 }

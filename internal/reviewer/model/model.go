@@ -51,9 +51,11 @@ func New(suiteDir string, cfg *config.Reviewer, env environ.Env) (reviewer.Revie
 }
 
 func (m *model) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, error) {
-	reply, err := m.client.Complete(ctx, llm.Request{System: m.system, User: m.user.fill(req.Change), Schema: m.schema, SchemaName: "review"})
+	reply, err := m.client.Complete(ctx,
+		llm.Request{System: m.system, User: m.user.fill(req.Change), Schema: m.schema, SchemaName: "review"})
 	if errors.Is(err, llm.ErrSchema) {
-		err = call.Errorf(call.Fatal, "%w; set `output: text` to send no schema, and describe the answer's form in the prompt", err)
+		err = call.Errorf(call.Fatal,
+			"%w; set `output: text` to send no schema, and describe the answer's form in the prompt", err)
 	}
 	if err != nil {
 		return reviewer.Answer{}, err
@@ -74,7 +76,8 @@ func readPrompt(suiteDir, key, path string) (string, error) {
 	text, err := textfile.Read(config.Path(suiteDir, path), yamlfile.MaxSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return "", fmt.Errorf("%s: %s does not exist; create it, or correct the path, which is relative to %s", key, path, config.FileName)
+		return "", fmt.Errorf("%s: %s does not exist; create it, or correct the path, which is relative to %s", key,
+			path, config.FileName)
 	case err != nil:
 		return "", fmt.Errorf("%s: %w", key, err)
 	}
@@ -90,13 +93,16 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // Shows reports whether the text of a user prompt has the named placeholder.
 func Shows(userPrompt, name string) bool {
-	return slices.ContainsFunc(placeholder().FindAllStringSubmatch(userPrompt, -1), func(m []string) bool { return m[1] == name })
+	return slices.ContainsFunc(placeholder().FindAllStringSubmatch(userPrompt, -1), func(m []string) bool {
+		return m[1] == name
+	})
 }
 
 // CheckUserPrompt says whether the text of the user prompt at path can be used.
 func CheckUserPrompt(path, text string) error {
 	if !Shows(text, "diff") {
-		return fmt.Errorf("%s has no {{diff}}, so the model would never see the change; write {{diff}} where it belongs", path)
+		return fmt.Errorf("%s has no {{diff}}, so the model would never see the change; "+
+			"write {{diff}} where it belongs", path)
 	}
 	return nil
 }
@@ -105,7 +111,8 @@ func readTemplate(suiteDir, path string) (template, error) {
 	text := defaultUser
 	if path != "" {
 		var err error
-		if text, err = readPrompt(suiteDir, "user_prompt", path); err != nil {
+		text, err = readPrompt(suiteDir, "user_prompt", path)
+		if err != nil {
 			return nil, err
 		}
 	}

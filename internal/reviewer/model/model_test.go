@@ -17,7 +17,8 @@ import (
 	"github.com/reviewtest/reviewtest/review"
 )
 
-const cleanReply = `{"model":"m-1","choices":[{"message":{"content":"{\"findings\":[]}"}}],"usage":{"prompt_tokens":7,"completion_tokens":3}}`
+const cleanReply = `{"model":"m-1","choices":[{"message":{"content":"{\"findings\":[]}"}}],` +
+	`"usage":{"prompt_tokens":7,"completion_tokens":3}}`
 
 var change = review.Change{Diff: "+ {{title}} {{diff}} ${{ x }} $(id) $1 <é>\r\n\n", Title: "Fix {{body}}", Body: "B"}
 
@@ -69,13 +70,15 @@ func TestDefaultMessageAndSchema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(req.Messages) != 2 || req.Messages[0].Content != "Be strict. {{diff}}\r\n" || req.Messages[1].Content != "Review this diff:\n\n"+change.Diff {
+	if len(req.Messages) != 2 || req.Messages[0].Content != "Be strict. {{diff}}\r\n" ||
+		req.Messages[1].Content != "Review this diff:\n\n"+change.Diff {
 		t.Errorf("got messages %q", req.Messages)
 	}
 	if req.Format == nil || string(req.Format.JSONSchema.Schema) != string(format.Schema()) {
 		t.Errorf("got format %s", req.Format)
 	}
-	if answer.Text != `{"findings":[]}` || answer.Format != "native" || answer.Model != "m-1" || answer.Usage != (call.Usage{Input: 7, Output: 3}) {
+	if answer.Text != `{"findings":[]}` || answer.Format != "native" || answer.Model != "m-1" ||
+		answer.Usage != (call.Usage{Input: 7, Output: 3}) {
 		t.Errorf("got %+v", answer)
 	}
 }
@@ -86,7 +89,8 @@ func TestUserPromptAndTextOutput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := "Fix {{body}}|B|{{other}}|{" + change.Diff + "}|" + change.Diff; len(req.Messages) != 1 || req.Messages[0].Content != want {
+	if want := "Fix {{body}}|B|{{other}}|{" + change.Diff + "}|" + change.Diff; len(req.Messages) != 1 ||
+		req.Messages[0].Content != want {
 		t.Errorf("got messages %q, want only %q", req.Messages, want)
 	}
 	if req.Format != nil || answer.Format != "" {
@@ -103,8 +107,11 @@ func TestRejectedSchemaNamesTheRemedy(t *testing.T) {
 
 func TestAllProblemsAtOnce(t *testing.T) {
 	dir := suite(t, map[string]string{"u.md": "Review {{title}}: {diff}"})
-	_, err := New(dir, &config.Reviewer{Model: config.Model{Model: "openai/m"}, Prompt: "gone.md", UserPrompt: "u.md"}, nil)
-	for _, want := range []string{"prompt: gone.md does not exist", "u.md has no {{diff}}", "OPENAI_API_KEY is not set"} {
+	_, err := New(dir, &config.Reviewer{Model: config.Model{Model: "openai/m"}, Prompt: "gone.md", UserPrompt: "u.md"},
+		nil)
+	for _, want := range []string{
+		"prompt: gone.md does not exist", "u.md has no {{diff}}", "OPENAI_API_KEY is not set",
+	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -56,7 +56,8 @@ func TestAnswersOfARealModel(t *testing.T) {
 				t.Fatalf("got %+v, %v", read, err)
 			default:
 				f := read.Findings[0]
-				got = fmt.Sprintf("%s, %d: %s:%d-%d %s %s", read.Format, len(read.Findings), f.File, f.LineStart, f.LineEnd, f.Severity, f.Message)
+				got = fmt.Sprintf("%s, %d: %s:%d-%d %s %s", read.Format, len(read.Findings), f.File, f.LineStart,
+					f.LineEnd, f.Severity, f.Message)
 			}
 			if !strings.HasPrefix(got, tc.want) {
 				t.Errorf("got  %s\nwant %s", got, tc.want)

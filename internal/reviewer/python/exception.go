@@ -34,12 +34,20 @@ type exception struct {
 var (
 	// badAnswer: the model answered, and the reviewer's own parser gave up. The
 	// last two are how the openai package reports a cut-off or filtered reply.
-	badAnswer = []string{"ValidationError", "JSONDecodeError", "LengthFinishReasonError", "ContentFilterFinishReasonError"}
+	badAnswer = []string{
+		"ValidationError", "JSONDecodeError", "LengthFinishReasonError", "ContentFilterFinishReasonError",
+	}
 	// lostConnection covers the standard library, the SDKs, httpx, requests and aiohttp.
-	lostConnection = []string{"ConnectionError", "TimeoutError", "URLError", "APIConnectionError", "TransportError", "Timeout", "ClientConnectionError"}
+	lostConnection = []string{
+		"ConnectionError", "TimeoutError", "URLError", "APIConnectionError", "TransportError", "Timeout",
+		"ClientConnectionError",
+	}
 	// everyCallFails holds the words of a spent quota or an unknown model, which
 	// come with the same statuses as faults that pass.
-	everyCallFails = []string{"insufficient_quota", "credit_balance", "credit balance", "spend_limit", "usage_limit", "PerDay", "model_not_found"}
+	everyCallFails = []string{
+		"insufficient_quota", "credit_balance", "credit balance", "spend_limit", "usage_limit", "PerDay",
+		"model_not_found",
+	}
 )
 
 func (e *exception) is(classes ...string) bool {
@@ -71,7 +79,8 @@ func (e *exception) parserError() *exception {
 	switch cause := e.Cause; {
 	case e.is(badAnswer...):
 		return e
-	case cause == nil, e.Status != 0, e.is(lostConnection...), cause.is("JSONDecodeError") && strings.TrimSpace(cause.Document) == "":
+	case cause == nil, e.Status != 0, e.is(lostConnection...),
+		cause.is("JSONDecodeError") && strings.TrimSpace(cause.Document) == "":
 		return nil
 	}
 	return e.Cause.parserError()
@@ -84,7 +93,8 @@ func (e *exception) kind() call.Kind {
 		return call.Transient
 	case e.Status == 0:
 		return call.Failed
-	case e.Status >= http.StatusUnauthorized && e.Status <= http.StatusForbidden, slices.ContainsFunc(everyCallFails, says):
+	case e.Status >= http.StatusUnauthorized && e.Status <= http.StatusForbidden,
+		slices.ContainsFunc(everyCallFails, says):
 		return call.Fatal
 	case e.Status == http.StatusTooManyRequests:
 		return call.Throttled
@@ -116,7 +126,8 @@ func (e *exception) importRemedy(target string) string {
 	case e.is("ModuleNotFoundError") && strings.Contains(target, ".py:"):
 		return "leave .py out of the module's name"
 	case e.is("ModuleNotFoundError"):
-		return "the module must be installed, or be in the suite's folder or its src/; for another folder, set PYTHONPATH under env"
+		return "the module must be installed, or be in the suite's folder or its src/; " +
+			"for another folder, set PYTHONPATH under env"
 	case e.Frames == "" && e.is("AttributeError", "TypeError"):
 		return "put the name of a function after the colon, one whose only argument is the diff"
 	}

@@ -24,7 +24,9 @@ func TestExceptionKinds(t *testing.T) {
 		"forbidden":     {status(403, ""), call.Fatal},
 		"no credit":     {status(400, "Your credit balance is too low"), call.Fatal},
 		"unknown model": {status(404, "{'code': 'model_not_found'}"), call.Fatal},
-		"spent quota":   {exception{Classes: []string{"RateLimitError"}, Status: 429, Body: "insufficient_quota"}, call.Fatal},
+		"spent quota": {
+			exception{Classes: []string{"RateLimitError"}, Status: 429, Body: "insufficient_quota"}, call.Fatal,
+		},
 		"rate limit":    {status(429, "Quota exceeded for requests per minute"), call.Throttled},
 		"overloaded":    {status(529, ""), call.Transient},
 		"reset":         {exception{Classes: []string{"ConnectionResetError", "ConnectionError"}}, call.Transient},
@@ -46,7 +48,8 @@ func TestRetryAfter(t *testing.T) {
 
 func TestAWrappedParserErrorIsAnInvalidAnswer(t *testing.T) {
 	parser := &exception{Classes: []string{"JSONDecodeError"}, Document: "{cut"}
-	if answer, err := (&exception{Classes: []string{"ReviewError"}, Cause: parser}).outcome(); err != nil || answer.Invalid == "" || answer.Text != "{cut" {
+	if answer, err := (&exception{Classes: []string{"ReviewError"}, Cause: parser}).outcome(); err != nil ||
+		answer.Invalid == "" || answer.Text != "{cut" {
 		t.Errorf("got %+v, %v", answer, err)
 	}
 	for _, outage := range []exception{

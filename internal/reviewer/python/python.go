@@ -40,7 +40,8 @@ type pool struct {
 
 // Check says whether target has the form of a function's name.
 func Check(target string) error {
-	if module, function, _ := strings.Cut(target, ":"); module == "" || function == "" || strings.ContainsAny(module, `/\`) {
+	module, function, _ := strings.Cut(target, ":")
+	if module == "" || function == "" || strings.ContainsAny(module, `/\`) {
 		return fmt.Errorf("%q does not name a function; write package.module:function", target)
 	}
 	return nil
@@ -80,7 +81,7 @@ func (p *pool) probe(timeout time.Duration) error {
 		return err
 	}
 	if err := p.awaitImport(ctx, w); err != nil && !errors.Is(err, context.DeadlineExceeded) {
-		w.Stop()
+		w.process.Stop()
 		return err
 	}
 	p.put(w)
@@ -95,7 +96,8 @@ func findInterpreter(configured, suite string, env environ.Env) (string, error) 
 		command, err := proc.Resolve(config.Command{Args: []string{name}}, suite, env)
 		return command.Args[0], err
 	}
-	if configured = cmp.Or(configured, env.Get("REVIEWTEST_PYTHON")); configured != "" {
+	configured = cmp.Or(configured, env.Get("REVIEWTEST_PYTHON"))
+	if configured != "" {
 		path, err := resolve(configured)
 		if err != nil {
 			return "", fmt.Errorf("interpreter: %w", err)
@@ -129,12 +131,13 @@ func (p *pool) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, 
 		return reviewer.Answer{}, err
 	}
 	var r reply
-	if err = p.awaitImport(ctx, w); err == nil {
+	err = p.awaitImport(ctx, w)
+	if err == nil {
 		w.send(req.Change)
 		r, err = w.receive(ctx)
 	}
 	if err != nil {
-		w.Stop()
+		w.process.Stop()
 		return reviewer.Answer{}, err
 	}
 	p.put(w)
@@ -158,7 +161,8 @@ func (p *pool) awaitImport(ctx context.Context, w *worker) error {
 	case err != nil && ctx.Err() != nil:
 		return fmt.Errorf("still importing %s: %w", p.target, ctx.Err())
 	case err != nil:
-		return call.Errorf(call.Fatal, "cannot import %s with %s, which must be Python 3.8 or later: %w", p.target, p.interpreter, err)
+		return call.Errorf(call.Fatal, "cannot import %s with %s, which must be Python 3.8 or later: %w", p.target,
+			p.interpreter, err)
 	case r.Exception != nil:
 		return call.Errorf(call.Fatal, "cannot import %s with %s: %s; %s%s",
 			p.target, p.interpreter, r.Exception.summary(), r.Exception.importRemedy(p.target), r.Exception.trace())
@@ -179,7 +183,7 @@ func (p *pool) take() (*worker, error) {
 		if w.alive() {
 			return w, nil
 		}
-		w.Stop()
+		w.process.Stop()
 	}
 	return startWorker(p.spec)
 }

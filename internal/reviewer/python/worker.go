@@ -41,7 +41,7 @@ type reply struct {
 
 // A worker is one Python process. It serves one caller at a time.
 type worker struct {
-	*proc.Process
+	process *proc.Process
 	// replies is closed when no more can come.
 	replies chan reply
 	// imported says that the first reply has been received.
@@ -53,7 +53,7 @@ func startWorker(spec proc.Spec) (*worker, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &worker{Process: p, replies: make(chan reply, 1)}
+	w := &worker{process: p, replies: make(chan reply, 1)}
 	go func() { _, _ = io.WriteString(p.Stdin, source) }() // a failure shows as the worker's end
 	go w.read()
 	go func() {
@@ -67,7 +67,7 @@ func startWorker(spec proc.Spec) (*worker, error) {
 
 func (w *worker) read() {
 	defer close(w.replies)
-	lines := bufio.NewScanner(w.Stdout)
+	lines := bufio.NewScanner(w.process.Stdout)
 	lines.Buffer(nil, maxReply)
 	for lines.Scan() {
 		data, ok := bytes.CutPrefix(lines.Bytes(), []byte(marker))
@@ -88,7 +88,7 @@ func (w *worker) read() {
 
 // send asks for a review. It does not wait for the worker to read.
 func (w *worker) send(change review.Change) {
-	go func() { _ = json.NewEncoder(w.Stdin).Encode(change) }() // as above
+	go func() { _ = json.NewEncoder(w.process.Stdin).Encode(change) }() // as above
 }
 
 // receive waits for the next reply. Its error is that of ctx, or else says how
@@ -112,17 +112,17 @@ func (w *worker) receive(ctx context.Context) (reply, error) {
 // finish lets the worker exit by itself, so that its atexit handlers run, and
 // ends it if it will not.
 func (w *worker) finish() proc.Exit {
-	_ = w.Stdin.Close()
+	_ = w.process.Stdin.Close()
 	select {
-	case <-w.Exited():
+	case <-w.process.Exited():
 	case <-time.After(2 * time.Second):
 	}
-	return w.Stop()
+	return w.process.Stop()
 }
 
 func (w *worker) alive() bool {
 	select {
-	case <-w.Exited():
+	case <-w.process.Exited():
 		return false
 	default:
 		return true

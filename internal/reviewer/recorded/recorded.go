@@ -55,9 +55,11 @@ func (r *recorded) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answ
 	case err != nil:
 		return reviewer.Answer{}, err
 	case len(files) == 0:
-		return reviewer.Answer{}, fmt.Errorf("no recorded answer; save one as %s.<ext>, or one for each trial in %s%c", path, path, filepath.Separator)
+		return reviewer.Answer{}, fmt.Errorf("no recorded answer; save one as %s.<ext>, or one for each trial in %s%c",
+			path, path, filepath.Separator)
 	case req.Trial < 1 || req.Trial > len(files):
-		return reviewer.Answer{}, fmt.Errorf("no recorded answer for trial %d, only for %d; save more in %s%c", req.Trial, len(files), path, filepath.Separator)
+		return reviewer.Answer{}, fmt.Errorf("no recorded answer for trial %d, only for %d; save more in %s%c",
+			req.Trial, len(files), path, filepath.Separator)
 	}
 	text, err := textfile.Read(files[req.Trial-1], call.MaxAnswer)
 	if errors.Is(err, textfile.ErrTooLarge) {

@@ -45,10 +45,12 @@ func all(t *testing.T, r reviewer.Reviewer, fixture string) (texts []string) {
 
 func TestTrials(t *testing.T) {
 	_, r := open(t, map[string]string{
-		"saved/a.json": "a", "saved/a.json~": "backup", "saved/a.b.json": "a.b", "saved/ab.md": "ab", "saved/bare": "bare",
+		"saved/a.json": "a", "saved/a.json~": "backup", "saved/a.b.json": "a.b", "saved/ab.md": "ab",
+		"saved/bare":          "bare",
 		"saved/go/v1.2.sarif": "nested", "saved/utf16.txt": "\xff\xfe[\x00]\x00",
-		"saved/n/run10.json": "10", "saved/n/run2.json": "2", "saved/n/run01.md": "1", "saved/n/.DS_Store": "x", "saved/n/old/1.json": "x",
-		"saved/both.json": "first", "saved/both/1.json": "second",
+		"saved/n/run10.json": "10", "saved/n/run2.json": "2", "saved/n/run01.md": "1", "saved/n/.DS_Store": "x",
+		"saved/n/old/1.json": "x",
+		"saved/both.json":    "first", "saved/both/1.json": "second",
 		"saved/outer/1.json": "outer", "saved/outer/inner.json": "inner", "fixtures/outer/inner/expected.yaml": "",
 	})
 	for fixture, want := range map[string][]string{
@@ -73,7 +75,10 @@ func TestALinkIsNoSecondTrial(t *testing.T) {
 
 func TestMissing(t *testing.T) {
 	suite, r := open(t, map[string]string{"saved/a.json": "a"})
-	for fixture, want := range map[string]string{"a": "for trial 2", "x/b": filepath.Join(suite, "saved", "x", "b") + ".<ext>"} {
+	for fixture, want := range map[string]string{
+		"a":   "for trial 2",
+		"x/b": filepath.Join(suite, "saved", "x", "b") + ".<ext>",
+	} {
 		_, err := r.Ask(t.Context(), reviewer.Request{Fixture: fixture, Trial: 2})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error = %v, want %q", fixture, err, want)

@@ -21,7 +21,8 @@ import (
 func findGit(env environ.Env) (git.Scratch, error) {
 	scratch, err := git.NewScratch(env)
 	if err != nil {
-		return scratch, call.Errorf(call.Fatal, "git is needed to make a scratch repository, and is not on PATH; install it")
+		return scratch, call.Errorf(call.Fatal,
+			"git is needed to make a scratch repository, and is not on PATH; install it")
 	}
 	return scratch, nil
 }
@@ -118,7 +119,8 @@ const committer = "committer Developer <developer@example.com> 1735732800 +0000"
 func writeHistory(out io.Writer, before, after tree, message string) error {
 	w := bufio.NewWriter(out)
 	commit := func(mark int, branch, message, from string, old, next tree) error {
-		fmt.Fprintf(w, "commit refs/heads/%s\nmark :%d\n%s\ndata %d\n%s%s", branch, mark, committer, len(message), message, from)
+		fmt.Fprintf(w, "commit refs/heads/%s\nmark :%d\n%s\ndata %d\n%s%s", branch, mark, committer, len(message),
+			message, from)
 		for path := range old {
 			if next[path] == nil {
 				fmt.Fprintf(w, "D %s\n", quote(path))

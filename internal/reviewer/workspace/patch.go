@@ -17,15 +17,18 @@ import (
 // trees returns the files before and after a patch, which may be a series of
 // commits that change a file more than once.
 func trees(patch string, base fs.FS) (before, after tree, err error) {
-	if before, err = readBase(base); err != nil {
+	before, err = readBase(base)
+	if err != nil {
 		return nil, nil, err
 	}
 	p := patcher{before: before, after: maps.Clone(before)}
 	for _, f := range diff.Parse(patch) {
-		if f.OldPath, err = cleanPath(f.OldPath); err != nil {
+		f.OldPath, err = cleanPath(f.OldPath)
+		if err != nil {
 			return nil, nil, err
 		}
-		if f.NewPath, err = cleanPath(f.NewPath); err != nil {
+		f.NewPath, err = cleanPath(f.NewPath)
+		if err != nil {
 			return nil, nil, err
 		}
 		if err := p.apply(f); err != nil {
@@ -40,8 +43,8 @@ func trees(patch string, base fs.FS) (before, after tree, err error) {
 
 type patcher struct {
 	before, after tree
-	// sketched counts lines against maxSketchLines.
-	sketched int
+	// partialLines counts lines against maxPartialLines.
+	partialLines int
 }
 
 const wrongBase = "base/ must hold the files as they were before the change"
@@ -54,15 +57,16 @@ func (p *patcher) apply(f diff.File) error {
 	if !f.Copy {
 		delete(p.after, f.OldPath)
 	}
-	if f.NewPath == "" && old.sketch == nil {
+	if f.NewPath == "" && old.partial == nil {
 		return nil
 	}
-	if old.sketch != nil {
-		reach := old.sketch.reach(f.Hunks)
-		if reach > maxSketchLines-p.sketched {
-			return fmt.Errorf("%s: rebuilding files from hunks would take over %d lines; correct the line numbers, or add the files to base/", f.Path(), maxSketchLines)
+	if old.partial != nil {
+		lines := old.partial.estimateLines(f.Hunks)
+		if lines > maxPartialLines-p.partialLines {
+			return fmt.Errorf("%s: rebuilding files from hunks would take over %d lines; "+
+				"correct the line numbers, or add the files to base/", f.Path(), maxPartialLines)
 		}
-		p.sketched += reach
+		p.partialLines += lines
 	}
 	next, err := changed(old, f)
 	if err == nil && f.NewPath != "" {
@@ -75,7 +79,7 @@ func (p *patcher) apply(f diff.File) error {
 // the tree before the change.
 func (p *patcher) source(f diff.File) *file {
 	if f.OldPath == "" {
-		return holding(diff.ModeFile, "")
+		return newFile(diff.ModeFile, "")
 	}
 	old := p.after[f.OldPath]
 	if f.Copy || old == nil { // git describes a copy by the file before the change
@@ -86,9 +90,9 @@ func (p *patcher) source(f diff.File) *file {
 	}
 	mode := gitMode(f.OldMode, diff.ModeFile)
 	if f.Binary {
-		old = holding(mode, oldBinary(f))
+		old = newFile(mode, oldBinary(f))
 	} else {
-		old = (&sketch{rest: &original{}}).file(mode)
+		old = (&partialFile{rest: &original{}}).file(mode)
 	}
 	p.before[f.OldPath], p.after[f.OldPath] = old, old
 	return old
@@ -100,15 +104,15 @@ func changed(old *file, f diff.File) (*file, error) {
 	if f.NewMode != f.OldMode {
 		mode = gitMode(f.NewMode, mode)
 	}
-	if old.sketch != nil && !f.Binary {
-		return old.sketch.apply(f.Hunks).file(mode), nil
+	if old.partial != nil && !f.Binary {
+		return old.partial.apply(f.Hunks).file(mode), nil
 	}
 	text, err := old.read()
 	if err != nil {
 		return nil, err
 	}
 	if f.Binary {
-		return holding(mode, newBinary(f, text)), nil
+		return newFile(mode, newBinary(f, text)), nil
 	}
 	// A patch has no reason to show the byte order mark of a line it leaves.
 	next, err := f.Apply(text)
@@ -119,7 +123,7 @@ func changed(old *file, f diff.File) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, wrongBase)
 	}
-	return holding(mode, next), nil
+	return newFile(mode, next), nil
 }
 
 // gitMode returns the nearest of the modes that git stores.

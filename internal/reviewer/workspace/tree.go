@@ -20,11 +20,11 @@ type file struct {
 	// read returns the content, or a link's target. Files of the base are read
 	// one at a time, when they are needed.
 	read func() (string, error)
-	// sketch is set if the content is known only from hunks.
-	sketch *sketch
+	// partial is set if the content is known only from hunks.
+	partial *partialFile
 }
 
-func holding(mode uint32, text string) *file {
+func newFile(mode uint32, text string) *file {
 	return &file{mode: mode, read: func() (string, error) { return text, nil }}
 }
 
@@ -60,7 +60,7 @@ func readBase(base fs.FS) (tree, error) {
 			}}
 		case info.Mode()&fs.ModeSymlink != 0:
 			if target, err := fs.ReadLink(base, name); err == nil && staysInside(name, target) {
-				t[name] = holding(diff.ModeSymlink, target)
+				t[name] = newFile(diff.ModeSymlink, target)
 			}
 		}
 		return nil
@@ -79,7 +79,8 @@ func cleanPath(name string) (string, error) {
 	}
 	parts := components(name)
 	if isRooted(name) || slices.Contains(parts, "..") || path.Clean(name) == "." || strings.Contains(name, "\x00") {
-		return "", fmt.Errorf("the patch names %q, which is outside the repository; make its paths relative to the root", name)
+		return "", fmt.Errorf("the patch names %q, which is outside the repository; "+
+			"make its paths relative to the root", name)
 	}
 	if slices.ContainsFunc(parts, isGitDir) {
 		return "", fmt.Errorf("the patch names %q, which is inside .git; take that file out of it", name)
@@ -138,7 +139,8 @@ func (t tree) checkFolders() error {
 	for name := range t {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			if t[dir] != nil {
-				return fmt.Errorf("%q cannot be written, since %q is a file or a link; correct the patch or base/", name, dir)
+				return fmt.Errorf("%q cannot be written, since %q is a file or a link; correct the patch or base/",
+					name, dir)
 			}
 		}
 	}

@@ -65,7 +65,8 @@ func create(ctx context.Context, change review.Change, base fs.FS, env environ.E
 	}
 	ws := &Workspace{Dir: filepath.Join(scratch, "repo"), git: program, remove: remove}
 	repo := repository{git: program, dir: ws.Dir}
-	if ws.BaseSHA, ws.HeadSHA, err = repo.write(ctx, before, after, message(change)); err != nil {
+	ws.BaseSHA, ws.HeadSHA, err = repo.write(ctx, before, after, message(change))
+	if err != nil {
 		_ = remove()
 		return nil, err
 	}
@@ -90,9 +91,9 @@ func (w *Workspace) Git(ctx context.Context, args ...string) (string, error) {
 // Close removes the workspace, whatever a reviewer has done to it.
 func (w *Workspace) Close() error { return w.remove() }
 
-// elsewhere lists the variables that would point a program at another
+// repositoryVariables lists the variables that would point a program at another
 // repository than that of its folder. Git sets some of them for its hooks.
-var elsewhere = []string{
+var repositoryVariables = []string{
 	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_ATTR_SOURCE", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_CONFIG_PARAMETERS",
 	"GIT_DIR", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_NAMESPACE", "GIT_OBJECT_DIRECTORY",
 	"GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE", "OLDPWD",
@@ -103,6 +104,6 @@ var elsewhere = []string{
 func Isolate(env environ.Env) environ.Env {
 	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(elsewhere, strings.ToUpper(name))
+		return slices.Contains(repositoryVariables, strings.ToUpper(name))
 	})
 }

@@ -75,7 +75,8 @@ func wantBranch(t *testing.T, ws *workspace.Workspace, branch string, want files
 }
 
 func created(name, mode, text string) string {
-	return fmt.Sprintf("diff --git a/%[1]s b/%[1]s\nnew file mode %[2]s\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1 @@\n+%[3]s\n\\ No newline at end of file\n", name, mode, text)
+	return fmt.Sprintf("diff --git a/%[1]s b/%[1]s\nnew file mode %[2]s\n--- /dev/null\n+++ b/%[1]s\n@@ -0,0 +1 @@\n"+
+		"+%[3]s\n\\ No newline at end of file\n", name, mode, text)
 }
 
 const edit = "--- a/a.py\n+++ b/a.py\n@@ -3,2 +3,2 @@\n c\n-d\n+D\n"
@@ -105,25 +106,33 @@ func TestContent(t *testing.T) {
 			main:  files{"a": "\nb\n\n"}, pr: files{"a": "\n\nx\n"},
 		},
 		"a series shows more of a file": {
-			patch: "diff --git a/a.py b/a.py\n" + edit + "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1,2 @@\n a\n+A\n@@ -4,2 +5,2 @@\n D\n-e\n+E\n",
-			main:  files{"a.py": "a\n\nc\nd\ne\n"}, pr: files{"a.py": "a\nA\n\nc\nD\nE\n"},
+			patch: "diff --git a/a.py b/a.py\n" + edit +
+				"diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1,2 @@\n a\n+A\n@@ -4,2 +5,2 @@\n D\n-e\n" +
+				"+E\n",
+			main: files{"a.py": "a\n\nc\nd\ne\n"}, pr: files{"a.py": "a\nA\n\nc\nD\nE\n"},
 		},
-		"creation in an empty repository": {patch: created("d/é x.py", "100644", "x"), main: files{}, pr: files{"d/é x.py": "x"}},
+		"creation in an empty repository": {
+			patch: created("d/é x.py", "100644", "x"),
+			main:  files{},
+			pr:    files{"d/é x.py": "x"},
+		},
 		"deletion": {
 			patch: "diff --git a/a b/a\ndeleted file mode 100644\n--- a/a\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-a\n-b\n",
 			main:  files{"a": "a\nb\n"}, pr: files{},
 		},
 		"a file becomes a folder": {
-			patch: "diff --git a/a b/a\ndeleted file mode 100644\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n" + created("a/b", "100644", "b"),
-			base:  files{"a": "a\n"}, main: files{"a": "a\n"}, pr: files{"a/b": "b"},
+			patch: "diff --git a/a b/a\ndeleted file mode 100644\n--- a/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n" +
+				created("a/b", "100644", "b"),
+			base: files{"a": "a\n"}, main: files{"a": "a\n"}, pr: files{"a/b": "b"},
 		},
 		"rename": {
 			patch: "diff --git a/a b/b\nsimilarity index 100%\nrename from a\nrename to b\n",
 			base:  files{"a": "a\n"}, main: files{"a": "a\n"}, pr: files{"b": "a\n"},
 		},
 		"a copy starts from the old file": {
-			patch: "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+A\ndiff --git a/a b/b\nsimilarity index 100%\ncopy from a\ncopy to b\n",
-			main:  files{"a": "a\n"}, pr: files{"a": "A\n", "b": "a\n"},
+			patch: "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+A\ndiff --git a/a b/b\n" +
+				"similarity index 100%\ncopy from a\ncopy to b\n",
+			main: files{"a": "a\n"}, pr: files{"a": "A\n", "b": "a\n"},
 		},
 		"CRLF, whatever the attributes": {
 			patch: edit,
@@ -140,8 +149,9 @@ func TestContent(t *testing.T) {
 			main: files{".gitignore": ".env\n"}, pr: files{".gitignore": ".env\n", ".env": "k"},
 		},
 		"a binary without data": {
-			patch: "diff --git a/i.png b/i.png\nindex 1111111..2222222 100644\nBinary files a/i.png and b/i.png differ\n",
-			main:  files{"i.png": "\x00before i.png"}, pr: files{"i.png": "\x00after i.png"},
+			patch: "diff --git a/i.png b/i.png\nindex 1111111..2222222 100644\n" +
+				"Binary files a/i.png and b/i.png differ\n",
+			main: files{"i.png": "\x00before i.png"}, pr: files{"i.png": "\x00after i.png"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -221,7 +231,8 @@ func TestUserSettingsDoNotInterfere(t *testing.T) {
 		t.Fatal(err)
 	}
 	other := t.TempDir()
-	env := append(testEnv(t), "HOME="+home, "GIT_DIR="+other, "GIT_INDEX_FILE="+filepath.Join(other, "index"), "GIT_DEFAULT_HASH=sha256")
+	env := append(testEnv(t), "HOME="+home, "GIT_DIR="+other, "GIT_INDEX_FILE="+filepath.Join(other, "index"),
+		"GIT_DEFAULT_HASH=sha256")
 	ws, err := workspace.Create(t.Context(), review.Change{Diff: edit}, nil, env)
 	if err != nil {
 		t.Fatal(err)
@@ -245,19 +256,35 @@ func TestRefusals(t *testing.T) {
 		base  files
 		want  string
 	}{
-		"parent":         {patch: created("../../x", "100644", "x"), want: "outside the repository"},
-		"inner parent":   {patch: created("a/../../x", "100644", "x"), want: "outside the repository"},
-		"absolute":       {patch: "--- /dev/null\n+++ " + outside + "/x\n@@ -0,0 +1 @@\n+x\n", want: "outside the repository"},
-		"rename":         {patch: "diff --git a/a b/../x\nrename from a\nrename to ../x\n", want: "outside the repository"},
-		".git":           {patch: created(".git/config", "100644", "x"), want: "inside .git"},
-		"case":           {patch: created("sub/.GiT/config", "100644", "x"), want: "inside .git"},
-		"short name":     {patch: created("GIT~1/config", "100644", "x"), want: "inside .git"},
-		"final dot":      {patch: created(".git./config", "100644", "x"), want: "inside .git"},
-		"invisible":      {patch: created(".g\u200cit/config", "100644", "x"), want: "inside .git"},
-		"through a link": {patch: created("l", "120000", outside) + created("l/x", "100644", "x"), want: "is a file or a link"},
-		"endless file":   {patch: "--- a/a\n+++ b/a\n@@ -9999999 +9999999 @@\n-a\n+b\n", want: "correct the line numbers"},
-		"wrong base":     {patch: edit, base: files{"a.py": "other\n"}, want: "base/ must hold"},
-		"base is after":  {patch: created("a", "100644", "x"), base: files{"a": "x"}, want: "creates a file that exists"},
+		"parent":       {patch: created("../../x", "100644", "x"), want: "outside the repository"},
+		"inner parent": {patch: created("a/../../x", "100644", "x"), want: "outside the repository"},
+		"absolute": {
+			patch: "--- /dev/null\n+++ " + outside + "/x\n@@ -0,0 +1 @@\n+x\n",
+			want:  "outside the repository",
+		},
+		"rename": {
+			patch: "diff --git a/a b/../x\nrename from a\nrename to ../x\n",
+			want:  "outside the repository",
+		},
+		".git":       {patch: created(".git/config", "100644", "x"), want: "inside .git"},
+		"case":       {patch: created("sub/.GiT/config", "100644", "x"), want: "inside .git"},
+		"short name": {patch: created("GIT~1/config", "100644", "x"), want: "inside .git"},
+		"final dot":  {patch: created(".git./config", "100644", "x"), want: "inside .git"},
+		"invisible":  {patch: created(".g\u200cit/config", "100644", "x"), want: "inside .git"},
+		"through a link": {
+			patch: created("l", "120000", outside) + created("l/x", "100644", "x"),
+			want:  "is a file or a link",
+		},
+		"endless file": {
+			patch: "--- a/a\n+++ b/a\n@@ -9999999 +9999999 @@\n-a\n+b\n",
+			want:  "correct the line numbers",
+		},
+		"wrong base": {patch: edit, base: files{"a.py": "other\n"}, want: "base/ must hold"},
+		"base is after": {
+			patch: created("a", "100644", "x"),
+			base:  files{"a": "x"},
+			want:  "creates a file that exists",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := testEnv(t)

@@ -48,9 +48,9 @@ func At(dir, reviewer string) Store {
 	return Store{Dir: filepath.Join(dir, Folder, reviewer), lock: store.Of(dir).Lock()}
 }
 
-// aside is where the old baseline waits, on a system that cannot swap two
+// backup is where the old baseline waits, on a system that cannot swap two
 // folders in one step, until the new one is in place.
-func (s Store) aside() string { return s.hidden("old") }
+func (s Store) backup() string { return s.hidden("old") }
 
 func (s Store) hidden(suffix string) string {
 	return filepath.Join(filepath.Dir(s.Dir), "."+filepath.Base(s.Dir)+"."+suffix)
@@ -72,8 +72,8 @@ func (s Store) Read() *Reader {
 }
 
 func (s Store) current() string {
-	if !exists(s.Dir) && exists(s.aside()) {
-		return s.aside()
+	if !exists(s.Dir) && exists(s.backup()) {
+		return s.backup()
 	}
 	return s.Dir
 }
@@ -94,7 +94,9 @@ func (r *Reader) Exists() (bool, error) {
 	}
 	others, _ := os.ReadDir(r.dir) // no folder, no baseline
 	if slices.ContainsFunc(others, func(e fs.DirEntry) bool { return e.IsDir() }) {
-		return false, yamlfile.Problems{{File: r.dir, Message: "has no " + entries + " folder; restore it from git, upgrade reviewtest if a later one wrote this, or remove it"}}
+		message := "has no " + entries + " folder; " +
+			"restore it from git, upgrade reviewtest if a later one wrote this, or remove it"
+		return false, yamlfile.Problems{{File: r.dir, Message: message}}
 	}
 	return false, nil
 }

@@ -26,12 +26,16 @@ func entryOf(config string, texts ...string) *Entry {
 }
 
 func TestAnEntryReadsBackWhateverTheOrderAndLineEndings(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", " ", "\n", "\t", "\r", "# x", ": ", "---", "<<<<<<< x", "é", "\u2028", "\u0085", "\x00", "\uFEFF", "null"})
-	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(pieces), func(s []string) string { return strings.Join(s, "") }))
+	pieces := rapid.SampledFrom([]string{
+		"a", " ", "\n", "\t", "\r", "# x", ": ", "---", "<<<<<<< x", "é", "\u2028", "\u0085", "\x00", "\uFEFF", "null",
+	})
+	text := rapid.OneOf(rapid.String(),
+		rapid.Map(rapid.SliceOf(pieces), func(s []string) string { return strings.Join(s, "") }))
 	property.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(text, 1, 5).Draw(t, "texts")
 		want := entryOf("12", texts...)
-		if other := entryOf("12", rapid.Permutation(texts).Draw(t, "order")...); string(other.marshal()) != string(want.marshal()) {
+		other := entryOf("12", rapid.Permutation(texts).Draw(t, "order")...)
+		if string(other.marshal()) != string(want.marshal()) {
 			t.Fatal("the order of the calls shows in the file")
 		}
 		want.Verdicts = map[string]match.Ruling{"0e1": {Match: true, Reason: "It is: so."}}
@@ -63,7 +67,8 @@ func TestReplace(t *testing.T) {
 	store := At(t.TempDir(), "default")
 	record := func(config string, fail error, names ...string) ([]string, error) {
 		return store.Replace(Update{
-			Config: &snapshot.Snapshot{ID: config}, Fixtures: names, Keep: func(name string) bool { return name != "gone" },
+			Config: &snapshot.Snapshot{ID: config}, Fixtures: names,
+			Keep:  func(name string) bool { return name != "gone" },
 			Entry: func(int) (*Entry, error) { return entryOf(config, "x"), fail },
 		})
 	}
@@ -95,7 +100,7 @@ func TestReplace(t *testing.T) {
 	check("a=0a", "b/c=0a", "gone=0a")
 
 	// A process that died between two renames left the baseline aside.
-	if err := os.Rename(store.Dir, store.aside()); err != nil {
+	if err := os.Rename(store.Dir, store.backup()); err != nil {
 		t.Fatal(err)
 	}
 	check("a=0a", "b/c=0a", "gone=0a")

@@ -54,12 +54,14 @@ func (e *Entry) Add(raw *reviewer.Answer) {
 		return a.Text == raw.Text && a.Format == raw.Format && a.Invalid == raw.Invalid
 	})
 	if i < 0 {
-		i, e.Answers = len(e.Answers), append(e.Answers, Answer{Format: raw.Format, Invalid: raw.Invalid, Text: raw.Text})
+		i = len(e.Answers)
+		e.Answers = append(e.Answers, Answer{Format: raw.Format, Invalid: raw.Invalid, Text: raw.Text})
 	}
 	e.Answers[i].Count++
 	e.Trials++
 	slices.SortFunc(e.Answers, func(a, b Answer) int {
-		return cmp.Or(b.Count-a.Count, strings.Compare(a.Text, b.Text), strings.Compare(a.Invalid, b.Invalid), strings.Compare(a.Format, b.Format))
+		return cmp.Or(b.Count-a.Count, strings.Compare(a.Text, b.Text), strings.Compare(a.Invalid, b.Invalid),
+			strings.Compare(a.Format, b.Format))
 	})
 }
 
@@ -76,7 +78,8 @@ func (e *Entry) Digest() string {
 // marshal writes YAML by hand, so that an answer reads in a pull request as the
 // reviewer wrote it, and so that no new version of a library rewrites every file.
 func (e *Entry) marshal() []byte {
-	out := fmt.Appendf(nil, "version: %d\nchange: %q\nconfig: %q\ntrials: %d\nanswers:\n", Version, e.Change, e.Config, e.Trials)
+	out := fmt.Appendf(nil, "version: %d\nchange: %q\nconfig: %q\ntrials: %d\nanswers:\n", Version, e.Change, e.Config,
+		e.Trials)
 	for _, a := range e.Answers {
 		out = fmt.Appendf(out, "  - count: %d\n", a.Count)
 		if a.Format != "" {
@@ -91,7 +94,8 @@ func (e *Entry) marshal() []byte {
 		out = append(out, "verdicts:\n"...)
 	}
 	for _, key := range slices.Sorted(maps.Keys(e.Verdicts)) {
-		out = fmt.Appendf(out, "  %q:\n    match: %t\n    reason: %s\n", key, e.Verdicts[key].Match, fixture.Quote(e.Verdicts[key].Reason))
+		out = fmt.Appendf(out, "  %q:\n    match: %t\n    reason: %s\n", key, e.Verdicts[key].Match,
+			fixture.Quote(e.Verdicts[key].Reason))
 	}
 	return out
 }
@@ -106,11 +110,13 @@ func block(text string) string {
 		return strconv.Quote(text)
 	}
 	var b strings.Builder
-	if b.WriteByte('|'); !ended {
+	b.WriteByte('|')
+	if !ended {
 		b.WriteByte('-')
 	}
 	for line := range strings.SplitSeq(body, "\n") {
-		if b.WriteByte('\n'); line != "" {
+		b.WriteByte('\n')
+		if line != "" {
 			b.WriteString("      " + line)
 		}
 	}

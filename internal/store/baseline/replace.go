@@ -106,7 +106,8 @@ func carryOver(old *Reader, staged string, u Update) (dropped []string, shared b
 			files[configPath(staged, e.Config)] = configPath(old.dir, e.Config)
 		}
 	}
-	if err := old.foreign(func(name string) { files[filepath.Join(staged, name)] = filepath.Join(old.dir, name) }); err != nil {
+	keep := func(name string) { files[filepath.Join(staged, name)] = filepath.Join(old.dir, name) }
+	if err := old.eachUserFile(keep); err != nil {
 		return nil, false, err
 	}
 	for to, from := range files {
@@ -121,9 +122,9 @@ func carryOver(old *Reader, staged string, u Update) (dropped []string, shared b
 	return dropped, shared, nil
 }
 
-// foreign visits the files in the baseline's folder that are neither an entry nor a
+// eachUserFile visits the files in the baseline's folder that are neither an entry nor a
 // configuration, by their paths from it.
-func (r *Reader) foreign(visit func(name string)) error {
+func (r *Reader) eachUserFile(visit func(name string)) error {
 	if !exists(r.dir) {
 		return nil
 	}
@@ -153,21 +154,21 @@ func write(file string, data []byte) error {
 // install puts the staged folder in the baseline's place.
 func (s Store) install(staged string) error {
 	if exists(s.Dir) {
-		if err := os.RemoveAll(s.aside()); err != nil {
+		if err := os.RemoveAll(s.backup()); err != nil {
 			return err
 		}
 		if exchange(staged, s.Dir) == nil {
 			return nil
 		}
-		if err := os.Rename(s.Dir, s.aside()); err != nil {
+		if err := os.Rename(s.Dir, s.backup()); err != nil {
 			return err
 		}
 	}
 	if err := os.Rename(staged, s.Dir); err != nil {
-		_ = os.Rename(s.aside(), s.Dir) // failing that, readers find it aside
+		_ = os.Rename(s.backup(), s.Dir) // failing that, readers use the backup
 		return err
 	}
-	_ = os.RemoveAll(s.aside()) // or the next update does
+	_ = os.RemoveAll(s.backup()) // or the next update does
 	return nil
 }
 

@@ -72,7 +72,8 @@ func Open(dir string, maxAge time.Duration, now time.Time) *Cache {
 	oldest, newest := now.Add(-maxAge).UnixNano(), now.Add(time.Hour).UnixNano()
 	entries, _ := os.ReadDir(dir) // what cannot be read is a miss
 	for _, e := range entries {
-		if info, err := e.Info(); err != nil || filepath.Ext(e.Name()) != extension || info.ModTime().UnixNano() < oldest {
+		if info, err := e.Info(); err != nil || filepath.Ext(e.Name()) != extension ||
+			info.ModTime().UnixNano() < oldest {
 			continue
 		}
 		f, err := os.Open(filepath.Join(dir, e.Name()))
@@ -130,7 +131,8 @@ func (c *Cache) Put(key Key, v any) {
 		return
 	}
 	if err == nil && c.out == nil {
-		if err = os.MkdirAll(c.dir, 0o777); err == nil {
+		err = os.MkdirAll(c.dir, 0o777)
+		if err == nil {
 			c.out, err = os.Create(filepath.Join(c.dir, store.NewID(now)+extension))
 		}
 	}
@@ -147,7 +149,8 @@ func (c *Cache) Discard() {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.err = errors.New("the cache was discarded"); c.out != nil {
+	c.err = errors.New("the cache was discarded")
+	if c.out != nil {
 		remove(c.out)
 	}
 }

@@ -31,7 +31,8 @@ func TestTheNewestValueLastsUntilItExpires(t *testing.T) {
 	put(t, dir, "a", "old", "b", "kept")
 	put(t, dir, "a", "new")
 	later := time.Now().Add(2 * time.Hour)
-	if a, b, expired := get(dir, "a", time.Now()), get(dir, "b", time.Now()), get(dir, "a", later); a != "new" || b != "kept" || expired != "" {
+	if a, b, expired := get(dir, "a", time.Now()), get(dir, "b", time.Now()), get(dir, "a", later); a != "new" ||
+		b != "kept" || expired != "" {
 		t.Errorf("got %q, %q and %q", a, b, expired)
 	}
 	Prune(dir, time.Hour, time.Now())
@@ -49,10 +50,12 @@ func TestDamageIsAMiss(t *testing.T) {
 	put(t, dir, "a", "first", "b", "second", "c", "third")
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
 	data, _ := os.ReadFile(files[0])
-	if err := os.WriteFile(files[0], bytes.Replace(data[:len(data)-3], []byte("first"), []byte("forst"), 1), 0o600); err != nil {
+	if err := os.WriteFile(files[0], bytes.Replace(data[:len(data)-3], []byte("first"), []byte("forst"), 1),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
-	if a, b, c := get(dir, "a", time.Now()), get(dir, "b", time.Now()), get(dir, "c", time.Now()); a != "" || b != "second" || c != "" {
+	if a, b, c := get(dir, "a", time.Now()), get(dir, "b", time.Now()), get(dir, "c", time.Now()); a != "" ||
+		b != "second" || c != "" {
 		t.Errorf("got %q, %q and %q", a, b, c)
 	}
 }

@@ -34,7 +34,8 @@ func Prune(dir string, maxAge time.Duration, now time.Time) {
 		if err != nil {
 			continue
 		}
-		if total += info.Size(); now.Sub(info.ModTime()) > maxAge || i > 0 && (i >= maxFiles || total > maxBytes) {
+		total += info.Size()
+		if now.Sub(info.ModTime()) > maxAge || i > 0 && (i >= maxFiles || total > maxBytes) {
 			_ = os.Remove(path)
 			_ = os.Remove(filepath.Dir(path)) // if that was its last file
 		}

@@ -17,7 +17,8 @@ import (
 // Mark stands where a secret was.
 const Mark = "[redacted]"
 
-var secretName = regexp.MustCompile(`(?i)(^|[^a-z])(keys?|auth|authorization|pass|pat|sig|cookie|dsn)($|[^a-z])|apikey|token($|[^a-z])|secret|passw|credential`)
+var secretName = regexp.MustCompile(`(?i)(^|[^a-z])(keys?|auth|authorization|pass|pat|sig|cookie|dsn)($|[^a-z])|` +
+	`apikey|token($|[^a-z])|secret|passw|credential`)
 
 // IsSecret reports whether the name of a variable, header or parameter marks its
 // value as secret.
@@ -42,7 +43,8 @@ func New(env environ.Env, reviewers ...*config.Reviewer) *Redactor {
 		r.add(env.Get(rv.APIKeyEnv))
 		for _, vars := range []map[string]string{rv.Env, rv.Headers} {
 			for name, value := range vars {
-				if value = env.Expand(value); IsSecret(name) && !isPath(value) {
+				value = env.Expand(value)
+				if IsSecret(name) && !isPath(value) {
 					r.add(value[strings.LastIndexByte(strings.TrimSpace(value), ' ')+1:]) // what follows "Bearer"
 				}
 			}

@@ -35,13 +35,13 @@ func Open(path string) (*Log, error) {
 		return nil, err
 	case l.Version > Version:
 		return nil, &store.NewerError{File: path, Found: l.Version, Known: Version}
-	case !valid || l.Version < 1 || l.Config == nil || !l.sound():
+	case !valid || l.Version < 1 || l.Config == nil || !l.valid():
 		return nil, fmt.Errorf("%s: not a run log; those are the %s files in %s/runs", path, extension, store.Folder)
 	}
 	return l, nil
 }
 
-func (p *Plan) sound() bool {
+func (p *Plan) valid() bool {
 	return p.Trials >= 0 && p.Trials <= MaxTrials &&
 		(p.Shard == Shard{} || p.Shard.Index >= 1 && p.Shard.Index <= p.Shard.Count && p.Shard.Count <= MaxTrials)
 }

@@ -27,7 +27,9 @@ func create(t testing.TB, dir string, texts ...string) *Writer {
 func add(t testing.TB, w *Writer, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
-		if _, err := w.Append(Record{Trial: &Trial{Fixture: "f", Number: 1, Answer: &reviewer.Answer{Text: text}}}); err != nil {
+		if _, err := w.Append(Record{
+			Trial: &Trial{Fixture: "f", Number: 1, Answer: &reviewer.Answer{Text: text}},
+		}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -58,10 +60,10 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 	if _, err := Resume(w.Log); !errors.Is(err, ErrBusy) {
 		t.Errorf("resuming a live log gave %v", err)
 	}
-	if err := errors.Join(w.Close(), os.Truncate(w.Path, w.size-5)); err != nil {
+	if err := errors.Join(w.Close(), os.Truncate(w.Log.Path, w.size-5)); err != nil {
 		t.Fatal(err)
 	}
-	if got, damaged := texts(t, w.Log); len(got) != 1 || got[0] != long || damaged != 1 || w.End() != nil {
+	if got, damaged := texts(t, w.Log); len(got) != 1 || got[0] != long || damaged != 1 || w.Log.End() != nil {
 		t.Errorf("got %d answers and %d damaged lines", len(got), damaged)
 	}
 	w, err := Resume(w.Log)
@@ -81,7 +83,8 @@ func TestANewerLogIsNotPassedOver(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "9.jsonl"), []byte(`{"version":2,"config":"other"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Last(dir, func(*Header) bool { return true }); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := Last(dir, func(*Header) bool { return true }); err == nil ||
+		!strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -95,13 +98,13 @@ func TestPruneSparesTheNewestAndTheLive(t *testing.T) {
 		last.Close()
 	}
 	Prune(dir)
-	if left := paths(dir); len(left) != maxLogs+1 || left[0] != last.Path || left[maxLogs] != live.Path {
+	if left := paths(dir); len(left) != maxLogs+1 || left[0] != last.Log.Path || left[maxLogs] != live.Log.Path {
 		t.Errorf("%d logs are left", len(left))
 	}
 }
 
 func FuzzRead(f *testing.F) {
-	seed, _ := os.ReadFile(create(f, f.TempDir(), "one", "two").Path)
+	seed, _ := os.ReadFile(create(f, f.TempDir(), "one", "two").Log.Path)
 	f.Add(seed)
 	path := filepath.Join(f.TempDir(), "log.jsonl")
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -15,7 +15,7 @@ import (
 
 // A Writer appends to a log. It is safe for concurrent use.
 type Writer struct {
-	*Log
+	Log *Log
 	// lock tells other processes that the run is still going.
 	lock *flock.Flock
 
@@ -36,7 +36,7 @@ func Create(dir string, h Header) (*Writer, error) {
 		return nil, err
 	}
 	if _, err := w.write(h); err != nil {
-		return nil, errors.Join(err, w.Close(), os.Remove(w.Path))
+		return nil, errors.Join(err, w.Close(), os.Remove(w.Log.Path))
 	}
 	return w, nil
 }
@@ -47,7 +47,7 @@ func Resume(l *Log) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.dropTornLine(); err != nil {
+	if err := w.dropPartialLine(); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	if _, err := w.Append(Record{Resumed: time.Now().UTC()}); err != nil {
@@ -63,15 +63,16 @@ func open(l *Log, flags int) (*Writer, error) {
 		return nil, fmt.Errorf("%s: %w", l.Path, ErrBusy)
 	}
 	var err error
-	if w.file, err = os.OpenFile(l.Path, os.O_RDWR|flags, 0o666); err != nil {
+	w.file, err = os.OpenFile(l.Path, os.O_RDWR|flags, 0o666)
+	if err != nil {
 		w.unlock()
 		return nil, err
 	}
 	return w, nil
 }
 
-// dropTornLine sets size to the end of the last whole line, and cuts the rest.
-func (w *Writer) dropTornLine() error {
+// dropPartialLine sets size to the end of the last whole line, and cuts the rest.
+func (w *Writer) dropPartialLine() error {
 	err := store.Lines(w.file, func(line []byte, at store.Span) bool {
 		if len(line) == 0 || line[len(line)-1] == '\n' {
 			w.size = at.Offset + int64(at.Length)

@@ -69,7 +69,7 @@ func widthOf(w io.Writer, env environ.Env) int {
 // Flush writes out what is buffered, and returns the first error in writing.
 func (c *Console) Flush() error { return c.out.Flush() }
 
-func (c *Console) paint(style Style, text string) string {
+func (c *Console) styled(style Style, text string) string {
 	if !c.colour || style == Plain || strings.TrimSpace(text) == "" {
 		return text
 	}
@@ -77,7 +77,8 @@ func (c *Console) paint(style Style, text string) string {
 }
 
 func (c *Console) line(text string) {
-	if text = strings.TrimRight(text, " "); c.Raw {
+	text = strings.TrimRight(text, " ")
+	if c.Raw {
 		text += "\r"
 	}
 	fmt.Fprintln(c.out, text)
@@ -99,7 +100,7 @@ func (c *Console) Say(format string, args ...any) { c.Item(Plain, "", fmt.Sprint
 // hang below its first.
 func (c *Console) Item(style Style, label, text string) {
 	indent := utf8.RuneCountInString(label)
-	prefix := c.paint(style, label)
+	prefix := c.styled(style, label)
 	for _, line := range wrap(plain.Line(text), c.width-indent) {
 		c.line(prefix + plain.Text(line))
 		prefix = strings.Repeat(" ", indent)
@@ -108,7 +109,7 @@ func (c *Console) Item(style Style, label, text string) {
 
 // Command writes a command to copy, which is never wrapped.
 func (c *Console) Command(indent, command string) {
-	c.line(indent + c.paint(Cyan, plain.Line(command)))
+	c.line(indent + c.styled(Cyan, plain.Line(command)))
 }
 
 // Code writes a line of source in a style, after a gutter of our own. It keeps its
@@ -119,7 +120,7 @@ func (c *Console) Code(style Style, gutter, text string) {
 	if width := cmp.Or(c.width, logWidth); len(runes) > width {
 		runes = append(runes[:width-1], '…')
 	}
-	c.line(c.paint(style, plain.Text(string(runes))))
+	c.line(c.styled(style, plain.Text(string(runes))))
 }
 
 func wrap(text string, width int) []string {
@@ -167,6 +168,6 @@ func (c *Console) Table(text int, rows []Row) {
 				cells = append(cells, fmt.Sprintf("%*s", widths[i], plain.Line(cell)))
 			}
 		}
-		c.line(c.paint(row.Style, strings.TrimRight(strings.Join(cells, "  "), " ")))
+		c.line(c.styled(row.Style, strings.TrimRight(strings.Join(cells, "  "), " ")))
 	}
 }

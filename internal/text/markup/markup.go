@@ -81,7 +81,8 @@ func isWord(c byte) bool  { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' 
 
 // Code returns s as code on one line, for the same places as Text.
 func Code(s string) string {
-	switch s = plain.Line(s); {
+	s = plain.Line(s)
+	switch {
 	case s == "":
 		return ""
 	case strings.Contains(s, "|"):
@@ -105,7 +106,8 @@ func Block(language, s string) string {
 func longestFence(s string) (longest int) {
 	run := 0
 	for i := range len(s) {
-		if run++; s[i] != '`' {
+		run++
+		if s[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -23,8 +23,10 @@ var (
 
 	hostile = rapid.Custom(func(t *rapid.T) string {
 		return strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{
-			"a", "1", " ", "\n", "\\", "`", "```", "*", "_", "~~", "|", "#", "# ", "-", "+", "=", ".", ")", "!", ":", "$", ">", "é",
-			"[x](y)", "[ ]", "<b>", "</code>", "<!--", "&amp;", "@", "@team", "#12", "GH-3", "https://a.example", "www.a.example", "a@b.example", ":tada:",
+			"a", "1", " ", "\n", "\\", "`", "```", "*", "_", "~~", "|", "#", "# ", "-", "+", "=", ".", ")", "!", ":",
+			"$", ">", "é",
+			"[x](y)", "[ ]", "<b>", "</code>", "<!--", "&amp;", "@", "@team", "#12", "GH-3", "https://a.example",
+			"www.a.example", "a@b.example", ":tada:",
 		})).Draw(t, "parts"), "") + "z"
 	})
 )
@@ -35,7 +37,8 @@ func render(t *rapid.T, source string) (tags, text string) {
 	if err := github.Convert([]byte(source), &out); err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(tag.FindAllString(out.String(), -1), ""), strings.TrimSpace(html.UnescapeString(tag.ReplaceAllString(out.String(), "")))
+	return strings.Join(tag.FindAllString(out.String(), -1), ""),
+		strings.TrimSpace(html.UnescapeString(tag.ReplaceAllString(out.String(), "")))
 }
 
 func TestTextAndCodeAreInert(t *testing.T) {
@@ -46,7 +49,8 @@ func TestTextAndCodeAreInert(t *testing.T) {
 				source := strings.Replace(place, "%", escape(s), 1)
 				wantTags, _ := render(t, strings.Replace(place, "%", escape("a"), 1))
 				tags, text := render(t, source)
-				if tags != wantTags || strings.ReplaceAll(text, joiner, "") != plain.Line(s) || name == "Text" && live.MatchString(text) {
+				if tags != wantTags || strings.ReplaceAll(text, joiner, "") != plain.Line(s) ||
+					name == "Text" && live.MatchString(text) {
 					t.Fatalf("%s gave %q, which shows as %q in %s", name, source, text, tags)
 				}
 			}
@@ -57,7 +61,8 @@ func TestTextAndCodeAreInert(t *testing.T) {
 func TestBlockCannotBeLeft(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		s := hostile.Draw(t, "s")
-		if tags, text := render(t, Block("", s)); tags != "<pre><code></code></pre>" || text != strings.TrimSpace(plain.Text(s)) {
+		if tags, text := render(t, Block("", s)); tags != "<pre><code></code></pre>" ||
+			text != strings.TrimSpace(plain.Text(s)) {
 			t.Fatalf("shows as %q in %s", text, tags)
 		}
 	})

@@ -64,7 +64,8 @@ func Clip(s string, n int) string {
 	s = Line(s[:min(len(s), 64*n)])
 	count := 0
 	for i := range s {
-		if count++; count == n && len([]rune(s[i:])) > 1 {
+		count++
+		if count == n && len([]rune(s[i:])) > 1 {
 			return strings.TrimRight(s[:i], " ") + "…"
 		}
 	}

@@ -40,7 +40,9 @@ func TestPhrases(t *testing.T) {
 }
 
 func TestLineIsTextOnOneLine(t *testing.T) {
-	for _, s := range []string{"", "a b: c #1", " a", "a ", "a  b", "a\tb", "::error", "a ##[b]", "a\x7f", "a\u00a0b", "\x1b[1ma"} {
+	for _, s := range []string{
+		"", "a b: c #1", " a", "a ", "a  b", "a\tb", "::error", "a ##[b]", "a\x7f", "a\u00a0b", "\x1b[1ma",
+	} {
 		if got, want := Line(s), Text(strings.Join(strings.Fields(s), " ")); got != want {
 			t.Errorf("Line(%q) = %q, want %q", s, got, want)
 		}

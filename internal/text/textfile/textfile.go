@@ -71,7 +71,11 @@ func Read(path string, limit int) (string, error) {
 		}
 	}
 	if buf.Len() > limit {
-		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)}
+		return "", &fs.PathError{
+			Op:   "read",
+			Path: path,
+			Err:  fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20),
+		}
 	}
 	return Decode(buf.Bytes()), nil
 }

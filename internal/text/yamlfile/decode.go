@@ -74,7 +74,8 @@ func (d *Doc) spend(n *yaml.Node, cost int) bool {
 	if d.budget < 0 {
 		return false
 	}
-	if d.budget -= cost; d.budget < 0 {
+	d.budget -= cost
+	if d.budget < 0 {
 		d.giveUp(n, "aliases make this file too large; write the values out")
 	} else if len(d.Problems) >= maxProblems {
 		d.giveUp(n, "the rest of this file was not checked; mend the problems above first")
@@ -91,7 +92,8 @@ func (d *Doc) giveUp(n *yaml.Node, format string, args ...any) {
 func (d *Doc) decode(n *yaml.Node, v reflect.Value, f field) {
 	n = resolve(n)
 	before := len(d.Problems)
-	if d.depth++; d.depth > MaxDepth && d.budget >= 0 {
+	d.depth++
+	if d.depth > MaxDepth && d.budget >= 0 {
 		d.giveUp(n, "values nest more than %d deep; write them out", MaxDepth)
 	}
 	defer func() { d.depth-- }()
@@ -211,7 +213,8 @@ func (d *Doc) scalar(n *yaml.Node, v reflect.Value, f field) {
 	}
 	text := n.Value
 	if f.enum != nil {
-		if text = strings.ToLower(strings.TrimSpace(text)); !slices.Contains(f.enum, text) {
+		text = strings.ToLower(strings.TrimSpace(text))
+		if !slices.Contains(f.enum, text) {
 			d.fail(n, "unknown value %q in %s; %s", n.Value, f.key, suggest.Remedy(text, f.enum))
 			return
 		}

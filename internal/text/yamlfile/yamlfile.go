@@ -122,7 +122,8 @@ func (d *Doc) parse(text string) {
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	for err == nil {
 		var doc yaml.Node
-		if err = loader.Load(&doc); err != nil {
+		err = loader.Load(&doc)
+		if err != nil {
 			break
 		}
 		root := &doc

@@ -29,7 +29,9 @@ func TestParseReadsWhatPeopleWrite(t *testing.T) {
 		"words:\ncount:":             {},
 		"share: 80%\nmode: FAST":     {Share: 0.8, Mode: "fast"},
 		"items: {name: a}\n---\n":    {Items: []doc{{Name: "a"}}},
-		"items: [&a {name: a, mode: slow}, {<<: *a, name: b}]": {Items: []doc{{Name: "a", Mode: "slow"}, {Name: "b", Mode: "slow"}}},
+		"items: [&a {name: a, mode: slow}, {<<: *a, name: b}]": {
+			Items: []doc{{Name: "a", Mode: "slow"}, {Name: "b", Mode: "slow"}},
+		},
 	} {
 		var got doc
 		if d := Parse("f", text, &got); len(d.Problems) > 0 || !reflect.DeepEqual(got, want) {
@@ -40,7 +42,8 @@ func TestParseReadsWhatPeopleWrite(t *testing.T) {
 
 func TestProblemsGivePositionAndRemedy(t *testing.T) {
 	for text, want := range map[string]string{
-		"nmae: a\ncount: 3.7":        "f:1:1: unknown key \"nmae\"; did you mean \"name\"?\nf:2:8: count is \"3.7\"; write a whole number",
+		"nmae: a\ncount: 3.7": "f:1:1: unknown key \"nmae\"; did you mean \"name\"?\n" +
+			"f:2:8: count is \"3.7\"; write a whole number",
 		"name: a\nname: b":           `f:2:1: "name" is given twice`,
 		"word: a\nwords: b":          "f:2:1: words is given twice",
 		"mode: fsat":                 `f:1:7: unknown value "fsat" in mode; did you mean "fast"?`,

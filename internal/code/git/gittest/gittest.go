@@ -37,7 +37,8 @@ type History struct {
 func New(t testing.TB, steps ...Step) *History {
 	t.Helper()
 	h := &History{Repo: &git.Repo{Dir: t.TempDir()}, t: t, Env: environ.Env{
-		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + git.NoFile,
+		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_CONFIG_GLOBAL=" + git.NoFile,
 	}}
 	var script strings.Builder
 	for i, step := range steps {
@@ -55,7 +56,8 @@ func New(t testing.TB, steps ...Step) *History {
 	h.run(script.String(), "fast-import", "--quiet")
 	h.Hashes = strings.Fields(h.Git("rev-list", "--reverse", "--all"))
 	var err error
-	if h.Repo, err = git.Open(t.Context(), h.Dir, h.Env); err != nil {
+	h.Repo, err = git.Open(t.Context(), h.Dir, h.Env)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return h
@@ -69,7 +71,8 @@ func (h *History) Git(args ...string) string {
 
 func (h *History) run(stdin string, args ...string) string {
 	h.t.Helper()
-	cmd := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	cmd := exec.Command("git",
+		append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = h.Dir, h.Env, strings.NewReader(stdin)
 	out, err := cmd.CombinedOutput()
 	if err != nil {

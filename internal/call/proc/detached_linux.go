@@ -6,10 +6,10 @@ import (
 	"strconv"
 )
 
-// strays lists the program's processes that have left its group, as the tools
+// detached lists the program's processes that have left its group, as the tools
 // of an agent and the children of timeout(1) do. They are found through their
 // session or their parents.
-func (g group) strays() []int {
+func (g group) detached() []int {
 	entries, _ := os.ReadDir("/proc")
 	children := map[int][]int{}
 	groupOf := map[int]group{}
@@ -36,13 +36,13 @@ func (g group) strays() []int {
 			children[number(1)] = append(children[number(1)], pid)
 		}
 	}
-	var strays []int
+	var detached []int
 	for i := 0; i < len(family); i++ {
 		pid := family[i]
 		family = append(family, children[pid]...)
 		if groupOf[pid] != g {
-			strays = append(strays, pid)
+			detached = append(detached, pid)
 		}
 	}
-	return strays
+	return detached
 }

@@ -6,13 +6,13 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 )
 
-// maxSketchLines bounds the blank lines that the headers of a patch can ask for.
-const maxSketchLines = 4_000_000
+// maxPartialLines bounds the blank lines that the headers of a patch can ask for.
+const maxPartialLines = 4_000_000
 
-// A sketch is one version of a file that is known only from hunks. Lines that no
+// A partialFile is one version of a file that is known only from hunks. Lines that no
 // hunk shows are blank. All versions of the file share the lines they have in
 // common, so what a later commit of a series shows is filled in on main too.
-type sketch struct {
+type partialFile struct {
 	lines []*string
 	// The version goes on with rest.lines[from:], which grows as hunks reach
 	// further into the file.
@@ -24,20 +24,20 @@ type sketch struct {
 type original struct{ lines []*string }
 
 // line returns the line at an index, and lengthens the file if need be.
-func (s *sketch) line(i int) *string {
-	if i < len(s.lines) {
-		return s.lines[i]
+func (p *partialFile) line(i int) *string {
+	if i < len(p.lines) {
+		return p.lines[i]
 	}
-	i += s.from - len(s.lines)
-	for len(s.rest.lines) <= i {
-		s.rest.lines = append(s.rest.lines, new("\n"))
+	i += p.from - len(p.lines)
+	for len(p.rest.lines) <= i {
+		p.rest.lines = append(p.rest.lines, new("\n"))
 	}
-	return s.rest.lines[i]
+	return p.rest.lines[i]
 }
 
-// reach returns about how many lines apply would have to write.
-func (s *sketch) reach(hunks []diff.Hunk) int {
-	n := len(s.lines)
+// estimateLines returns about how many lines apply would have to write.
+func (p *partialFile) estimateLines(hunks []diff.Hunk) int {
+	n := len(p.lines)
 	for _, h := range hunks {
 		n = max(n, h.NewStart)
 	}
@@ -46,12 +46,12 @@ func (s *sketch) reach(hunks []diff.Hunk) int {
 
 // apply returns the version after the hunks. Where a header's two sides
 // disagree, as in an excerpt of a diff, the new side wins: labels count in it.
-func (s *sketch) apply(hunks []diff.Hunk) *sketch {
+func (p *partialFile) apply(hunks []diff.Hunk) *partialFile {
 	var out []*string
 	at := 0
 	take := func() *string {
 		at++
-		return s.line(at - 1)
+		return p.line(at - 1)
 	}
 	for _, h := range hunks {
 		above := h.NewStart
@@ -66,7 +66,8 @@ func (s *sketch) apply(hunks []diff.Hunk) *sketch {
 			if l.Op != '+' {
 				line = take()
 			}
-			if *line = l.Text; !l.NoNewline {
+			*line = l.Text
+			if !l.NoNewline {
 				*line += "\n"
 			}
 			if l.Op != '-' {
@@ -74,14 +75,14 @@ func (s *sketch) apply(hunks []diff.Hunk) *sketch {
 			}
 		}
 	}
-	out = append(out, s.lines[min(at, len(s.lines)):]...)
-	return &sketch{lines: out, rest: s.rest, from: s.from + max(0, at-len(s.lines))}
+	out = append(out, p.lines[min(at, len(p.lines)):]...)
+	return &partialFile{lines: out, rest: p.rest, from: p.from + max(0, at-len(p.lines))}
 }
 
-func (s *sketch) file(mode uint32) *file {
-	return &file{mode: mode, sketch: s, read: func() (string, error) {
+func (p *partialFile) file(mode uint32) *file {
+	return &file{mode: mode, partial: p, read: func() (string, error) {
 		var text strings.Builder
-		for _, lines := range [][]*string{s.lines, s.rest.lines[s.from:]} {
+		for _, lines := range [][]*string{p.lines, p.rest.lines[p.from:]} {
 			for _, line := range lines {
 				text.WriteString(*line)
 			}
