@@ -27,8 +27,8 @@ type Difference struct {
 // Proven is at most falseAlarm, for which 0 means the default.
 //
 // Rows come by metric, recall first, and then from the widest scope. Recall has a
-// row for every group, less known misses. The other metrics have one for the
-// suite, and for each group in which either side had such a fault.
+// row for every group, less known misses. The other metrics have one for each
+// group in which either side had such a fault, and most have one for the suite.
 //
 // The bound assumes that the numbers of trials did not depend on the answers. Of
 // a run that the gate extended, pass the first pass only.
@@ -59,7 +59,7 @@ func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 			row, way := m.difference(g)
 			row.Proven = row.P <= alpha*g.share*m.share/shares
 			for _, l := range g.labels {
-				if m.metric != Recall && l.scope != ScopeSuite && row.Before.Count+row.After.Count == 0 {
+				if !m.alwaysListed(l.scope) && row.Before.Count+row.After.Count == 0 {
 					continue
 				}
 				row.Shift = row.labelled(l)
@@ -71,11 +71,16 @@ func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 		}
 		slices.SortStableFunc(rows[start:], func(a, b Difference) int {
 			order := []Scope{ScopeSuite, ScopeCategory, ScopeTag, ScopeFixture}
-			return cmp.Or(cmp.Compare(slices.Index(order, a.Scope), slices.Index(order, b.Scope)), cmp.Compare(a.Name, b.Name))
+			return cmp.Or(slices.Index(order, a.Scope)-slices.Index(order, b.Scope), cmp.Compare(a.Name, b.Name))
 		})
 	}
 	markHeadlines(rows, slices.Concat(story{}.tell(proven[worse]), story{}.tell(proven[better])))
 	return rows
+}
+
+// alwaysListed reports whether the scope has a row even if neither side had a fault.
+func (m measure) alwaysListed(scope Scope) bool {
+	return m.metric == Recall || scope == ScopeSuite && m.metric != Misplaced && !m.kind.IsAmount()
 }
 
 func markHeadlines(rows []Difference, told []Shift) {

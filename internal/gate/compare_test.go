@@ -13,7 +13,7 @@ func near(got, want float64) bool {
 }
 
 func TestCompareRows(t *testing.T) {
-	fixtures := record(suite(2, 3), 3, first(1, gate.Trial{Caught: []bool{true}, Forbidden: 2}))
+	fixtures := record(suite(2, 3), 3, first(1, gate.Trial{Caught: []bool{true}, Forbidden: 1}))
 	fixtures = append(fixtures, gate.Fixture{Name: "only in A", Before: times(3, hit)})
 	var got []string
 	for _, row := range gate.Compare(fixtures, 0) {

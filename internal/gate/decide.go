@@ -1,10 +1,5 @@
 package gate
 
-import (
-	"math"
-	"slices"
-)
-
 // Decide reads the evidence so far. Call it first with no After trials, then
 // fetch what it wants and call it again, until Want is nil. An element of Want
 // is never less than the trials that its fixture has.
@@ -34,7 +29,7 @@ func Decide(fixtures []Fixture, s Settings) Decision {
 		case l.proven:
 			regressions = l.findings(regressions, s.gates)
 			ungated = l.findings(ungated, func(scope Scope) bool { return !s.gates(scope) })
-		case l.group.gated && (l.open || l.factor >= math.Log(noteworthy)):
+		case l.group.gated && (l.open || l.noteworthy()):
 			suspicions = l.findings(suspicions, s.gates)
 		}
 	}
@@ -47,12 +42,11 @@ func Decide(fixtures []Fixture, s Settings) Decision {
 	decision.Regressions = told.tell(regressions)
 	decision.Ungated = story{}.tell(ungated)
 	decision.Gains = story{}.tell(improvements)
-	decision.Suspicions = slices.DeleteFunc(told.tell(suspicions), func(s Shift) bool { return !s.Headline })
-	if len(decision.Suspicions) == 0 {
-		decision.Suspicions = nil
-	}
+	decision.Suspicions = headlinesOnly(told.tell(suspicions))
 	if d.open {
 		decision.Want = d.want
+	} else if len(decision.Regressions)+len(decision.Breaches) == 0 {
+		decision.Untestable = d.untestable(losses, gains, len(fixtures))
 	}
 	return decision
 }
@@ -67,6 +61,9 @@ type decider struct {
 	open, firstPass bool
 	// failed is set once the verdict is certain, which leaves only the story to tell.
 	failed bool
+	// lasting is set once invalid answers are proven to have risen across the
+	// suite, so that no group has to show again that they are not a burst.
+	lasting bool
 }
 
 func (d *decider) ask(of member, n int) {

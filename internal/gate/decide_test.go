@@ -82,7 +82,8 @@ func TestOneCauseIsOneHeadline(t *testing.T) {
 		{"everything", first(50, miss), "suite suite recall"},
 		{"invalid answers in a category", first(5, invalid), "category c0 invalid"},
 		{"invalid answers everywhere", first(50, invalid), "suite suite invalid"},
-		{"a flood", first(50, gate.Trial{Caught: []bool{true}, Unlabelled: 9, OverLimit: true}), "suite suite noise over_limit"},
+		{"a flood", first(50, gate.Trial{Caught: []bool{true}, Unlabelled: 9, OverLimit: true}),
+			"suite suite noise over_limit"},
 		{"one more remark", first(50, gate.Trial{Caught: []bool{true}, Unlabelled: 1}), ""},
 		{"a tag", func(f, _ int) gate.Trial { return gate.Trial{Caught: []bool{f%10 != 0}} }, "tag tenth recall"},
 		{"two causes", func(f, _ int) gate.Trial {
@@ -107,11 +108,13 @@ func TestEveryProvenScopeIsListed(t *testing.T) {
 	for _, s := range d.Regressions {
 		got = append(got, name(s))
 	}
-	if want := []string{"category c0 recall", "fixture f0 1 recall", "fixture f1 1 recall", "suite suite recall"}; !slices.Equal(got, want) {
+	want := []string{"category c0 recall", "fixture f0 1 recall", "fixture f1 1 recall", "suite suite recall"}
+	if !slices.Equal(got, want) {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 	s := d.Regressions[0]
-	if s.Before.Count != 50 || s.Before.Total != 50 || s.After.Value != 0.6 || len(s.Fixtures) != 5 || !slices.Equal(s.Moved, []string{"f0", "f1"}) {
+	if s.Before.Count != 50 || s.Before.Total != 50 || s.After.Value != 0.6 || len(s.Fixtures) != 5 ||
+		!slices.Equal(s.Moved, []string{"f0", "f1"}) {
 		t.Errorf("got %+v", s)
 	}
 }
@@ -244,9 +247,12 @@ func TestNarrowLossesDoNotResampleALargeSuite(t *testing.T) {
 	for what, answer := range map[string]reviewer{
 		"three scattered fixtures": func(f, _ int) gate.Trial { return gate.Trial{Caught: []bool{f%400 != 0}} },
 		"a category":               first(5, miss),
-		"a fixture, mostly":        func(f, trial int) gate.Trial { return gate.Trial{Caught: []bool{f > 0 || trial == 1}} },
+		"a fixture, mostly": func(f, trial int) gate.Trial {
+			return gate.Trial{Caught: []bool{f > 0 || trial == 1}}
+		},
 	} {
-		for _, s := range []gate.Settings{{}, {FirstPass: 1}, {FirstPass: 3}, {Scopes: []gate.Scope{gate.ScopeCategory}}} {
+		categories := gate.Settings{Scopes: []gate.Scope{gate.ScopeCategory}}
+		for _, s := range []gate.Settings{{}, {FirstPass: 1}, {FirstPass: 3}, categories} {
 			d, calls := run(t, suite(1000, 10), s, answer)
 			if extra := calls - 1000*s.First(); len(d.Regressions) == 0 || extra > 300 {
 				t.Errorf("%s, %+v: %d more calls proved %q", what, s, extra, headlines(d.Regressions))

@@ -43,11 +43,15 @@ func (d *decider) floors(fixtures []Fixture) (breaches, doubts []Breach) {
 		}
 		q := sequence{
 			members: f.members, looks: d.looks, alpha: d.settings.falseAlarm() * floorShare / float64(len(all)),
-			rejects: func(n int, level float64) bool { return underFloor(f.members, n, floor) <= level },
+			rejects: func(of []member, n int, level float64) bool { return underFloor(of, n, floor) <= level },
+			burst:   Recall,
 		}
-		under := after.Value < floor-tiny
+		// A burst of invalid answers that has ended is no reason to go on.
+		_, steady := recall.rates(withoutEndedBurst(f.members, d.looks))
+		under := max(after.Value, steady.Value) < floor-tiny
 		// A reviewer that was under the floor does not get by on one lucky pass.
-		wasUnder := before.Total > 0 && before.Value < floor-tiny && after.Low < floor && q.lacks(lowBaselineTrials, false)
+		wasUnder := before.Total > 0 && before.Value < floor-tiny &&
+			after.Low < floor && q.lacks(lowBaselineTrials, false)
 		proven, next := q.follow(under || wasUnder)
 		if !proven && next == 0 {
 			// No trial is left to take. Answers that ran out before the cap, as

@@ -25,7 +25,8 @@ func TestFloorNeedsNoDropAndNoBaseline(t *testing.T) {
 				fixtures[i].Before = times(baseline, miss)
 			}
 			d, calls := run(t, fixtures, floor("c0", tt.floor), first(tt.missed, miss))
-			if len(d.Breaches) == 1 != tt.breach || len(d.Doubts)+len(d.Regressions) > 0 || !tt.breach && calls > 2*tt.size {
+			if len(d.Breaches) == 1 != tt.breach || len(d.Doubts)+len(d.Regressions) > 0 ||
+				!tt.breach && calls > 2*tt.size {
 				t.Errorf("%+v, baseline %d: %d calls, %+v", tt, baseline, calls, d)
 			}
 		}

@@ -9,9 +9,14 @@ type Trial struct {
 	Invalid bool
 	// Caught has one element for each of the fixture's Expectations.
 	Caught []bool
+	// Misplaced runs parallel to Caught, and marks the catches that are off their
+	// lines or give none. It may be nil if there is no such catch.
+	Misplaced []bool
 	// Forbidden counts the findings that met a must_not_flag entry, and
 	// Unlabelled those that met no entry at all.
 	Forbidden, Unlabelled int
+	// Duplicates counts the findings that repeat a catch.
+	Duplicates int
 	// OverLimit is set if the review broke max_total_comments.
 	OverLimit bool
 }
@@ -76,6 +81,8 @@ const (
 	Recall  Metric = "recall"
 	Noise   Metric = "noise"
 	Invalid Metric = "invalid"
+	// Misplaced is the share of catches that are off their lines or give none.
+	Misplaced Metric = "misplaced"
 )
 
 // A Rate is Count events in Total chances, with a 95% interval.
@@ -98,11 +105,19 @@ type Shift struct {
 	// Kind says which noise, and is empty for the other metrics.
 	Kind          NoiseKind
 	Before, After Rate
+	// Amount is set if Kind.IsAmount. Tell such a shift by it, not by the rates.
+	Amount Amount
 	// Fixtures names all fixtures in the scope, and Moved those among them that
 	// went the shift's way, furthest first.
 	Fixtures, Moved []string
 	// Headline is set on the one shift that best tells each cause.
 	Headline bool
+}
+
+// An Amount is the mean number of unwanted comments a review, on each side.
+// Every fixture weighs alike.
+type Amount struct {
+	Before, After float64
 }
 
 // A NoiseKind is one way to be noisy. Its Rate is a share of trials.
@@ -114,7 +129,17 @@ const (
 	NoiseOverLimit NoiseKind = "over_limit" // max_total_comments was broken
 	NoiseClean     NoiseKind = "clean"      // a clean change drew unlabelled findings
 	NoiseBuried    NoiseKind = "buried"     // more unlabelled findings than the baseline usually had
+
+	// The amounts count unlabelled, forbidden and duplicate findings. Their Rate
+	// is the share of reviews with far more of them than the quieter side has.
+	NoiseCleanComments NoiseKind = "clean_comments" // on clean changes
+	NoiseExtraComments NoiseKind = "extra_comments" // on changes with defects
 )
+
+// IsAmount reports whether the kind compares numbers of comments.
+func (k NoiseKind) IsAmount() bool {
+	return k == NoiseCleanComments || k == NoiseExtraComments
+}
 
 // A Breach is a category or tag whose recall is proven to be under its floor.
 type Breach struct {
@@ -138,6 +163,10 @@ type Decision struct {
 	// Suspicions are losses neither proven nor dismissed, one for each cause
 	// that no regression tells. A floor in doubt is among Doubts.
 	Suspicions []Shift
+	// Untestable lists plain losses that the baseline or the run has too few
+	// trials to test, one for each cause. Such a run must not pass. It is empty
+	// while trials are wanted, and when the run has failed anyway.
+	Untestable []Shift
 	Breaches   []Breach
 	// Doubts are floors that recall is under, though not provably.
 	Doubts []Breach

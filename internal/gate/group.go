@@ -59,10 +59,14 @@ func (g *group) breadth() breadth {
 	switch {
 	case len(g.members) == 1:
 		return oneFixture
-	case g.labels[len(g.labels)-1].scope == ScopeSuite:
+	case g.holdsSuite():
 		return wholeSuite
 	}
 	return someFixtures
+}
+
+func (g *group) holdsSuite() bool {
+	return g.labels[len(g.labels)-1].scope == ScopeSuite
 }
 
 func (g *group) names() []string {
@@ -80,14 +84,27 @@ const (
 	everyExpectation population = iota
 	everyFixture
 	cleanFixtures
+	defectFixtures
 )
+
+func (p population) holds(f *Fixture) bool {
+	switch p {
+	case cleanFixtures:
+		return len(f.Expectations) == 0
+	case defectFixtures:
+		return len(f.Expectations) > 0
+	}
+	return true
+}
 
 func (m measure) population() population {
 	switch {
 	case m.metric == Recall:
 		return everyExpectation
-	case m.kind == NoiseClean:
+	case m.kind == NoiseClean || m.kind == NoiseCleanComments:
 		return cleanFixtures
+	case m.metric == Misplaced || m.kind == NoiseExtraComments:
+		return defectFixtures
 	}
 	return everyFixture
 }
@@ -99,12 +116,13 @@ func groupsOf(fixtures []Fixture, p population, keep func(*Fixture) bool) []*gro
 	wide := map[label][]member{}
 	for i := range fixtures {
 		f := &fixtures[i]
-		if !keep(f) || p == cleanFixtures && len(f.Expectations) > 0 {
+		if !keep(f) || !p.holds(f) {
 			continue
 		}
 		whole := member{Fixture: f, index: i}
 		own := func(of member, expectation string) {
-			groups = append(groups, &group{labels: []label{{ScopeFixture, f.Name, expectation}}, members: []member{of}})
+			name := label{ScopeFixture, f.Name, expectation}
+			groups = append(groups, &group{labels: []label{name}, members: []member{of}})
 		}
 		join := func(scope Scope, name string, entry int) {
 			if name == "" {

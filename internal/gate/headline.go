@@ -37,7 +37,7 @@ func (s story) tell(findings []finding) []Shift {
 		candidates[i] = candidate{&findings[i], findings[i].fit()}
 	}
 	// Invalid answers come first because they can explain lost recall.
-	order := []Metric{Invalid, Recall, Noise}
+	order := []Metric{Invalid, Recall, Misplaced, Noise}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(order, a.shift.Metric), slices.Index(order, b.shift.Metric)),
@@ -48,7 +48,8 @@ func (s story) tell(findings []finding) []Shift {
 
 	var headlines, rest []Shift
 	for _, c := range candidates {
-		if c.shift.Headline = s.news(c.finding); !c.shift.Headline {
+		c.shift.Headline = s.news(c.finding)
+		if !c.shift.Headline {
 			rest = append(rest, c.shift)
 			continue
 		}
@@ -56,6 +57,16 @@ func (s story) tell(findings []finding) []Shift {
 		c.each(func(at spot, _ member, _ cell) { s[at] = true })
 	}
 	return append(headlines, rest...)
+}
+
+// headlinesOnly gives the shifts that are headlines, or nil.
+func headlinesOnly(shifts []Shift) (headlines []Shift) {
+	for _, s := range shifts {
+		if s.Headline {
+			headlines = append(headlines, s)
+		}
+	}
+	return headlines
 }
 
 // each visits the finding's cells, turned so that its move is a fall.

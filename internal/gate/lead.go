@@ -62,6 +62,13 @@ func (d *decider) leads(fixtures []Fixture) (losses, gains []*lead) {
 
 // settle tests the leads of one direction, and asks for trials for the promising.
 func (d *decider) settle(leads []*lead) {
+	d.lasting = slices.ContainsFunc(leads, func(l *lead) bool {
+		if l.measure.metric != Invalid || !l.decisive() || l.group.breadth() != wholeSuite {
+			return false
+		}
+		proven, _ := d.follow(l)
+		return proven
+	})
 	for _, l := range leads {
 		l.proven, _ = d.follow(l)
 		d.failed = d.failed || l.proven && l.decisive()
@@ -98,7 +105,11 @@ func (d *decider) settle(leads []*lead) {
 }
 
 func (d *decider) follow(l *lead) (proven bool, next int) {
-	return l.measure.sequence(l.group.members, l.direction, d.looks, l.alpha).follow(l.pursued)
+	q := l.measure.sequence(l.group.members, l.direction, d.looks, l.alpha)
+	if d.lasting {
+		q.burst = ""
+	}
+	return q.follow(l.pursued)
 }
 
 type measured struct {
@@ -141,7 +152,9 @@ func (c causes) without(l *lead) []member {
 		}
 		return slices.DeleteFunc(slices.Clone(members), func(of member) bool { return in[of.index] })
 	}
-	i := slices.IndexFunc(members, func(of member) bool { return c.blind[measured{l.measure, of.index}] && l.blind(of) })
+	i := slices.IndexFunc(members, func(of member) bool {
+		return c.blind[measured{l.measure, of.index}] && l.blind(of)
+	})
 	if i < 0 {
 		return members
 	}

@@ -12,8 +12,12 @@ type sequence struct {
 	members []member
 	looks   []int
 	alpha   float64
-	// rejects reports whether the first n trials reject the hypothesis at a level.
-	rejects func(n int, level float64) bool
+	// rejects reports whether the first n trials of these members reject the
+	// hypothesis at a level.
+	rejects func(members []member, n int, level float64) bool
+	// burst is the metric whose proofs must not rest on a burst of invalid
+	// answers, or empty if invalid answers cannot make a proof.
+	burst Metric
 	// least, if not nil, gives the least p-value that look n could have. It may
 	// depend on numbers of trials only.
 	least func(n int) float64
@@ -34,17 +38,30 @@ func (q sequence) follow(pursued bool) (proven bool, next int) {
 			return false, n
 		}
 		if i == len(q.looks)-1 || pursued && q.ends(n) {
-			return q.rejects(n, level+part*float64(len(q.looks)-i)), 0
+			return q.proves(n, level+part*float64(len(q.looks)-i), true), 0
 		}
 		if q.least != nil && q.least(n) > level {
 			continue // This look could prove nothing, so the next inherits its level.
 		}
-		if q.rejects(n, level) {
+		if q.proves(n, level, false) {
 			return true, 0
 		}
 		level = 0
 	}
 	return false, 0
+}
+
+// proves makes look n, and makes it again without what may be a burst of invalid
+// answers. The second test can only withdraw a proof, so it needs no part of alpha.
+func (q sequence) proves(n int, level float64, last bool) bool {
+	if !q.rejects(q.members, n, level) {
+		return false
+	}
+	if q.burst == "" {
+		return true
+	}
+	end := invalidsOf(q.members, n).unconfirmed(q.looks, last)
+	return end == 0 || q.rejects(withoutBurst(q.members, q.burst, end, n), n, level)
 }
 
 // lacks reports whether look n has to wait for trials.
@@ -69,9 +86,9 @@ func (q sequence) ends(n int) bool {
 
 // sequence is the test for a move of the members in direction d.
 func (m measure) sequence(members []member, d direction, looks []int, alpha float64) sequence {
-	return sequence{
+	q := sequence{
 		members: members, looks: looks, alpha: alpha,
-		rejects: func(n int, level float64) bool { return significant(m.strata(members, n, d), level) },
+		rejects: func(of []member, n int, level float64) bool { return significant(m.strata(of, n, d), level) },
 		least: func(n int) float64 {
 			p := 1.0
 			for i := 0; i < len(members) && p > 0; i++ {
@@ -80,6 +97,10 @@ func (m measure) sequence(members []member, d direction, looks []int, alpha floa
 			return p
 		},
 	}
+	if d == worse && m.readsInvalid() {
+		q.burst = m.metric
+	}
+	return q
 }
 
 // significant skips the exact test where the scores are plainly not low.

@@ -20,10 +20,13 @@ var (
 	measures = []measure{
 		recall,
 		{Invalid, "", 0.12},
-		{Noise, NoiseForbidden, 0.07},
-		{Noise, NoiseOverLimit, 0.07},
-		{Noise, NoiseClean, 0.07},
-		{Noise, NoiseBuried, 0.07},
+		{Noise, NoiseForbidden, 0.04},
+		{Noise, NoiseOverLimit, 0.04},
+		{Noise, NoiseClean, 0.04},
+		{Noise, NoiseBuried, 0.04},
+		{Noise, NoiseCleanComments, 0.04},
+		{Noise, NoiseExtraComments, 0.04},
+		{Misplaced, "", 0.04},
 	}
 )
 
@@ -34,9 +37,6 @@ const (
 	worse  direction = 1
 	better direction = -1
 )
-
-// buryMargin is the fewest extra unlabelled findings that count as burying.
-const buryMargin = 2
 
 // A member is one fixture's part in a group.
 type member struct {
@@ -83,12 +83,18 @@ func catches(trials []Trial, entry int) stats.Tally {
 }
 
 // counts reports whether the trial has a score. An invalid answer is neither
-// quiet nor noisy.
+// quiet nor noisy, and only a catch can be misplaced.
 func (m measure) counts(t *Trial) bool {
-	return m.metric != Noise || !t.Invalid
+	switch m.metric {
+	case Noise:
+		return !t.Invalid
+	case Misplaced:
+		return !t.Invalid && slices.Contains(t.Caught, true)
+	}
+	return true
 }
 
-// faults is what the trial got wrong: misses, unlabelled findings, or 0 or 1.
+// faults is what the trial got wrong: a number of misses or findings, or 0 or 1.
 func (m measure) faults(t *Trial, entries []int) int {
 	switch {
 	case m.metric == Recall:
@@ -101,6 +107,8 @@ func (m measure) faults(t *Trial, entries []int) int {
 		return misses
 	case m.kind == NoiseBuried:
 		return t.Unlabelled
+	case m.kind.IsAmount():
+		return t.unwanted()
 	case m.metric == Invalid && t.Invalid,
 		m.kind == NoiseForbidden && t.Forbidden > 0,
 		m.kind == NoiseOverLimit && t.OverLimit,
@@ -119,12 +127,17 @@ func (m measure) cells(dst []cell, of member) []cell {
 		return dst
 	}
 	bar := 1
-	if m.kind == NoiseBuried {
+	switch {
+	case m.metric == Misplaced:
+		return append(dst, placedCell(of.Fixture))
+	case m.kind.IsAmount():
+		return append(dst, amountCell(of.Fixture))
+	case m.kind == NoiseBuried:
 		usual := usualUnlabelled(of.Fixture)
 		if usual == 0 && len(of.Expectations) == 0 {
 			return dst // NoiseClean tells this story.
 		}
-		bar = usual + max(buryMargin, usual/2)
+		bar = farMore(usual)
 	}
 	good := func(trials []Trial) (tally stats.Tally) {
 		for i := range trials {
@@ -140,23 +153,13 @@ func (m measure) cells(dst []cell, of member) []cell {
 	return append(dst, cell{good(of.Before), good(of.After)})
 }
 
-// usualUnlabelled is the median number of unlabelled findings in the baseline.
-func usualUnlabelled(f *Fixture) int {
-	counts := make([]int, 0, 16)
-	for i := range f.Before {
-		if !f.Before[i].Invalid {
-			counts = append(counts, f.Before[i].Unlabelled)
-		}
-	}
-	if len(counts) == 0 {
-		return 0
-	}
-	slices.Sort(counts)
-	return counts[len(counts)/2]
-}
-
 // varies reports whether any two of the member's trials score differently.
 func (m measure) varies(of member) bool {
+	if m.metric == Misplaced {
+		c := placedCell(of.Fixture)
+		placed := c.before.Hits + c.after.Hits
+		return placed > 0 && placed < c.before.Trials+c.after.Trials
+	}
 	first := -1
 	for _, trials := range [][]Trial{of.Before, of.After} {
 		for i := range trials {
@@ -178,11 +181,15 @@ func (m measure) varies(of member) bool {
 // expectations within it are not independent.
 func (m measure) stratum(of member, n int, d direction) stats.Stratum {
 	after := of.After[:min(n, len(of.After))]
+	score := func(t *Trial) int { return m.faults(t, of.entries) }
+	if m.metric == Misplaced {
+		score = misplacedScorer(of.Fixture, after)
+	}
 	scores := make([]int, 0, len(of.Before)+len(after))
 	add := func(trials []Trial) {
 		for i := range trials {
 			if m.counts(&trials[i]) {
-				scores = append(scores, m.faults(&trials[i], of.entries))
+				scores = append(scores, score(&trials[i]))
 			}
 		}
 	}
@@ -192,25 +199,11 @@ func (m measure) stratum(of member, n int, d direction) stats.Stratum {
 	if m.kind == NoiseBuried {
 		rankUnlabelled(scores, len(of.Expectations) == 0)
 	}
+	if m.kind.IsAmount() {
+		scaleAmounts(scores)
+	}
 	for i := range scores {
 		scores[i] *= -int(d)
 	}
 	return stats.Stratum{Before: scores[:split:split], After: scores[split:]}
-}
-
-// rankUnlabelled replaces counts by their ranks among the distinct counts, or by
-// zeros where no trial is buried next to another. It treats both sides alike: a
-// bar taken from the baseline alone, as in cells, would bias the test.
-func rankUnlabelled(counts []int, clean bool) {
-	if len(counts) == 0 {
-		return
-	}
-	if low := slices.Min(counts); slices.Max(counts)-low < buryMargin || clean && low == 0 {
-		clear(counts)
-		return
-	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(counts)))
-	for i, c := range counts {
-		counts[i], _ = slices.BinarySearch(distinct, c)
-	}
 }

@@ -23,6 +23,7 @@ func drawRun(t *rapid.T) (sim.World, gate.Settings, gate.Decision) {
 		h := sim.Habit{
 			Together: pick(0, 1), Remarks: pick(0, 0, 1, 6), Forbidden: pick(0, 0, 0.5),
 			Invalid: pick(0, 0, 0, 0.3, 1), Error: pick(0, 0, 0, 0.5),
+			Misplaced: pick(0, 0, 0.3, 1), Repeat: pick(0, 0, 1),
 		}
 		for range expectations {
 			h.Catch = append(h.Catch, pick(0, 0.5, 1, 1))
@@ -46,10 +47,11 @@ func drawRun(t *rapid.T) (sim.World, gate.Settings, gate.Decision) {
 		}
 		w.Fixtures, w.After = append(w.Fixtures, f), append(w.After, after)
 	}
+	scopes := rapid.SampledFrom([]gate.Scope{"fixture", "category", "tag", "suite"})
 	s := gate.Settings{
 		FirstPass: rapid.IntRange(0, 4).Draw(t, "first pass"),
 		MaxTrials: rapid.SampledFrom([]int{0, 0, 1, 5, 30}).Draw(t, "cap"),
-		Scopes:    rapid.SliceOfN(rapid.SampledFrom([]gate.Scope{"fixture", "category", "tag", "suite"}), 0, 3).Draw(t, "scopes"),
+		Scopes:    rapid.SliceOfN(scopes, 0, 3).Draw(t, "scopes"),
 		MinRecall: rapid.SampledFrom([]map[string]float64{nil, {"a": 0.5}, {"b": 1, "c": 0.8}}).Draw(t, "floors"),
 	}
 	d, _ := w.Run(r, s)
@@ -76,12 +78,13 @@ func TestDecisionsAreCoherent(t *testing.T) {
 				t.Fatalf("%s had %d trials", f.Name, len(f.After))
 			}
 		}
-		for _, shift := range slices.Concat(d.Regressions, d.Suspicions) {
+		for _, shift := range slices.Concat(d.Regressions, d.Suspicions, d.Untestable) {
 			if len(s.Scopes) > 0 && !slices.Contains(s.Scopes, shift.Scope) {
 				t.Fatalf("%s is not gated", name(shift))
 			}
 		}
-		for fell, shifts := range map[bool][]gate.Shift{true: slices.Concat(d.Regressions, d.Ungated, d.Suspicions), false: d.Gains} {
+		losses := slices.Concat(d.Regressions, d.Ungated, d.Suspicions)
+		for fell, shifts := range map[bool][]gate.Shift{true: losses, false: d.Gains} {
 			if len(shifts) > 0 && !shifts[0].Headline {
 				t.Fatalf("no headline comes first in %+v", shifts)
 			}
@@ -108,7 +111,8 @@ func TestCompareIsSymmetric(t *testing.T) {
 		w, _, _ := drawRun(t)
 		// What counts as buried is set by side A, so it has no mirror image.
 		compare := func() []gate.Difference {
-			return slices.DeleteFunc(gate.Compare(w.Fixtures, 0), func(d gate.Difference) bool { return d.Kind == gate.NoiseBuried })
+			buried := func(d gate.Difference) bool { return d.Kind == gate.NoiseBuried }
+			return slices.DeleteFunc(gate.Compare(w.Fixtures, 0), buried)
 		}
 		forth := compare()
 		for i := range w.Fixtures {

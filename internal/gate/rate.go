@@ -71,7 +71,8 @@ func (r *rater) rate() Rate {
 	return Rate{r.count, r.total, value, low, high}
 }
 
-// rates counts catches for recall, and faulty trials for the other metrics.
+// rates counts catches for recall, misplaced catches, and faulty trials for
+// the other metrics.
 func (m measure) rates(members []member) (before, after Rate) {
 	var b, a rater
 	var cells []cell
@@ -117,6 +118,9 @@ func (m measure) fall(members []member, d direction) float64 {
 func (m measure) shift(g *group, d direction) Shift {
 	s := Shift{Metric: m.metric, Kind: m.kind, Fixtures: g.names()}
 	s.Before, s.After = m.rates(g.members)
+	if m.kind.IsAmount() {
+		s.Amount = amountOf(g.members)
+	}
 	type move struct {
 		name string
 		fall float64

@@ -24,7 +24,7 @@ func ReachOf(fixtures []Fixture, s Settings) Reach {
 	// A fall in the whole suite is caught by the widest group that is gated.
 	var suite, widest *group
 	for _, g := range groups {
-		if g.labels[len(g.labels)-1].scope == ScopeSuite {
+		if g.holdsSuite() {
 			suite = g
 		}
 		if g.gated && (widest == nil || len(g.members) >= len(widest.members)) {
@@ -115,8 +115,12 @@ func (r reacher) thinning(g *group, prior stats.Beta) float64 {
 			first = r.limit(of)
 		}
 		for _, c := range recall.cells(nil, of) {
-			p := part{prior.After(c.before).Mean(), math.Sqrt(float64(len(of.entries))), float64(len(of.Before)), float64(first), float64(r.limit(of))}
-			if parts[p]++; parts[p] == 1 {
+			p := part{
+				chance: prior.After(c.before).Mean(), weight: math.Sqrt(float64(len(of.entries))),
+				before: float64(len(of.Before)), first: float64(first), limit: float64(r.limit(of)),
+			}
+			parts[p]++
+			if parts[p] == 1 {
 				order = append(order, p)
 			}
 		}

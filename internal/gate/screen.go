@@ -36,8 +36,11 @@ var (
 	smallBar   = bar{1, 0.55}
 	largeBar   = bar{2.5, 0.65}
 	fixtureBar = bar{6, 0.5}
-	// faultBar is for noise and invalid answers, which have five tests to recall's one.
+	// faultBar is for the other metrics, which have many tests to recall's one.
 	faultBar = bar{10, 0.4}
+	// countBar is for amounts of noise and misplaced catches, whose Bayes factors
+	// are too sure: they choose a bar from the data, or count catches as trials.
+	countBar = bar{100, 0.25}
 	// asideBar is for leads that cannot change the verdict.
 	asideBar = bar{20, 0.45}
 )
@@ -49,14 +52,24 @@ const smallGroup = 10
 // followed up in a large suite as it is in a small one.
 const farthestGoal = 4
 
-// noteworthy is the Bayes factor at which a loss that can no longer be proven is
-// still mentioned.
-const noteworthy = 15
+// noteworthy reports whether a loss that can no longer be proven is still mentioned.
+func (l *lead) noteworthy() bool {
+	const leastFactor, leastZ = 15, 2
+	if l.factor < math.Log(leastFactor) {
+		return false
+	}
+	// The share of misplaced catches also moves with which defects are caught.
+	// The test's z does not.
+	return l.measure.metric != Misplaced ||
+		stats.Shortfall(l.measure.strata(l.group.members, math.MaxInt, l.direction)) >= leastZ
+}
 
 // promising reports whether these members of the lead make it worth more trials.
 func (l *lead) promising(members []member, looks []int, aside bool) bool {
 	b := smallBar
 	switch {
+	case l.measure.kind.IsAmount() || l.measure.metric == Misplaced:
+		b = countBar
 	case aside:
 		b = asideBar
 	case l.measure.metric != Recall:
@@ -67,6 +80,9 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 		b = largeBar
 	}
 	limit := looks[len(looks)-1]
+	if l.direction == worse && l.measure.readsInvalid() {
+		members = withoutEndedBurst(members, looks)
+	}
 	if !slices.ContainsFunc(members, func(of member) bool { return !l.blind(of) }) {
 		return l.provable(limit)
 	}
@@ -115,7 +131,7 @@ func (l *lead) provable(limit int) bool {
 		}
 		extreme := 0
 		switch {
-		case l.measure.kind == NoiseBuried:
+		case l.measure.kind == NoiseBuried || l.measure.kind.IsAmount() || l.measure.metric == Misplaced:
 			extreme = slices.Min(slices.Concat(st.Before, st.After)) - 1
 		case l.direction == worse:
 			extreme = -max(1, len(of.entries))
@@ -183,7 +199,8 @@ func (s *screen) odds(c cell) odds {
 	if !ok {
 		belief := s.prior.After(c.before)
 		for i, a := range alternatives {
-			o[i] = stats.LogSum([]float64{math.Log(a.share) + belief.LogThinned(c.after, a.drop), math.Log1p(-a.share)})
+			dropped := math.Log(a.share) + belief.LogThinned(c.after, a.drop)
+			o[i] = stats.LogSum([]float64{dropped, math.Log1p(-a.share)})
 		}
 		s.known[c] = o
 	}

@@ -35,7 +35,8 @@ func main() {
 
 func simulate(runs int, seed uint64) string {
 	var b strings.Builder
-	b.WriteString("| Reviewer | Gate: red | Gate: calls a fixture | Fixed 10 trials: red | Single run: red |\n|---|--:|--:|--:|--:|\n")
+	b.WriteString("| Reviewer | Gate: red | Gate: calls a fixture | Fixed 10 trials: red | Single run: red |\n")
+	b.WriteString("|---|--:|--:|--:|--:|\n")
 	for _, c := range sim.Cases() {
 		adaptive := c.Measure(sim.Adaptive, runs, seed)
 		fmt.Fprintf(&b, "| %s | %.2f%% | %.2f | %.2f%% | %.1f%% |\n", c.Name, 100*adaptive.Red, adaptive.Calls,

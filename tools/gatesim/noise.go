@@ -27,7 +27,8 @@ func readCatches(path string) ([]catches, error) {
 	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		if len(fields) != 3+recordedRuns {
-			return nil, fmt.Errorf("%s:%d: got %d fields; want set-up, repository, defect and %d runs", path, i+2, len(fields), recordedRuns)
+			return nil, fmt.Errorf("%s:%d: got %d fields; want set-up, repository, defect and %d runs",
+				path, i+2, len(fields), recordedRuns)
 		}
 		var runs [recordedRuns]bool
 		for run, field := range fields[3:] {
@@ -114,7 +115,8 @@ func realNoise(path string) (string, error) {
 	var apart []tally
 	for _, gap := range gaps {
 		for _, side := range []string{"1 run", "3 runs"} {
-			apart = append(apart, tally{name: fmt.Sprintf("Set-ups at least %.0f points apart, %s a side", 100*gap, side)})
+			name := fmt.Sprintf("Set-ups at least %.0f points apart, %s a side", 100*gap, side)
+			apart = append(apart, tally{name: name})
 		}
 	}
 	for i, a := range setups {
@@ -140,7 +142,8 @@ func realNoise(path string) (string, error) {
 	}
 
 	var out strings.Builder
-	out.WriteString("| Compared | Comparisons | Any row proven | Suite: stronger side named | Suite: wrong verdict |\n|---|--:|--:|--:|--:|\n")
+	out.WriteString("| Compared | Comparisons | Any row proven | Suite: stronger side named | Suite: wrong verdict |\n")
+	out.WriteString("|---|--:|--:|--:|--:|\n")
 	for _, t := range slices.Concat(same, apart) {
 		share := func(n int) string { return fmt.Sprintf("%d (%.1f%%)", n, 100*float64(n)/float64(max(t.total, 1))) }
 		fmt.Fprintf(&out, "| %s | %d | %s | %s | %d |\n", t.name, t.total, share(t.anything), share(t.right), t.wrong)

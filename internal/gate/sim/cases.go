@@ -31,20 +31,23 @@ func Cases() []Case {
 	return []Case{
 		{Name: "Unchanged", World: standard},
 		{Name: "Unchanged, with correlated expectations, noise and 10% errors", World: messy},
+		{Name: "The same, with misplaced and repeated comments", World: careless},
 		{Name: "Unchanged, every defect caught 80% of the time", World: changed(suiteSize, 0.8, 0.8)},
 		{Name: "A category of 5 falls from 100% to 60%", World: changed(categorySize, 1, 0.6)},
 		{Name: "2 of a category's 5 go blind", World: changed(2, 1, 0)},
 		{Name: "1 of all 50 goes blind", World: changed(1, 1, 0)},
 		{Name: "1 of all 50 falls from 100% to 30%", World: changed(1, 1, 0.3)},
-		{Name: "Every catch probability falls by a fifth", World: func(r *rand.Rand) World { return standard(r).thin(0.2) }},
+		{Name: "Every catch probability falls by a fifth", World: weaker},
 		{Name: "A fifth of all answers turn invalid", World: garbled},
 		{Name: "Different but equally good", World: shuffled},
 		{Name: "The same, gating on categories and the suite", World: shuffled,
 			Settings: gate.Settings{Scopes: []gate.Scope{gate.ScopeCategory, gate.ScopeSuite}}},
 		{Name: "The same, gating on the suite", World: shuffled,
 			Settings: gate.Settings{Scopes: []gate.Scope{gate.ScopeSuite}}},
-		{Name: "Unchanged, a category right on its floor of 80%", World: changed(categorySize, 0.8, 0.8), Settings: floor},
-		{Name: "Unchanged, a category at 50% under a floor of 80%", World: changed(categorySize, 0.5, 0.5), Settings: floor},
+		{Name: "Unchanged, a category right on its floor of 80%", World: changed(categorySize, 0.8, 0.8),
+			Settings: floor},
+		{Name: "Unchanged, a category at 50% under a floor of 80%", World: changed(categorySize, 0.5, 0.5),
+			Settings: floor},
 	}
 }
 
@@ -90,6 +93,15 @@ func messy(r *rand.Rand) World {
 	return w
 }
 
+// careless is messy, with a reviewer that also misplaces and repeats its catches.
+func careless(r *rand.Rand) World {
+	w := messy(r)
+	for i := range w.Before {
+		w.Before[i].Misplaced, w.Before[i].Repeat = 0.4*r.Float64(), 0.1
+	}
+	return w
+}
+
 // changed sets the catch probabilities of the first n fixtures.
 func changed(n int, before, after float64) func(*rand.Rand) World {
 	return func(r *rand.Rand) World {
@@ -107,6 +119,10 @@ func (w World) thin(drop float64) World {
 		w.After[i].Catch = []float64{h.Catch[0] * (1 - drop)}
 	}
 	return w
+}
+
+func weaker(r *rand.Rand) World {
+	return standard(r).thin(0.2)
 }
 
 func garbled(r *rand.Rand) World {

@@ -16,7 +16,10 @@ type Habit struct {
 	// expectations.
 	Together float64
 	// Remarks is the mean number of unlabelled findings.
-	Remarks            float64
+	Remarks float64
+	// Misplaced is the chance that a catch is off its lines, and Repeat the chance
+	// that it is posted twice.
+	Misplaced, Repeat  float64
 	Forbidden, Invalid float64
 	// Error is the chance that a call gives no answer.
 	Error float64
@@ -53,8 +56,23 @@ func (h Habit) Trial(r *rand.Rand) gate.Trial {
 	for wait := r.ExpFloat64(); wait < h.Remarks; wait += r.ExpFloat64() {
 		t.Unlabelled++
 	}
-	t.OverLimit = comments+t.Forbidden+t.Unlabelled > commentLimit
+	h.place(&t, r)
+	t.OverLimit = comments+t.Duplicates+t.Forbidden+t.Unlabelled > commentLimit
 	return t
+}
+
+// place draws which of the trial's catches are misplaced, and which repeated.
+func (h Habit) place(t *gate.Trial, r *rand.Rand) {
+	if h.Misplaced == 0 && h.Repeat == 0 {
+		return
+	}
+	t.Misplaced = make([]bool, len(t.Caught))
+	for e, caught := range t.Caught {
+		t.Misplaced[e] = caught && r.Float64() < h.Misplaced
+		if caught && r.Float64() < h.Repeat {
+			t.Duplicates++
+		}
+	}
 }
 
 // A World is a suite, with the reviewer of its baseline and the one under test.

@@ -27,7 +27,8 @@ func TestTargets(t *testing.T) {
 		t.Run(prefix, func(t *testing.T) {
 			for _, c := range Cases() {
 				if strings.HasPrefix(c.Name, prefix) {
-					if got := c.Measure(Adaptive, want.runs, 1); got.Red < want.least || got.Red > want.most || got.Calls > want.pay {
+					got := c.Measure(Adaptive, want.runs, 1)
+					if got.Red < want.least || got.Red > want.most || got.Calls > want.pay {
 						t.Errorf("got %+v, want %+v", got, want)
 					}
 					return

@@ -17,6 +17,11 @@ func (t Tally) Misses() Tally {
 	return Tally{t.Trials - t.Hits, t.Trials}
 }
 
+// Plus is the tally of both.
+func (t Tally) Plus(o Tally) Tally {
+	return Tally{t.Hits + o.Hits, t.Trials + o.Trials}
+}
+
 // A Beta distribution is a belief about a chance of success.
 type Beta struct {
 	A, B float64
