@@ -19,6 +19,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/review"
 	"github.com/reviewtest/reviewtest/schemas"
@@ -189,30 +190,31 @@ func TestReport(t *testing.T) {
 	dir := t.TempDir()
 	must(t, scaffold.NewWriter(dir).Fixtures(starter.Demo()))
 	write(t, filepath.Join(dir, config.FileName), "reviewer: {builtin: patterns}\ngate: {min_recall: {security: 0.9}}\n")
-	s, err := suite.Open(dir, nil, suite.Opening{})
+	s, err := suite.Open(dir, nil, suite.Options{})
 	must(t, err)
-	answering := func(err error, findings ...review.Finding) suite.Options {
-		return suite.Options{Custom: connect.Go(review.Func(func(context.Context, review.Change) ([]review.Finding, error) { return findings, err }))}
+	answering := func(err error, findings ...review.Finding) run.Options {
+		answer := func(context.Context, review.Change) ([]review.Finding, error) { return findings, err }
+		return run.Options{Reviewer: run.Choice{Custom: connect.Go(review.Func(answer))}}
 	}
 	blind := answering(nil, review.Finding{Message: "Rename this.", Severity: review.Low})
-	compare := func(ctx context.Context, o suite.Options) (*report.Report, error) {
-		return s.Compare(ctx, "default", "default", o)
+	compare := func(ctx context.Context, s *suite.Suite, o run.Options) (*report.Report, error) {
+		return run.Compare(ctx, s, "default", "default", o)
 	}
 
 	schema := compile(t, schemas.Report)
 	for i, step := range []struct {
-		do   func(context.Context, suite.Options) (*report.Report, error)
-		with suite.Options
+		do   func(context.Context, *suite.Suite, run.Options) (*report.Report, error)
+		with run.Options
 		want report.Verdict
 	}{
-		{s.Run, blind, report.Fail},
-		{s.Run, answering(errors.New("down")), report.Inconclusive},
-		{s.Record, suite.Options{}, report.Measured},
-		{s.Run, suite.Options{}, report.Pass},
-		{s.Run, blind, report.Fail},
-		{compare, suite.Options{}, report.Measured},
+		{run.Test, blind, report.Fail},
+		{run.Test, answering(errors.New("down")), report.Inconclusive},
+		{run.Record, run.Options{}, report.Measured},
+		{run.Test, run.Options{}, report.Pass},
+		{run.Test, blind, report.Fail},
+		{compare, run.Options{}, report.Measured},
 	} {
-		r, err := step.do(t.Context(), step.with)
+		r, err := step.do(t.Context(), s, step.with)
 		must(t, err)
 		var text bytes.Buffer
 		must(t, report.JSON(&text, r))

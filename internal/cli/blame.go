@@ -7,7 +7,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/blame"
-	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/run"
 )
 
 func (a *app) blameCommand() *cobra.Command {
@@ -29,7 +29,7 @@ exits 3, and names nothing, if the evidence is too weak or the budget runs out.`
   reviewtest blame 'sql*' --max-calls 200`,
 	}
 	against := cmd.Flags().String("against", "", "compare with the files and settings of this git `revision`, not the baseline's")
-	a.diagnoseFlags(cmd, func(ctx context.Context, ss *suite.Session, o diagnose.Options) (diagnose.Plan, error) {
+	a.diagnoseFlags(cmd, func(ctx context.Context, ss *run.Session, o diagnose.Options) (diagnose.Plan, error) {
 		return blame.Prepare(ctx, ss, o, *against)
 	})
 	return cmd

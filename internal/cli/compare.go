@@ -5,11 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
 func (a *app) compareCommand() *cobra.Command {
-	var o suite.Options
+	var o run.Options
 	cmd := &cobra.Command{
 		Use:     "compare A B [FIXTURE...]",
 		GroupID: groupWhy,
@@ -29,18 +30,19 @@ It is no gate: it exits 0 whichever is better, and 3 if too little was measured.
 		},
 	}
 	out := outputFlags(cmd, "junit")
-	a.tagFlag(cmd, &o.Filter)
-	trialsFlag(cmd, &o.Trials, "give a reviewer `N` trials of every fixture (default 3)")
-	spendingFlags(cmd, &o.Spending)
+	a.tagFlag(cmd, &o.Plan.Filter)
+	trialsFlag(cmd, &o.Plan.Trials, "give a reviewer `N` trials of every fixture (default 3)")
+	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, err := suite.Open(a.dir, a.env, suite.Opening{})
+		s, err := suite.Open(a.dir, a.env, suite.Options{})
 		if err != nil {
 			return err
 		}
-		o.Filter.Names = args[2:]
+		o.Plan.Filter.Names = args[2:]
 		stop := a.showProgress(&o.Spending)
-		r, err := s.Compare(cmd.Context(), args[0], args[1], o)
-		if stop(); err != nil {
+		r, err := run.Compare(cmd.Context(), s, args[0], args[1], o)
+		stop()
+		if err != nil {
 			return err
 		}
 		return a.deliver(r, out)

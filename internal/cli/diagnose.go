@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
-	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/trial"
@@ -16,18 +16,18 @@ import (
 
 // A planner checks a command. Its error means that nothing was spent. Under
 // --dry-run the session is offline.
-type planner func(context.Context, *suite.Session, diagnose.Options) (diagnose.Plan, error)
+type planner func(context.Context, *run.Session, diagnose.Options) (diagnose.Plan, error)
 
 // diagnoseFlags gives cmd what blame, audit and stress share, and makes it print
 // the plan's estimate, carry the plan out, and deliver the result. Its arguments
 // choose fixtures.
 func (a *app) diagnoseFlags(cmd *cobra.Command, prepare planner) {
 	var o diagnose.Options
-	var spending suite.Spending
+	var spending run.Spending
 	var jsonPath, markdownPath string
-	a.reviewerFlag(cmd, &o.Reviewer)
+	a.reviewerFlag(cmd, &o.Reviewer.Name)
 	a.tagFlag(cmd, &o.Filter)
-	spendingFlags(cmd, &spending)
+	spendingFlags(cmd, &spending.Limits, &o.Fresh)
 	jsonFlag(cmd, &jsonPath)
 	cmd.Flags().StringVar(&markdownPath, "markdown", "", "write the result as Markdown to `file` (- for stdout)")
 	cmd.Flags().BoolVar(&spending.Offline, "dry-run", false, "estimate calls and cost, and make no call")
@@ -40,14 +40,14 @@ func (a *app) diagnoseFlags(cmd *cobra.Command, prepare planner) {
 			return err
 		}
 		o.Filter.Names = args
-		s, err := suite.Open(a.dir, a.env, suite.Opening{})
+		s, err := suite.Open(a.dir, a.env, suite.Options{})
 		if err != nil {
 			return err
 		}
 		// Progress is shown only once the estimate is out.
-		shown := suite.Spending{Progress: func(trial.Progress) {}}
+		shown := run.Spending{Progress: func(trial.Progress) {}}
 		spending.Progress = func(p trial.Progress) { shown.Progress(p) }
-		ss, err := s.Begin(spending)
+		ss, err := run.Begin(s, spending)
 		if err != nil {
 			return err
 		}
@@ -56,11 +56,9 @@ func (a *app) diagnoseFlags(cmd *cobra.Command, prepare planner) {
 		if err != nil {
 			return err
 		}
-		defer plan.Close()
 
 		c := console.New(a.text(jsonPath, markdownPath), a.env)
 		estimate := plan.Estimate()
-		estimate.Version = report.Version
 		c.Say("%s", estimate)
 		if err := c.Flush(); err != nil {
 			return err

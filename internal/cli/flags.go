@@ -14,8 +14,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
-	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/trial"
 )
@@ -84,22 +84,24 @@ func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
 }
 
 // spendingFlags adds --fresh, --max-calls and --max-cost.
-func spendingFlags(cmd *cobra.Command, s *suite.Spending) {
-	cmd.Flags().BoolVar(&s.Fresh, "fresh", false, "replay no answer from the cache")
-	limitFlags(cmd, &s.Limits)
+func spendingFlags(cmd *cobra.Command, limits *call.Limits, fresh *bool) {
+	cmd.Flags().BoolVar(fresh, "fresh", false, "replay no answer from the cache")
+	limitFlags(cmd, limits)
 }
 
 func limitFlags(cmd *cobra.Command, limits *call.Limits) {
 	cmd.Flags().Var(parsed(func(text string) error {
 		n, err := strconv.Atoi(text)
-		if limits.Calls = &n; err != nil || n < 0 {
+		limits.Calls = &n
+		if err != nil || n < 0 {
 			return errors.New("give a whole number, 0 or more")
 		}
 		return nil
 	}), "max-calls", "make at most `N` calls, retries and the judge's included")
 	cmd.Flags().Var(parsed(func(text string) error {
 		cost, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
-		if limits.Cost = &cost; err != nil || cost < 0 || math.IsNaN(cost) {
+		limits.Cost = &cost
+		if err != nil || cost < 0 || math.IsNaN(cost) {
 			return errors.New("give an amount in US dollars, such as 2.50")
 		}
 		return nil
@@ -108,7 +110,7 @@ func limitFlags(cmd *cobra.Command, limits *call.Limits) {
 
 // showProgress shows the progress of s on stderr, until the returned function is
 // called.
-func (a *app) showProgress(s *suite.Spending) (stop func()) {
+func (a *app) showProgress(s *run.Spending) (stop func()) {
 	progress := console.StartProgress(a.stderr, a.env)
 	s.Progress = func(p trial.Progress) { progress.Set(p.Done, p.Total, p.Errors) }
 	return progress.Stop

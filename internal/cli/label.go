@@ -64,7 +64,7 @@ It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
 		if err := checkWritable(jsonPath); err != nil {
 			return fmt.Errorf("--json: %w", err)
 		}
-		s, err := suite.Open(a.dir, a.env, suite.Opening{NoConfig: true})
+		s, err := suite.Open(a.dir, a.env, suite.Options{NoConfig: true})
 		if err != nil {
 			return err
 		}

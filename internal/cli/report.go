@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/cli/browser"
 	"github.com/reviewtest/reviewtest/internal/command/against"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -42,7 +43,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 		if *open && out.path("html") == "-" {
 			return errors.New("--open needs a file; name one with --html, or leave --html out")
 		}
-		s, err := suite.Open(a.dir, a.env, suite.Opening{NoConfig: true})
+		s, err := suite.Open(a.dir, a.env, suite.Options{NoConfig: true})
 		if err != nil {
 			return err
 		}
@@ -50,7 +51,7 @@ and baseline. It makes no call and needs no key. Its exit codes are those of run
 		if err != nil {
 			return err
 		}
-		r, err := against.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return s.Replay(cmd.Context(), log) })
+		r, err := against.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return run.Replay(cmd.Context(), s, log) })
 		if err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/command/against"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
@@ -38,18 +39,18 @@ little was measured.`,
   reviewtest run --from logs/*.jsonl`,
 	}
 	rev := againstFlag(cmd)
-	run := func(s *suite.Suite, ctx context.Context, o suite.Options) (*report.Report, error) {
-		return against.With(ctx, s, *rev, func() (*report.Report, error) { return s.Run(ctx, o) })
+	test := func(ctx context.Context, s *suite.Suite, o run.Options) (*report.Report, error) {
+		return against.With(ctx, s, *rev, func() (*report.Report, error) { return run.Test(ctx, s, o) })
 	}
-	o := a.trialFlags(cmd, run, outputFlags(cmd))
-	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
-	cmd.Flags().BoolVar(&o.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
+	o := a.trialFlags(cmd, test, outputFlags(cmd))
+	trialsFlag(cmd, &o.Plan.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
+	cmd.Flags().BoolVar(&o.Plan.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
 	cmd.Flags().Var(parsed(func(s string) error {
 		i, n, _ := strings.Cut(s, "/")
-		o.Shard.Index, _ = strconv.Atoi(i) // 0 is refused below
-		o.Shard.Count, _ = strconv.Atoi(n)
-		if o.Shard.Index < 1 || o.Shard.Index > o.Shard.Count || o.Shard.Count > runlog.MaxTrials {
+		o.Plan.Shard.Index, _ = strconv.Atoi(i) // 0 is refused below
+		o.Plan.Shard.Count, _ = strconv.Atoi(n)
+		if o.Plan.Shard.Index < 1 || o.Plan.Shard.Index > o.Plan.Shard.Count || o.Plan.Shard.Count > runlog.MaxTrials {
 			return errors.New("write it as 2/4, counting from 1")
 		}
 		return nil
@@ -73,18 +74,18 @@ the baseline as it was.`,
   reviewtest baseline new_fixture
   reviewtest baseline --from .reviewtest/runs/<id>.jsonl`,
 	}
-	o := a.trialFlags(cmd, (*suite.Suite).Record, outputFlags(cmd, "junit", "markdown"))
-	trialsFlag(cmd, &o.Trials, "give every fixture `N` trials (default 10)")
+	o := a.trialFlags(cmd, run.Record, outputFlags(cmd, "junit", "markdown"))
+	trialsFlag(cmd, &o.Plan.Trials, "give every fixture `N` trials (default 10)")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "accept the answers in this run's `log`, and pay only for the missing trials")
 	return cmd
 }
 
 // trialFlags gives cmd what run and baseline share, and makes it call do.
-func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Context, suite.Options) (*report.Report, error), out outputs) *suite.Options {
-	o := &suite.Options{}
-	a.reviewerFlag(cmd, &o.Reviewer)
-	a.tagFlag(cmd, &o.Filter)
-	spendingFlags(cmd, &o.Spending)
+func (a *app) trialFlags(cmd *cobra.Command, do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), out outputs) *run.Options {
+	o := &run.Options{}
+	a.reviewerFlag(cmd, &o.Reviewer.Name)
+	a.tagFlag(cmd, &o.Plan.Filter)
+	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
 	cmd.Flags().BoolVar(&o.Resume, "resume", false, "go on with the last run, repeating no finished call")
 	dry := cmd.Flags().Bool("dry-run", false, "estimate calls and cost, and make no call")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -97,12 +98,12 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Conte
 				if err != nil {
 					return err
 				}
-				o.Filter.Names = append(o.Filter.Names, names...)
+				o.Plan.Filter.Names = append(o.Plan.Filter.Names, names...)
 			} else {
-				o.Filter.Names = append(o.Filter.Names, arg)
+				o.Plan.Filter.Names = append(o.Plan.Filter.Names, arg)
 			}
 		}
-		s, err := suite.Open(a.dir, a.env, suite.Opening{})
+		s, err := suite.Open(a.dir, a.env, suite.Options{})
 		if err != nil {
 			return err
 		}
@@ -110,8 +111,9 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(*suite.Suite, context.Conte
 			return a.estimate(cmd, s, *o, out.path("json"))
 		}
 		stop := a.showProgress(&o.Spending)
-		r, err := do(s, cmd.Context(), *o)
-		if stop(); err != nil {
+		r, err := do(cmd.Context(), s, *o)
+		stop()
+		if err != nil {
 			return err
 		}
 		return a.deliver(r, out)
@@ -130,8 +132,8 @@ func readNames(r io.Reader) ([]string, error) {
 	return names, err
 }
 
-func (a *app) estimate(cmd *cobra.Command, s *suite.Suite, o suite.Options, jsonPath string) error {
-	e, err := s.Estimate(cmd.Context(), cmd.Name(), o)
+func (a *app) estimate(cmd *cobra.Command, s *suite.Suite, o run.Options, jsonPath string) error {
+	e, err := run.DryRun(cmd.Context(), s, cmd.Name(), o)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/stress"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/stress/variant"
-	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/run"
 )
 
 func (a *app) stressCommand() *cobra.Command {
@@ -37,7 +37,7 @@ It is no gate: it exits 0 whatever was lost, and 3 if too little was measured.`,
 	complete(cmd, "variant", variant.Names)
 	trialsFlag(cmd, &o.Trials, "give each variant `N` trials (default 2, or more for under three fixtures)")
 	cmd.Flags().BoolVar(&o.Save, "save", false, "keep failing variants as fixtures, in fixtures/stress")
-	a.diagnoseFlags(cmd, func(_ context.Context, ss *suite.Session, shared diagnose.Options) (diagnose.Plan, error) {
+	a.diagnoseFlags(cmd, func(_ context.Context, ss *run.Session, shared diagnose.Options) (diagnose.Plan, error) {
 		o.Options = shared
 		return stress.Prepare(ss, o)
 	})

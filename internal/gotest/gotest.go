@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -39,7 +40,7 @@ type T[Self any] interface {
 
 // Run is the public Run, for any T.
 func Run[Self T[Self]](t Self, dir string, reviewer review.Reviewer, env environ.Env) {
-	s, err := suite.Open(dir, env, suite.Opening{NoConfig: reviewer != nil})
+	s, err := suite.Open(dir, env, suite.Options{NoConfig: reviewer != nil})
 	if err != nil {
 		fail(t, err.Error())
 		return
@@ -64,12 +65,12 @@ func Run[Self T[Self]](t Self, dir string, reviewer review.Reviewer, env environ
 		return
 	}
 	if len(chosen) < len(s.Fixtures) {
-		o.Filter.Names = chosen
+		o.Plan.Filter.Names = chosen
 	}
 
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
-	r, err := do(s, ctx, o)
+	r, err := do(ctx, s, o)
 	if err != nil {
 		fail(t, err.Error())
 		subs.each(func(_ int, t Self) { fail(t, "not run") })
@@ -98,26 +99,26 @@ func Run[Self T[Self]](t Self, dir string, reviewer review.Reviewer, env environ
 }
 
 // command returns what the environment asks for: a run, or a baseline.
-func command(env environ.Env) (func(*suite.Suite, context.Context, suite.Options) (*report.Report, error), error) {
+func command(env environ.Env) (func(context.Context, *suite.Suite, run.Options) (*report.Report, error), error) {
 	switch record, err := strconv.ParseBool(env.Get(recordVar)); {
 	case err != nil && env.Get(recordVar) != "":
 		return nil, fmt.Errorf("%s is %q; set it to 1 to record a baseline, or unset it", recordVar, env.Get(recordVar))
 	case record:
-		return (*suite.Suite).Record, nil
+		return run.Record, nil
 	}
-	return (*suite.Suite).Run, nil
+	return run.Test, nil
 }
 
 // options puts reviewer, unless it is nil, in the place of the configured one.
-func options(cfg *config.Config, reviewer review.Reviewer) suite.Options {
+func options(cfg *config.Config, reviewer review.Reviewer) run.Options {
 	if reviewer == nil {
-		return suite.Options{}
+		return run.Options{}
 	}
-	o := suite.Options{Custom: connect.Go(reviewer), Describe: &config.Reviewer{}}
+	c := run.Choice{Custom: connect.Go(reviewer), Describe: &config.Reviewer{}}
 	if name, configured, err := cfg.Pick(""); err == nil {
-		o.Reviewer, o.Describe.Timeout, o.Describe.Price = name, configured.Timeout, configured.Price
+		c.Name, c.Describe.Timeout, c.Describe.Price = name, configured.Timeout, configured.Price
 	}
-	return o
+	return run.Options{Reviewer: c}
 }
 
 // beforeDeadline ends in time to stop the reviewer and report, since at the

@@ -107,7 +107,7 @@ var (
 	recording = []string{recordVar + "=1"}
 )
 
-func run(dir string, reviewer review.Reviewer, env ...string) *fakeT {
+func runSuite(dir string, reviewer review.Reviewer, env ...string) *fakeT {
 	t := newT()
 	Run(t, dir, reviewer, env)
 	return t
@@ -115,7 +115,7 @@ func run(dir string, reviewer review.Reviewer, env ...string) *fakeT {
 
 func TestPass(t *testing.T) {
 	dir := newSuite(t)
-	got := run(dir, sharp)
+	got := runSuite(dir, sharp)
 	got.expect(t)
 	got.said(t, "3 calls made", "pass: 3 fixtures passed")
 	got.all["race"].said(t, "known miss: must_flag entry 1 was caught in 0 of 1 trial")
@@ -125,7 +125,7 @@ func TestPass(t *testing.T) {
 }
 
 func TestMissIsExplained(t *testing.T) {
-	got := run(newSuite(t), blind)
+	got := runSuite(newSuite(t), blind)
 	got.expect(t, "go/sql_b", "sql_a")
 	got.all["sql_a"].said(t, "missed must_flag entry 1 in 1 of 1 trial", "expected: ", "closest: ", "why: ")
 	got.said(t, "fail: 2 of 3 fixtures failed", "REVIEWTEST_BASELINE=1 go test -run '^TestX$'")
@@ -136,39 +136,39 @@ func TestMissIsExplained(t *testing.T) {
 
 func TestBaselineAndRegression(t *testing.T) {
 	dir := newSuite(t, "reviewtest.yaml", "gate: {scopes: [category]}\n")
-	got := run(dir, sharp, recording...)
+	got := runSuite(dir, sharp, recording...)
 	got.expect(t)
 	got.said(t, "Recorded 30 trials of 3 fixtures")
-	run(dir, sharp).expect(t)
+	runSuite(dir, sharp).expect(t)
 
-	got = run(dir, blind)
+	got = runSuite(dir, blind)
 	got.expect(t, "go/sql_b", "sql_a", "suite", "suite/category:sql-injection:recall")
 	got.all["suite/category:sql-injection:recall"].said(t, "sql-injection: recall fell from 100% (20/20) to 0%")
 
-	run(dir, blind, recording...).expect(t)
-	run(dir, blind).expect(t)
-	run(dir, sharp).said(t, "To lock the gain in")
+	runSuite(dir, blind, recording...).expect(t)
+	runSuite(dir, blind).expect(t)
+	runSuite(dir, sharp).said(t, "To lock the gain in")
 }
 
 func TestFloor(t *testing.T) {
-	got := run(newSuite(t, "reviewtest.yaml", "min_pass_rate: 0\ngate: {min_recall: {sql-injection: 0.9}}\n"), blind)
+	got := runSuite(newSuite(t, "reviewtest.yaml", "min_pass_rate: 0\ngate: {min_recall: {sql-injection: 0.9}}\n"), blind)
 	got.expect(t, "go/sql_b", "sql_a", "suite", "suite/category:sql-injection:min_recall")
 }
 
 func TestSettingsApplyToAFunction(t *testing.T) {
-	run(newSuite(t, "reviewtest.yaml", "match: {aliases: {sql-injection: [style]}}\n"), blind).expect(t)
+	runSuite(newSuite(t, "reviewtest.yaml", "match: {aliases: {sql-injection: [style]}}\n"), blind).expect(t)
 
-	got := run(newSuite(t, "reviewtest.yaml", "reviewer: {builtin: patterns, timeout: 10ms}\n"), stuck)
+	got := runSuite(newSuite(t, "reviewtest.yaml", "reviewer: {builtin: patterns, timeout: 10ms}\n"), stuck)
 	got.all["sql_a"].said(t, "timed out after 10ms")
 
 	dir := newSuite(t, "reviewtest.yaml", "reviewers: {mine: {builtin: patterns}}\n")
-	run(dir, sharp, recording...).said(t, filepath.Join("baseline", "mine"))
+	runSuite(dir, sharp, recording...).said(t, filepath.Join("baseline", "mine"))
 }
 
 func TestNoAnswerIsNoPass(t *testing.T) {
 	broken := review.Func(func(context.Context, review.Change) ([]review.Finding, error) { panic("boom") })
 	for _, env := range [][]string{nil, recording} {
-		got := run(newSuite(t), broken, env...)
+		got := runSuite(newSuite(t), broken, env...)
 		got.expect(t, "go/sql_b", "race", "sql_a", "suite", "suite/conclusive")
 		got.all["race"].said(t, "no answer", "panicked: boom")
 	}
@@ -201,11 +201,11 @@ func TestDeadline(t *testing.T) {
 
 func TestWrongSetUp(t *testing.T) {
 	for want, got := range map[string]*fakeT{
-		"holds no fixture":           run(t.TempDir(), sharp),
-		"reviewtest.yaml: not found": run(newSuite(t), nil),
-		"no reviewer is given":       run(newSuite(t, "reviewtest.yaml", "concurrency: 2\n"), nil),
-		`unknown key "must_flags"`:   run(newSuite(t, "fixtures/race/expected.yaml", "must_flags: []\n"), sharp),
-		`BASELINE is "please"`:       run(newSuite(t), sharp, recordVar+"=please"),
+		"holds no fixture":           runSuite(t.TempDir(), sharp),
+		"reviewtest.yaml: not found": runSuite(newSuite(t), nil),
+		"no reviewer is given":       runSuite(newSuite(t, "reviewtest.yaml", "concurrency: 2\n"), nil),
+		`unknown key "must_flags"`:   runSuite(newSuite(t, "fixtures/race/expected.yaml", "must_flags: []\n"), sharp),
+		`BASELINE is "please"`:       runSuite(newSuite(t), sharp, recordVar+"=please"),
 	} {
 		if got.said(t, want); !got.failed {
 			t.Errorf("passed despite: %s", want)

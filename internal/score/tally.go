@@ -40,7 +40,8 @@ type Event struct {
 func (e *Event) add(number, count int, o *Outcome, finding int, why string) {
 	// A miss with a finding to show tells more than one without.
 	better := e.Trials == 0 || finding >= 0 && e.Finding == nil || number < e.number && (finding >= 0) == (e.Finding != nil)
-	if e.Trials += count; !better {
+	e.Trials += count
+	if !better {
 		return
 	}
 	e.number, e.Why = number, why
@@ -91,7 +92,8 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 	trial := gate.Trial{Invalid: o.Invalid != "", Forbidden: o.Offences, OverLimit: o.OverLimit, Caught: make([]bool, len(o.MustFlag))}
 	for i, c := range o.MustFlag {
 		d := &t.MustFlag[i]
-		if trial.Caught[i] = c.Caught; c.Caught {
+		trial.Caught[i] = c.Caught
+		if c.Caught {
 			d.Caught.add(number, count, o, c.Finding, "")
 		} else if !trial.Invalid {
 			d.Missed.add(number, count, o, c.Finding, c.Why)
@@ -117,7 +119,8 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 			t.Findings.Forbidden += count
 		case match.Unlabelled:
 			t.Findings.Unlabelled += count
-			if trial.Unlabelled++; trial.Unlabelled == 1 {
+			trial.Unlabelled++
+			if trial.Unlabelled == 1 {
 				t.Unlabelled.add(number, count, o, j, "")
 			}
 		}

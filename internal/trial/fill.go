@@ -26,7 +26,7 @@ import (
 // which is a time-out or an outage that outlasted its retries, is two strikes.
 func (sp *Sampler) patience(s *Sample) int {
 	switch {
-	case len(s.Trials) > 0:
+	case len(s.Tally.Trials) > 0:
 		return 10
 	case sp.stats.Answers > 0:
 		return 6
@@ -41,7 +41,7 @@ const outage = 24
 var ErrInterrupted = errors.New("interrupted")
 
 type job struct {
-	*Sample
+	sample *Sample
 	number int
 	key    cache.Key
 }
@@ -88,7 +88,8 @@ func (sp *Sampler) cached(j job) bool { return !sp.Fresh && sp.Cache.Has(j.key) 
 // cache holds.
 func (sp *Sampler) Needed(s *Sample, want int) (trials, cached int) {
 	for _, j := range sp.missing([]*Sample{s}, []int{want}) {
-		if trials++; sp.cached(j) {
+		trials++
+		if sp.cached(j) {
 			cached++
 		}
 	}
@@ -113,10 +114,10 @@ func (sp *Sampler) missing(samples []*Sample, want []int) []job {
 		// With no stock at all, one call brings the error that says why.
 		last := max(stock, 1)
 		s.Spent = s.Spent || s.Unjudged != "" || s.Lost() && !finite && s.strikes >= sp.patience(s) ||
-			finite && len(s.Trials)+len(s.errored) >= last
-		for number, need := 1, want[i]-len(s.Trials); need > 0 && !s.Spent && (!finite || number <= last); number++ {
+			finite && len(s.Tally.Trials)+len(s.errored) >= last
+		for number, need := 1, want[i]-len(s.Tally.Trials); need > 0 && !s.Spent && (!finite || number <= last); number++ {
 			// A stored answer that is an error would be one again.
-			if !s.Has(number) && (!finite || !slices.Contains(s.errored, number)) {
+			if !s.Tally.Has(number) && (!finite || !slices.Contains(s.errored, number)) {
 				jobs, need = append(jobs, job{s, number, s.key(number)}), need-1
 			}
 		}
@@ -135,12 +136,12 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	t := &runlog.Trial{Fixture: j.Fixture.Name, Number: j.number}
+	t := &runlog.Trial{Fixture: j.sample.Fixture.Name, Number: j.number}
 	var hit stored
 	if sp.cached(j) && sp.Cache.Get(j.key, &hit) && hit.Answer != nil {
 		if reading, err := sp.Rules.Read(hit.Answer); err == nil {
 			t.Answer, t.Millis = hit.Answer, hit.Millis
-			return sp.keep(ctx, j.Sample, t, reading)
+			return sp.keep(ctx, j.sample, t, reading)
 		}
 	}
 
@@ -148,7 +149,7 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	if err == nil {
 		// The log comes first: it is what --resume reads.
 		defer sp.Cache.Put(j.key, stored{t.Answer, t.Millis})
-		return sp.keep(ctx, j.Sample, t, reading)
+		return sp.keep(ctx, j.sample, t, reading)
 	}
 	if ctx.Err() != nil || errors.Is(err, call.ErrBudget) {
 		return err
@@ -156,22 +157,22 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	const maxError = 4000
 	text := strings.TrimSpace(sp.Secrets.Text(err.Error()))
 	t.Error = cmp.Or(strings.Clone(plain.Text(text[:min(len(text), maxError)])), "the reviewer failed without saying why")
-	if err := sp.keep(ctx, j.Sample, t, reading); err != nil {
+	if err := sp.keep(ctx, j.sample, t, reading); err != nil {
 		return err
 	}
-	return sp.strike(j.Sample, t, err)
+	return sp.strike(j.sample, t, err)
 }
 
 // ask makes the call, and fills t in.
 func (sp *Sampler) ask(ctx context.Context, j job, t *runlog.Trial) (reading score.Reading, err error) {
-	request := reviewer.Request{Change: j.Fixture.Change(), Base: j.Fixture.Base, Fixture: j.Fixture.Name, Trial: j.number}
+	request := reviewer.Request{Change: j.sample.Fixture.Change(), Base: j.sample.Fixture.Base, Fixture: j.sample.Fixture.Name, Trial: j.number}
 	receipt, err := sp.Runner.Do(ctx, func(ctx context.Context) (call.Usage, error) {
 		answer, err := sp.Reviewer.Ask(ctx, request)
 		if err != nil {
 			return answer.Usage, err
 		}
 		// It is read here since a tool may give its cost in its answer.
-		t.Answer = sp.clean(answer, j.Fixture)
+		t.Answer = sp.clean(answer, j.sample.Fixture)
 		reading, err = sp.Rules.Read(t.Answer)
 		if t.Answer.Model == "" {
 			t.Answer.Model = strings.Clone(reading.Model)
@@ -198,7 +199,8 @@ func (sp *Sampler) clean(a reviewer.Answer, f *fixture.Fixture) *reviewer.Answer
 	text := sp.Secrets.TextExcept(a.Text, func(secret string) bool {
 		return strings.Contains(strings.ToLower(f.Diff+string(fixture.Marshal(f.Labels))), strings.ToLower(secret))
 	})
-	if a.Notes = slices.Clone(a.Notes); text != a.Text {
+	a.Notes = slices.Clone(a.Notes)
+	if text != a.Text {
 		a.Notes = append(a.Notes, "the reviewer's answer held a key or another secret's value, which was replaced by "+redact.Mark)
 	}
 	a.Text, a.Invalid, a.Model = text, sp.Secrets.Text(a.Invalid), sp.Secrets.Text(a.Model)
@@ -221,7 +223,8 @@ func (sp *Sampler) strike(s *Sample, t *runlog.Trial, err error) error {
 		return nil
 	}
 	timedOut := errors.Is(err, call.ErrTimeout)
-	if s.strikes++; timedOut || kind != call.Failed {
+	s.strikes++
+	if timedOut || kind != call.Failed {
 		s.strikes++
 	}
 	// A trial that timed out is tried again only once.

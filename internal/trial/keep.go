@@ -17,7 +17,8 @@ func (sp *Sampler) keep(ctx context.Context, s *Sample, t *runlog.Trial, reading
 	var at store.Span
 	if sp.Log != nil {
 		var err error
-		if at, err = sp.Log.Append(runlog.Record{Trial: t}); err != nil {
+		at, err = sp.Log.Append(runlog.Record{Trial: t})
+		if err != nil {
 			return err
 		}
 	}
@@ -35,7 +36,8 @@ func (sp *Sampler) Restore(ctx context.Context, s *Sample, t *runlog.Trial, at s
 func (sp *Sampler) Import(ctx context.Context, s *Sample, share bool, trials ...*runlog.Trial) error {
 	for _, t := range trials {
 		reading := sp.reread(t)
-		if t.Calls = 0; share && t.Error == "" {
+		t.Calls = 0
+		if share && t.Error == "" {
 			sp.Cache.Put(s.key(t.Number), stored{t.Answer, t.Millis})
 		}
 		if err := sp.keep(ctx, s, t, reading); err != nil {
@@ -50,7 +52,8 @@ func (sp *Sampler) Import(ctx context.Context, s *Sample, share bool, trials ...
 func (sp *Sampler) reread(t *runlog.Trial) (reading score.Reading) {
 	if t.Error == "" {
 		var err error
-		if reading, err = sp.Rules.Read(t.Answer); err != nil {
+		reading, err = sp.Rules.Read(t.Answer)
+		if err != nil {
 			t.Error = err.Error()
 		}
 	}
@@ -61,16 +64,17 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 	var outcome score.Outcome
 	var unjudged, stop error
 	if t.Error == "" {
-		if outcome, unjudged = sp.Scorer.Score(ctx, s.Fixture, reading); unjudged == nil {
-			stop = sp.logVerdicts(&outcome)
+		outcome, unjudged = sp.Scorer.Score(ctx, s.Fixture, reading)
+		if unjudged == nil {
+			stop = sp.logRulings(&outcome)
 		} else {
-			stop = Stops(ctx, unjudged)
+			stop = stops(ctx, unjudged)
 		}
 	}
 
 	sp.mu.Lock()
 	defer sp.mu.Unlock()
-	if s.Has(t.Number) {
+	if s.Tally.Has(t.Number) {
 		return stop
 	}
 	sp.stats.add(t)
@@ -85,7 +89,7 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 	case unjudged != nil:
 		s.Unjudged = unjudged.Error()
 	default:
-		s.Add(t.Number, 1, &outcome)
+		s.Tally.Add(t.Number, 1, &outcome)
 		s.strikes = 0
 	}
 	if t.Error == "" && t.Calls > 0 {
@@ -98,8 +102,8 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 	return stop
 }
 
-// Stops returns a judge's error if it is one that no other pair would escape.
-func Stops(ctx context.Context, err error) error {
+// stops returns a judge's error if it is one that no other pair would escape.
+func stops(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:
@@ -110,9 +114,9 @@ func Stops(ctx context.Context, err error) error {
 	return nil
 }
 
-// logVerdicts stores what an outcome rests on, so that the log scores the same on
+// logRulings stores what an outcome rests on, so that the log scores the same on
 // another machine.
-func (sp *Sampler) logVerdicts(o *score.Outcome) error {
+func (sp *Sampler) logRulings(o *score.Outcome) error {
 	if sp.Log == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-// Package trial gets trials of one reviewer: from a log, from the cache or by a
+// Package trial gets trials of one reviewer: from its baseline, a log, the cache or a
 // call. Each is stored as it arrives, scored, and then kept only as a tally.
 package trial
 
@@ -27,7 +27,7 @@ type Sample struct {
 	// Against is the digest of the fixture's baseline, for the log.
 	Against string
 
-	score.Tally
+	Tally score.Tally
 	// Spans locate its trials in the log, errored ones too.
 	Spans []store.Span
 	// Errors counts the errored trials, and Error is the last one's cause.
@@ -91,6 +91,8 @@ type Sampler struct {
 type Stats struct {
 	// Calls counts attempts, Replayed the answers that took none, and Answers all.
 	Calls, Replayed, Answers int
+	// Errors counts the trials that brought no answer.
+	Errors int
 	// Paid is the usage of the calls, and Usage that of all answers.
 	Paid, Usage call.Usage
 	// Millis holds each answer's latency.
@@ -113,6 +115,9 @@ func count(counts *map[string]int, key string) {
 
 func (s *Stats) add(t *runlog.Trial) {
 	s.Calls += t.Calls
+	if t.Error != "" {
+		s.Errors++
+	}
 	if t.Answer == nil {
 		return
 	}
@@ -122,7 +127,8 @@ func (s *Stats) add(t *runlog.Trial) {
 	if t.Error != "" {
 		return
 	}
-	if s.Answers++; t.Calls == 0 {
+	s.Answers++
+	if t.Calls == 0 {
 		s.Replayed++
 	}
 	s.Usage.Add(t.Answer.Usage)

@@ -13,14 +13,23 @@ import (
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/internal/score"
-	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
-// A Case is one fixture's trials, now and before.
+// A Case is one fixture's trials, now and before. The caller keeps it up to date as
+// trials come in; this package sets only Need.
 type Case struct {
-	trial.Sample
-	// Before is nil for a fixture under the strict rule.
-	Before *score.Tally
+	Fixture *fixture.Fixture
+	// Before is nil for a fixture under the strict rule. After is never nil.
+	Before, After *score.Tally
+	// Errors counts the errored trials, and Error is the last one's cause.
+	Errors int
+	Error  string
+	// Lost says that a trial errored and was not replaced, and Spent that no further
+	// trial can be had.
+	Lost, Spent bool
+	// Unjudged, if set, is why an answer of either side could not be scored. Neither
+	// tally is used then.
+	Unjudged string
 	// Need is the number of trials that it gets whatever they show.
 	Need int
 }
@@ -77,7 +86,8 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 	}
 	first := e.decide().Want
 	for i, c := range cases {
-		if c.Need = max(trials, 1); first != nil {
+		c.Need = max(trials, 1)
+		if first != nil {
 			c.Need = max(c.Need, first[i])
 		}
 	}
@@ -128,7 +138,7 @@ func (names spellings) view(f *fixture.Fixture) gate.Fixture {
 func (e *Evidence) Fixtures() []gate.Fixture {
 	for i, c := range e.Cases {
 		view := &e.fixtures[i]
-		view.Before, view.After = nil, c.Trials
+		view.Before, view.After = nil, c.After.Trials
 		// Without a baseline or a floor, the gate has no business with it.
 		view.Spent = c.Spent || c.Before == nil && !e.floored[i]
 		if c.Before != nil {
@@ -169,14 +179,8 @@ func (e *Evidence) Needs() []int {
 	return needs
 }
 
-// Samples returns each case's Sample.
-func (e *Evidence) Samples() []*trial.Sample {
-	samples := make([]*trial.Sample, len(e.Cases))
-	for i, c := range e.Cases {
-		samples[i] = &c.Sample
-	}
-	return samples
-}
+// Regressed reports whether a regression is proven already.
+func (e *Evidence) Regressed() bool { return len(e.decide().Regressions) > 0 }
 
 // Want returns how many trials each case should have for the gate's next look,
 // or nil if it has decided.

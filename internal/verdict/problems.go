@@ -31,7 +31,7 @@ func (e *Evidence) applyStrictRule(r *report.Report) (failed []string) {
 		if c.Before != nil || r.Fixtures[i].Status == report.Errored {
 			continue
 		}
-		rate, trials := e.minPassRate, len(c.Trials)
+		rate, trials := e.minPassRate, len(c.After.Trials)
 		if c.Fixture.MinPassRate != nil {
 			rate = *c.Fixture.MinPassRate
 		}
@@ -41,15 +41,15 @@ func (e *Evidence) applyStrictRule(r *report.Report) (failed []string) {
 		}
 		breaks := func(failures int) bool { return float64(trials-failures) < rate*float64(trials)-rounding }
 		// An invalid answer fails its trial whatever is asked of it.
-		breaksToo := func(failures int) bool { return failures > 0 && breaks(failures+c.Invalid.Trials) }
+		breaksToo := func(failures int) bool { return failures > 0 && breaks(failures+c.After.Invalid.Trials) }
 
-		f := faults{invalid: breaks(c.Invalid.Trials), overLimit: breaksToo(c.OverLimit)}
-		for k, d := range c.MustFlag {
+		f := faults{invalid: breaks(c.After.Invalid.Trials), overLimit: breaksToo(c.After.OverLimit)}
+		for k, d := range c.After.MustFlag {
 			if !c.Fixture.MustFlag[k].KnownMiss && breaksToo(d.Missed.Trials) {
 				f.missed = append(f.missed, k)
 			}
 		}
-		for k, event := range c.MustNotFlag {
+		for k, event := range c.After.MustNotFlag {
 			if !c.Fixture.MustNotFlag[k].KnownMiss && breaksToo(event.Trials) {
 				f.forbidden = append(f.forbidden, k)
 			}
@@ -62,8 +62,8 @@ func (e *Evidence) applyStrictRule(r *report.Report) (failed []string) {
 	return failed
 }
 
-// blame fails the cases that moved in a regression, or that pull a floor down.
-func (e *Evidence) blame(r *report.Report, d gate.Decision) {
+// markFailed fails the cases that moved in a regression, or that pull a floor down.
+func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 	if len(d.Regressions)+len(d.Breaches) == 0 {
 		return
 	}
@@ -81,9 +81,9 @@ func (e *Evidence) blame(r *report.Report, d gate.Decision) {
 	for _, b := range d.Breaches {
 		for _, name := range b.Fixtures {
 			i := e.index(name)
-			for k, defect := range e.Cases[i].MustFlag {
+			for k, defect := range e.Cases[i].After.MustFlag {
 				exp := e.fixtures[i].Expectations[k]
-				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.Cases[i].Trials)) {
+				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.Cases[i].After.Trials)) {
 					found[i].missed = append(found[i].missed, k)
 				}
 			}
@@ -98,19 +98,19 @@ func (e *Evidence) blame(r *report.Report, d gate.Decision) {
 
 // moved adds to f how the case took part in a regression.
 func (c *Case) moved(f *faults, s gate.Shift, view *gate.Fixture) {
-	rose := func(before, after int) bool { return after*len(c.Before.Trials) > before*len(c.Trials) }
+	rose := func(before, after int) bool { return after*len(c.Before.Trials) > before*len(c.After.Trials) }
 	switch {
 	case s.Metric == gate.Invalid:
 		f.invalid = true
 	case s.Metric == gate.Recall:
 		for k, exp := range view.Expectations {
 			within := (groupKey{s.Scope, s.Name}).holds(exp) || s.Scope == gate.ScopeFixture && (s.Expectation == "" || s.Expectation == exp.ID)
-			if within && !exp.KnownMiss && rose(len(c.Before.Trials)-c.Before.MustFlag[k].Caught.Trials, len(c.Trials)-c.MustFlag[k].Caught.Trials) {
+			if within && !exp.KnownMiss && rose(len(c.Before.Trials)-c.Before.MustFlag[k].Caught.Trials, len(c.After.Trials)-c.After.MustFlag[k].Caught.Trials) {
 				f.missed = append(f.missed, k)
 			}
 		}
 	case s.Kind == gate.NoiseForbidden:
-		for k, event := range c.MustNotFlag {
+		for k, event := range c.After.MustNotFlag {
 			if event.Trials > 0 && !c.Fixture.MustNotFlag[k].KnownMiss {
 				f.forbidden = append(f.forbidden, k)
 			}
@@ -128,17 +128,17 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 	add := func(p report.Problem) { result.Problems = append(result.Problems, p) }
 	// often says in how many trials something happened, now and before.
 	often := func(count func(*score.Tally) int) string {
-		text := fmt.Sprintf(" in %d of %s", count(&c.Tally), plain.Count(len(c.Trials), "trial"))
+		text := fmt.Sprintf(" in %d of %s", count(c.After), plain.Count(len(c.After.Trials), "trial"))
 		if c.Before != nil {
 			text += fmt.Sprintf(" (baseline: %d of %d)", count(c.Before), len(c.Before.Trials))
 		}
 		return text
 	}
-	if c.Invalid.Trials > 0 {
-		add(report.Problem{Summary: "invalid answer" + often(func(t *score.Tally) int { return t.Invalid.Trials }), Why: c.Invalid.Why})
+	if c.After.Invalid.Trials > 0 {
+		add(report.Problem{Summary: "invalid answer" + often(func(t *score.Tally) int { return t.Invalid.Trials }), Why: c.After.Invalid.Why})
 	}
 	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.missed))) {
-		entry, missed := &c.Fixture.MustFlag[k], c.MustFlag[k].Missed
+		entry, missed := &c.Fixture.MustFlag[k], c.After.MustFlag[k].Missed
 		if missed.Trials == 0 {
 			continue // the invalid answers tell it all
 		}
@@ -156,23 +156,23 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 		entry := &c.Fixture.MustNotFlag[k]
 		add(report.Problem{
 			Summary:  "forbidden finding, by must_not_flag entry " + entry.ID + "," + often(func(t *score.Tally) int { return t.MustNotFlag[k].Trials }),
-			Expected: "nothing " + match.Describe(entry), Said: c.MustNotFlag[k].Finding,
+			Expected: "nothing " + match.Describe(entry), Said: c.After.MustNotFlag[k].Finding,
 			At: yamlfile.Path{"must_not_flag", k},
 		})
 	}
 	if f.overLimit {
 		add(report.Problem{
 			Summary:  "too many comments" + often(func(t *score.Tally) int { return t.OverLimit }),
-			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.MostFindings),
-			Said:     c.Unlabelled.Finding,
+			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.After.MostFindings),
+			Said:     c.After.Unlabelled.Finding,
 			At:       yamlfile.Path{"max_total_comments"},
 		})
 	}
 	if f.unlabelled {
 		each := func(t *score.Tally) float64 { return float64(t.Findings.Unlabelled) / float64(len(t.Trials)) }
 		add(report.Problem{
-			Summary: fmt.Sprintf("%.1f unlabelled findings a review (baseline: %.1f); reviewtest label files the fair ones", each(&c.Tally), each(c.Before)),
-			Said:    c.Unlabelled.Finding,
+			Summary: fmt.Sprintf("%.1f unlabelled findings a review (baseline: %.1f); reviewtest label files the fair ones", each(c.After), each(c.Before)),
+			Said:    c.After.Unlabelled.Finding,
 		})
 	}
 }

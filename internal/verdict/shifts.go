@@ -100,7 +100,8 @@ func (e *Evidence) Compare(r *report.Report) {
 			proven = append(proven, s.Summary)
 		}
 	}
-	if r.Headlines = append(r.Headlines, proven...); len(r.Headlines) == 0 {
+	r.Headlines = append(r.Headlines, proven...)
+	if len(proven) == 0 && r.Verdict == report.Measured {
 		r.Headlines = []string{"no difference is proven across " + plain.Count(e.gated(), "fixture") + "; the intervals say how large one could be"}
 	}
 }
@@ -116,9 +117,9 @@ func Moves(cases []*Case) []string {
 		}
 		var moves []string
 		compare := func(what string, count func(*score.Tally) int) {
-			before, after := count(c.Before), count(&c.Tally)
-			if before*len(c.Trials) != after*len(c.Before.Trials) {
-				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, len(c.Before.Trials), after, len(c.Trials)))
+			before, after := count(c.Before), count(c.After)
+			if before*len(c.After.Trials) != after*len(c.Before.Trials) {
+				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, len(c.Before.Trials), after, len(c.After.Trials)))
 			}
 		}
 		for k, entry := range c.Fixture.MustFlag {

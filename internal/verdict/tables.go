@@ -27,14 +27,14 @@ func (e *Evidence) tabulate(r *report.Report) {
 func (c *Case) result(view *gate.Fixture) report.Fixture {
 	f := report.Fixture{
 		Name: c.Fixture.Name, Status: report.Passed, Tags: c.Fixture.Tags, Source: c.Fixture,
-		Trials: len(c.Trials), Invalid: c.Invalid.Trials, Errors: c.Errors, Findings: c.Findings,
+		Trials: len(c.After.Trials), Invalid: c.After.Invalid.Trials, Errors: c.Errors, Findings: c.After.Findings,
 		BeforeTrials: len(view.Before), MustFlag: make([]report.Defect, len(view.Expectations)),
 	}
 	for k, exp := range view.Expectations {
 		d := &f.MustFlag[k]
 		*d = report.Defect{ID: exp.ID, Category: exp.Category, Tags: exp.Tags, KnownMiss: exp.KnownMiss}
-		if len(c.Trials) > 0 {
-			tally := &c.MustFlag[k]
+		if len(c.After.Trials) > 0 {
+			tally := &c.After.MustFlag[k]
 			d.Caught, d.Uncertain, d.Closest, d.Why = tally.Caught.Trials, tally.Uncertain, tally.Missed.Finding, tally.Missed.Why
 		}
 		if len(view.Before) > 0 {
@@ -44,7 +44,7 @@ func (c *Case) result(view *gate.Fixture) report.Fixture {
 	switch {
 	case c.Unjudged != "":
 		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "an answer could not be scored", Why: c.Unjudged}}
-	case len(c.Trials) == 0:
+	case len(c.After.Trials) == 0:
 		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "no answer", Why: cmp.Or(c.Error, "the run did not get to it")}}
 	}
 	return f
@@ -125,8 +125,8 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 		chosen = chosen[:0]
 		for _, i := range members[key] {
 			chosen = append(chosen, views[i])
-			g.Trials += len(e.Cases[i].Trials)
-			g.Findings.Add(e.Cases[i].Findings)
+			g.Trials += len(e.Cases[i].After.Trials)
+			g.Findings.Add(e.Cases[i].After.Findings)
 		}
 		pick := func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) }
 		before, after := gate.RecallOf(chosen, pick)
@@ -162,22 +162,22 @@ func evened(recall report.Rate, fixtures []gate.Fixture, pick gate.Filter) repor
 // remarks lists what deserves a word whatever the verdict.
 func (e *Evidence) remarks() []string {
 	caught := map[string]bool{}
-	var cured, twins, empty []string
+	var nowCaught, twins, empty []string
 	answers, invalid, why := 0, 0, ""
 	errors, cause := 0, ""
 	for _, c := range e.Cases {
 		// A fixture with no answer gives its own cause.
-		if len(c.Trials) > 0 && c.Errors > 0 {
+		if len(c.After.Trials) > 0 && c.Errors > 0 {
 			errors, cause = errors+c.Errors, cmp.Or(cause, c.Error)
 		}
-		answers, invalid, why = answers+len(c.Trials), invalid+c.Invalid.Trials, cmp.Or(why, c.Invalid.Why)
-		for k, d := range c.MustFlag {
+		answers, invalid, why = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials, cmp.Or(why, c.After.Invalid.Why)
+		for k, d := range c.After.MustFlag {
 			if d.Caught.Trials == 0 {
 				continue
 			}
 			caught[c.Fixture.Name] = true
 			if entry := &c.Fixture.MustFlag[k]; entry.KnownMiss {
-				cured = append(cured, fmt.Sprintf("%s entry %s (in %d of %s)", c.Fixture.Name, entry.ID, d.Caught.Trials, plain.Count(len(c.Trials), "trial")))
+				nowCaught = append(nowCaught, fmt.Sprintf("%s entry %s (in %d of %s)", c.Fixture.Name, entry.ID, d.Caught.Trials, plain.Count(len(c.After.Trials), "trial")))
 			}
 		}
 	}
@@ -185,7 +185,7 @@ func (e *Evidence) remarks() []string {
 		if c.Before == nil && c.Fixture.Empty() {
 			empty = append(empty, c.Fixture.Name)
 		}
-		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.Trials) }) {
+		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.After.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.After.Trials) }) {
 			twins = append(twins, c.Fixture.TwinOf)
 		}
 	}
@@ -196,8 +196,8 @@ func (e *Evidence) remarks() []string {
 	if errors > 0 {
 		notes = append(notes, fmt.Sprintf("%s brought no answer; for one, %s", plain.Count(errors, "trial"), plain.Clip(cause, 400)))
 	}
-	if len(cured) > 0 {
-		notes = append(notes, "a known miss is now caught: "+plain.List(cured, 5)+"; remove known_miss to keep it so")
+	if len(nowCaught) > 0 {
+		notes = append(notes, "a known miss is now caught: "+plain.List(nowCaught, 5)+"; remove known_miss to keep it so")
 	}
 	if len(twins) > 0 {
 		notes = append(notes, "the reviewer flags both the defect and its clean twin, so it has caught nothing in "+plain.List(twins, 8))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -15,23 +14,24 @@ import (
 // answers that did come may be the easy ones.
 const maxErrors = 0.25
 
-// An Ending is how the asking for trials ended.
-type Ending struct {
+// A Status says how the asking for trials ended.
+type Status struct {
 	// Stopped is why it ended early, or "".
 	Stopped string
 	// Gaps are further reasons for which the run cannot pass.
 	Gaps []string
 	// Shard is set for a part of a run, whose gate waits for the other parts.
-	Shard runlog.Shard
+	// It is written as in "2/4".
+	Shard string
 	// Recorded says that more trials take more files.
 	Recorded bool
 }
 
 // Judge fills in r as the result of a run.
-func (e *Evidence) Judge(r *report.Report, end Ending) {
+func (e *Evidence) Judge(r *report.Report, status Status) {
 	e.tabulate(r)
 	var d gate.Decision
-	if end.Shard.Count == 0 {
+	if status.Shard == "" {
 		d = e.decide()
 	}
 	r.Regressions, r.Gains = e.shifts(d.Regressions), e.shifts(d.Gains)
@@ -46,48 +46,51 @@ func (e *Evidence) Judge(r *report.Report, end Ending) {
 	for _, b := range d.Doubts {
 		r.Notes = append(r.Notes, floor(b).Summary+", but that could be luck")
 	}
-	e.blame(r, d)
-	if failed := e.applyStrictRule(r); len(failed) > 0 {
-		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(failed), e.strictFixtures(), plain.List(failed, 5)))
+	e.markFailed(r, d)
+	broke := e.applyStrictRule(r)
+	if len(broke) > 0 {
+		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(broke), e.strictFixtures(), plain.List(broke, 5)))
 	}
+	failed := len(d.Regressions)+len(d.Breaches)+len(broke) > 0
 	r.Notes = append(r.Notes, e.remarks()...)
-	if len(e.unchecked) > 0 && end.Shard.Count == 0 {
+	if len(e.unchecked) > 0 && status.Shard == "" {
 		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
 	}
 
-	gaps := e.gaps(end, e.unsettled(d, len(r.Headlines) > 0))
+	gaps := e.gaps(status, e.unsettled(d, failed))
 	switch {
-	case len(r.Headlines) > 0:
+	case failed:
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
 	case len(gaps) > 0:
 		r.Verdict, r.Headlines = report.Inconclusive, gaps
 	default:
-		r.Verdict, r.Headlines = report.Pass, []string{e.praise(end)}
-		if end.Stopped != "" {
-			r.Notes = append(r.Notes, "stopped after the verdict was settled: "+end.Stopped)
+		r.Verdict, r.Headlines = report.Pass, []string{e.passHeadline(status)}
+		if status.Stopped != "" {
+			r.Notes = append(r.Notes, "stopped after the verdict was settled: "+status.Stopped)
 		}
 	}
 }
 
 // Measure fills in r as the result of a command that judges nothing. With
 // complete, a fixture that lost any trial to errors makes it inconclusive.
-func (e *Evidence) Measure(r *report.Report, end Ending, complete bool) {
+func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 	e.tabulate(r)
 	r.Notes = append(r.Notes, e.remarks()...)
 	var short []string
 	for i, c := range e.Cases {
-		if complete && c.Lost() && len(c.Trials) > 0 && len(c.Trials) < c.Need && c.Spent {
+		if complete && c.Lost && len(c.After.Trials) > 0 && len(c.After.Trials) < c.Need && c.Spent {
 			short = append(short, c.Fixture.Name)
 			r.Fixtures[i].Status = report.Errored
-			r.Fixtures[i].Problems = []report.Problem{{Summary: fmt.Sprintf("only %d of %d trials were answered", len(c.Trials), c.Need), Why: c.Error}}
+			r.Fixtures[i].Problems = []report.Problem{{Summary: fmt.Sprintf("only %d of %d trials were answered", len(c.After.Trials), c.Need), Why: c.Error}}
 		}
 	}
 	var open []string
 	if len(short) > 0 {
 		open = []string{"errors left too few trials of " + plain.List(short, 5)}
 	}
-	if r.Verdict, r.Headlines = report.Measured, e.gaps(end, open); len(r.Headlines) > 0 {
-		r.Verdict = report.Inconclusive
+	r.Verdict, r.Headlines = report.Measured, nil
+	if gaps := e.gaps(status, open); len(gaps) > 0 {
+		r.Verdict, r.Headlines = report.Inconclusive, gaps
 	}
 }
 
@@ -96,12 +99,12 @@ func (e *Evidence) Measure(r *report.Report, end Ending, complete bool) {
 func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 	lost, answers, invalid := map[string]bool{}, 0, 0
 	for _, c := range e.Cases {
-		answers, invalid = answers+len(c.Trials), invalid+c.Invalid.Trials
-		if c.Lost() {
+		answers, invalid = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials
+		if c.Lost {
 			lost[c.Fixture.Name] = true
 		}
 	}
-	starved := func(fixtures []string) bool {
+	lacksTrials := func(fixtures []string) bool {
 		return d.Want != nil || slices.ContainsFunc(fixtures, func(name string) bool { return lost[name] })
 	}
 	var open []string
@@ -109,12 +112,12 @@ func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
 	}
 	for _, s := range d.Suspicions {
-		if starved(s.Moved) {
+		if lacksTrials(s.Moved) {
 			open = append(open, "too few trials to prove or dismiss a drop in "+s.Name)
 		}
 	}
 	for _, b := range d.Doubts {
-		if starved(b.Fixtures) {
+		if lacksTrials(b.Fixtures) {
 			open = append(open, "too few trials to tell whether "+b.Name+" is under its floor")
 		}
 	}
@@ -122,21 +125,21 @@ func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 }
 
 // gaps lists why too little was measured.
-func (e *Evidence) gaps(end Ending, open []string) []string {
+func (e *Evidence) gaps(status Status, open []string) []string {
 	var unanswered, unjudged []string
 	short, errors, answers := 0, 0, 0
 	for _, c := range e.Cases {
-		errors, answers = errors+c.Errors, answers+len(c.Trials)
+		errors, answers = errors+c.Errors, answers+len(c.After.Trials)
 		switch {
 		case c.Unjudged != "":
 			unjudged = append(unjudged, c.Fixture.Name)
-		case len(c.Trials) == 0:
+		case len(c.After.Trials) == 0:
 			unanswered = append(unanswered, c.Fixture.Name)
-		case len(c.Trials) < c.Need && !c.Spent:
+		case len(c.After.Trials) < c.Need && !c.Spent:
 			short++
 		}
 	}
-	gaps := slices.Clone(end.Gaps)
+	gaps := slices.Clone(status.Gaps)
 	if len(unanswered) > 0 {
 		gaps = append(gaps, fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.Cases), "fixture"), plain.List(unanswered, 5)))
 	}
@@ -149,8 +152,9 @@ func (e *Evidence) gaps(end Ending, open []string) []string {
 	if answers > 0 && float64(errors) > maxErrors*float64(errors+answers) {
 		gaps = append(gaps, fmt.Sprintf("%d of %d trials were errors, which is over %s", errors, errors+answers, plain.Percent(maxErrors)))
 	}
-	if gaps = append(gaps, open...); len(gaps) > 0 && end.Stopped != "" {
-		gaps = slices.Insert(gaps, 0, "stopped: "+end.Stopped)
+	gaps = append(gaps, open...)
+	if len(gaps) > 0 && status.Stopped != "" {
+		gaps = slices.Insert(gaps, 0, "stopped: "+status.Stopped)
 	}
 	return gaps
 }
@@ -163,11 +167,11 @@ func (e *Evidence) strictFixtures() string {
 	return text
 }
 
-// praise says what a pass is worth.
-func (e *Evidence) praise(end Ending) string {
-	gated, shard := e.gated(), end.Shard
+// passHeadline says what a pass is worth.
+func (e *Evidence) passHeadline(status Status) string {
+	gated, shard := e.gated(), status.Shard
 	switch {
-	case shard.Count > 0:
+	case shard != "":
 		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.Cases), "fixture"))
 	case gated == 0:
 		return e.strictFixtures() + " passed"
@@ -181,7 +185,7 @@ func (e *Evidence) praise(end Ending) string {
 		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
 	}
 	more := fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", reach.BaselineTrials, reach.BaselineTrials)
-	if end.Recorded {
+	if status.Recorded {
 		more = fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", reach.BaselineTrials)
 	}
 	uncapped := e.settings

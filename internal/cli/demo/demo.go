@@ -14,6 +14,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/reviewer/patterns"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/starter"
@@ -33,16 +34,17 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	if err := scaffold.NewWriter(dir).Fixtures(starter.Demo()); err != nil {
 		return err
 	}
-	s, err := suite.Open(dir, nil, suite.Opening{NoConfig: true})
+	s, err := suite.Open(dir, nil, suite.Options{NoConfig: true})
 	if err != nil {
 		return err
 	}
-	act := func(do func(context.Context, suite.Options) (*report.Report, error), rules []byte, want report.Verdict) (*report.Report, error) {
+	act := func(do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), rules []byte, want report.Verdict) (*report.Report, error) {
 		reviewer, err := patterns.FromRules(rules)
 		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, rulesFile), rules, 0o666)); err != nil {
 			return nil, err
 		}
-		r, err := do(ctx, suite.Options{Custom: reviewer, Describe: &config.Reviewer{Builtin: "patterns", Watch: []string{rulesFile}}})
+		settings := &config.Reviewer{Builtin: "patterns", Watch: []string{rulesFile}}
+		r, err := do(ctx, s, run.Options{Reviewer: run.Choice{Custom: reviewer, Describe: settings}})
 		if err == nil && r.Verdict != want {
 			err = fmt.Errorf("the demo's run ended as %s: %s", r.Verdict, strings.Join(r.Headlines, "; "))
 		}
@@ -52,7 +54,7 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	rules := patterns.Rules()
 
 	c.Item(console.Bold, "1. ", "Record a baseline. The reviewer here is built-in patterns, not an LLM, so no key is needed.")
-	r, err := act(s.Record, rules, report.Measured)
+	r, err := act(run.Record, rules, report.Measured)
 	if err != nil {
 		return err
 	}
@@ -60,14 +62,14 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	c.Gap()
 
 	c.Item(console.Bold, "2. ", "Run the gate on the same reviewer.")
-	if r, err = act(s.Run, rules, report.Pass); err != nil {
+	if r, err = act(run.Test, rules, report.Pass); err != nil {
 		return err
 	}
 	c.Item(console.Green, indent+"PASS  ", r.Headlines[0])
 	c.Gap()
 
 	c.Item(console.Bold, "3. ", "Someone drops the security rules from "+rulesFile+". Run the gate again.")
-	if r, err = act(s.Run, patterns.Without("security"), report.Fail); err != nil {
+	if r, err = act(run.Test, patterns.Without("security"), report.Fail); err != nil {
 		return err
 	}
 	// The folder is about to go.

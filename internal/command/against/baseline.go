@@ -10,9 +10,9 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/baseline"
-	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/verdict"
 )
@@ -52,7 +52,7 @@ func (c *comparison) baseline(reviewer string, files []string) error {
 	for _, file := range files {
 		_, part, rest := inBaseline(file)
 		name := strings.TrimSuffix(rest, ".yaml")
-		switch f := c.Find(name); {
+		switch f := c.suite.Find(name); {
 		case part != "fixtures":
 		case !c.exists(file):
 			removed = append(removed, name)
@@ -67,7 +67,7 @@ func (c *comparison) baseline(reviewer string, files []string) error {
 	if err != nil {
 		return err
 	}
-	after, err := c.tallies(c.Dir, reviewer, slices.Concat(replaced, added))
+	after, err := c.tallies(c.suite.Dir, reviewer, slices.Concat(replaced, added))
 	if err != nil {
 		return err
 	}
@@ -105,15 +105,18 @@ func (c *comparison) tallies(dir, reviewer string, fixtures []*fixture.Fixture) 
 	if len(fixtures) == 0 {
 		return nil, nil
 	}
-	s := *c.Suite
+	s := *c.suite
 	s.Dir = dir
-	session, err := s.Begin(suite.Spending{Offline: true})
+	session, err := run.Begin(&s, run.Spending{Offline: true})
 	if err != nil {
 		return nil, err
 	}
 	defer session.Close()
-	cases := suite.Cases(fixtures)
-	_, err = session.LoadBase(reviewer, nil, cases)
+	stored, err := session.LoadBaseline(reviewer, nil, fixtures)
+	cases := make([]*verdict.Case, len(fixtures))
+	for i, f := range fixtures {
+		cases[i] = &verdict.Case{Fixture: f, Before: stored.Of(f).Tally}
+	}
 	return cases, err
 }
 

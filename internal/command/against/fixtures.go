@@ -25,7 +25,7 @@ func (c *comparison) owner(file string) (name, part string) {
 		switch {
 		case !ok || strings.HasPrefix(step, ".") || strings.HasPrefix(step, "__"):
 			return "", ""
-		case isPart && name != "" && (c.Find(name) != nil || c.existed(partOf(name, fixture.LabelsFile))):
+		case isPart && name != "" && (c.suite.Find(name) != nil || c.existed(partOf(name, fixture.LabelsFile))):
 			return name, step
 		}
 		name = path.Join(name, step)
@@ -46,7 +46,7 @@ func (c *comparison) fixtures(old *config.Config) {
 	var kept, gone []string
 	fresh := map[string][]*fixture.Fixture{}
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
-		switch f, labels := c.Find(name), partOf(name, fixture.LabelsFile); {
+		switch f, labels := c.suite.Find(name), partOf(name, fixture.LabelsFile); {
 		case f == nil:
 			gone = append(gone, name)
 		case c.isChanged(labels) && !c.existed(labels):
@@ -69,7 +69,7 @@ func (c *comparison) fixtures(old *config.Config) {
 	for _, name := range kept {
 		for _, part := range parts[name] {
 			if part == fixture.LabelsFile {
-				c.labels(name, c.Find(name), old)
+				c.labels(name, c.suite.Find(name), old)
 			} else {
 				c.add(partOf(name, part), 0, "edited, so the reviewer is shown a different change")
 			}
@@ -95,7 +95,7 @@ func (c *comparison) oldLabels(name string) (labels *fixture.Labels, ok bool) {
 // labels reports how those of now are weaker than those of the fixture that it was.
 func (c *comparison) labels(was string, now *fixture.Fixture, settings *config.Config) {
 	name := partOf(now.Name, fixture.LabelsFile)
-	f := file{c, name, yamlfile.Read(config.Path(c.Dir, name), &fixture.Labels{})}
+	f := file{c, name, yamlfile.Read(config.Path(c.suite.Dir, name), &fixture.Labels{})}
 	old, ok := c.oldLabels(was)
 	if !ok {
 		f.edit(nil, unreadable)
@@ -113,7 +113,7 @@ func (c *comparison) labels(was string, now *fixture.Fixture, settings *config.C
 		f.edit(yamlfile.Path{"max_total_comments"}, "max_total_comments raised from %d to %d", *was, *is)
 	}
 	// A fixture without a rate of its own has the suite's, whose fall is told once.
-	before, after := rateOf(old, settings), rateOf(&now.Labels, c.Config)
+	before, after := rateOf(old, settings), rateOf(&now.Labels, c.suite.Config)
 	if after < before && (old.MinPassRate != nil || now.MinPassRate != nil) {
 		f.edit(yamlfile.Path{"min_pass_rate"}, "min_pass_rate lowered from %g to %g", before, after)
 	}

@@ -42,11 +42,11 @@ func lacking(a, b []string) []string {
 
 // settings reports how the configuration has been loosened, and returns the old one.
 func (c *comparison) settings() (old *config.Config) {
-	now := c.Config
+	now := c.suite.Config
 	if !c.isChanged(config.FileName) || !c.existed(config.FileName) {
 		return now
 	}
-	f := file{c, config.FileName, yamlfile.Read(config.Path(c.Dir, config.FileName), &config.Config{})}
+	f := file{c, config.FileName, yamlfile.Read(config.Path(c.suite.Dir, config.FileName), &config.Config{})}
 	// Load would also ask for the old prompts.
 	old = config.Defaults(c.past)
 	if doc := yamlfile.Read(config.Path(c.past, config.FileName), old); len(doc.Problems) > 0 {

@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // Options are the part of the command line that the three commands share. The
 // limits on spending are the session's.
 type Options struct {
-	Reviewer string
+	Reviewer run.Choice
 	Filter   fixture.Filter
+	// Fresh keeps the cache from being read.
+	Fresh bool
 }
 
 // A Plan is a command that has been checked and has made no call yet. Whatever
@@ -28,7 +29,6 @@ type Plan interface {
 	Estimate() Estimate
 	// Run is called at most once, and never in an offline session.
 	Run(context.Context) Result
-	Close()
 }
 
 // A Result is written as JSON just as it is, so it should embed a Summary.
@@ -55,14 +55,6 @@ type Estimate struct {
 	Cost *float64 `json:"estimated_cost"`
 }
 
-// Price sets Cost, for calls that each send about so many bytes of prompt and diff.
-func (e *Estimate) Price(price config.Price, bytes int) {
-	const bytesPerToken, outputTokens = 4, 400
-	if price != (config.Price{}) {
-		e.Cost = new(float64(e.Calls) * price.Of(bytes/bytesPerToken, outputTokens))
-	}
-}
-
 func (e Estimate) String() string {
 	line := fmt.Sprintf("Estimate for %s: about %s", e.What, plain.Count(e.Calls, "call"))
 	if e.Cost != nil {
@@ -85,22 +77,18 @@ type Summary struct {
 	Next      []report.Step `json:"next,omitempty"`
 }
 
-// Count adds what a source has spent, and how many of its trials errored. Call it
-// once for each source, when done with it.
-func (s *Summary) Count(src *suite.Source, errors int) {
-	stats := src.Stats()
-	s.Calls.Made += stats.Calls
-	s.Calls.Cached += stats.Replayed
-	s.Calls.Errors += errors
-	s.Usage.Add(stats.Paid)
+// Finish adds what the session has spent, and its notes. Call it once, last.
+func (s *Summary) Finish(ss *run.Session) {
+	s.Version = report.Version
+	s.Calls, s.Usage = ss.Spent()
+	s.Notes = append(s.Notes, ss.Notes...)
 }
 
-// Finish adds what the session knows: the judge's spending, and its notes. Call
-// it once, last.
-func (s *Summary) Finish(ss *suite.Session) {
-	calls, usage := ss.Judge.Spent()
-	s.Version = report.Version
-	s.Calls.Judge += calls
-	s.Usage.Add(usage)
-	s.Notes = append(s.Notes, ss.Notes...)
+// NewEstimate prices a forecast.
+func NewEstimate(ss *run.Session, rv *run.Reviewer, f run.Forecast) Estimate {
+	e := Estimate{Version: report.Version, Calls: f.Calls, MostCalls: f.Most}
+	if !rv.Settings.Free() {
+		e.Cost = ss.Cost(rv, f)
+	}
+	return e
 }

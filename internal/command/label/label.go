@@ -16,6 +16,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
@@ -52,7 +53,7 @@ type Session struct {
 
 // Open scores a stored run under today's labels.
 func Open(ctx context.Context, s *suite.Suite, log *runlog.Log) (*Session, error) {
-	r, err := s.Replay(ctx, log)
+	r, err := run.Replay(ctx, s, log)
 	if err != nil {
 		return nil, err
 	}
@@ -168,12 +169,12 @@ func (ss *Session) Result(ctx context.Context) (*Result, error) {
 	if len(ss.filed) == 0 {
 		return r, nil
 	}
-	s, err := suite.Open(ss.suite.Dir, ss.suite.Env, suite.Opening{NoConfig: true})
+	s, err := suite.Open(ss.suite.Dir, ss.suite.Env, suite.Options{NoConfig: true})
 	if err != nil {
 		return nil, fmt.Errorf("the decisions are saved, but the run cannot be scored again:\n%w", err)
 	}
 	// An interrupt ends the questions, and is still owed their outcome.
-	after, err := s.Replay(context.WithoutCancel(ctx), ss.log)
+	after, err := run.Replay(context.WithoutCancel(ctx), s, ss.log)
 	if err != nil {
 		return nil, err
 	}

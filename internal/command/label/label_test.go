@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/match/meaning"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/review"
@@ -51,16 +52,16 @@ func newWorld(t *testing.T, labels string, answers ...[]review.Finding) *world {
 		w.check(err)
 		w.write(fmt.Sprintf("answers/f/%d.json", i), string(data))
 	}
-	s, err := suite.Open(w.dir, nil, suite.Opening{})
+	s, err := suite.Open(w.dir, nil, suite.Options{})
 	w.check(err)
-	_, err = s.Run(w.Context(), suite.Options{})
+	_, err = run.Test(w.Context(), s, run.Options{})
 	w.check(err)
 	return w.reopen()
 }
 
 // reopen starts a new session, from the files alone.
 func (w *world) reopen() *world {
-	s, err := suite.Open(w.dir, nil, suite.Opening{})
+	s, err := suite.Open(w.dir, nil, suite.Options{})
 	w.check(err)
 	log, err := s.FindLog("", "")
 	w.check(err)

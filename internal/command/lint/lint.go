@@ -11,6 +11,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -30,7 +31,7 @@ type Result struct {
 func Check(dir string, env environ.Env) (*Result, error) {
 	r := &Result{Version: 1}
 	var mu sync.Mutex
-	s, err := suite.Open(dir, env, suite.Opening{NoConfig: true, Inspect: func(f *fixture.Fixture, doc *yamlfile.Doc) {
+	s, err := suite.Open(dir, env, suite.Options{NoConfig: true, Inspect: func(f *fixture.Fixture, doc *yamlfile.Doc) {
 		warnings := inspect(f, doc)
 		mu.Lock()
 		defer mu.Unlock()
@@ -53,13 +54,13 @@ func Check(dir string, env environ.Env) (*Result, error) {
 }
 
 func (r *Result) checkBaselines(s *suite.Suite) error {
-	session, err := s.Begin(suite.Spending{Offline: true})
+	session, err := run.Begin(s, run.Spending{Offline: true})
 	if err != nil {
 		return err
 	}
 	defer session.Close()
 	for name := range s.Config.Reviewers {
-		base, err := session.LoadBase(name, nil, suite.Cases(s.Fixtures))
+		base, err := session.LoadBaseline(name, nil, s.Fixtures)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/call/llm"
@@ -20,11 +19,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/reviewer/patterns"
 	"github.com/reviewtest/reviewtest/internal/reviewer/python"
 	"github.com/reviewtest/reviewtest/internal/reviewer/recorded"
-	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/internal/text/suggest"
-	"github.com/reviewtest/reviewtest/internal/text/textfile"
-	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -64,28 +60,6 @@ func Check(r *config.Reviewer, report func(key string, err error)) {
 	}
 	if names := append(format.Names(), "auto"); r.Format != "" && !slices.Contains(names, r.Format) {
 		report("format", fmt.Errorf("unknown format %q; %s", r.Format, suggest.Remedy(r.Format, names)))
-	}
-}
-
-// CheckFiles returns a config.Check of the files that a reviewer of the suite in
-// dir reads. That they exist is for package config to say.
-func CheckFiles(dir string) config.Check {
-	return func(r *config.Reviewer, report func(key string, err error)) {
-		if _, err := snapshot.Watched(dir, r); err != nil {
-			report("watch", err)
-		}
-		for key, path := range map[string]string{"prompt": r.Prompt, "user_prompt": r.UserPrompt} {
-			if info, err := os.Stat(config.Path(dir, path)); err != nil || info.IsDir() {
-				continue
-			}
-			text, err := textfile.Read(config.Path(dir, path), yamlfile.MaxSize)
-			if err == nil && key == "user_prompt" {
-				err = model.CheckUserPrompt(path, text)
-			}
-			if err != nil {
-				report(key, err)
-			}
-		}
 	}
 }
 

@@ -13,63 +13,64 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
-	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
-	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 type plan struct {
-	*lab.Lab
+	session *run.Session
+	lab     *lab.Lab
 	prompts []prompt
-	// cases hold, as their Before, what the unchanged reviewer does.
-	cases []*verdict.Case
+	// reference is what the unchanged reviewer does.
+	reference *lab.Reference
 	// floors says whether a broken floor is a mutation's doing.
 	floors bool
 	result *Result
 }
 
 // Prepare checks the command, and makes no call.
-func Prepare(_ context.Context, ss *suite.Session, o diagnose.Options) (diagnose.Plan, error) {
+func Prepare(_ context.Context, ss *run.Session, o diagnose.Options) (diagnose.Plan, error) {
 	l, err := lab.Open(ss, o)
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Lab: l, result: &Result{NeverPass: []string{}, Flaky: []string{}, PatternsPass: []string{}}}
-	if p.prompts, err = prompts(l); err != nil {
+	p := &plan{session: ss, lab: l, result: &Result{NeverPass: []string{}, Flaky: []string{}, PatternsPass: []string{}}}
+	p.prompts, err = prompts(ss.Suite.Dir, l.Reviewer)
+	if err != nil {
 		return nil, err
 	}
-	if p.cases, err = l.LoadBase(); err != nil {
+	p.reference, err = l.LoadBaseline()
+	if err != nil {
 		return nil, err
 	}
-	p.result.Mutations = mutations(p.prompts, l.Secrets.Text)
-	switch {
-	case l.Base == nil:
+	p.result.Mutations = mutations(p.prompts, ss.Suite.Secrets.Text)
+	switch stored := p.reference.Baseline; {
+	case stored == nil:
 		p.note("there is no baseline, so fresh trials of the unchanged reviewer stood in for one")
-	case slices.ContainsFunc(l.Base.Configs, func(s *snapshot.Snapshot) bool { return s.ID != l.Snapshot.ID }):
+	case slices.ContainsFunc(stored.Configs, func(s *snapshot.Snapshot) bool { return s.ID != l.Reviewer.Snapshot.ID }):
 		p.note("the reviewer has changed since the baseline, so fresh trials of it stood in for that")
-		p.cases = suite.Cases(l.Chosen)
+		p.reference = &lab.Reference{}
 	}
 	return p, nil
 }
 
 func (p *plan) note(text string) { p.result.Notes = append(p.result.Notes, text) }
 
-func (p *plan) unmeasured() []*verdict.Case {
-	return slices.DeleteFunc(slices.Clone(p.cases), func(c *verdict.Case) bool { return c.Before != nil })
-}
-
 func (p *plan) Estimate() diagnose.Estimate {
-	count, fixtures := len(p.result.Mutations), len(p.cases)
-	likely, most := p.GateCalls(fixtures)
+	count, fixtures := len(p.result.Mutations), p.lab.Chosen
+	_, unmeasured := p.reference.Split(fixtures)
+	today, each := p.lab.ForecastGate(p.reference)
 	// A mutation that is caught takes about this many more calls to prove.
 	const proof = 10
-	e := diagnose.Estimate{
-		What: plain.Count(count, "mutation") + " on " + plain.Count(fixtures, "fixture"), Fixtures: fixtures,
-		Calls:     len(p.unmeasured())*lab.ReferenceTrials + (count+1)*likely + count*min(proof, most-likely)/2,
-		MostCalls: fixtures*(lab.ReferenceTrials+1) + (count+2)*most,
-	}
-	p.Price(&e, p.Chosen)
+	likely := len(unmeasured)*lab.ReferenceTrials + count*each.Calls + count*min(proof, each.Most-each.Calls)/2
+	// At worst the baseline is measured again, and each fixture asked once more to see
+	// what a program reads.
+	most := len(fixtures)*(lab.ReferenceTrials+1) + (count+1)*each.Most
+	forecast := run.Guess(likely, most, fixtures)
+	forecast.Add(today)
+	e := diagnose.NewEstimate(p.session, p.lab.Reviewer, forecast)
+	e.What, e.Fixtures = plain.Count(count, "mutation")+" on "+plain.Count(len(fixtures), "fixture"), len(fixtures)
 	return e
 }
 
@@ -88,50 +89,55 @@ func (p *plan) Run(ctx context.Context) diagnose.Result {
 		}
 	}
 	if err != nil {
-		r.stopped = p.Secrets.Text(err.Error())
+		r.stopped = p.session.Suite.Secrets.Text(err.Error())
 	}
 	r.sumUp()
-	p.Finish(&r.Summary)
+	r.Finish(p.session)
 	return r
 }
 
-// calibrate gives every case a Before that the unchanged reviewer passes against.
+// calibrate gives every fixture a reference that the unchanged reviewer passes against.
 // Otherwise every mutation would seem to be caught.
 func (p *plan) calibrate(ctx context.Context) error {
-	stored := len(p.unmeasured()) < len(p.cases)
-	if stored {
-		if err := p.Base.Judge(ctx); err != nil {
-			return err
-		}
+	stored, _ := p.reference.Split(p.lab.Chosen)
+	if err := p.reference.Baseline.Judge(ctx); err != nil {
+		return err
 	}
-	control, err := p.control(ctx)
-	if err == nil && stored && len(control.Regressions) > 0 {
+	unchanged, err := p.gateUnchanged(ctx)
+	if err == nil && len(stored) > 0 && len(unchanged.Regressions) > 0 {
 		p.note("the unchanged reviewer already fails against the baseline, so fresh trials of it stood in for that")
-		p.cases = suite.Cases(p.Chosen)
-		control, err = p.control(ctx)
+		p.reference = &lab.Reference{}
+		unchanged, err = p.gateUnchanged(ctx)
 	}
 	switch {
 	case err != nil:
 		return err
-	case len(control.Regressions) > 0:
-		return errors.New("the unchanged reviewer fails against its own trials: " + control.Headlines[0])
-	case control.Verdict == report.Inconclusive:
-		return errors.New(strings.Join(control.Headlines, "; "))
-	case control.Verdict == report.Pass:
-		p.note("for the unchanged reviewer, the gate finds " + control.Headlines[0])
+	case len(unchanged.Regressions) > 0:
+		return errors.New("the unchanged reviewer fails against its own trials: " + unchanged.Headlines[0])
+	case unchanged.Verdict == report.Inconclusive:
+		return errors.New(strings.Join(unchanged.Headlines, "; "))
+	case unchanged.Verdict == report.Pass:
+		p.note("for the unchanged reviewer, the gate finds " + unchanged.Headlines[0])
 	}
-	if left := p.unmeasured(); len(left) > 0 {
-		p.note("left out for want of any answer: " + plain.List(names(left), 8))
+	if _, left := p.reference.Split(p.lab.Chosen); len(left) > 0 {
+		var names []string
+		for _, f := range left {
+			names = append(names, f.Name)
+		}
+		p.note("left out for want of any answer: " + plain.List(names, 8))
 	}
-	p.floors = len(control.Floors) == 0
+	p.floors = len(unchanged.Floors) == 0
 	return nil
 }
 
-func (p *plan) control(ctx context.Context) (lab.Gating, error) {
-	if err := p.Measure(ctx, p.Today, p.unmeasured()); err != nil {
-		return lab.Gating{}, err
+// gateUnchanged measures what the reference lacks, and tests today's reviewer against it.
+func (p *plan) gateUnchanged(ctx context.Context) (*report.Report, error) {
+	_, unmeasured := p.reference.Split(p.lab.Chosen)
+	if err := p.lab.Measure(ctx, p.lab.Today, unmeasured, p.reference); err != nil {
+		return nil, err
 	}
-	return p.Gate(ctx, p.Today, p.cases, true)
+	r, _, err := p.lab.Gate(ctx, p.lab.Today, p.lab.Chosen, p.reference, run.FirstLoss)
+	return r, err
 }
 
 // dropUnread spares the calls for files that the program does not read.
@@ -140,7 +146,7 @@ func (p *plan) dropUnread(ctx context.Context) error {
 	for _, prompt := range p.prompts {
 		files = append(files, prompt.name)
 	}
-	unread, err := p.Unread(ctx, p.Today, files, p.Chosen)
+	unread, err := p.lab.Unread(ctx, p.lab.Today, files, p.lab.Chosen)
 	if err != nil || len(unread) == 0 {
 		return err
 	}
@@ -151,17 +157,17 @@ func (p *plan) dropUnread(ctx context.Context) error {
 		return errors.New(advice)
 	}
 	p.note("left out, since " + advice)
-	p.result.Mutations = mutations(read, p.Secrets.Text)
+	p.result.Mutations = mutations(read, p.session.Suite.Secrets.Text)
 	return nil
 }
 
 // try returns an error if no further mutation can be tried.
 func (p *plan) try(ctx context.Context, m *Mutation) error {
-	v := &lab.Variant{Settings: p.Today.Settings, Files: map[string]mirror.File{m.File: {Text: m.content}}}
-	g, err := p.Gate(ctx, v, p.cases, true)
+	v := &mirror.Variant{Settings: p.lab.Today.Settings, Files: map[string]mirror.File{m.File: {Text: m.content}}}
+	g, cases, err := p.lab.Gate(ctx, v, p.lab.Chosen, p.reference, run.FirstLoss)
 	caught := len(g.Regressions) > 0 || p.floors && len(g.Floors) > 0
 	if !caught && (lab.IsBroken(err) || err == nil && g.Verdict == report.Inconclusive) {
-		err = cmp.Or(p.CheckToday(ctx, g.Cases[0].Fixture), err)
+		err = cmp.Or(p.lab.CheckToday(ctx, cases[0].Fixture), err)
 	}
 	switch {
 	case caught:
@@ -183,11 +189,4 @@ func (p *plan) try(ctx context.Context, m *Mutation) error {
 		return nil
 	}
 	return err
-}
-
-func names(cases []*verdict.Case) (names []string) {
-	for _, c := range cases {
-		names = append(names, c.Fixture.Name)
-	}
-	return names
 }

@@ -15,25 +15,26 @@ import (
 func (p *plan) examine(ctx context.Context) {
 	r, rules := p.result, patterns.New()
 	defer rules.Close()
-	for _, c := range p.cases {
-		if c.Before == nil {
+	for _, f := range p.lab.Chosen {
+		before := p.reference.Of(f).Tally
+		if before == nil {
 			continue
 		}
 		passed := 0
-		for _, trial := range c.Before.Trials {
-			if lab.Passes(c.Fixture, trial) {
+		for _, trial := range before.Trials {
+			if lab.Passes(f, trial) {
 				passed++
 			}
 		}
 		if passed == 0 {
-			r.NeverPass = append(r.NeverPass, c.Fixture.Name)
-		} else if passed < len(c.Before.Trials) {
-			r.Flaky = append(r.Flaky, c.Fixture.Name)
+			r.NeverPass = append(r.NeverPass, f.Name)
+		} else if passed < len(before.Trials) {
+			r.Flaky = append(r.Flaky, f.Name)
 		}
 		// Any quiet reviewer passes a clean change, which says nothing against it.
-		demanding := slices.ContainsFunc(c.Fixture.MustFlag, func(e fixture.Entry) bool { return !e.KnownMiss })
-		if demanding && p.passes(ctx, rules, c.Fixture) {
-			r.PatternsPass = append(r.PatternsPass, c.Fixture.Name)
+		demanding := slices.ContainsFunc(f.MustFlag, func(e fixture.Entry) bool { return !e.KnownMiss })
+		if demanding && p.passes(ctx, rules, f) {
+			r.PatternsPass = append(r.PatternsPass, f.Name)
 		}
 	}
 }
@@ -48,7 +49,7 @@ func (p *plan) passes(ctx context.Context, free reviewer.Reviewer, f *fixture.Fi
 		return false
 	}
 	var tally score.Tally
-	outcome := p.Scorer.Known(f, reading)
+	outcome := p.session.Scorer.Known(f, reading)
 	tally.Add(1, 1, &outcome)
 	return lab.Passes(f, tally.Trials[0])
 }

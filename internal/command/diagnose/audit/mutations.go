@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
@@ -35,36 +36,36 @@ type prompt struct {
 
 // prompts returns a model's, the system prompt first, or else a program's, the
 // likeliest to be its main one first.
-func prompts(l *lab.Lab) ([]prompt, error) {
+func prompts(dir string, rv *run.Reviewer) ([]prompt, error) {
 	var names []string
-	r := &l.Today.Settings
+	r := rv.Settings
 	switch {
-	case lab.IsProgram(r):
-		names = slices.DeleteFunc(slices.Sorted(maps.Keys(l.Snapshot.Files)), func(name string) bool { return !namedLikePrompt(name) })
+	case mirror.IsProgram(r):
+		names = slices.DeleteFunc(slices.Sorted(maps.Keys(rv.Snapshot.Files)), func(name string) bool { return !namedLikePrompt(name) })
 	case r.Kind() != config.KindModel:
 		return nil, fmt.Errorf("a %s reviewer has no prompt that audit could change; use a model, or a command, python or github_bot reviewer with its prompt under watch", r.Kind())
 	}
 	for _, file := range []string{r.Prompt, r.UserPrompt} {
-		if name := lab.FileName(l.Dir, file); file != "" && !slices.Contains(names, name) {
+		if name := mirror.FileName(dir, file); file != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	var found []prompt
 	for _, name := range names {
-		text, err := textfile.Read(config.Path(l.Dir, name), maxPrompt)
-		if err != nil && !lab.IsProgram(r) {
+		text, err := textfile.Read(config.Path(dir, name), maxPrompt)
+		if err != nil && !mirror.IsProgram(r) {
 			return nil, err
 		}
-		if err == nil && (snapshot.IsText(text) || !lab.IsProgram(r)) {
+		if err == nil && (snapshot.IsText(text) || !mirror.IsProgram(r)) {
 			found = append(found, prompt{name, slices.Collect(strings.Lines(text))})
 		}
 	}
 	switch {
-	case found == nil && lab.IsProgram(r):
+	case found == nil && mirror.IsProgram(r):
 		return nil, fmt.Errorf("the reviewer watches no prompt; put its prompt in a .md or .txt file, and name that under watch in %s", config.FileName)
 	case found == nil:
 		return nil, fmt.Errorf("the reviewer has no prompt; name its file under prompt in %s", config.FileName)
-	case lab.IsProgram(r):
+	case mirror.IsProgram(r):
 		slices.SortStableFunc(found, func(a, b prompt) int { return b.weight() - a.weight() })
 	}
 	return found, nil

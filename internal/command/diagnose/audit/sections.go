@@ -53,7 +53,8 @@ func classify(lines []string) []kind {
 		case i < front:
 			kinds[i] = kept
 		case fence != "":
-			if kinds[i] = inner; strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+			kinds[i] = inner
+			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
 				fence = ""
 			}
 		case trimmed == "":
@@ -101,7 +102,8 @@ func sections(lines []string) (found []section) {
 		found = nil
 		start, worth := slices.IndexFunc(kinds, func(k kind) bool { return k != kept && k != blank }), false
 		for i := start; start >= 0 && i < len(lines); i++ {
-			if worth = worth || instructs(i); i+1 < len(lines) && !starts(i+1) {
+			worth = worth || instructs(i)
+			if i+1 < len(lines) && !starts(i+1) {
 				continue
 			}
 			if worth {

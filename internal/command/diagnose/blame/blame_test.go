@@ -13,7 +13,8 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/edits"
+	"github.com/reviewtest/reviewtest/internal/run"
+	"github.com/reviewtest/reviewtest/internal/run/edits"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
@@ -65,19 +66,18 @@ func (b bench) open(settings, prompt string) *suite.Suite {
 	b.write("reviewtest.yaml", "reviewer:\n  "+strings.ReplaceAll(settings, "; ", "\n  ")+"\n  base_url: "+b.url+"\n")
 	b.write("a.md", prompt)
 	b.write("b.md", prompt)
-	return must(suite.Open(b.dir, environ.Env{"TMPDIR=" + b.TempDir()}, suite.Opening{}))
+	return must(suite.Open(b.dir, environ.Env{"TMPDIR=" + b.TempDir()}, suite.Options{}))
 }
 
 func (b bench) record(settings, prompt string) {
-	must(b.open(settings, prompt).Record(b.Context(), suite.Options{}))
+	must(run.Record(b.Context(), b.open(settings, prompt), run.Options{}))
 	b.write("baseline/done", "")
 }
 
 func (b bench) blame(settings, prompt string) (r *Result, culprits []edits.Hunk) {
-	ss := must(b.open(settings, prompt).Begin(suite.Spending{}))
+	ss := must(run.Begin(b.open(settings, prompt), run.Spending{}))
 	defer ss.Close()
 	plan := must(Prepare(b.Context(), ss, diagnose.Options{}, ""))
-	defer plan.Close()
 	most := plan.Estimate().MostCalls
 	if r = plan.Run(b.Context()).(*Result); r.Calls.Made > most {
 		b.Errorf("%d calls, after an estimate of at most %d", r.Calls.Made, most)
@@ -154,5 +154,20 @@ func TestAReplayedPassSaysSo(t *testing.T) {
 		if r.Verdict != NoRegression || strings.Contains(strings.Join(r.Notes, ""), "--fresh") != replayed {
 			t.Errorf("replayed %v: %s, %s", replayed, r.Verdict, r.Notes)
 		}
+	}
+}
+
+func TestDuplicateDiffsShareTheCacheOfRun(t *testing.T) {
+	b := newBench(t, func(string) bool { return true }, "a", "b")
+	b.write("fixtures/b/diff.patch", "--- a/a\n+++ b/a\n@@ -0,0 +1 @@\n+a\n")
+	must(run.Record(b.Context(), b.open(usual, "One."), run.Options{}))
+	s := b.open(usual, "Two.")
+	paid := must(run.Test(b.Context(), s, run.Options{})).Calls.Made
+
+	ss := must(run.Begin(s, run.Spending{}))
+	defer ss.Close()
+	r := must(Prepare(b.Context(), ss, diagnose.Options{}, "")).Run(b.Context()).(*Result)
+	if r.Verdict != NoRegression || r.Calls.Made != 0 || r.Calls.Cached != paid {
+		t.Errorf("after a run of %d calls: %s, %+v", paid, r.Verdict, r.Calls)
 	}
 }

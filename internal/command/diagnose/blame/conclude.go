@@ -17,10 +17,10 @@ import (
 func (p *plan) conclude(ctx context.Context, t *trials, found *search.Result) error {
 	r := p.result
 	for i, cause := range found.Causes {
-		r.Headlines = append(r.Headlines, t.accuse(i+1, cause))
+		r.Headlines = append(r.Headlines, t.addCulprits(i+1, cause))
 	}
 	if len(found.Upstream) > 0 {
-		if err := p.blameUpstream(ctx, t, found); err != nil {
+		if err := p.concludeUpstream(ctx, t, found); err != nil {
 			return err
 		}
 	}
@@ -30,19 +30,19 @@ func (p *plan) conclude(ctx context.Context, t *trials, found *search.Result) er
 		if unexplained != "" {
 			r.Notes = append(r.Notes, "that may not be all, since these still seem worse than before: "+unexplained)
 		}
-		r.Next = append(r.Next, report.Step{Why: "Once that is undone", Command: p.Command("run", p.Name)})
+		r.Next = append(r.Next, report.Step{Why: "Once that is undone", Command: p.session.Suite.Command("run", p.lab.Reviewer.Name)})
 	case unexplained != "" || len(r.Headlines) == 0 && !found.Vanished:
 		r.Verdict = Inconclusive
 		r.Headlines = append(r.Headlines, "The evidence is too weak to name an edit. The loss is small beside the reviewer's noise; more fixtures of this kind would show it better.")
 	case len(r.Headlines) == 0:
 		r.Headlines = []string{"The regression did not come back in fresh trials, so no edit is named."}
-		r.Next = append(r.Next, report.Step{Why: "To see whether it was luck", Command: p.Command("run", p.Name, "--fresh")})
+		r.Next = append(r.Next, report.Step{Why: "To see whether it was luck", Command: p.session.Suite.Command("run", p.lab.Reviewer.Name, "--fresh")})
 	}
 	return nil
 }
 
-// blameUpstream says so only if the old reviewer was really tried.
-func (p *plan) blameUpstream(ctx context.Context, t *trials, found *search.Result) error {
+// concludeUpstream says so only if the old reviewer was really tried.
+func (p *plan) concludeUpstream(ctx context.Context, t *trials, found *search.Result) error {
 	r := p.result
 	unread, all, err := p.unreached(ctx, t.variant(found.Old))
 	if err != nil {
@@ -74,21 +74,21 @@ func (p *plan) blameUpstream(ctx context.Context, t *trials, found *search.Resul
 
 func (p *plan) names(lost []int) (names []string) {
 	for _, i := range lost {
-		names = append(names, p.lost[i].Fixture.Name)
+		names = append(names, p.lost[i].fixture.Name)
 	}
 	return names
 }
 
-// accuse adds a cause's culprits to the result, and returns its headline.
-func (t *trials) accuse(number int, cause search.Cause) string {
+// addCulprits adds a cause's culprits to the result, and returns its headline.
+func (t *trials) addCulprits(number int, cause search.Cause) string {
 	var units, withouts []string
 	var m measurement
 	for _, unit := range slices.Backward(cause.Units) { // the search finds the last one first
 		m = t.measure(cause.Fixtures, cause.With, unit.Without)
 		var quotes []string
-		for _, hunk := range t.edits.Show(unit.Edits) {
-			c := Culprit{Hunk: hunk, Cause: number, Fixtures: t.names(cause.Fixtures), Metric: m.metric, Before: m.before, With: m.with, Without: m.without}
-			t.result.Culprits, quotes = append(t.result.Culprits, c), append(quotes, c.quote())
+		for _, hunk := range t.plan.edits.Show(unit.Edits) {
+			c := Culprit{Hunk: hunk, Cause: number, Fixtures: t.plan.names(cause.Fixtures), Metric: m.metric, Before: m.before, With: m.with, Without: m.without}
+			t.plan.result.Culprits, quotes = append(t.plan.result.Culprits, c), append(quotes, c.quote())
 		}
 		quote := quotes[0]
 		if len(quotes) > 1 {
@@ -129,15 +129,15 @@ func (t *trials) measure(fixtures []int, with, without search.Variant) (best mea
 	var shifts []*report.Shift
 	tallies, members := map[*report.Shift]*[3]stats.Tally{}, map[*report.Shift][]int{}
 	for _, f := range fixtures {
-		for _, s := range t.lost[f].symptoms {
-			if tallies[s.Shift] == nil {
-				shifts, tallies[s.Shift] = append(shifts, s.Shift), &[3]stats.Tally{}
+		for _, s := range t.plan.lost[f].checks {
+			if tallies[s.shift] == nil {
+				shifts, tallies[s.shift] = append(shifts, s.shift), &[3]stats.Tally{}
 			}
-			members[s.Shift] = append(members[s.Shift], f)
-			for i, trials := range [][]gate.Trial{t.lost[f].Before.Trials, t.of(with)[f].Trials, t.of(without)[f].Trials} {
+			members[s.shift] = append(members[s.shift], f)
+			for i, trials := range [][]gate.Trial{t.plan.lost[f].before.Trials, t.of(with)[f].Tally.Trials, t.of(without)[f].Tally.Trials} {
 				more := s.tally(trials...)
-				tallies[s.Shift][i].Hits += more.Hits
-				tallies[s.Shift][i].Trials += more.Trials
+				tallies[s.shift][i].Hits += more.Hits
+				tallies[s.shift][i].Trials += more.Trials
 			}
 		}
 	}
@@ -155,9 +155,9 @@ func (t *trials) measure(fixtures []int, with, without search.Variant) (best mea
 			score += 0.4
 		}
 		if shown := members[shift]; shift.Scope == gate.ScopeSuite {
-			m.subject = plain.List(t.names(shown), 3)
+			m.subject = plain.List(t.plan.names(shown), 3)
 		} else if len(shown) < min(len(shift.Fixtures), perShift) {
-			m.subject += " (in " + plain.List(t.names(shown), 3) + ")"
+			m.subject += " (in " + plain.List(t.plan.names(shown), 3) + ")"
 		}
 		switch shift.Metric {
 		case gate.Invalid:

@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/gate/stats"
 	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
@@ -20,15 +21,16 @@ const (
 	perShift  = 5
 )
 
-// A loss is a regressed fixture. A trial of it is good if it has no symptom.
+// A loss is a regressed fixture. A trial of it is good if it passes every check.
 type loss struct {
-	*verdict.Case
-	symptoms []symptom
+	fixture       *fixture.Fixture
+	before, after *score.Tally
+	checks        []check
 }
 
-// A symptom is how one regression shows in one fixture.
-type symptom struct {
-	*report.Shift
+// A check tells whether a trial of one fixture shows one regression.
+type check struct {
+	shift *report.Shift
 	// entries are those of must_flag that were lost.
 	entries []int
 	// bar is the number of unlabelled findings that is too many.
@@ -36,23 +38,24 @@ type symptom struct {
 }
 
 // tally counts what went well: catches, or else trials.
-func (s symptom) tally(trials ...gate.Trial) (t stats.Tally) {
+func (s check) tally(trials ...gate.Trial) (t stats.Tally) {
 	count := func(good bool) {
-		if t.Trials++; good {
+		t.Trials++
+		if good {
 			t.Hits++
 		}
 	}
 	for _, trial := range trials {
 		switch {
-		case s.Metric == gate.Recall:
+		case s.shift.Metric == gate.Recall:
 			for _, e := range s.entries {
 				count(!trial.Invalid && trial.Caught[e])
 			}
-		case s.Metric == gate.Invalid || trial.Invalid:
+		case s.shift.Metric == gate.Invalid || trial.Invalid:
 			count(!trial.Invalid)
-		case s.Noise == gate.NoiseForbidden:
+		case s.shift.Noise == gate.NoiseForbidden:
 			count(trial.Forbidden == 0)
-		case s.Noise == gate.NoiseOverLimit:
+		case s.shift.Noise == gate.NoiseOverLimit:
 			count(!trial.OverLimit)
 		default:
 			count(trial.Unlabelled < s.bar)
@@ -61,31 +64,31 @@ func (s symptom) tally(trials ...gate.Trial) (t stats.Tally) {
 	return t
 }
 
-func (s symptom) fall(c *verdict.Case) float64 {
-	return s.tally(c.Before.Trials...).Share() - s.tally(c.Trials...).Share()
+func (s check) fall(l *loss) float64 {
+	return s.tally(l.before.Trials...).Share() - s.tally(l.after.Trials...).Share()
 }
 
 func (l *loss) tally(trials []gate.Trial) stats.Tally {
 	t := stats.Tally{Trials: len(trials)}
 	for _, trial := range trials {
-		if !slices.ContainsFunc(l.symptoms, func(s symptom) bool { return s.tally(trial).Share() < 1 }) {
+		if !slices.ContainsFunc(l.checks, func(s check) bool { return s.tally(trial).Share() < 1 }) {
 			t.Hits++
 		}
 	}
 	return t
 }
 
-func symptomOf(shift *report.Shift, c *verdict.Case) symptom {
-	s := symptom{Shift: shift, bar: 1}
+func checkFor(shift *report.Shift, l *loss) check {
+	s := check{shift: shift, bar: 1}
 	if shift.Noise == gate.NoiseBuried {
-		mean := func(findings, trials int) float64 { return float64(findings) / float64(trials) }
-		halfway := (mean(c.Before.Findings.Unlabelled, len(c.Before.Trials)) + mean(c.Findings.Unlabelled, len(c.Trials))) / 2
+		mean := func(t *score.Tally) float64 { return float64(t.Findings.Unlabelled) / float64(len(t.Trials)) }
+		halfway := (mean(l.before) + mean(l.after)) / 2
 		s.bar = int(math.Floor(halfway)) + 1
 	}
-	falls := make([]float64, len(c.Fixture.MustFlag))
+	falls := make([]float64, len(l.fixture.MustFlag))
 	for e := range falls {
-		if shift.Metric == gate.Recall && covers(shift, c.Fixture, &c.Fixture.MustFlag[e]) {
-			falls[e] = symptom{Shift: shift, entries: []int{e}}.fall(c)
+		if shift.Metric == gate.Recall && covers(shift, l.fixture, &l.fixture.MustFlag[e]) {
+			falls[e] = check{shift: shift, entries: []int{e}}.fall(l)
 		}
 	}
 	for e, fall := range falls {
@@ -113,8 +116,8 @@ func covers(shift *report.Shift, f *fixture.Fixture, entry *fixture.Entry) bool 
 func losses(regressions []report.Shift, cases []*verdict.Case) []*loss {
 	byName := map[string]*loss{}
 	for _, c := range cases {
-		if c.Before != nil && len(c.Trials) > 0 {
-			byName[c.Fixture.Name] = &loss{Case: c}
+		if c.Before != nil && len(c.After.Trials) > 0 {
+			byName[c.Fixture.Name] = &loss{fixture: c.Fixture, before: c.Before, after: c.After}
 		}
 	}
 	var first, rest []*loss
@@ -131,18 +134,18 @@ func losses(regressions []report.Shift, cases []*verdict.Case) []*loss {
 	return append(first, rest...)
 }
 
-// mark gives a shift's fixtures its symptom, and returns those that had none yet.
+// mark gives a shift's fixtures its check, and returns those that had none yet.
 func mark(shift *report.Shift, byName map[string]*loss) (added []*loss) {
 	type candidate struct {
-		*loss
-		symptom symptom
-		fall    float64
+		loss  *loss
+		check check
+		fall  float64
 	}
 	var candidates []candidate
 	for _, name := range shift.Fixtures {
 		if l := byName[name]; l != nil {
-			s := symptomOf(shift, l.Case)
-			candidates = append(candidates, candidate{l, s, s.fall(l.Case)})
+			s := checkFor(shift, l)
+			candidates = append(candidates, candidate{l, s, s.fall(l)})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.fall, a.fall) })
@@ -151,10 +154,10 @@ func mark(shift *report.Shift, byName map[string]*loss) (added []*loss) {
 		if c.fall <= 0 || c.fall < candidates[0].fall/3 || !shift.Headline && c.fall < 0.75 {
 			break
 		}
-		if c.symptoms == nil {
+		if c.loss.checks == nil {
 			added = append(added, c.loss)
 		}
-		c.symptoms = append(c.symptoms, c.symptom)
+		c.loss.checks = append(c.loss.checks, c.check)
 	}
 	return added
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/edits"
 	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/run/edits"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -59,7 +59,7 @@ func (c *Culprit) place() string {
 
 // quote returns the place and the first lines of the edit.
 func (c *Culprit) quote() string {
-	if strings.HasPrefix(c.Text, "(") {
+	if c.Described {
 		return c.place() + " " + c.Text
 	}
 	var lines []string

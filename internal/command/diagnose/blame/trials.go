@@ -5,20 +5,21 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/search"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/gate/stats"
 	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
-// garbled is how many answers, all invalid, show that a variant is broken.
-const garbled = 3
+// unreadableAnswers is how many answers, all invalid, show that a variant is broken.
+const unreadableAnswers = 3
 
 // trials gets the search its trials, and keeps them for the report.
 type trials struct {
-	*plan
+	plan     *plan
 	ctx      context.Context
-	variants map[string]*lab.Variant
+	variants map[string]*mirror.Variant
 	samples  map[[2]string][]*trial.Sample
 	// invalid says that invalid answers are part of the regression.
 	invalid bool
@@ -29,15 +30,15 @@ type trials struct {
 }
 
 func newTrials(ctx context.Context, p *plan) *trials {
-	t := &trials{plan: p, ctx: ctx, variants: map[string]*lab.Variant{}, samples: map[[2]string][]*trial.Sample{}, broken: map[string]bool{}}
-	t.invalid = slices.ContainsFunc(p.lost, func(l *loss) bool { return l.Invalid.Trials > 0 })
+	t := &trials{plan: p, ctx: ctx, variants: map[string]*mirror.Variant{}, samples: map[[2]string][]*trial.Sample{}, broken: map[string]bool{}}
+	t.invalid = slices.ContainsFunc(p.lost, func(l *loss) bool { return l.after.Invalid.Trials > 0 })
 	return t
 }
 
-func (t *trials) variant(v search.Variant) *lab.Variant {
+func (t *trials) variant(v search.Variant) *mirror.Variant {
 	key := v.Key()
 	if t.variants[key] == nil {
-		t.variants[key] = t.edits.Revert(v.Reverted)
+		t.variants[key] = t.plan.edits.Revert(v.Reverted)
 	}
 	return t.variants[key]
 }
@@ -46,7 +47,7 @@ func (t *trials) variant(v search.Variant) *lab.Variant {
 func (t *trials) of(v search.Variant) []*trial.Sample {
 	key := [2]string{v.Key(), v.Series}
 	if t.samples[key] == nil {
-		t.samples[key] = lab.Samples(t.lostFixtures(), t.series+"/"+v.Series)
+		t.samples[key] = t.plan.session.Samples(t.plan.series+"/"+v.Series, t.plan.lostFixtures())
 	}
 	return t.samples[key]
 }
@@ -54,7 +55,7 @@ func (t *trials) of(v search.Variant) []*trial.Sample {
 func (t *trials) try(v search.Variant, want []int) ([]stats.Tally, error) {
 	samples := t.of(v)
 	if err := t.fill(v, samples, want); lab.IsBroken(err) {
-		if err := t.CheckToday(t.ctx, t.lost[0].Fixture); err != nil {
+		if err := t.plan.lab.CheckToday(t.ctx, t.plan.lost[0].fixture); err != nil {
 			return nil, err
 		}
 		t.broken[v.Key()], t.why = true, err.Error()
@@ -64,7 +65,7 @@ func (t *trials) try(v search.Variant, want []int) ([]stats.Tally, error) {
 	}
 	tallies := make([]stats.Tally, len(samples))
 	for i, s := range samples {
-		tallies[i] = t.lost[i].tally(s.Trials)
+		tallies[i] = t.plan.lost[i].tally(s.Tally.Trials)
 	}
 	return tallies, nil
 }
@@ -76,15 +77,16 @@ func (t *trials) fill(v search.Variant, samples []*trial.Sample, want []int) err
 	}
 	// One fixture is enough to show that a program does not run.
 	variant, probe := t.variant(v), samples[first:first+1]
-	if t.Programs && !slices.ContainsFunc(samples, answered) {
-		if err := t.Fill(t.ctx, variant, probe, []int{1}); err != nil {
+	program := mirror.IsProgram(t.plan.lab.Reviewer.Settings) || mirror.IsProgram(&t.plan.old.Settings)
+	if program && !slices.ContainsFunc(samples, answered) {
+		if err := t.plan.lab.Fill(t.ctx, variant, probe, []int{1}); err != nil {
 			return err
 		}
 		if !answered(probe[0]) {
 			return &lab.Broken{Why: probe[0].Error}
 		}
 	}
-	if err := t.Fill(t.ctx, variant, samples, want); err != nil {
+	if err := t.plan.lab.Fill(t.ctx, variant, samples, want); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(samples, answered) {
@@ -94,14 +96,14 @@ func (t *trials) fill(v search.Variant, samples []*trial.Sample, want []int) err
 	if t.invalid || slices.ContainsFunc(samples, valid) {
 		return nil
 	}
-	if err := t.Fill(t.ctx, variant, probe, []int{garbled}); err != nil || valid(probe[0]) {
+	if err := t.plan.lab.Fill(t.ctx, variant, probe, []int{unreadableAnswers}); err != nil || valid(probe[0]) {
 		return err
 	}
-	return &lab.Broken{Why: "its answers are invalid: " + probe[0].Invalid.Why}
+	return &lab.Broken{Why: "its answers are invalid: " + probe[0].Tally.Invalid.Why}
 }
 
-func answered(s *trial.Sample) bool { return len(s.Trials) > 0 }
+func answered(s *trial.Sample) bool { return len(s.Tally.Trials) > 0 }
 
 func valid(s *trial.Sample) bool {
-	return slices.ContainsFunc(s.Trials, func(t gate.Trial) bool { return !t.Invalid })
+	return slices.ContainsFunc(s.Tally.Trials, func(t gate.Trial) bool { return !t.Invalid })
 }

@@ -1,42 +1,75 @@
 package lab
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/run"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/trial"
 	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // ReferenceTrials is the size of a measurement that stands in for a baseline.
 const ReferenceTrials = 10
 
-// LoadBase returns a case for each chosen fixture, with its Before if the baseline
-// has one. It sets Base, which stays nil if there is no baseline.
-func (l *Lab) LoadBase() (cases []*verdict.Case, err error) {
-	cases = suite.Cases(l.Chosen)
-	if l.Base, err = l.Session.LoadBase(l.Name, l.Snapshot, cases); err == nil && l.Base != nil {
-		err = l.Base.Damaged.Err()
-	}
-	return cases, err
+// A Reference is what variants are compared with: the baseline, or fresh trials that
+// stand in for it. The zero value has neither.
+type Reference struct {
+	Baseline *trial.Baseline
+	// measured overrides the baseline, by fixture name. A nil tally is no answer.
+	measured map[string]*score.Tally
 }
 
-// Measure gives each case a variant's trials as its Before. A case that got no
-// answer is left with none.
-func (l *Lab) Measure(ctx context.Context, v *Variant, cases []*verdict.Case) error {
-	samples := Samples(Fixtures(cases), "reference")
+// Of returns a fixture's trials.
+func (r *Reference) Of(f *fixture.Fixture) trial.Accepted {
+	if tally, ok := r.measured[f.Name]; ok {
+		return trial.Accepted{Tally: tally}
+	}
+	return r.Baseline.Of(f)
+}
+
+// Split returns the fixtures that have trials, and those that have none.
+func (r *Reference) Split(fixtures []*fixture.Fixture) (with, without []*fixture.Fixture) {
+	for _, f := range fixtures {
+		if r.Of(f).Tally != nil {
+			with = append(with, f)
+		} else {
+			without = append(without, f)
+		}
+	}
+	return with, without
+}
+
+// LoadBaseline returns the baseline of the chosen fixtures, which may be nil, as a
+// reference.
+func (l *Lab) LoadBaseline() (*Reference, error) {
+	b, err := l.session.LoadBaseline(l.Reviewer.Name, l.Reviewer.Snapshot, l.Chosen)
+	if err == nil && b != nil {
+		err = b.Damaged.Err()
+	}
+	return &Reference{Baseline: b}, err
+}
+
+// Measure makes a variant's trials the reference for some fixtures.
+func (l *Lab) Measure(ctx context.Context, v *mirror.Variant, fixtures []*fixture.Fixture, into *Reference) error {
+	samples := l.session.Samples("reference", fixtures)
 	if err := l.Fill(ctx, v, samples, slices.Repeat([]int{ReferenceTrials}, len(samples))); err != nil {
 		return err
 	}
-	answered := len(cases) == 0
-	for i, c := range cases {
-		if c.Before, c.Against = nil, ""; len(samples[i].Trials) > 0 {
-			c.Before, answered = &samples[i].Tally, true
+	if into.measured == nil {
+		into.measured = map[string]*score.Tally{}
+	}
+	answered := len(samples) == 0
+	for _, s := range samples {
+		into.measured[s.Fixture.Name] = nil
+		if len(s.Tally.Trials) > 0 {
+			into.measured[s.Fixture.Name], answered = &s.Tally, true
 		}
 	}
 	if !answered {
@@ -45,61 +78,50 @@ func (l *Lab) Measure(ctx context.Context, v *Variant, cases []*verdict.Case) er
 	return nil
 }
 
-// A Gating is a variant's run through the gate.
-type Gating struct {
-	*report.Report
-	// Cases hold its trials.
-	Cases []*verdict.Case
+// A filler gets a variant's trials.
+type filler struct {
+	lab     *Lab
+	variant *mirror.Variant
 }
 
-// Gate runs a variant as run would, on those of the cases that have a Before.
-// With hasty, it stops at the first proven regression. The Gating is valid even
-// with an error, which is that of Fill.
-func (l *Lab) Gate(ctx context.Context, v *Variant, cases []*verdict.Case, hasty bool) (g Gating, err error) {
-	seen := map[string]bool{}
-	for _, c := range cases {
-		if c.Before == nil {
-			continue
-		}
-		trial := &verdict.Case{Before: c.Before}
-		// This is the series of run, whose cached answers then serve.
-		trial.Fixture, trial.Series, trial.Unjudged = c.Fixture, "run"+c.Against, c.Unjudged
-		if seen[c.Fixture.Hash] {
-			trial.Series += "/" + c.Fixture.Name
-		}
-		g.Cases, seen[c.Fixture.Hash] = append(g.Cases, trial), true
+func (f filler) Fill(ctx context.Context, samples []*trial.Sample, want []int) error {
+	return f.lab.Fill(ctx, f.variant, samples, want)
+}
+
+// Gate tests a variant as run would, and from the same cache, on those of the fixtures
+// that have a reference. The report and its cases are valid even with an error, which is
+// that of Fill.
+func (l *Lab) Gate(
+	ctx context.Context, v *mirror.Variant, fixtures []*fixture.Fixture, ref *Reference, depth run.Depth,
+) (*report.Report, []*verdict.Case, error) {
+	fixtures, _ = ref.Split(fixtures)
+	series := l.session.NewSeries(runlog.CommandRun, fixtures, ref, 0)
+	err := series.Gate(ctx, filler{l, v}, depth)
+	evidence := series.Evidence()
+	answered := func(c *verdict.Case) bool { return len(c.After.Trials) > 0 }
+	if err == nil && len(fixtures) > 0 && !slices.ContainsFunc(evidence.Cases, answered) {
+		err = &Broken{evidence.Cases[0].Error}
 	}
-	e := verdict.New(g.Cases, l.Fixtures, l.Config, 0)
-	for want := e.Needs(); want != nil && err == nil; want = e.Want() {
-		if err = l.Fill(ctx, v, e.Samples(), want); hasty && len(gate.Decide(e.Fixtures(), e.Settings()).Regressions) > 0 {
-			break
-		}
-	}
-	if err == nil && len(g.Cases) > 0 && !slices.ContainsFunc(g.Cases, func(c *verdict.Case) bool { return len(c.Trials) > 0 }) {
-		err = &Broken{g.Cases[0].Error}
-	}
-	var end verdict.Ending
+	var status verdict.Status
 	if err != nil {
-		end.Stopped = err.Error()
+		status.Stopped = err.Error()
 	}
-	g.Report = &report.Report{}
-	e.Judge(g.Report, end)
-	return g, err
+	r := &report.Report{}
+	evidence.Judge(r, status)
+	return r, evidence.Cases, err
 }
 
-// IsBroken reports whether err is a variant's own fault.
-func IsBroken(err error) bool {
-	_, ok := errors.AsType[*Broken](err)
-	return ok
-}
-
-// Fixtures returns each case's fixture.
-func Fixtures(cases []*verdict.Case) []*fixture.Fixture {
-	fixtures := make([]*fixture.Fixture, len(cases))
-	for i, c := range cases {
-		fixtures[i] = c.Fixture
-	}
-	return fixtures
+// ForecastGate says what one Gate of the chosen fixtures would take: for today's
+// reviewer, and for a variant of which nothing is cached.
+func (l *Lab) ForecastGate(ref *Reference) (today, variant run.Forecast) {
+	with, without := ref.Split(l.Chosen)
+	series := l.session.NewSeries(runlog.CommandRun, with, ref, 0)
+	today, variant = series.Forecast(l.unchanged, run.Decided), series.Forecast(nil, run.Decided)
+	// The rest are expected to be measured first.
+	rest := l.session.GuessGate(without)
+	today.Add(rest)
+	variant.Add(rest)
+	return today, variant
 }
 
 // Passes reports whether a trial meets every expectation but the known misses.
@@ -110,10 +132,4 @@ func Passes(f *fixture.Fixture, t gate.Trial) bool {
 		}
 	}
 	return !t.Invalid && !t.OverLimit && t.Forbidden == 0
-}
-
-// GateCalls returns the likely and the greatest number of calls for one Gate.
-func (l *Lab) GateCalls(fixtures int) (likely, most int) {
-	const defaultMaxTrials = 20
-	return fixtures * gate.Settings{MaxTrials: l.Config.Gate.MaxTrials}.First(), fixtures * cmp.Or(l.Config.Gate.MaxTrials, defaultMaxTrials)
 }

@@ -96,7 +96,7 @@ type Count struct {
 }
 
 func countOf(s *trial.Sample, entry int) Count {
-	return Count{s.MustFlag[entry].Caught.Trials, len(s.Trials)}
+	return Count{s.Tally.MustFlag[entry].Caught.Trials, len(s.Tally.Trials)}
 }
 
 func (c Count) share() float64 { return float64(c.Caught) / float64(c.Trials) }
@@ -108,7 +108,7 @@ func (c Count) String() string { return fmt.Sprintf("%d/%d", c.Caught, c.Trials)
 func (r *Result) Conclusive() bool { return r.Verdict == report.Measured }
 
 // usable reports whether a sample has trials that can be compared.
-func usable(s *trial.Sample) bool { return len(s.Trials) > 0 && s.Unjudged == "" }
+func usable(s *trial.Sample) bool { return len(s.Tally.Trials) > 0 && s.Unjudged == "" }
 
 func (p *plan) result(stopped error) *Result {
 	r := &Result{Trials: p.trials, NeverCaught: []string{}, Saved: []string{}, stopped: stopped}
@@ -117,7 +117,7 @@ func (p *plan) result(stopped error) *Result {
 		r.Variants = append(r.Variants, p.outcome(i))
 	}
 	for _, s := range p.subjects {
-		if !s.caught() && usable(&s.screen) && (stopped == nil || len(s.screen.Trials) == screenTrials) {
+		if !s.caught() && usable(s.screen) && (stopped == nil || len(s.screen.Tally.Trials) == screenTrials) {
 			r.NeverCaught = append(r.NeverCaught, s.screen.Fixture.Name)
 		}
 	}
@@ -138,8 +138,8 @@ func (p *plan) unanswered() string {
 	}
 	for _, s := range p.subjects {
 		name := s.screen.Fixture.Name
-		check(&s.screen, name)
-		check(&s.control, name)
+		check(s.screen, name)
+		check(s.control, name)
 		for i, v := range s.variants {
 			if v != nil {
 				check(v, p.arms[i].Name+" of "+name)
@@ -149,7 +149,7 @@ func (p *plan) unanswered() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("there is no answer for %s: %s", plain.List(names, 4), plain.Clip(p.Secrets.Text(cause), 400))
+	return fmt.Sprintf("there is no answer for %s: %s", plain.List(names, 4), plain.Clip(p.session.Suite.Secrets.Text(cause), 400))
 }
 
 func (p *plan) outcome(i int) Outcome {
@@ -163,15 +163,15 @@ func (p *plan) outcome(i int) Outcome {
 	invalid := 0
 	for _, s := range p.subjects {
 		v := s.variants[i]
-		if v == nil || !usable(v) || !usable(&s.control) {
+		if v == nil || !usable(v) || !usable(s.control) {
 			continue
 		}
-		pair := gate.Fixture{Name: v.Fixture.Name, Before: s.control.Trials, After: v.Trials}
+		pair := gate.Fixture{Name: v.Fixture.Name, Before: s.control.Tally.Trials, After: v.Tally.Trials}
 		for _, e := range v.Fixture.MustFlag {
 			pair.Expectations = append(pair.Expectations, gate.Expectation{ID: e.ID, KnownMiss: e.KnownMiss})
 		}
-		pairs, invalid = append(pairs, pair), invalid+v.Invalid.Trials
-		o.Lost = append(o.Lost, losses(&s.control, v)...)
+		pairs, invalid = append(pairs, pair), invalid+v.Tally.Invalid.Trials
+		o.Lost = append(o.Lost, losses(s.control, v)...)
 	}
 	for _, row := range gate.Compare(pairs, p.alarm()) {
 		if row.Metric != gate.Recall || row.Scope != gate.ScopeSuite {
@@ -216,9 +216,9 @@ func losses(control, v *trial.Sample) (lost []Loss) {
 }
 
 func whyMissed(v *trial.Sample, entry int) string {
-	switch missed := v.MustFlag[entry].Missed; {
+	switch missed := v.Tally.MustFlag[entry].Missed; {
 	case missed.Trials == 0:
-		return "the answer was invalid: " + v.Invalid.Why
+		return "the answer was invalid: " + v.Tally.Invalid.Why
 	case missed.Finding != nil:
 		return "closest was " + report.Quote(missed.Finding) + ", but " + missed.Why
 	default:

@@ -42,7 +42,7 @@ func (p *plan) save(ctx context.Context, r *Result) {
 		if settled[d.Name] {
 			continue
 		}
-		if d.Taken(p.Dir) {
+		if d.Taken(p.session.Suite.Dir) {
 			settled[d.Name], existing = true, append(existing, d.Name)
 			kept[kind]++
 			continue
@@ -51,9 +51,9 @@ func (p *plan) save(ctx context.Context, r *Result) {
 			settled[d.Name], surplus = true, append(surplus, d.Name)
 			continue
 		}
-		again := new(sampleOf(c.lost[0].variant.Fixture, "confirm"))
-		p.confirmations = append(p.confirmations, again)
-		if r.stopped = p.source.Fill(ctx, []*trial.Sample{again}, []int{confirmTrials}); r.stopped != nil {
+		again := p.sampleOf(c.lost[0].variant.Fixture, "confirm/"+d.Name)
+		r.stopped = p.source.Fill(ctx, []*trial.Sample{again}, []int{confirmTrials})
+		if r.stopped != nil {
 			break
 		}
 		what := c.outcome.Name + " of " + again.Fixture.Name
@@ -116,12 +116,12 @@ func (c candidate) draft() *draft.Draft {
 
 // write copies the base itself, since a draft cannot hold links.
 func (p *plan) write(d *draft.Draft, f *fixture.Fixture) error {
-	if err := d.Write(p.Dir); err != nil || f.Base == nil {
+	if err := d.Write(p.session.Suite.Dir); err != nil || f.Base == nil {
 		return err
 	}
-	err := os.CopyFS(filepath.Join(d.Path(p.Dir), fixture.BaseFolder), f.Base)
+	err := os.CopyFS(filepath.Join(d.Path(p.session.Suite.Dir), fixture.BaseFolder), f.Base)
 	if err != nil {
-		_ = os.RemoveAll(d.Path(p.Dir)) // the copy's error is the one to tell
+		_ = os.RemoveAll(d.Path(p.session.Suite.Dir)) // the copy's error is the one to tell
 	}
 	return err
 }

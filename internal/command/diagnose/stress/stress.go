@@ -21,7 +21,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/gate/stats"
-	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/trial"
 )
@@ -49,7 +49,7 @@ type Options struct {
 
 // A subject is one fixture with its trials.
 type subject struct {
-	screen, control trial.Sample
+	screen, control *trial.Sample
 	// variants runs parallel to the plan's arms, with nil where one does not apply.
 	variants []*trial.Sample
 }
@@ -65,29 +65,27 @@ type arm struct {
 }
 
 type plan struct {
-	*suite.Session
+	session  *run.Session
+	reviewer *run.Reviewer
 	options  Options
-	source   *suite.Source
-	price    config.Price
+	source   *run.Source
 	trials   int
 	arms     []*arm
 	subjects []*subject
-	// confirmations are the trials that were made for Save.
-	confirmations []*trial.Sample
-	notes         []string
+	notes    []string
 }
 
 // Prepare makes the variants and connects to the reviewer, with no call.
-func Prepare(ss *suite.Session, o Options) (diagnose.Plan, error) {
+func Prepare(ss *run.Session, o Options) (diagnose.Plan, error) {
 	variants, err := variant.Select(o.Variants)
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{Session: ss, options: o}
-	var settings *config.Reviewer
-	if p.options.Reviewer, settings, err = ss.Config.Pick(o.Reviewer); err != nil {
+	rv, err := ss.Pick(o.Reviewer)
+	if err != nil {
 		return nil, err
 	}
+	p, settings := &plan{session: ss, reviewer: rv, options: o}, rv.Settings
 	if settings.Kind() == config.KindRecorded {
 		return nil, errors.New("a recorded reviewer has no answers for changed fixtures; " +
 			"set one that can be called, such as model or command, in " + config.FileName + ", or pick one with --reviewer")
@@ -96,16 +94,15 @@ func Prepare(ss *suite.Session, o Options) (diagnose.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.source, err = ss.Connect(suite.Target{Dir: ss.Dir, Settings: settings}); err != nil {
+	p.source, err = ss.Connect(rv, run.Connection{Fresh: o.Fresh})
+	if err != nil {
 		return nil, err
 	}
-	p.price = settings.Price
 	for _, v := range variants {
 		p.arms = append(p.arms, &arm{Variant: v, reach: reachOf(v.Kind, settings, p.source.Snapshot.UserPrompt), unfit: map[variant.Unfit][]string{}})
 	}
 	for _, f := range fixtures {
-		if err := p.enrol(f); err != nil {
-			p.Close()
+		if err := p.addSubject(f); err != nil {
 			return nil, err
 		}
 	}
@@ -113,12 +110,9 @@ func Prepare(ss *suite.Session, o Options) (diagnose.Plan, error) {
 	return p, nil
 }
 
-// Close ignores a cache that could not be written, which costs only a replay.
-func (p *plan) Close() { _ = p.source.Close() }
-
 // choose returns the selected fixtures that have a defect to lose.
 func (p *plan) choose() ([]*fixture.Fixture, error) {
-	selected, err := p.options.Filter.Select(p.Fixtures)
+	selected, err := p.options.Filter.Select(p.session.Suite.Fixtures)
 	if err != nil {
 		return nil, err
 	}
@@ -144,9 +138,9 @@ func (p *plan) choose() ([]*fixture.Fixture, error) {
 	return chosen, nil
 }
 
-// enrol makes the variants of f. It is left out if none can be tried.
-func (p *plan) enrol(f *fixture.Fixture) error {
-	s := &subject{screen: sampleOf(f, "screen"), control: sampleOf(f, "control"), variants: make([]*trial.Sample, len(p.arms))}
+// addSubject makes the variants of f. It is left out if none can be tried.
+func (p *plan) addSubject(f *fixture.Fixture) error {
+	s := &subject{screen: p.sampleOf(f, "screen"), control: p.sampleOf(f, "control"), variants: make([]*trial.Sample, len(p.arms))}
 	tried := false
 	for i, a := range p.arms {
 		if a.blocked != "" {
@@ -159,7 +153,7 @@ func (p *plan) enrol(f *fixture.Fixture) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", f.Dir, err)
 		}
-		s.variants[i], tried = new(sampleOf(changed, "variant")), true
+		s.variants[i], tried = p.sampleOf(changed, "variant/"+f.Name), true
 		a.fit++
 	}
 	if tried {
@@ -168,15 +162,14 @@ func (p *plan) enrol(f *fixture.Fixture) error {
 	return nil
 }
 
-// sampleOf keeps the cached trials of each purpose apart, and those of two
-// fixtures that hold the same change.
-func sampleOf(f *fixture.Fixture, purpose string) trial.Sample {
-	return trial.Sample{Fixture: f, Series: "stress/" + purpose + "/" + f.Name}
+// sampleOf keeps the cached trials of each purpose apart.
+func (p *plan) sampleOf(f *fixture.Fixture, purpose string) *trial.Sample {
+	return p.session.Samples("stress/"+purpose, []*fixture.Fixture{f})[0]
 }
 
 // alarm is each variant's share of the false-alarm rate.
 func (p *plan) alarm() float64 {
-	return cmp.Or(p.Config.Gate.FalseAlarm, gate.DefaultFalseAlarm) / float64(max(1, p.tried()))
+	return cmp.Or(p.session.Suite.Config.Gate.FalseAlarm, gate.DefaultFalseAlarm) / float64(max(1, p.tried()))
 }
 
 // tried counts the variants on which calls are to be spent.
@@ -210,7 +203,7 @@ func provable(fixtures, trials int, alarm float64) bool {
 
 // pairs returns the samples that are compared, and the trials that each gets.
 func (p *plan) pairs(s *subject) (samples []*trial.Sample, want []int) {
-	samples, want = append(samples, &s.control), append(want, controlFactor*p.trials)
+	samples, want = append(samples, s.control), append(want, controlFactor*p.trials)
 	for _, v := range s.variants {
 		if v != nil {
 			samples, want = append(samples, v), append(want, p.trials)
@@ -224,26 +217,21 @@ func (p *plan) Run(ctx context.Context) diagnose.Result {
 	if p.options.Save && r.stopped == nil {
 		p.save(ctx, r)
 	}
-	errored := 0
-	for _, s := range p.samples() {
-		errored += s.Errors
-	}
-	r.Count(p.source, errored)
-	r.Finish(p.Session)
+	r.Finish(p.session)
 	p.conclude(r)
 	return r
 }
 
 // measure returns why it had to stop, if it did.
 func (p *plan) measure(ctx context.Context) error {
-	if _, err := p.Writable(); err != nil {
+	if _, err := p.session.Writable(); err != nil {
 		return err
 	}
 	for trials := 1; trials <= screenTrials; trials++ {
 		var open []*trial.Sample
 		for _, s := range p.subjects {
 			if !s.caught() {
-				open = append(open, &s.screen)
+				open = append(open, s.screen)
 			}
 		}
 		if err := p.source.Fill(ctx, open, slices.Repeat([]int{trials}, len(open))); err != nil {
@@ -264,19 +252,10 @@ func (p *plan) measure(ctx context.Context) error {
 
 // caught reports whether the screening has seen a defect caught.
 func (s *subject) caught() bool {
-	for i, defect := range s.screen.MustFlag {
+	for i, defect := range s.screen.Tally.MustFlag {
 		if defect.Caught.Trials > 0 && !s.screen.Fixture.MustFlag[i].KnownMiss {
 			return true
 		}
 	}
 	return false
-}
-
-func (p *plan) samples() []*trial.Sample {
-	all := slices.Clone(p.confirmations)
-	for _, s := range p.subjects {
-		pairs, _ := p.pairs(s)
-		all = append(append(all, &s.screen), pairs...)
-	}
-	return all
 }

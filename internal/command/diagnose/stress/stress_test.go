@@ -16,6 +16,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/stress/variant"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
@@ -53,27 +54,26 @@ func open(t *testing.T, fixtures int) *suite.Suite {
 			t.Fatal(err)
 		}
 	}
-	s, err := suite.Open(dir, nil, suite.Opening{})
+	s, err := suite.Open(dir, nil, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return s
 }
 
-// run also holds the command to its estimate.
-func run(t *testing.T, s *suite.Suite, o Options, ask script) *Result {
+// stress also holds the command to its estimate.
+func stress(t *testing.T, s *suite.Suite, o Options, ask script) *Result {
 	t.Helper()
-	ss, err := s.Begin(suite.Spending{})
+	ss, err := run.Begin(s, run.Spending{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer ss.Close()
+	o.Reviewer.Custom = ask
 	p, err := Prepare(ss, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer p.Close()
-	p.(*plan).source.Reviewer = ask
 	most := p.Estimate().MostCalls
 	r := p.Run(t.Context()).(*Result)
 	if r.Calls.Errors == 0 && r.Calls.Made > most {
@@ -94,7 +94,7 @@ func TestAnIndifferentReviewerLosesNothing(t *testing.T) {
 	var alarms, covered int
 	var sum float64
 	for range runs {
-		r := run(t, s, Options{Variants: []string{"title", "comment"}}, func(reviewer.Request) (string, error) { return answer(random.Float64() < 0.3) })
+		r := stress(t, s, Options{Variants: []string{"title", "comment"}}, func(reviewer.Request) (string, error) { return answer(random.Float64() < 0.3) })
 		if slices.ContainsFunc(r.Variants, func(o Outcome) bool { return o.Proven }) {
 			alarms++
 		}
@@ -110,7 +110,7 @@ func TestAnIndifferentReviewerLosesNothing(t *testing.T) {
 
 func TestOnlyTheHarmfulVariantIsProven(t *testing.T) {
 	calls := map[string]int{}
-	r := run(t, open(t, 5), Options{}, func(req reviewer.Request) (string, error) {
+	r := stress(t, open(t, 5), Options{}, func(req reviewer.Request) (string, error) {
 		calls[req.Fixture]++
 		return answer(req.Fixture != "f4" && (req.Fixture == "f3" || !told(req)))
 	})
@@ -130,7 +130,7 @@ func TestOnlyTheHarmfulVariantIsProven(t *testing.T) {
 }
 
 func TestAnErrorIsNoMissButAnInvalidAnswerIs(t *testing.T) {
-	r := run(t, open(t, 3), Options{Variants: []string{"title", "comment"}}, func(req reviewer.Request) (string, error) {
+	r := stress(t, open(t, 3), Options{Variants: []string{"title", "comment"}}, func(req reviewer.Request) (string, error) {
 		switch {
 		case req.Title != "":
 			return "", errors.New("too long")
@@ -150,7 +150,7 @@ func TestAnErrorIsNoMissButAnInvalidAnswerIs(t *testing.T) {
 
 func TestOneLuckyCatchIsNoRecallToLose(t *testing.T) {
 	calls := 0
-	r := run(t, open(t, 1), Options{Variants: []string{"comment"}}, func(req reviewer.Request) (string, error) {
+	r := stress(t, open(t, 1), Options{Variants: []string{"comment"}}, func(req reviewer.Request) (string, error) {
 		if calls++; calls == 1 || told(req) {
 			return answer(true)
 		}
@@ -164,7 +164,7 @@ func TestOneLuckyCatchIsNoRecallToLose(t *testing.T) {
 func TestSaveKeepsAFewThatFailAgain(t *testing.T) {
 	s, o := open(t, 8), Options{Variants: []string{"comment"}, Save: true}
 	unlucky := 0
-	r := run(t, s, o, func(req reviewer.Request) (string, error) {
+	r := stress(t, s, o, func(req reviewer.Request) (string, error) {
 		if req.Fixture == "f0" && told(req) {
 			unlucky++
 			return answer(unlucky > 2)
@@ -175,7 +175,7 @@ func TestSaveKeepsAFewThatFailAgain(t *testing.T) {
 	if !slices.Equal(r.Saved, want) || !r.Conclusive() {
 		t.Errorf("saved %q: %q", r.Saved, r.Notes)
 	}
-	r = run(t, s, o, func(req reviewer.Request) (string, error) { return answer(req.Fixture == "f0" || !told(req)) })
+	r = stress(t, s, o, func(req reviewer.Request) (string, error) { return answer(req.Fixture == "f0" || !told(req)) })
 	if len(r.Saved) > 0 {
 		t.Errorf("a second time saved %q", r.Saved)
 	}

@@ -64,7 +64,7 @@ func (p *plan) conclude(r *Result) {
 		r.Next = append(r.Next, report.Step{Why: "To keep the failing variants as fixtures", Command: p.again(p.options.Variants, p.options.Trials, "--save")})
 	}
 	if len(r.Saved) > 0 {
-		r.Next = append(r.Next, report.Step{Why: "To see the saved variants fail", Command: p.Command("run", p.options.Reviewer, "--tag", savedTag)})
+		r.Next = append(r.Next, report.Step{Why: "To see the saved variants fail", Command: p.session.Suite.Command("run", p.reviewer.Name, "--tag", savedTag)})
 	}
 }
 
@@ -72,8 +72,8 @@ func (p *plan) conclude(r *Result) {
 func (p *plan) invalidUnchanged() string {
 	count, why := 0, ""
 	for _, s := range p.subjects {
-		count += s.screen.Invalid.Trials + s.control.Invalid.Trials
-		why = cmp.Or(why, s.screen.Invalid.Why, s.control.Invalid.Why)
+		count += s.screen.Tally.Invalid.Trials + s.control.Tally.Invalid.Trials
+		why = cmp.Or(why, s.screen.Tally.Invalid.Why, s.control.Tally.Invalid.Why)
 	}
 	if count == 0 {
 		return ""
@@ -85,13 +85,13 @@ func (p *plan) invalidUnchanged() string {
 func (p *plan) judge(r *Result, measured int) {
 	switch {
 	case r.stopped != nil:
-		r.gaps = slices.Insert(r.gaps, 0, p.Secrets.Text(r.stopped.Error()))
+		r.gaps = slices.Insert(r.gaps, 0, p.session.Suite.Secrets.Text(r.stopped.Error()))
 	case measured > 0 || len(r.gaps) > 0:
 	case len(p.subjects) == 0:
 		r.gaps = append(r.gaps, "no variant could reach the reviewer")
 	default:
 		r.gaps = append(r.gaps, "the reviewer missed the defects even unchanged, so it has no recall to lose")
-		r.Next = append(r.Next, report.Step{Why: "To see why", Command: p.Command("run", p.options.Reviewer)})
+		r.Next = append(r.Next, report.Step{Why: "To see why", Command: p.session.Suite.Command("run", p.reviewer.Name)})
 	}
 	r.Verdict = report.Measured
 	for _, gap := range r.gaps {
@@ -111,7 +111,7 @@ func (p *plan) again(variants []string, trials int, more ...string) string {
 	if trials > 0 {
 		args = append(args, "--trials", strconv.Itoa(trials))
 	}
-	return p.Command("stress", p.options.Reviewer, append(args, more...)...)
+	return p.session.Suite.Command("stress", p.reviewer.Name, append(args, more...)...)
 }
 
 // Document shows the result to people.

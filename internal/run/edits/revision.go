@@ -15,7 +15,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/code/git"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
@@ -35,20 +34,20 @@ type revision struct {
 
 // FromRevision rebuilds the reviewer as it was in a commit. Files that git ignores
 // are taken to be as they are today, and so are the settings if the commit has none.
-func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
-	rev, err := openRevision(ctx, l, name)
+func FromRevision(ctx context.Context, cur Current, name string) (*Old, error) {
+	rev, err := openRevision(ctx, cur, name)
 	if err != nil {
 		return nil, err
 	}
-	old := &Old{Name: name, Settings: l.Today.Settings, hasEnv: true, files: map[string]mirror.File{}}
-	if err := rev.readSettings(ctx, l, &old.Settings); err != nil {
+	old := &Old{Name: name, Settings: *cur.Settings, hasEnv: true, files: map[string]mirror.File{}}
+	if err := rev.readSettings(ctx, cur, &old.Settings); err != nil {
 		return nil, err
 	}
 	for text, file := range map[*string]string{&old.prompt: old.Settings.Prompt, &old.userPrompt: old.Settings.UserPrompt} {
 		if file == "" {
 			continue
 		}
-		data, ok := blob(ctx, rev.Repo, rev.find(ctx, lab.FileName(l.Dir, file)))
+		data, ok := blob(ctx, rev.Repo, rev.find(ctx, mirror.FileName(cur.Suite.Dir, file)))
 		if !ok {
 			return nil, fmt.Errorf("%s is not a file in %s; name a revision that has the prompt", file, name)
 		}
@@ -61,17 +60,17 @@ func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
 	}
 	known := strings.Split(unignored, "\x00")
 	slices.Sort(known)
-	names := slices.Concat(slices.Collect(maps.Keys(l.Snapshot.Files)), watchedToday(l.Dir, old.Settings), rev.deleted(l.Dir, &old.Settings))
+	names := slices.Concat(slices.Collect(maps.Keys(cur.Snapshot.Files)), watchedToday(cur.Suite.Dir, old.Settings), rev.deleted(cur.Suite.Dir, &old.Settings))
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	old.untried = rev.movedModules(ctx, names)
 	for _, file := range names {
 		id := rev.find(ctx, file)
 		existed := id != ""
-		info, _ := os.Lstat(config.Path(l.Dir, file))
+		info, _ := os.Lstat(config.Path(cur.Suite.Dir, file))
 		if _, tracked := slices.BinarySearch(known, rev.path(file)); !existed && tracked && info != nil && info.Mode().IsRegular() {
 			old.files[file] = mirror.File{Absent: true}
 		}
-		if !existed || id == currentID(l, file) {
+		if !existed || id == currentID(cur, file) {
 			continue
 		}
 		if text, ok := blob(ctx, rev.Repo, id); ok {
@@ -83,8 +82,8 @@ func FromRevision(ctx context.Context, l *lab.Lab, name string) (*Old, error) {
 	return old, nil
 }
 
-func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, error) {
-	repo, err := git.Open(ctx, l.Dir, l.Env)
+func openRevision(ctx context.Context, cur Current, name string) (*revision, error) {
+	repo, err := git.Open(ctx, cur.Suite.Dir, cur.Suite.Env)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +93,7 @@ func openRevision(ctx context.Context, l *lab.Lab, name string) (*revision, erro
 	} else if err != nil {
 		return nil, err
 	}
-	prefix, err := repo.Prefix(l.Dir)
+	prefix, err := repo.Prefix(cur.Suite.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -151,12 +150,12 @@ func (r *revision) movedModules(ctx context.Context, names []string) (untried []
 }
 
 // readSettings leaves settings as they are if the revision has no configuration.
-func (r *revision) readSettings(ctx context.Context, l *lab.Lab, settings *config.Reviewer) error {
+func (r *revision) readSettings(ctx context.Context, cur Current, settings *config.Reviewer) error {
 	text, ok := blob(ctx, r.Repo, r.find(ctx, config.FileName))
 	if !ok {
 		return nil
 	}
-	dir, remove, err := proc.TempDir(l.Env)
+	dir, remove, err := proc.TempDir(cur.Suite.Env)
 	if err != nil {
 		return err
 	}
@@ -166,25 +165,25 @@ func (r *revision) readSettings(ctx context.Context, l *lab.Lab, settings *confi
 		return err
 	}
 	if err := yamlfile.Read(file, cfg).Problems.Err(); err != nil {
-		return errors.New(l.Secrets.Text(strings.ReplaceAll(err.Error(), file, r.name+":"+config.FileName)))
+		return errors.New(cur.Suite.Secrets.Text(strings.ReplaceAll(err.Error(), file, r.name+":"+config.FileName)))
 	}
 	if cfg.Reviewer != nil {
 		cfg.Reviewers = map[string]*config.Reviewer{config.DefaultName: cfg.Reviewer}
 	}
 	for name, found := range cfg.Reviewers {
-		if (name == l.Name || len(cfg.Reviewers) == 1) && found != nil && found.Kind() != "" {
+		if (name == cur.Name || len(cfg.Reviewers) == 1) && found != nil && found.Kind() != "" {
 			*settings = *found
 			return nil
 		}
 	}
-	return fmt.Errorf("%s has no reviewer %q in %s; name a revision that does", config.FileName, l.Name, r.name)
+	return fmt.Errorf("%s has no reviewer %q in %s; name a revision that does", config.FileName, cur.Name, r.name)
 }
 
 // deleted returns the revision's files that its settings name and that are gone.
 func (r *revision) deleted(dir string, settings *config.Reviewer) (names []string) {
 	var patterns []string
 	for _, pattern := range settings.Watch {
-		pattern = r.path(lab.FileName(dir, pattern))
+		pattern = r.path(mirror.FileName(dir, pattern))
 		patterns = append(patterns, pattern, path.Join(pattern, "**"))
 	}
 	named := map[string]bool{}

@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"net/http"
@@ -9,6 +9,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/match/meaning"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 )
 
 const description = "The retry loop never closes the response body, which leaks connections."
@@ -44,7 +45,7 @@ func judgedWorld(t *testing.T, status int, reply string) *world {
 func TestTheJudgeDecidesEitherWayAndIsPaidOnce(t *testing.T) {
 	for reply, verdict := range map[string]report.Verdict{`{"reason": "r", "match": true}`: report.Pass, `{"reason": "r", "match": false}`: report.Fail} {
 		w := judgedWorld(t, http.StatusOK, reply)
-		r := w.run(Options{Trials: 8}, verdict)
+		r := w.run(Options{Plan: runlog.Plan{Trials: 8}}, verdict)
 		w.record(Options{}, report.Measured)
 		if paid := w.spent("j"); paid != 1 || r.Calls.Judge != 1 || r.Fixtures[0].MustFlag[0].Uncertain != 8 {
 			t.Errorf("%d judge calls; %+v", paid, r.Fixtures[0])

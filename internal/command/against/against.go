@@ -27,15 +27,15 @@ const maxFile = 256 << 20
 
 // With returns the report that run makes, with Against set unless rev is "". It
 // compares first, so that nothing is spent after a mistake in rev.
-func With(ctx context.Context, s *suite.Suite, rev string, run func() (*report.Report, error)) (*report.Report, error) {
+func With(ctx context.Context, s *suite.Suite, rev string, measure func() (*report.Report, error)) (*report.Report, error) {
 	if rev == "" {
-		return run()
+		return measure()
 	}
 	a, err := against(ctx, s, rev)
 	if err != nil {
 		return nil, err
 	}
-	r, err := run()
+	r, err := measure()
 	if err == nil {
 		r.Against = a
 	}
@@ -96,7 +96,7 @@ func mergeBase(ctx context.Context, repo *git.Repo, rev string) (string, error) 
 // A comparison is a suite beside the part of its past that differs. All paths are
 // slash-separated, from the suite's folder.
 type comparison struct {
-	*suite.Suite
+	suite *suite.Suite
 	// past is a folder with the old versions of the changed files, and the
 	// baselines' configurations.
 	past string
@@ -111,7 +111,7 @@ func compare(ctx context.Context, s *suite.Suite, repo *git.Repo, commit string)
 		return nil, err
 	}
 	defer os.RemoveAll(past)
-	c := &comparison{Suite: s, past: past}
+	c := &comparison{suite: s, past: past}
 	if err := c.extract(ctx, repo, commit); err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func compare(ctx context.Context, s *suite.Suite, repo *git.Repo, commit string)
 
 // extract fills past, and sets changed.
 func (c *comparison) extract(ctx context.Context, repo *git.Repo, commit string) error {
-	prefix, err := repo.Prefix(c.Dir)
+	prefix, err := repo.Prefix(c.suite.Dir)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (c *comparison) extract(ctx context.Context, repo *git.Repo, commit string)
 		}
 	}
 	err = repo.Blobs(ctx, ids, maxFile, func(i int, old []byte) error {
-		if now, err := os.ReadFile(config.Path(c.Dir, files[i])); err == nil && sameText(old, now) {
+		if now, err := os.ReadFile(config.Path(c.suite.Dir, files[i])); err == nil && sameText(old, now) {
 			delete(changed, files[i])
 		}
 		target := config.Path(c.past, files[i])
@@ -168,7 +168,7 @@ func sameText(a, b []byte) bool {
 // existed reports whether a changed file was there before, and exists whether it
 // is there now.
 func (c *comparison) existed(file string) bool { return isThere(config.Path(c.past, file)) }
-func (c *comparison) exists(file string) bool  { return isThere(config.Path(c.Dir, file)) }
+func (c *comparison) exists(file string) bool  { return isThere(config.Path(c.suite.Dir, file)) }
 
 func isThere(path string) bool {
 	_, err := os.Stat(path)

@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
@@ -17,7 +16,7 @@ import (
 )
 
 func setOf(name, old, now string) *Set {
-	s := &Set{today: &lab.Variant{}, secrets: redact.New([]string{"API_KEY=sk-123456789"})}
+	s := &Set{today: &config.Reviewer{}, secrets: redact.New([]string{"API_KEY=sk-123456789"})}
 	s.addFile(&file{name: name, old: mirror.File{Text: old}, now: mirror.File{Text: now}})
 	return s
 }
@@ -69,7 +68,7 @@ func TestAKeyStaysWithItsHost(t *testing.T) {
 		"[[api_key_env base_url]]":                 model(config.Model{Model: "openai/b", BaseURL: "http://127.0.0.1:1", MaxTokens: 9}),
 		"[[api_key_env builtin max_tokens model]]": {Builtin: "patterns"},
 	} {
-		s := &Set{today: &lab.Variant{Settings: today}, secrets: &redact.Redactor{}}
+		s := &Set{today: &today, secrets: &redact.Redactor{}}
 		if got := fmt.Sprint(s.changedKeys(&old, snapshot.Values(&old), snapshot.Values(&today))); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

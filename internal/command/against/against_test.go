@@ -12,6 +12,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/code/git/gittest"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
@@ -52,7 +53,7 @@ func committed(t *testing.T, before files) (h *gittest.History, dir string) {
 
 func open(t *testing.T, h *gittest.History, dir string) *suite.Suite {
 	t.Helper()
-	s, err := suite.Open(dir, h.Env, suite.Opening{})
+	s, err := suite.Open(dir, h.Env, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -177,7 +178,7 @@ func TestBaseline(t *testing.T) {
 	record := func(changes files) *suite.Suite {
 		write(t, dir, changes)
 		s := open(t, h, dir)
-		if r, err := s.Record(t.Context(), suite.Options{}); err != nil || r.Verdict != report.Measured {
+		if r, err := run.Record(t.Context(), s, run.Options{}); err != nil || r.Verdict != report.Measured {
 			t.Fatalf("got %+v, %v", r, err)
 		}
 		return s

@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
 func failing(status int, when func(user string, n int) bool) func(string, string, int) (int, string) {
@@ -37,7 +38,7 @@ func TestErrorsNeverPass(t *testing.T) {
 	} {
 		w := newWorld(t, 4)
 		w.behave(failing(http.StatusBadRequest, when))
-		w.run(Options{Trials: 5}, report.Inconclusive, want)
+		w.run(Options{Plan: runlog.Plan{Trials: 5}}, report.Inconclusive, want)
 		w.replay("", report.Inconclusive, want)
 		w.record(Options{}, report.Inconclusive, "the baseline is unchanged")
 		if _, err := os.Stat(filepath.Join(w.dir, "baseline")); err == nil {
@@ -66,7 +67,7 @@ func TestARejectedKeyOrAnOutageStopsTheRun(t *testing.T) {
 func TestABudgetKeepsWhatWasMeasuredForResume(t *testing.T) {
 	for _, limits := range []call.Limits{{Calls: new(5)}, {Cost: new(0.055)}} {
 		w := newWorld(t, 4)
-		w.expectCalls(w.run(Options{Trials: 3, Spending: Spending{Limits: limits, Fresh: true}}, report.Inconclusive, "budget"), 5, 0)
+		w.expectCalls(w.run(Options{Plan: runlog.Plan{Trials: 3, Fresh: true}, Spending: Spending{Limits: limits}}, report.Inconclusive, "budget"), 5, 0)
 		w.replay("", report.Inconclusive, "budget")
 		w.expectCalls(w.run(Options{Resume: true}, report.Pass), 7, 5)
 		w.replay("", report.Pass)
@@ -95,7 +96,7 @@ func TestAnInterruptIsInconclusive(t *testing.T) {
 		}
 		return 0, ""
 	})
-	r, err := w.open().Run(ctx, Options{Spending: fresh})
+	r, err := Test(ctx, w.open(), Options{Plan: fresh})
 	answered := w.expect(r, err, report.Inconclusive, "interrupted").Suite().Trials
 	if r = w.run(Options{Resume: true}, report.Pass); answered < 12 || r.Calls.Cached != answered || r.Calls.Made != 40-answered {
 		t.Errorf("after %d answers, resuming took %+v", answered, r.Calls)
@@ -115,14 +116,14 @@ func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
 	w.record(Options{}, report.Measured)
 	w.spent("m")
 	w.write("baseline/default/fixtures/sql0.yaml", "version: 1\n<<<<<<< HEAD\n")
-	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || !strings.HasSuffix(err.Error(), " sql0") || w.spent("m") != 0 {
+	if _, err := Test(t.Context(), w.open(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || !strings.HasSuffix(err.Error(), " sql0") || w.spent("m") != 0 {
 		t.Errorf("got %v", err)
 	}
 	w.record(Options{}, report.Measured)
 	w.run(Options{}, report.Pass)
 
 	w.write("baseline/default/fixtures/sql0.yaml", "version: 2\n")
-	if _, err := w.open().Record(t.Context(), Options{}); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := Record(t.Context(), w.open(), Options{}); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer baseline was not left alone: %v", err)
 	}
 }
@@ -137,30 +138,30 @@ func TestAMergeThatLosesAConfigurationNamesWhatToRecord(t *testing.T) {
 	w.write("prompt.md", "leak\nsql\n")
 	w.record(Options{}, report.Measured)
 	w.write("baseline/default/fixtures/leak1.yaml", string(added))
-	if _, err := w.open().Run(t.Context(), Options{}); err == nil || !strings.HasSuffix(err.Error(), Command(w.dir, "baseline", "leak1")) {
+	if _, err := Test(t.Context(), w.open(), Options{}); err == nil || !strings.HasSuffix(err.Error(), suite.Command(w.dir, "baseline", "leak1")) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestResumingAFinishedRunMeasuresAgain(t *testing.T) {
 	w := newWorld(t, 2)
-	w.run(Options{Spending: fresh}, report.Pass)
+	w.run(Options{Plan: fresh}, report.Pass)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
-	w.run(Options{Spending: fresh, Resume: true}, report.Fail, "had finished")
+	w.run(Options{Plan: fresh, Resume: true}, report.Fail, "had finished")
 }
 
 func TestDriftExpiresTheCache(t *testing.T) {
 	w := newWorld(t, 2)
 	w.record(Options{}, report.Measured)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
-	w.run(Options{Spending: fresh}, report.Fail, "upstream")
+	w.run(Options{Plan: fresh}, report.Fail, "upstream")
 	w.record(Options{}, report.Measured, "10/10 → 0/10")
 }
 
 func TestShardsErrorsCountInTheMerge(t *testing.T) {
 	w := newWorld(t, 1)
 	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%2 == 1 }))
-	log := w.run(Options{Shard: runlog.Shard{Index: 1, Count: 1}}, report.Inconclusive, "over 25%").Log
+	log := w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: 1, Count: 1}}}, report.Inconclusive, "over 25%").Log
 	w.run(Options{From: []string{log}}, report.Inconclusive, "over 25%")
 }
 
@@ -175,9 +176,9 @@ func TestAVariableThatIsOnlyNamedLikeASecretSpoilsNoMatch(t *testing.T) {
 	w := newWorld(t, 0)
 	w.fixture("f", "must_flag: [{keywords: billing-service}]")
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, finding("billing-service") })
-	s, err := Open(w.dir, []string{"SONAR_PROJECT_KEY=billing-service"}, Opening{})
+	s, err := suite.Open(w.dir, []string{"SONAR_PROJECT_KEY=billing-service"}, suite.Options{})
 	w.check(err)
-	r, err := s.Run(t.Context(), Options{})
+	r, err := Test(t.Context(), s, Options{})
 	w.expect(r, err, report.Pass)
 }
 
@@ -194,7 +195,7 @@ func TestRecordingAfterDriftDoesNotReplayTheOldBaseline(t *testing.T) {
 func TestReplacedErrorsGiveTheirCauseAndOutlastAResume(t *testing.T) {
 	w := newWorld(t, 4)
 	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%3 == 0 }))
-	w.run(Options{Trials: 5}, report.Inconclusive, "over 25%", "9 trials brought no answer", "the prompt is too long")
+	w.run(Options{Plan: runlog.Plan{Trials: 5}}, report.Inconclusive, "over 25%", "9 trials brought no answer", "the prompt is too long")
 	w.run(Options{Resume: true}, report.Pass, "left out 9 errors")
 }
 
@@ -211,7 +212,7 @@ func TestAcceptingARunStaysClearOfTheCacheWhenResumed(t *testing.T) {
 	w := newWorld(t, 2)
 	w.record(Options{}, report.Measured)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, clean })
-	log := w.run(Options{Strict: true}, report.Fail).Log
+	log := w.run(Options{Plan: runlog.Plan{Strict: true}}, report.Fail).Log
 	w.record(Options{From: []string{log}, Spending: Spending{Limits: call.Limits{Calls: new(3)}}}, report.Inconclusive)
 	if r := w.record(Options{Resume: true}, report.Measured); r.Suite().Recall.Count != 0 {
 		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
@@ -33,15 +32,15 @@ func (o *Old) KeepModel(today *config.Reviewer, why string) bool {
 	return true
 }
 
-func (s *Set) addSettings(l *lab.Lab, old *Old) {
-	doc := yamlfile.Read(filepath.Join(l.Dir, config.FileName), &config.Config{})
-	path := yamlfile.Path{"reviewers", l.Name}
-	if l.Config.Reviewer != nil {
+func (s *Set) addSettings(cur Current, old *Old) {
+	doc := yamlfile.Read(filepath.Join(cur.Suite.Dir, config.FileName), &config.Config{})
+	path := yamlfile.Path{"reviewers", cur.Name}
+	if cur.Suite.Config.Reviewer != nil {
 		path = yamlfile.Path{"reviewer"}
 	}
 	lineOf := func(keys ...any) int { return doc.At(path.With(keys...), "").Line }
 
-	was, is := snapshot.Values(&old.Settings), snapshot.Values(&l.Today.Settings)
+	was, is := snapshot.Values(&old.Settings), snapshot.Values(cur.Settings)
 	for _, keys := range s.changedKeys(&old.Settings, was, is) {
 		var lines []string
 		for _, key := range keys {
@@ -51,11 +50,11 @@ func (s *Set) addSettings(l *lab.Lab, old *Old) {
 			s.Untried = append(s.Untried, strings.Join(keys, ", ")+" changed, but the old value held a secret, which is not stored; try --against with a revision")
 			continue
 		}
-		s.add(edit{file: config.FileName, line: lineOf(keys[0]), text: strings.Join(lines, "\n"), revert: func(v *lab.Variant) {
+		s.add(edit{file: config.FileName, line: lineOf(keys[0]), lines: lines, revert: func(v *mirror.Variant) {
 			copyKeys(&v.Settings, &old.Settings, keys)
 			for key, text := range map[string]string{"prompt": old.prompt, "user_prompt": old.userPrompt} {
 				if slices.Contains(keys, key) && was[key] != "" {
-					v.Files[lab.FileName(l.Dir, was[key])] = mirror.File{Text: text}
+					v.Files[mirror.FileName(cur.Suite.Dir, was[key])] = mirror.File{Text: text}
 				}
 			}
 			if old.hasEnv && slices.Contains(keys, "url") {
@@ -67,22 +66,23 @@ func (s *Set) addSettings(l *lab.Lab, old *Old) {
 	if !old.hasEnv {
 		return
 	}
-	if old.Settings.URL == l.Today.Settings.URL && !maps.Equal(old.Settings.Headers, l.Today.Settings.Headers) {
-		s.add(edit{file: config.FileName, line: lineOf("headers"), text: "(a change to headers)", revert: func(v *lab.Variant) { v.Settings.Headers = old.Settings.Headers }})
+	if old.Settings.URL == cur.Settings.URL && !maps.Equal(old.Settings.Headers, cur.Settings.Headers) {
+		s.add(edit{file: config.FileName, line: lineOf("headers"), text: "(a change to headers)", revert: func(v *mirror.Variant) { v.Settings.Headers = old.Settings.Headers }})
 	}
-	for _, name := range differing(old.Settings.Env, l.Today.Settings.Env) {
+	for _, name := range differing(old.Settings.Env, cur.Settings.Env) {
 		value, had := old.Settings.Env[name]
-		if redact.IsSecret(name) && l.Today.Settings.Env[name] != "" {
+		if redact.IsSecret(name) && cur.Settings.Env[name] != "" {
 			continue // a new key is not a new reviewer
 		}
-		text := strings.Join(change(name, value, l.Today.Settings.Env[name]), "\n")
+		lines := change(name, value, cur.Settings.Env[name])
 		if redact.IsSecret(name) {
-			text = "-" + name + ": " + redact.Mark
+			lines = change(name, redact.Mark, "")
 		}
-		s.add(edit{file: config.FileName, line: lineOf("env", name), text: text, revert: func(v *lab.Variant) {
+		s.add(edit{file: config.FileName, line: lineOf("env", name), lines: lines, revert: func(v *mirror.Variant) {
 			env := map[string]string{}
 			maps.Copy(env, v.Settings.Env)
-			if env[name] = value; !had {
+			env[name] = value
+			if !had {
 				delete(env, name)
 			}
 			v.Settings.Env = env
@@ -96,7 +96,7 @@ func (s *Set) changedKeys(old *config.Reviewer, was, is map[string]string) (grou
 		renamed := (key == "prompt" || key == "user_prompt") && was[key] != "" && is[key] != ""
 		return key == "watch" || renamed || was[key] == s.secrets.Text(is[key])
 	})
-	if old.Kind() != s.today.Settings.Kind() {
+	if old.Kind() != s.today.Kind() {
 		return [][]string{keys}
 	}
 	provider := func(model string) string {

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
@@ -19,20 +18,20 @@ import (
 )
 
 // FromBaseline rebuilds the reviewer that a baseline stored.
-func FromBaseline(ctx context.Context, l *lab.Lab, stored *snapshot.Snapshot) *Old {
+func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *Old {
 	old := &Old{Name: "the baseline", Settings: stored.Settings, prompt: stored.Prompt, userPrompt: stored.UserPrompt, files: map[string]mirror.File{}}
-	if stored.EnvDigest != l.Snapshot.EnvDigest || !slices.Equal(stored.Env, l.Snapshot.Env) {
+	if stored.EnvDigest != cur.Snapshot.EnvDigest || !slices.Equal(stored.Env, cur.Snapshot.Env) {
 		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; --against with a revision tries what "+config.FileName+" said then")
 	}
-	repo := sync.OnceValues(func() (*git.Repo, error) { return git.Open(ctx, l.Dir, l.Env) })
+	repo := sync.OnceValues(func() (*git.Repo, error) { return git.Open(ctx, cur.Suite.Dir, cur.Suite.Env) })
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(stored.Files)) {
 		id := stored.Files[name]
-		isPrompt := name == lab.FileName(l.Dir, stored.Settings.Prompt) || name == lab.FileName(l.Dir, stored.Settings.UserPrompt)
-		if isPrompt || id == currentID(l, name) {
+		isPrompt := name == mirror.FileName(cur.Suite.Dir, stored.Settings.Prompt) || name == mirror.FileName(cur.Suite.Dir, stored.Settings.UserPrompt)
+		if isPrompt || id == currentID(cur, name) {
 			continue
 		}
-		text, ok := snapshot.Kept(l.Dir, id)
+		text, ok := snapshot.Kept(cur.Suite.Dir, id)
 		if !ok {
 			if r, err := repo(); err == nil {
 				text, ok = blob(ctx, r, id)
@@ -49,7 +48,7 @@ func FromBaseline(ctx context.Context, l *lab.Lab, stored *snapshot.Snapshot) *O
 			"fetch the history that holds it (in CI, a full clone), or name a good revision with --against; and commit watched files with each baseline", plain.List(missing, 5)))
 	}
 	// A file that the old settings would not have watched may be as it always was.
-	for _, name := range watchedToday(l.Dir, stored.Settings) {
+	for _, name := range watchedToday(cur.Suite.Dir, stored.Settings) {
 		if stored.Files[name] == "" {
 			old.files[name] = mirror.File{Absent: true}
 		}
@@ -57,11 +56,11 @@ func FromBaseline(ctx context.Context, l *lab.Lab, stored *snapshot.Snapshot) *O
 	return old
 }
 
-func currentID(l *lab.Lab, name string) string {
-	if id, watched := l.Snapshot.Files[name]; watched {
+func currentID(cur Current, name string) string {
+	if id, watched := cur.Snapshot.Files[name]; watched {
 		return id
 	}
-	data, err := os.ReadFile(config.Path(l.Dir, name))
+	data, err := os.ReadFile(config.Path(cur.Suite.Dir, name))
 	if err != nil {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"cmp"
@@ -13,25 +13,25 @@ import (
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
-	"github.com/reviewtest/reviewtest/internal/verdict"
+	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
 // reported returns the job's reviewer with the models that answered.
 func (j *job) reported() *snapshot.Snapshot {
-	snap, stats := *j.source.Snapshot, j.source.Stats()
+	snap, stats := *j.reviewer.Snapshot, j.source.sampler.Stats()
 	snap.Models = stats.ModelNames()
 	return &snap
 }
 
-// run says who was asked, and what it took.
-func (j *job) run() report.Run {
-	stats := j.source.Stats()
+// summary says who was asked, and what it took.
+func (j *job) summary() report.Run {
+	stats := j.source.sampler.Stats()
 	run := report.Run{
-		Reviewer: report.Reviewer{Name: j.reviewer, Label: j.source.Snapshot.Label(), Models: stats.ModelNames()},
+		Reviewer: report.Reviewer{Name: j.reviewer.Name, Label: j.reviewer.Snapshot.Label(), Models: stats.ModelNames()},
 		Started:  j.started, Log: j.log.Path, Usage: stats.Paid,
 		Calls: report.Calls{Made: stats.Calls, Cached: stats.Replayed},
 	}
-	for _, c := range j.cases {
+	for _, c := range j.series.samples {
 		run.Calls.Errors += c.Errors
 	}
 	if n := stats.Answers; n > 0 {
@@ -42,43 +42,53 @@ func (j *job) run() report.Run {
 	return run
 }
 
-// report returns a report with all but what package assess fills in.
+// report returns a report with all but what package verdict fills in.
 func (j *job) report() *report.Report {
-	r := &report.Report{Run: j.run(), Dir: j.Dir, Notes: slices.Clone(j.Notes), History: j.history}
-	calls, usage := j.Judge.Spent()
+	r := &report.Report{Run: j.summary(), Dir: j.session.Suite.Dir, Notes: slices.Clone(j.session.Notes), History: j.history}
+	calls, usage := j.session.judge.Spent()
 	r.Calls.Judge = calls
 	r.Usage.Add(usage)
 
-	notes := j.source.Stats().Notes
+	notes := j.source.sampler.Stats().Notes
 	for _, note := range slices.Sorted(maps.Keys(notes)) {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s (in %s)", note, plain.Count(notes[note], "trial")))
 	}
 	guessed := 0
-	for _, c := range j.cases {
-		guessed += c.Open
+	for _, c := range j.series.Evidence().Cases {
+		if c.Unjudged == "" {
+			guessed += c.After.Open
+		}
 	}
 	switch {
-	case guessed > 0 && j.Scorer.Judge != nil:
+	case guessed > 0 && j.session.Scorer.Judge != nil:
 		r.Notes = append(r.Notes, fmt.Sprintf("the judge has no stored verdict for matches in %s, so the offline matcher decided them", plain.Count(guessed, "trial")))
 	case guessed > 0:
 		r.Notes = append(r.Notes, fmt.Sprintf("the offline matcher was unsure in %s; reviewtest label settles that for good", plain.Count(guessed, "trial")))
 	}
 
-	r.Detail = func(i int) (d *report.Detail, err error) {
-		d, c := &report.Detail{}, j.cases[i]
-		if j.base != nil && c.Before != nil {
-			if d.Before, err = j.base.Answers(c); err != nil {
-				return nil, err
-			}
-		}
-		d.After, err = j.answers(c)
-		return d, err
-	}
+	r.Detail = j.detail
 	return r
 }
 
+// detail reads back the answers of both sides for one fixture.
+func (j *job) detail(i int) (*report.Detail, error) {
+	sample, d := j.series.samples[i], &report.Detail{}
+	if j.baseline.Of(sample.Fixture).Tally != nil {
+		stored, err := j.baseline.Answers(sample.Fixture)
+		if err != nil {
+			return nil, err
+		}
+		for _, a := range stored {
+			d.Before = append(d.Before, report.Answer{Count: a.Count, Raw: a.Text, Outcome: a.Outcome})
+		}
+	}
+	var err error
+	d.After, err = j.answers(sample)
+	return d, err
+}
+
 // answers reads a case's trials back from the log, in order, and scores them.
-func (j *job) answers(c *verdict.Case) ([]report.Answer, error) {
+func (j *job) answers(c *trial.Sample) ([]report.Answer, error) {
 	trials, err := j.log.Reread(c.Spans)
 	if err != nil {
 		return nil, err
@@ -91,11 +101,12 @@ func (j *job) answers(c *verdict.Case) ([]report.Answer, error) {
 		if t.Answer == nil {
 			continue
 		}
-		reading, err := j.source.Rules.Read(t.Answer)
-		if a.Raw = t.Answer.Text; err != nil {
+		reading, err := j.source.sampler.Rules.Read(t.Answer)
+		a.Raw = t.Answer.Text
+		if err != nil {
 			a.Error = cmp.Or(a.Error, err.Error())
 		} else if a.Error == "" {
-			a.Outcome = j.Scorer.Known(c.Fixture, reading)
+			a.Outcome = j.session.Scorer.Known(c.Fixture, reading)
 		}
 	}
 	return answers, nil
@@ -106,7 +117,7 @@ func (j *job) answers(c *verdict.Case) ([]report.Answer, error) {
 func (j *job) finish(r *report.Report) {
 	all := r.Suite()
 	end := &runlog.End{
-		Finished: time.Now().UTC(), Verdict: string(r.Verdict), Stopped: j.end.Stopped, Fixtures: all.Fixtures,
+		Finished: time.Now().UTC(), Verdict: string(r.Verdict), Stopped: j.status.Stopped, Fixtures: all.Fixtures,
 		Cost: r.Review.Cost, Millis: r.Latency.Median, Models: r.Reviewer.Models,
 	}
 	if all.Recall.Total > 0 {
@@ -115,7 +126,7 @@ func (j *job) finish(r *report.Report) {
 	if all.Trials > 0 {
 		end.Noise = float64(all.Findings.Forbidden+all.Findings.Unlabelled) / float64(all.Trials)
 	}
-	if _, err := j.source.Log.Append(runlog.Record{End: end}); err != nil && j.end.Stopped == "" {
+	if _, err := j.source.sampler.Log.Append(runlog.Record{End: end}); err != nil && j.status.Stopped == "" {
 		r.Notes = append(r.Notes, err.Error())
 	}
 }
@@ -123,15 +134,16 @@ func (j *job) finish(r *report.Report) {
 func (j *job) history() []report.Point {
 	var points []report.Point
 	var later *snapshot.Snapshot
-	for l, err := range runlog.Stored(store.Of(j.Dir).Runs()) {
-		if err != nil || l.Reviewer != j.reviewer || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
+	for l, err := range runlog.Stored(store.Of(j.session.Suite.Dir).Runs()) {
+		if err != nil || l.Reviewer != j.reviewer.Name || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
 			continue
 		}
 		end := l.End()
 		if end == nil || end.Verdict == string(report.Inconclusive) {
 			continue
 		}
-		if l.Config.Models = end.Models; later != nil {
+		l.Config.Models = end.Models
+		if later != nil {
 			points[len(points)-1].Changes = snapshot.Changes(l.Config, later)
 		}
 		points, later = append(points, report.Point{End: *end}), l.Config

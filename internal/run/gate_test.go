@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"net/http"
@@ -8,9 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
 func TestARegressionFromBaselineToAcceptance(t *testing.T) {
@@ -18,7 +20,7 @@ func TestARegressionFromBaselineToAcceptance(t *testing.T) {
 	w.expectCalls(w.record(Options{}, report.Measured), 60, 0)
 	w.expectCalls(w.run(Options{}, report.Pass, "could have been missed"), 12, 0)
 	w.expectCalls(w.run(Options{}, report.Pass), 0, 12)
-	w.expectCalls(w.run(Options{Spending: fresh}, report.Pass), 12, 0)
+	w.expectCalls(w.run(Options{Plan: fresh}, report.Pass), 12, 0)
 
 	w.write("prompt.md", "leak\n")
 	r := w.run(Options{}, report.Fail, "sql: recall fell from 100% (30/30) to 0%")
@@ -51,7 +53,7 @@ func TestEditedLabelsScoreTheBaselineAgainForFree(t *testing.T) {
 	w.fixture("sql0", "must_flag: [{keywords: injection}]")
 	w.record(Options{}, report.Measured)
 	w.write("prompt.md", "leak\n")
-	w.run(Options{Trials: 10}, report.Pass)
+	w.run(Options{Plan: runlog.Plan{Trials: 10}}, report.Pass)
 	w.spent("m")
 	w.fixture("sql0", "must_flag: [{keywords: sql}]")
 	w.replay("", report.Fail, "sql0: recall fell from 100% (10/10)")
@@ -65,7 +67,7 @@ func TestFixturesWithNoBaselineAreUnderTheStrictRule(t *testing.T) {
 	w.fixture("hard", "must_flag: [{keywords: never}]")
 	w.record(Options{}, report.Measured)
 	w.run(Options{}, report.Pass)
-	w.run(Options{Strict: true}, report.Fail, "1 of 3 fixtures failed: hard")
+	w.run(Options{Plan: runlog.Plan{Strict: true}}, report.Fail, "1 of 3 fixtures failed: hard")
 
 	w.fixture("hard", "title: Edited\nmust_flag: [{keywords: never}]")
 	w.fixture("sql_new", "must_flag: [{keywords: sql}]")
@@ -74,7 +76,7 @@ func TestFixturesWithNoBaselineAreUnderTheStrictRule(t *testing.T) {
 		t.Errorf("the next step is %q", last)
 	}
 	w.spent("m")
-	w.expectCalls(w.record(Options{Filter: fixture.Filter{Names: []string{"hard", "sql_new"}}}, report.Measured), 20, 0)
+	w.expectCalls(w.record(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"hard", "sql_new"}}}}, report.Measured), 20, 0)
 	w.run(Options{}, report.Pass, "no regression in 4 fixtures")
 }
 
@@ -102,9 +104,9 @@ func TestAFloorHoldsWhateverTheBaseline(t *testing.T) {
 	if r := w.run(Options{}, report.Fail, "under its floor of 80%"); len(r.Floors) != 1 {
 		t.Errorf("floors: %+v", r.Floors)
 	}
-	w.run(Options{Filter: fixture.Filter{Names: []string{"sql0"}}}, report.Pass)
+	w.run(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"sql0"}}}}, report.Pass)
 	w.configure("gate: {min_recall: {sqll: 0.8}}")
-	if _, err := Open(w.dir, nil, Opening{}); err == nil || !strings.Contains(err.Error(), `did you mean "sql"?`) {
+	if _, err := suite.Open(w.dir, nil, suite.Options{}); err == nil || !strings.Contains(err.Error(), `did you mean "sql"?`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -115,7 +117,7 @@ func TestShardsGiveOneVerdict(t *testing.T) {
 	w.write("prompt.md", "leak\n")
 	var logs []string
 	for i := range 3 {
-		logs = append(logs, w.run(Options{Shard: runlog.Shard{Index: i + 1, Count: 3}}, report.Pass, "merging").Log)
+		logs = append(logs, w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: i + 1, Count: 3}}}, report.Pass, "merging").Log)
 	}
 	w.check(os.RemoveAll(filepath.Join(w.dir, ".reviewtest", "cache")))
 	w.spent("m")
@@ -124,7 +126,7 @@ func TestShardsGiveOneVerdict(t *testing.T) {
 		t.Errorf("calls: %+v", r.Calls)
 	}
 	w.write("prompt.md", "other\n")
-	if _, err := w.open().Run(t.Context(), Options{From: logs}); err == nil || !strings.Contains(err.Error(), "has changed") {
+	if _, err := Test(t.Context(), w.open(), Options{From: logs}); err == nil || !strings.Contains(err.Error(), "has changed") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -133,16 +135,16 @@ func TestCompare(t *testing.T) {
 	w := newWorld(t, 12)
 	w.write("weak.md", "leak\n")
 	w.write("reviewtest.yaml", "reviewers:\n  old: &r {model: openai/m, prompt: prompt.md, base_url: '"+w.url+"'}\n  new: {<<: *r, prompt: weak.md}\n")
-	r, err := w.open().Compare(t.Context(), "old", "new", Options{})
+	r, err := Compare(t.Context(), w.open(), "old", "new", Options{})
 	w.expect(r, err, report.Measured, "sql: recall fell from 100% (18/18) to 0% (0/18)")
 	if d, err := r.Detail(0); err != nil || len(d.Before) != 3 || len(d.After) != 3 || w.spent("m") != 72 {
 		t.Errorf("detail %+v, %v", d, err)
 	}
-	stored, err := w.open().Compare(t.Context(), r.Log, r.Other.Log, Options{})
+	stored, err := Compare(t.Context(), w.open(), r.Log, r.Other.Log, Options{})
 	if w.expect(stored, err, report.Measured, "sql: recall rose"); w.spent("m") != 0 {
 		t.Error("stored runs cost calls")
 	}
-	r, err = w.open().Compare(t.Context(), "old", "old", Options{})
+	r, err = Compare(t.Context(), w.open(), "old", "old", Options{})
 	if w.expect(r, err, report.Measured, "no difference"); w.spent("m") != 36 {
 		t.Error("a reviewer was compared with its own answers")
 	}
@@ -150,13 +152,13 @@ func TestCompare(t *testing.T) {
 
 func TestEstimateSpendsNothing(t *testing.T) {
 	w := newWorld(t, 4)
-	e, err := w.open().Estimate(t.Context(), runlog.CommandBaseline, Options{})
+	e, err := DryRun(t.Context(), w.open(), runlog.CommandBaseline, Options{})
 	w.check(err)
 	if _, statErr := os.Stat(filepath.Join(w.dir, ".reviewtest")); e.Calls != 40 || *e.Cost < 0.399 || *e.Cost > 0.401 || statErr == nil || w.spent("m") != 0 {
 		t.Errorf("got %+v", e)
 	}
 	w.run(Options{}, report.Pass)
-	if e, err = w.open().Estimate(t.Context(), runlog.CommandRun, Options{Trials: 3}); err != nil || e.Calls != 8 || e.Cached != 4 {
+	if e, err = DryRun(t.Context(), w.open(), runlog.CommandRun, Options{Plan: runlog.Plan{Trials: 3}}); err != nil || e.Calls != 8 || e.Cached != 4 {
 		t.Errorf("got %+v, %v", e, err)
 	}
 }
@@ -166,7 +168,7 @@ func TestAKnownMissNeverFailsTheGate(t *testing.T) {
 	w.fixture("sql", "must_flag: [{keywords: sql, known_miss: true}]\nmust_not_flag: [{keywords: naming, known_miss: true}]")
 	w.record(Options{}, report.Measured)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, finding("naming") })
-	w.run(Options{Trials: 10}, report.Pass)
+	w.run(Options{Plan: runlog.Plan{Trials: 10}}, report.Pass)
 }
 
 func TestCountsAddUpToTheirPercentage(t *testing.T) {
@@ -188,7 +190,7 @@ func TestComparingStoredRunsLeavesOutAFixtureEditedBetweenThem(t *testing.T) {
 	w := newWorld(t, 4)
 	old := w.run(Options{}, report.Pass)
 	w.write("fixtures/sql0/diff.patch", "--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+sql, edited\n")
-	r, err := w.open().Compare(t.Context(), old.Log, w.run(Options{}, report.Pass).Log, Options{})
+	r, err := Compare(t.Context(), w.open(), old.Log, w.run(Options{}, report.Pass).Log, Options{})
 	w.expect(r, err, report.Measured, "across 3 fixtures", "edited since "+old.Log+": sql0")
 }
 
@@ -203,4 +205,34 @@ func TestAFloorCostsNoTrialsOutsideItsGroup(t *testing.T) {
 	w := newWorld(t, 4)
 	w.configure("gate: {min_recall: {sql: 0.5}}")
 	w.expectCalls(w.run(Options{}, report.Pass), 2*2+2, 0)
+}
+
+func TestTwoConfigurationsAtOnce(t *testing.T) {
+	w := newWorld(t, 2)
+	ss, err := Begin(w.open(), Spending{})
+	w.check(err)
+	defer ss.Close()
+	rv, err := ss.Pick(Choice{})
+	w.check(err)
+	sources := map[string]*Source{}
+	for _, kind := range []string{"sql", "leak"} {
+		v := &mirror.Variant{Settings: *rv.Settings, Files: map[string]mirror.File{"prompt.md": {Text: kind}}}
+		sources[kind], err = ss.Connect(rv, Connection{Variant: v})
+		w.check(err)
+	}
+	if sources["sql"].copy == sources["leak"].copy {
+		t.Error("two open variants share one copy")
+	}
+	for kind, src := range sources {
+		samples := ss.Samples("test", ss.Suite.Fixtures)
+		w.check(src.Fill(t.Context(), samples, []int{1, 1}))
+		for _, s := range samples {
+			if caught := s.Tally.Trials[0].Caught[0]; caught != strings.HasPrefix(s.Fixture.Name, kind) {
+				t.Errorf("with the prompt %q, %s is caught: %v", kind, s.Fixture.Name, caught)
+			}
+		}
+	}
+	if calls, _ := ss.Spent(); calls.Made != 4 {
+		t.Errorf("the session counts %+v", calls)
+	}
 }

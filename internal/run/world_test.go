@@ -1,4 +1,4 @@
-package suite
+package run
 
 import (
 	"encoding/json"
@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/suite"
 )
 
 // A world is a suite whose reviewer and judge are models on a mock server.
@@ -116,9 +118,9 @@ func (w *world) spent(model string) int {
 	return w.calls[model]
 }
 
-func (w *world) open() *Suite {
+func (w *world) open() *suite.Suite {
 	w.t.Helper()
-	s, err := Open(w.dir, nil, Opening{})
+	s, err := suite.Open(w.dir, nil, suite.Options{})
 	w.check(err)
 	return s
 }
@@ -141,13 +143,13 @@ func (w *world) expect(r *report.Report, err error, verdict report.Verdict, word
 
 func (w *world) run(o Options, verdict report.Verdict, words ...string) *report.Report {
 	w.t.Helper()
-	r, err := w.open().Run(w.t.Context(), o)
+	r, err := Test(w.t.Context(), w.open(), o)
 	return w.expect(r, err, verdict, words...)
 }
 
 func (w *world) record(o Options, verdict report.Verdict, words ...string) *report.Report {
 	w.t.Helper()
-	r, err := w.open().Record(w.t.Context(), o)
+	r, err := Record(w.t.Context(), w.open(), o)
 	return w.expect(r, err, verdict, words...)
 }
 
@@ -156,7 +158,7 @@ func (w *world) replay(path string, verdict report.Verdict, words ...string) *re
 	s := w.open()
 	l, err := s.FindLog(path, "")
 	w.check(err)
-	r, err := s.Replay(w.t.Context(), l)
+	r, err := Replay(w.t.Context(), s, l)
 	return w.expect(r, err, verdict, words...)
 }
 
@@ -167,4 +169,4 @@ func (w *world) expectCalls(r *report.Report, made, cached int) {
 	}
 }
 
-var fresh = Spending{Fresh: true}
+var fresh = runlog.Plan{Fresh: true}

@@ -10,12 +10,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
+
+// Current is a suite's reviewer as it is today.
+type Current struct {
+	Suite    *suite.Suite
+	Name     string
+	Settings *config.Reviewer
+	Snapshot *snapshot.Snapshot
+}
 
 // Old is an earlier reviewer, as far as it is known.
 type Old struct {
@@ -37,10 +46,11 @@ type edit struct {
 	hunk int
 	file string
 	line int
-	// text shows an edit that is not made of a file's rows.
-	text string
+	// lines show a changed setting, and text describes an edit that has no lines to show.
+	lines []string
+	text  string
 	// revert is set for a setting.
-	revert func(*lab.Variant)
+	revert func(*mirror.Variant)
 }
 
 // A Set holds the edits, which are known by their numbers from 0.
@@ -50,34 +60,34 @@ type Set struct {
 
 	edits   []edit
 	files   []*file
-	today   *lab.Variant
+	today   *config.Reviewer
 	secrets *redact.Redactor
 }
 
 // Split compares today's reviewer with an old one.
-func Split(l *lab.Lab, old *Old) (*Set, error) {
-	s := &Set{Untried: slices.Clone(old.untried), today: l.Today, secrets: l.Secrets}
-	s.addSettings(l, old)
-	today := &l.Today.Settings
+func Split(cur Current, old *Old) (*Set, error) {
+	s := &Set{Untried: slices.Clone(old.untried), today: cur.Settings, secrets: cur.Suite.Secrets}
+	s.addSettings(cur, old)
+	today := cur.Settings
 
 	// A prompt is compared with what was in its place, even under another name.
 	prompts := map[string]bool{}
 	for _, p := range []struct{ was, is, text string }{{old.Settings.Prompt, today.Prompt, old.prompt}, {old.Settings.UserPrompt, today.UserPrompt, old.userPrompt}} {
-		name := lab.FileName(l.Dir, p.is)
+		name := mirror.FileName(cur.Suite.Dir, p.is)
 		if p.was != "" && p.is != "" && !prompts[name] {
-			text, err := textfile.Read(config.Path(l.Dir, p.is), maxFile)
+			text, err := textfile.Read(config.Path(cur.Suite.Dir, p.is), maxFile)
 			if err != nil {
 				return nil, err
 			}
 			s.addLines(&file{name: name, old: mirror.File{Text: p.text}, now: mirror.File{Text: text}, prompt: true})
 		}
-		prompts[name], prompts[lab.FileName(l.Dir, p.was)] = true, true
+		prompts[name], prompts[mirror.FileName(cur.Suite.Dir, p.was)] = true, true
 	}
 
-	programs := lab.IsProgram(today) || lab.IsProgram(&old.Settings)
+	programs := mirror.IsProgram(today) || mirror.IsProgram(&old.Settings)
 	var changed []*file
 	for _, name := range slices.Sorted(maps.Keys(old.files)) {
-		data, err := os.ReadFile(config.Path(l.Dir, name))
+		data, err := os.ReadFile(config.Path(cur.Suite.Dir, name))
 		if err != nil && !os.IsNotExist(err) {
 			return nil, err
 		}
@@ -128,8 +138,8 @@ func (s *Set) Watched() (names []string) {
 }
 
 // Revert returns today's reviewer without some edits.
-func (s *Set) Revert(edits []int) *lab.Variant {
-	v := &lab.Variant{Settings: s.today.Settings, Files: map[string]mirror.File{}}
+func (s *Set) Revert(edits []int) *mirror.Variant {
+	v := &mirror.Variant{Settings: *s.today, Files: map[string]mirror.File{}}
 	reverted := s.mark(edits)
 	for _, f := range s.files {
 		if slices.Contains(reverted[f.first:f.end], true) {
@@ -159,6 +169,8 @@ type Hunk struct {
 	Line int `json:"line"`
 	// Text holds the changed lines, each after its + or -, and no secret.
 	Text string `json:"text"`
+	// Described says that Text describes the change in brackets, in place of its lines.
+	Described bool `json:"-"`
 }
 
 // Show returns a Hunk for each hunk that the sorted edits are in.
@@ -178,7 +190,9 @@ func (s *Set) Show(edits []int) (hunks []Hunk) {
 			hunks[len(hunks)-1].Line = min(hunks[len(hunks)-1].Line, e.line)
 			continue
 		}
-		hunks = append(hunks, Hunk{File: e.file, Line: e.line, Text: s.secrets.Text(e.text + strings.Join(lines[e.hunk], "\n"))})
+		shown := append(slices.Clip(e.lines), lines[e.hunk]...)
+		text := s.secrets.Text(e.text + strings.Join(shown, "\n"))
+		hunks = append(hunks, Hunk{File: e.file, Line: e.line, Text: text, Described: e.text != ""})
 	}
 	return hunks
 }

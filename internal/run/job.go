@@ -1,0 +1,219 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
+)
+
+// Options are the command line of run, baseline or compare.
+type Options struct {
+	Reviewer Choice
+	Plan     runlog.Plan
+	Spending Spending
+	// Resume takes up the last run, and From names logs whose answers to take over.
+	Resume bool
+	From   []string
+}
+
+// A job is one reviewer's series of trials, with its log.
+type job struct {
+	session *Session
+	command string
+	plan    runlog.Plan
+	started time.Time
+	// The reviewer of a stored run has no Settings.
+	reviewer *Reviewer
+	source   *Source
+	fixtures []*fixture.Fixture
+	// baseline is nil if there is none, or if the job makes no use of it.
+	baseline *trial.Baseline
+	series   *Series
+
+	// resumed is the log to go on with, and imports are those of From.
+	resumed *runlog.Log
+	imports []*runlog.Log
+	log     *runlog.Log
+	status  verdict.Status
+}
+
+// The trials that a fixture gets where the user gives no number. Ten in the baseline
+// let one always-caught defect going blind be proven in a suite of any likely size.
+var defaultTrials = map[string]int{runlog.CommandBaseline: 10, commandCompare: 3}
+
+// newJob settles what is to be run, connects to the reviewer and loads its baseline.
+// It spends nothing.
+func (ss *Session) newJob(command string, o Options) (*job, error) {
+	j := &job{session: ss, command: command, plan: o.Plan, started: time.Now().UTC()}
+	if err := j.settlePlan(o); err != nil {
+		return nil, err
+	}
+	if err := j.choose(); err != nil {
+		return nil, err
+	}
+	if err := suite.CheckDiffs(j.reviewer.Settings, j.fixtures); err != nil {
+		return nil, err
+	}
+	var err error
+	j.source, err = ss.Connect(j.reviewer, Connection{Fresh: j.plan.Fresh, AnyStyle: !j.gated()})
+	if err != nil {
+		return nil, err
+	}
+	j.useAllRecorded()
+	return j, j.newSeries(cmp.Or(j.plan.Trials, defaultTrials[command]))
+}
+
+// settlePlan picks the reviewer, and completes the plan from the logs that are taken over.
+func (j *job) settlePlan(o Options) (err error) {
+	if err := j.openImports(o.From); err != nil {
+		return err
+	}
+	if len(j.imports) > 0 {
+		o.Reviewer.Name = cmp.Or(o.Reviewer.Name, j.imports[0].Reviewer)
+	}
+	j.reviewer, err = j.session.Pick(o.Reviewer)
+	if err != nil {
+		return err
+	}
+	if err := j.checkImports(); err != nil {
+		return err
+	}
+	if o.Resume {
+		return j.findResumed()
+	}
+	return nil
+}
+
+// choose finds the fixtures of the plan.
+func (j *job) choose() error {
+	chosen, err := j.plan.Filter.Select(j.session.Suite.Fixtures)
+	shard := j.plan.Shard
+	for i, f := range chosen {
+		if shard.Count == 0 || i%shard.Count == shard.Index-1 {
+			j.fixtures = append(j.fixtures, f)
+		}
+	}
+	return err
+}
+
+// useAllRecorded asks for every recorded answer in one look, since they are free.
+func (j *job) useAllRecorded() {
+	stock, finite := j.source.sampler.Reviewer.(reviewer.Finite)
+	if !finite {
+		return
+	}
+	most := 1
+	for _, f := range j.session.Suite.Fixtures {
+		most = max(most, stock.Stock(f.Name))
+	}
+	if j.plan.Trials > most {
+		j.session.note("no fixture has more than %s, and a file never counts twice", plain.Count(most, "recorded answer"))
+	}
+	j.plan.Trials = cmp.Or(j.plan.Trials, min(most, runlog.MaxTrials))
+}
+
+// gated reports whether the job's trials are set against the baseline, if there is one.
+func (j *job) gated() bool { return j.command == runlog.CommandRun && !j.plan.Strict }
+
+// depth is FirstPass for a shard too: no part of a suite may raise an alarm that is
+// rationed over the whole.
+func (j *job) depth() Depth {
+	if j.command != runlog.CommandRun || j.plan.Shard.Count > 0 {
+		return FirstPass
+	}
+	return Decided
+}
+
+// newSeries readies the job's series, with its baseline if it is gated.
+func (j *job) newSeries(trials int) error {
+	if j.gated() {
+		var err error
+		j.baseline, err = j.session.LoadBaseline(j.reviewer.Name, j.reviewer.Snapshot, j.fixtures)
+		if err == nil && j.baseline != nil {
+			err = j.baseline.Damaged.Err()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	j.series = j.session.NewSeries(j.command, j.fixtures, j.baseline, trials)
+	return nil
+}
+
+// measure opens the log, takes over the answers that are already stored, and gets the
+// rest. Its error means that nothing was spent.
+func (j *job) measure(ctx context.Context) error {
+	if err := j.openLog(); err != nil {
+		return err
+	}
+	err := j.takeOver(ctx)
+	if err == nil && j.status.Stopped == "" {
+		err = j.baseline.Judge(ctx)
+	}
+	if err == nil && j.status.Stopped == "" {
+		err = j.series.Gate(ctx, j.source, j.depth())
+	}
+	j.stop(err)
+	j.checkUnchanged()
+	return nil
+}
+
+func (j *job) openLog() error {
+	dir, err := j.session.Writable()
+	if err != nil {
+		return err
+	}
+	var w *runlog.Writer
+	if j.resumed != nil {
+		w, err = runlog.Resume(j.resumed)
+	} else {
+		w, err = runlog.Create(dir.Runs(), runlog.Header{
+			Command: j.command, Started: j.started, Reviewer: j.reviewer.Name, Config: j.reviewer.Snapshot, Plan: j.plan,
+		})
+	}
+	if err != nil {
+		return err
+	}
+	j.source.sampler.Log, j.log = w, w.Log
+	return nil
+}
+
+// stop records why no more trials can be asked for, if err is not nil.
+func (j *job) stop(err error) {
+	if err != nil && j.status.Stopped == "" {
+		j.status.Stopped = j.session.Suite.Secrets.Text(err.Error())
+	}
+}
+
+// checkUnchanged looks, after the last call, for an edit that was made during the
+// run. A model's prompts are read once, but a program reads its files at each call.
+func (j *job) checkUnchanged() {
+	s, then := j.session.Suite, j.reviewer.Snapshot
+	if len(then.Files) == 0 || j.reviewer.Settings.Kind() == config.KindModel {
+		return
+	}
+	now, err := snapshot.Take(s.Dir, j.reviewer.Settings, s.Env, s.Secrets)
+	if err != nil || now.ID != then.ID || now.CacheKey != then.CacheKey {
+		j.source.sampler.Cache.Discard()
+		j.session.note("a watched file changed during the run, so its answers may be of two reviewers, " +
+			"and were not cached; run again")
+	}
+}
+
+// recorded reports whether the answers come from files, so that no call can add to them.
+func (j *job) recorded() bool { return j.reviewer.Snapshot.Settings.Kind() == config.KindRecorded }
+
+// commandLine returns one for the user to copy, on the job's reviewer.
+func (j *job) commandLine(verb string, args ...string) string {
+	return j.session.Suite.Command(verb, j.reviewer.Name, args...)
+}

@@ -1,0 +1,78 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+	"github.com/reviewtest/reviewtest/internal/trial"
+)
+
+// readLog calls visit with each trial of l that belongs to a case: in order for
+// one case, and concurrently for different ones. A visit's error does not end it,
+// since the answers that follow are paid for too; the first is returned.
+func (j *job) readLog(l *runlog.Log, visit func(*trial.Sample, *runlog.Trial, store.Span) error) error {
+	type item struct {
+		trial *runlog.Trial
+		at    store.Span
+	}
+	byName := make(map[string]*trial.Sample, len(j.series.samples))
+	for _, c := range j.series.samples {
+		byName[c.Fixture.Name] = c
+	}
+	if j.session.Scorer.Judge != nil {
+		// A verdict follows the trial that needed it.
+		_, err := l.Each(func(r runlog.Record, _ store.Span) error {
+			if r.Verdict != nil {
+				j.session.Scorer.Judge.Learn(r.Verdict.Key, r.Verdict.Ruling)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+
+	const batchBytes = 1 << 20
+	batch, size := map[string][]item{}, 0
+	var stop error
+	flush := func() {
+		names := slices.Collect(maps.Keys(batch))
+		errs := make([]error, len(names))
+		_ = parallel.Each(len(names), max(runtime.GOMAXPROCS(0), j.session.Suite.Config.Concurrency), func(i int) error {
+			for _, it := range batch[names[i]] {
+				errs[i] = cmp.Or(errs[i], visit(byName[names[i]], it.trial, it.at))
+			}
+			return nil
+		})
+		stop, size = cmp.Or(stop, cmp.Or(errs...)), 0
+		clear(batch)
+	}
+	damaged, err := l.Each(func(r runlog.Record, at store.Span) error {
+		switch {
+		case r.Trial != nil && byName[r.Trial.Fixture] != nil:
+			batch[r.Trial.Fixture] = append(batch[r.Trial.Fixture], item{r.Trial, at})
+			size += at.Length
+			if size > batchBytes {
+				flush()
+			}
+		case !r.Resumed.IsZero():
+			flush()
+			for _, c := range j.series.samples {
+				c.ForgetErrors()
+			}
+		}
+		return nil
+	})
+	flush()
+	if damaged > 0 {
+		j.session.note("skipped %s of %s", plain.Count(damaged, "damaged line"), l.Path)
+	}
+	return errors.Join(stop, err)
+}

@@ -1,0 +1,114 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
+)
+
+// Samples returns an empty sample for each fixture. Cached answers are shared only
+// among samples with the same purpose, so that trials which have to be independent
+// are. All cache keys come from here.
+func (ss *Session) Samples(purpose string, fixtures []*fixture.Fixture) []*trial.Sample {
+	samples := make([]*trial.Sample, len(fixtures))
+	for i, f := range fixtures {
+		samples[i] = &trial.Sample{Fixture: f, Series: purpose}
+		// Fixtures with the same change must not replay each other's answers.
+		if n := ss.ordinals[f.Name]; n > 0 {
+			samples[i].Series += "#" + strconv.Itoa(n)
+		}
+	}
+	return samples
+}
+
+func ordinalsOf(fixtures []*fixture.Fixture) map[string]int {
+	ordinals, seen := map[string]int{}, map[string]int{}
+	for _, f := range fixtures {
+		seen[f.Hash]++
+		if seen[f.Hash] > 1 {
+			ordinals[f.Name] = seen[f.Hash]
+		}
+	}
+	return ordinals
+}
+
+// A Reference gives the trials that a fixture's new ones are compared with.
+// A *trial.Baseline is one, even if nil.
+type Reference interface {
+	Of(*fixture.Fixture) trial.Accepted
+}
+
+// A Filler gets trials, as trial.Sampler does.
+type Filler interface {
+	Fill(ctx context.Context, samples []*trial.Sample, want []int) error
+}
+
+// A Series is one configuration's trials on some fixtures, beside their reference.
+type Series struct {
+	samples   []*trial.Sample
+	reference Reference
+	evidence  *verdict.Evidence
+}
+
+// NewSeries returns a series with no trials yet. Reference may be nil. Trials is the
+// number that every fixture gets, or 0 to leave that to the gate.
+func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, reference Reference, trials int) *Series {
+	if reference == nil {
+		reference = (*trial.Baseline)(nil)
+	}
+	s := &Series{samples: ss.Samples(purpose, fixtures), reference: reference}
+	cases := make([]*verdict.Case, len(fixtures))
+	for i, sample := range s.samples {
+		before := reference.Of(sample.Fixture)
+		// Answers that were cached before this baseline was accepted may be part of it.
+		sample.Against = before.Digest
+		sample.Series += before.Digest
+		cases[i] = &verdict.Case{Fixture: sample.Fixture, Before: before.Tally, After: &sample.Tally}
+	}
+	s.evidence = verdict.New(cases, ss.Suite.Fixtures, ss.Suite.Config, trials)
+	return s
+}
+
+// Evidence returns what the trials so far show. Its cases are in the fixtures' order.
+func (s *Series) Evidence() *verdict.Evidence {
+	for i, sample := range s.samples {
+		c := s.evidence.Cases[i]
+		c.Errors, c.Error, c.Lost, c.Spent = sample.Errors, sample.Error, sample.Lost(), sample.Spent
+		c.Unjudged = cmp.Or(sample.Unjudged, s.reference.Of(sample.Fixture).Unjudged)
+	}
+	return s.evidence
+}
+
+// Depth says how far Gate goes.
+type Depth int
+
+const (
+	// Decided goes on until every question is settled, or out of trials.
+	Decided Depth = iota
+	// FirstLoss ends at the first proven regression.
+	FirstLoss
+	// FirstPass gets only the trials that every fixture has.
+	FirstPass
+)
+
+// Gate gets the trials that the gate asks for, look after look. Its error is that of
+// Fill; what was measured until then is kept.
+func (s *Series) Gate(ctx context.Context, from Filler, depth Depth) error {
+	for i, c := range s.Evidence().Cases {
+		// There is no use in paying for answers that have nothing to be compared with.
+		s.samples[i].Unjudged = c.Unjudged
+	}
+	for want := s.evidence.Needs(); want != nil; want = s.Evidence().Want() {
+		if err := from.Fill(ctx, s.samples, want); err != nil {
+			return err
+		}
+		if depth == FirstPass || depth == FirstLoss && s.Evidence().Regressed() {
+			break
+		}
+	}
+	return nil
+}

@@ -1,0 +1,276 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/score"
+	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
+)
+
+// A Baseline is a reviewer's accepted answers to some fixtures, scored under today's
+// labels, parser and matcher, so that one rule reads both sides of the gate.
+type Baseline struct {
+	// Configs are those that produced the entries, the most used first.
+	Configs []*snapshot.Snapshot
+	// New and Edited name the fixtures that have no entry, or one for another change.
+	New, Edited []string
+	// Damaged lists the files that could not be read.
+	Damaged yamlfile.Problems
+
+	in      BaselineInput
+	configs *configs
+	// accepted is by fixture name.
+	accepted map[string]*Accepted
+}
+
+// Accepted is what a baseline holds for one fixture.
+type Accepted struct {
+	// Tally is nil if it holds nothing usable.
+	Tally *score.Tally
+	// Digest identifies the trials, and Config the reviewer that gave them.
+	Digest, Config string
+	// Unjudged, if set, is why Tally must not be used.
+	Unjudged string
+
+	fixture *fixture.Fixture
+	// open is the entry, for as long as it has pairs that a judge has yet to decide.
+	open *baseline.Entry
+}
+
+// A BaselineInput says which baseline to score, and how.
+type BaselineInput struct {
+	Store  baseline.Store
+	Scorer *score.Scorer
+	// Today is the reviewer as it is now, or nil.
+	Today *snapshot.Snapshot
+	// Concurrency limits the calls to the judge.
+	Concurrency int
+	// Record returns the command that records some fixtures again.
+	Record func(fixtures []string) string
+}
+
+var errEdited = errors.New("the entry is for another change")
+
+// LoadBaseline scores the entries of some fixtures, with no call. It returns nil if
+// there is no baseline, and an error if that is of a later format.
+func LoadBaseline(in BaselineInput, fixtures []*fixture.Fixture) (*Baseline, error) {
+	r := in.Store.Read()
+	defer r.Close()
+	if exists, err := r.Exists(); !exists {
+		return nil, err
+	}
+	b := &Baseline{in: in, configs: &configs{}, accepted: make(map[string]*Accepted, len(fixtures))}
+	loaded, errs := make([]*Accepted, len(fixtures)), make([]error, len(fixtures))
+	_ = parallel.Each(len(fixtures), runtime.GOMAXPROCS(0), func(i int) error {
+		loaded[i], errs[i] = b.load(r, fixtures[i])
+		return nil
+	})
+
+	uses, damaged := map[string]int{}, map[yamlfile.Problem][]string{}
+	for i, f := range fixtures {
+		if _, newer := errors.AsType[*store.NewerError](errs[i]); newer {
+			return nil, errs[i]
+		}
+		problems, _ := errors.AsType[yamlfile.Problems](errs[i])
+		for _, p := range problems {
+			damaged[p] = append(damaged[p], f.Name)
+		}
+		switch {
+		case loaded[i] != nil:
+			b.accepted[f.Name] = loaded[i]
+			uses[loaded[i].Config]++
+		case errors.Is(errs[i], errEdited):
+			b.Edited = append(b.Edited, f.Name)
+		case errs[i] == nil:
+			b.New = append(b.New, f.Name)
+		}
+	}
+	for p, names := range damaged {
+		p.Message += ", or record it again: " + in.Record(names)
+		b.Damaged = append(b.Damaged, p)
+	}
+	mostUsed := func(x, y string) int { return cmp.Or(uses[y]-uses[x], cmp.Compare(x, y)) }
+	for _, id := range slices.SortedFunc(maps.Keys(uses), mostUsed) {
+		b.Configs = append(b.Configs, b.configs.byID[id])
+	}
+	return b, nil
+}
+
+// load returns nil if the fixture has no usable answer.
+func (b *Baseline) load(r *baseline.Reader, f *fixture.Fixture) (*Accepted, error) {
+	entry, err := r.Entry(f.Name)
+	if entry == nil || err != nil {
+		return nil, err
+	}
+	if entry.Change != f.Hash {
+		return nil, errEdited
+	}
+	answers, err := b.score(r, f, entry)
+	if len(answers) == 0 || err != nil {
+		return nil, err
+	}
+	a := &Accepted{Tally: tallyOf(answers), Digest: entry.Digest(), Config: entry.Config, fixture: f}
+	if a.Tally.Open > 0 && b.in.Scorer.CanAsk() {
+		a.open = entry
+	}
+	return a, nil
+}
+
+// A StoredAnswer is one of an entry's distinct answers.
+type StoredAnswer struct {
+	// Count is how many trials gave it.
+	Count   int
+	Text    string
+	Outcome score.Outcome
+
+	reading score.Reading
+}
+
+// score scores the answers of an entry with no call. R may be nil if the entry has
+// been read before.
+func (b *Baseline) score(r *baseline.Reader, f *fixture.Fixture, entry *baseline.Entry) ([]StoredAnswer, error) {
+	stored, err := b.configs.get(r, entry.Config)
+	if err != nil {
+		return nil, err
+	}
+	b.in.Scorer.Learn(entry.Verdicts)
+	answers := readAnswers(entry, RulesFor(stored, b.in.Today))
+	for i := range answers {
+		answers[i].Outcome = b.in.Scorer.Known(f, answers[i].reading)
+	}
+	return answers, nil
+}
+
+// readAnswers leaves out those that today's parser finds to be a tool's report of
+// failure.
+func readAnswers(entry *baseline.Entry, rules score.Rules) (answers []StoredAnswer) {
+	for _, a := range entry.Answers {
+		if reading, err := rules.Read(a.Raw()); err == nil {
+			answers = append(answers, StoredAnswer{Count: a.Count, Text: a.Text, reading: reading})
+		}
+	}
+	return answers
+}
+
+func tallyOf(answers []StoredAnswer) *score.Tally {
+	tally := &score.Tally{}
+	for i := range answers {
+		tally.Add(len(tally.Trials)+1, answers[i].Count, &answers[i].Outcome)
+	}
+	return tally
+}
+
+// RulesFor says how to read stored answers: as configured today if the reviewer
+// is the same, so that a corrected format applies, and else as configured then.
+func RulesFor(stored, today *snapshot.Snapshot) score.Rules {
+	if today != nil && today.ID == stored.ID {
+		stored = today
+	}
+	return score.Rules{Format: stored.Settings.Format}
+}
+
+// configs reads each of a baseline's configurations once. It is safe for concurrent
+// use.
+type configs struct {
+	mu   sync.Mutex
+	byID map[string]*snapshot.Snapshot
+}
+
+func (c *configs) get(r *baseline.Reader, id string) (*snapshot.Snapshot, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if stored := c.byID[id]; stored != nil {
+		return stored, nil
+	}
+	if c.byID == nil {
+		c.byID = map[string]*snapshot.Snapshot{}
+	}
+	stored, err := r.Config(id)
+	c.byID[id] = stored
+	return stored, err
+}
+
+// Of returns what the baseline holds for a fixture. A nil Baseline holds nothing.
+func (b *Baseline) Of(f *fixture.Fixture) Accepted {
+	if b == nil || b.accepted[f.Name] == nil {
+		return Accepted{}
+	}
+	return *b.accepted[f.Name]
+}
+
+// Judge has the judge decide what the stored rulings leave open, and updates the
+// tallies in place. Its error is one that stops a run.
+func (b *Baseline) Judge(ctx context.Context) error {
+	if b == nil {
+		return nil
+	}
+	var open []*Accepted
+	for _, a := range b.accepted {
+		if a.open != nil {
+			a.Unjudged = "the run stopped before the judge had scored the baseline's answers"
+			open = append(open, a)
+		}
+	}
+	return parallel.Each(len(open), b.in.Concurrency, func(i int) error {
+		a := open[i]
+		answers, err := b.score(nil, a.fixture, a.open)
+		for k := 0; k < len(answers) && err == nil; k++ {
+			answers[k].Outcome, err = b.in.Scorer.Score(ctx, a.fixture, answers[k].reading)
+		}
+		if err != nil {
+			a.Unjudged = err.Error()
+			return stops(ctx, err)
+		}
+		*a.Tally = *tallyOf(answers)
+		a.Unjudged, a.open = "", nil
+		return nil
+	})
+}
+
+// IsOf reports whether that very reviewer produced any of the baseline.
+func (b *Baseline) IsOf(now *snapshot.Snapshot) bool {
+	return slices.ContainsFunc(b.Configs, func(s *snapshot.Snapshot) bool { return s.ID == now.ID })
+}
+
+// Changes says how a reviewer differs from those that produced the baseline.
+func (b *Baseline) Changes(now *snapshot.Snapshot) []string {
+	var changes []string
+	for _, stored := range b.Configs {
+		for _, change := range snapshot.Changes(stored, now) {
+			if !slices.Contains(changes, change) {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+// Fixtures names all that have an entry, or as many as can be listed.
+func (b *Baseline) Fixtures() []string {
+	r := b.in.Store.Read()
+	defer r.Close()
+	names, _ := r.Names()
+	return names
+}
+
+// Answers reads a fixture's entry again, for a report's detail.
+func (b *Baseline) Answers(f *fixture.Fixture) ([]StoredAnswer, error) {
+	r := b.in.Store.Read()
+	defer r.Close()
+	entry, err := r.Entry(f.Name)
+	if entry == nil {
+		return nil, err
+	}
+	return b.score(r, f, entry)
+}
