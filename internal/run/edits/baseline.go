@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )

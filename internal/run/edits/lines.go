@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 )
 

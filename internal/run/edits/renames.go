@@ -3,7 +3,7 @@ package edits
 import (
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/run"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )

@@ -10,10 +10,10 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/search"
 	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/run/edits"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 

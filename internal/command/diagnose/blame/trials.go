@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/lab"
-	"github.com/reviewtest/reviewtest/internal/command/diagnose/mirror"
 	"github.com/reviewtest/reviewtest/internal/command/diagnose/search"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/gate/stats"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/trial"
 )
 
