@@ -44,11 +44,5 @@ func (c *Config) check(doc *yamlfile.Doc, checks []Check) {
 		}
 		c.checkReviewer(doc, path, c.Reviewers[name], checks)
 	}
-	switch path := (yamlfile.Path{"judge"}); {
-	case c.Judge == nil || !doc.Sound(path):
-	case c.Judge.Model == "":
-		doc.Errorf(path, "the judge has no model; add one, such as \"model: openai/gpt-4.1\"")
-	default:
-		c.checkReviewer(doc, path, &Reviewer{Model: *c.Judge}, checks)
-	}
+	c.checkJudge(doc, checks)
 }

@@ -19,7 +19,7 @@ type Config struct {
 
 	Reviewer    *Reviewer            `yaml:"reviewer" doc:"The reviewer under test."`
 	Reviewers   map[string]*Reviewer `yaml:"reviewers" doc:"Several reviewers by name; --reviewer picks one."`
-	Judge       *Model               `yaml:"judge" doc:"A model that decides the matches that the offline matcher is unsure of."`
+	Judge       *Judge               `yaml:"judge" doc:"A model or a program that settles what the rules are unsure of."`
 	Concurrency int                  `yaml:"concurrency" doc:"How many calls run at once. Default 8."`
 	MinPassRate float64              `yaml:"min_pass_rate" doc:"Without a baseline, the share of trials in which each expectation must hold. Default 1."`
 	Match       Match                `yaml:"match" doc:"How findings are matched with expectations."`
@@ -30,7 +30,9 @@ type Config struct {
 type Match struct {
 	Ignore        []string            `yaml:"ignore" enum:"category,file,lines,line,severity" doc:"Fields that this reviewer never reports."`
 	Aliases       map[string][]string `yaml:"aliases" doc:"For a category, the reviewer's names for it."`
-	LineTolerance int                 `yaml:"line_tolerance" doc:"How many lines a finding may be off. Default 3."`
+	LineTolerance int                 `yaml:"line_tolerance" doc:"How many lines a finding may be off. Default 3. Once it is set, a finding further off is a miss whatever it says."`
+	// ExactLines says that the user has set LineTolerance.
+	ExactLines bool `yaml:"-"`
 }
 
 // Gate tunes the comparison with the baseline.

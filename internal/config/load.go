@@ -40,6 +40,7 @@ func Load(dir string, checks ...Check) (*Config, error) {
 	if c.Reviewer != nil {
 		c.Reviewers = map[string]*Reviewer{DefaultName: c.Reviewer}
 	}
+	c.Match.ExactLines = doc.Has("match", "line_tolerance")
 	if i := slices.Index(c.Match.Ignore, "line"); i >= 0 {
 		c.Match.Ignore[i] = "lines"
 	}

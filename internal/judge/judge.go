@@ -46,11 +46,11 @@ type Judge struct {
 
 // Open returns the judge that cfg describes, with the verdicts cached in dir. It
 // makes no call unless it is connected.
-func Open(cfg *config.Model, dir store.Dir) *Judge {
+func Open(cfg *config.Judge, dir store.Dir) *Judge {
 	folder := filepath.Join(string(dir), "verdicts")
 	cache.Prune(folder, maxAge, time.Now())
 	return &Judge{
-		cfg: cfg, cache: cache.Open(folder, maxAge, time.Now()),
+		cfg: &cfg.Model, cache: cache.Open(folder, maxAge, time.Now()),
 		known: map[string]match.Ruling{}, asked: map[string]*request{},
 	}
 }

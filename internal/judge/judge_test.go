@@ -30,7 +30,7 @@ func TestServerThatTakesNoSchema(t *testing.T) {
 			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"{\"match\":true}"},"finish_reason":"stop"}]}`)
 		}))
 		t.Cleanup(server.Close)
-		j := Open(&config.Model{Model: "openai/judge", BaseURL: server.URL}, store.Dir(t.TempDir()))
+		j := Open(&config.Judge{Model: config.Model{Model: "openai/judge", BaseURL: server.URL}}, store.Dir(t.TempDir()))
 		if err := j.Connect(environ.Env{}, 1, call.NewBudget(call.Limits{Calls: &c.maxCalls})); err != nil {
 			t.Fatal(err)
 		}
@@ -64,7 +64,7 @@ func TestACancelledCallerDoesNotSpoilThePair(t *testing.T) {
 		_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"{\"match\":true}"},"finish_reason":"stop"}]}`)
 	}))
 	defer server.Close()
-	j := Open(&config.Model{Model: "openai/judge", BaseURL: server.URL}, store.Dir(t.TempDir()))
+	j := Open(&config.Judge{Model: config.Model{Model: "openai/judge", BaseURL: server.URL}}, store.Dir(t.TempDir()))
 	defer j.Close()
 	if err := j.Connect(environ.Env{}, 1, call.NewBudget(call.Limits{})); err != nil {
 		t.Fatal(err)

@@ -136,9 +136,12 @@ func (ss *Session) checkPriced(r *config.Reviewer) error {
 	if ss.spending.Limits.Cost == nil || ss.spending.Offline {
 		return nil
 	}
-	models := []*config.Model{&r.Model, ss.Suite.Config.Judge}
+	models := []config.Model{r.Model}
+	if judge := ss.Suite.Config.Judge; judge != nil {
+		models = append(models, judge.Model)
+	}
 	for _, m := range models {
-		if m == nil || m.Model == "" || m.Price != (config.Price{}) {
+		if m.Model == "" || m.Price != (config.Price{}) {
 			continue
 		}
 		// Behind a base_url may be a gateway that reports costs.

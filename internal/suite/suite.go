@@ -51,7 +51,7 @@ func Open(dir string, env environ.Env, o Options) (*Suite, error) {
 	reviewers := slices.Collect(maps.Values(cfg.Reviewers))
 	recorded := slices.ContainsFunc(reviewers, func(r *config.Reviewer) bool { return r.Recorded != "" })
 	if cfg.Judge != nil {
-		reviewers = append(reviewers, &config.Reviewer{Model: *cfg.Judge})
+		reviewers = append(reviewers, cfg.Judge.Reviewer())
 	}
 	s := &Suite{Dir: dir, Config: cfg, Env: env, Secrets: redact.New(env, reviewers...)}
 	s.Fixtures, err = fixture.Load(dir, fixture.Options{NoDiff: recorded, Inspect: o.Inspect})

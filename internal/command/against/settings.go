@@ -69,9 +69,9 @@ func judgeOf(c *config.Config) string {
 	case c.Judge == nil:
 		return ""
 	case c.Judge.BaseURL != "":
-		return c.Judge.Model + " at " + c.Judge.BaseURL
+		return c.Judge.Name() + " at " + c.Judge.BaseURL
 	}
-	return c.Judge.Model
+	return c.Judge.Name()
 }
 
 func (f file) gate(old, now *config.Gate) {

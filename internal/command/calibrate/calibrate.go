@@ -115,7 +115,7 @@ func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []O
 		failures[i] = outcomes[i].decide(ctx, j)
 		return nil
 	})
-	result := &Judged{Model: cfg.Judge.Model}
+	result := &Judged{Model: cfg.Judge.Name()}
 	var decided []Outcome
 	for i, err := range failures {
 		if err == nil {

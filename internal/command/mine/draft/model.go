@@ -32,7 +32,10 @@ func NewDescriber(suite string, env environ.Env) (*Describer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--draft needs a model from %s: %w", config.FileName, err)
 	}
-	model := cfg.Judge
+	var model *config.Model
+	if cfg.Judge != nil && cfg.Judge.Command.IsZero() {
+		model = &cfg.Judge.Model
+	}
 	if _, r, err := cfg.Pick(""); model == nil && err == nil && r.Model.Model != "" {
 		model = &r.Model
 	}

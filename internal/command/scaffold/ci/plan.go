@@ -79,7 +79,7 @@ func (p *plan) read(cfg *config.Config) {
 		p.reviewer(cfg.Reviewers[name])
 	}
 	if cfg.Judge != nil {
-		p.model(cfg.Judge)
+		p.reviewer(cfg.Judge.Reviewer())
 	}
 	slices.Sort(p.variables)
 }
