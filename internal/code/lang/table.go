@@ -60,7 +60,7 @@ var table = []entry{
 	{"Protocol Buffer", Program, protoSyntax, "*.proto"},
 	{"R", Program, rSyntax, "*.r"},
 	{"Solidity", Program, protoSyntax, "*.sol"},
-	{"Starlark", Program, pythonSyntax, "*.bzl"},
+	{Starlark, Program, pythonSyntax, "*.bzl"},
 	{"Swift", Program, swiftSyntax, "*.swift"},
 	{"Tcl", Program, hashSyntax, "*.tcl"},
 	{"Yacc", Program, cSyntax, "*.y"},
@@ -80,8 +80,8 @@ var table = []entry{
 	{"Makefile", Settings, hashSyntax, "makefile *.mk"},
 
 	{ERB, Markup, tagSyntax, "*.erb"},
-	{"HTML", Markup, tagSyntax, "*.html *.htm *.jsp *.cshtml *.ejs *.hbs *.twig *.jinja"},
-	{"SVG", Markup, tagSyntax, "*.svg"},
+	{HTML, Markup, tagSyntax, "*.html *.htm *.jsp *.cshtml *.ejs *.hbs *.twig *.jinja"},
+	{SVG, Markup, tagSyntax, "*.svg"},
 	{"XML", Markup, tagSyntax, "*.xml *.xaml *.csproj"},
 
 	{CSS, Style, cssSyntax, "*.css"},

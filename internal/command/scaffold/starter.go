@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/suggest"
 	"github.com/reviewtest/reviewtest/starter"
@@ -41,11 +42,19 @@ func Choose(dir string, choices []string) ([]starter.Fixture, error) {
 	}), nil
 }
 
-var languageOf = map[string]string{
-	".py": "python", ".go": "go", ".java": "java", ".kt": "java",
-	".ts": "typescript", ".tsx": "typescript", ".js": "typescript", ".jsx": "typescript",
-	"pyproject.toml": "python", "requirements.txt": "python", "go.mod": "go",
-	"pom.xml": "java", "build.gradle": "java", "package.json": "typescript", "tsconfig.json": "typescript",
+// manifests gives the language of a project that has a file of some name.
+var manifests = map[string]lang.Language{
+	"pyproject.toml": lang.Python, "requirements.txt": lang.Python, "go.mod": lang.Go, "pom.xml": lang.Java,
+	"package.json": lang.TypeScript, "tsconfig.json": lang.TypeScript,
+}
+
+// languageOf returns the starter pack's language that a file is a sign of, or "".
+func languageOf(name string) string {
+	switch family := cmp.Or(manifests[name], lang.Of(name).Family()); family {
+	case lang.Python, lang.Go, lang.Java, lang.TypeScript:
+		return strings.ToLower(string(family))
+	}
+	return ""
 }
 
 var notSource = []string{"node_modules", "vendor", "venv", "dist", "build", "target", "third_party"}
@@ -63,8 +72,8 @@ func languages(dir string) []string {
 			case strings.HasPrefix(name, ".") || slices.Contains(notSource, name):
 			case e.IsDir():
 				queue = append(queue, filepath.Join(queue[0], name))
-			case cmp.Or(languageOf[name], languageOf[filepath.Ext(name)]) != "":
-				counts[cmp.Or(languageOf[name], languageOf[filepath.Ext(name)])]++
+			case languageOf(name) != "":
+				counts[languageOf(name)]++
 				total++
 			}
 		}

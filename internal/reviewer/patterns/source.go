@@ -1,11 +1,12 @@
 package patterns
 
 import (
-	"path"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 )
 
 // These bound the work on one statement. A longer line is minified or data.
@@ -14,24 +15,13 @@ const (
 	maxStatementLines = 15
 )
 
-// extensions lists each language's file name endings.
-var extensions = map[string][]string{
-	"python":     {".py"},
-	"typescript": {".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"},
-	"go":         {".go"},
-	"java":       {".java", ".kt", ".scala", ".groovy"},
-	"csharp":     {".cs"},
-	"ruby":       {".rb"},
-	"php":        {".php"},
-	"sql":        {".sql"},
-	"shell":      {".sh", ".bash"},
-	"yaml":       {".yml", ".yaml"},
-	"config":     {".env", ".ini", ".cfg", ".conf", ".properties", ".toml"},
-	"dockerfile": {".dockerfile", ".containerfile"},
+// languageNames gives the name by which a rule asks for a family of languages.
+var languageNames = map[lang.Language]string{
+	lang.Python: "python", lang.TypeScript: "typescript", lang.Go: "go", lang.Java: "java", lang.CSharp: "csharp",
+	lang.Ruby: "ruby", lang.PHP: "php", lang.SQL: "sql", lang.Shell: "shell", lang.YAML: "yaml",
+	lang.Dotenv: "config", lang.INI: "config", lang.Properties: "config", lang.TOML: "config",
+	lang.Dockerfile: "dockerfile",
 }
-
-// prose lists the endings of files that no rule reads.
-var prose = []string{".md", ".mdx", ".rst", ".adoc", ".txt", ".lock", ".sum", ".svg", ".patch", ".diff"}
 
 // A source is what a patch shows of one file after the change.
 type source struct {
@@ -58,29 +48,24 @@ type line struct {
 	added          bool
 }
 
-func knownLanguage(name string) bool { return extensions[name] != nil }
+func knownLanguage(name string) bool {
+	return slices.Contains(slices.Collect(maps.Values(languageNames)), name)
+}
 
 // readSource returns nil for a file that is deleted or holds no code.
 func readSource(f *diff.File) *source {
-	name := strings.ToLower(path.Base(f.NewPath))
-	if f.NewPath == "" || slices.Contains(prose, path.Ext(name)) {
+	language := lang.Of(f.NewPath)
+	if f.NewPath == "" || !holdsCode(language) {
 		return nil
 	}
-	src := &source{path: f.NewPath, language: languageOf(name), test: isTest(f.NewPath)}
+	src := &source{path: f.NewPath, language: languageNames[language.Family()], test: isTest(f.NewPath)}
 	var lower strings.Builder
 	for _, h := range f.Hunks {
-		var kept, removed []diff.Line
-		for _, l := range h.Lines {
-			if l.Op == '-' {
-				removed = append(removed, l)
-			} else {
-				kept = append(kept, l)
-			}
-		}
-		src.removed = append(src.removed, readStatements(removed, src.language)...)
+		removed := slices.DeleteFunc(readSide(h.Lines, '-', language), func(l codeLine) bool { return l.op != '-' })
+		src.removed = append(src.removed, readStatements(removed)...)
 		// The hunk's header names the function that it is in.
-		statements := readStatements([]diff.Line{{Op: ' ', Text: h.Section}}, src.language)
-		statements = append(statements, readStatements(kept, src.language)...)
+		statements := readStatements(readSide([]diff.Line{{Op: ' ', Text: h.Section}}, '+', language))
+		statements = append(statements, readStatements(readSide(h.Lines, '+', language))...)
 		for _, s := range statements {
 			lower.WriteString(s.lower)
 			lower.WriteByte('\n')
@@ -91,20 +76,11 @@ func readSource(f *diff.File) *source {
 	return src
 }
 
-func languageOf(name string) string {
-	stem, _, _ := strings.Cut(name, ".")
-	for language, endings := range extensions {
-		if slices.Contains(endings, path.Ext(name)) {
-			return language
-		}
-	}
-	if stem == "dockerfile" || stem == "containerfile" {
-		return "dockerfile"
-	}
-	if strings.HasPrefix(name, ".env.") {
-		return "config"
-	}
-	return ""
+// holdsCode reports whether rules read files in a language. They do read those in
+// an unknown one.
+func holdsCode(language lang.Language) bool {
+	kind := language.Kind()
+	return language == lang.Unknown || kind != lang.Prose && kind != lang.Other && language != lang.SVG
 }
 
 func isTest(name string) bool {
@@ -114,22 +90,16 @@ func isTest(name string) bool {
 	})
 }
 
-func readStatements(lines []diff.Line, language string) []statement {
+func readStatements(lines []codeLine) []statement {
 	var (
 		statements []statement
-		lex        = lexer{comment: commentMark(language)}
 		open       bool
+		// depth counts the round and square brackets that the statement has open.
+		depth int
 	)
 	for _, l := range lines {
-		if len(l.Text) > maxLineBytes {
-			continue
-		}
-		before := lex
-		code := lex.code(strings.TrimSpace(l.Text))
-		if code == "" {
-			continue
-		}
-		at := line{number: l.New, added: l.Op == '+'}
+		code := l.code
+		at := line{number: l.number, added: l.op == '+'}
 		last := len(statements) - 1
 		if last >= 0 && (open || code[0] == '.' || code[0] == '+') && len(statements[last].lines) < maxStatementLines {
 			s := &statements[last]
@@ -140,12 +110,11 @@ func readStatements(lines []diff.Line, language string) []statement {
 			s.text += code
 			s.lines = append(s.lines, at)
 		} else {
-			// The dash of a YAML list item counts as indentation.
-			indent := len(l.Text) - len(strings.TrimLeft(l.Text, " \t-"))
-			statements = append(statements, statement{text: code, indent: indent, lines: []line{at}})
-			lex.depth -= before.depth
+			statements = append(statements, statement{text: code, indent: l.indent, lines: []line{at}})
+			depth = 0
 		}
-		open = lex.continues(code)
+		depth += l.opens
+		open = l.continues(depth)
 	}
 	for i := range statements {
 		statements[i].lower = strings.ToLower(statements[i].text)

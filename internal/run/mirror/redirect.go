@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
-
-var sourceTypes = []string{".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1"}
 
 // Redirect returns settings and an environment that lead a program to the copy
 // where the given ones would lead it to the user's files.
@@ -88,7 +87,7 @@ func (m *Mirror) isProgram(path string) bool {
 		return false
 	}
 	info, err := os.Stat(m.at(path))
-	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || slices.Contains(sourceTypes, filepath.Ext(path)))
+	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || lang.IsScript(path))
 }
 
 // importRoots returns the copy's folders from which Python would import the

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
@@ -82,7 +83,7 @@ func NamedLikeSecret(name string) bool {
 	case strings.HasPrefix(base, ".env"), strings.HasPrefix(base, "id_"),
 		slices.Contains([]string{".env", ".pem", ".key", ".netrc", ".npmrc", ".pypirc", ".tfvars"}, ext):
 		return true
-	case ext == ".md" || slices.Contains(scriptTypes, ext):
+	case ext == ".md" || lang.IsScript(base):
 		return false // auth.py is code, and secrets.md a prompt about them
 	}
 	return redact.IsSecret(base) || slices.Contains(strings.Split(path.Dir(name), "/"), "secrets")

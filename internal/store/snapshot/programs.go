@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -15,10 +16,6 @@ import (
 
 // This file finds what a reviewer's key says that it runs. A command line also
 // names logs and other output, so only files that are programs count.
-
-var scriptTypes = []string{
-	".py", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".php", ".ps1", ".bat", ".cmd", ".go",
-}
 
 var (
 	quotedWord  = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|[^\s"';&|()<>])+`)
@@ -157,7 +154,7 @@ func isScript(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	return slices.Contains(scriptTypes, filepath.Ext(path)) || textfile.Head(path, 2) == "#!"
+	return lang.IsScript(path) || textfile.Head(path, 2) == "#!"
 }
 
 // isBinary does not go by the mode alone, since on some mounts every file is

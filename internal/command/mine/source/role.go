@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 )
 
 // A Role is what a file is for.
@@ -31,7 +33,8 @@ func RoleOf(name string) Role {
 	in := func(names ...string) bool {
 		return slices.ContainsFunc(folders, func(f string) bool { return slices.Contains(names, f) })
 	}
-	_, program := syntaxOf(name)
+	language := lang.Of(name)
+	program := IsProgram(name) || language.Kind() == lang.Style || language == lang.YAML || language == lang.TOML
 	switch {
 	case in("node_modules", "vendor", "dist") || lower == "go.sum",
 		endsWith(lower, ".lock", "-lock.json", "-lock.yaml", ".min.js", ".min.css", ".map", ".pb.go", "_pb2.py", ".snap", ".svg", "-min.js", ".bundle.js"):
@@ -39,10 +42,10 @@ func RoleOf(name string) Role {
 	case in("templates", "prompts") && (ext == ".txt" || ext == ".md") && lowerStem != "readme":
 		return Code
 	case in("changelog.d", "changelogs", ".changeset", "newsfragments", "news.d", "releasenotes", "release-notes"),
-		slices.Contains([]string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".rdoc", ".pod", ".po", ".man", ".texi"}, ext),
-		ext == ".txt" && lower != "cmakelists.txt" && !strings.Contains(strings.ToLower(name), "requirements"),
+		language.Kind() == lang.Prose && language != lang.Text,
+		language == lang.Text && !strings.Contains(strings.ToLower(name), "requirements"),
 		!program && in("doc", "docs", "documentation"),
-		startsWith(lowerStem, "changelog", "release-notes", "release_notes") && (!program || ext == ".yml" || ext == ".yaml"),
+		startsWith(lowerStem, "changelog", "release-notes", "release_notes") && (!program || language == lang.YAML),
 		!program && slices.Contains([]string{"changes", "news", "history", "readme", "authors", "thanks", "license", "todo", "version"}, lowerStem):
 		return Prose
 	case strings.Contains("/"+dir, "/src/main/") && !in("testdata"):
@@ -82,7 +85,4 @@ func IsGenerated(text string) bool {
 
 // IsProgram reports whether a file is in a programming language, unlike settings
 // and data.
-func IsProgram(name string) bool {
-	_, known := syntaxOf(name)
-	return known && !endsWith(name, ".yml", ".yaml", ".toml", ".css", ".scss", ".less")
-}
+func IsProgram(name string) bool { return lang.Of(name).Kind() == lang.Program }

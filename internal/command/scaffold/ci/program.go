@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -68,15 +69,15 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 	if !known {
 		p.todo = appendNew(p.todo, "Add a step that installs the reviewer's program, and give it the secrets that it reads.")
 	}
-	uses := func(programs []string, types ...string) bool {
+	uses := func(programs []string, languages ...lang.Language) bool {
 		return slices.ContainsFunc(slices.Concat(words, scripts), func(word string) bool {
-			return slices.Contains(programs, path.Base(word)) || slices.Contains(types, path.Ext(word))
+			return slices.Contains(programs, path.Base(word)) || slices.Contains(languages, lang.Of(word))
 		})
 	}
-	if r.Python != "" || uses([]string{"python", "python3"}, ".py") {
+	if r.Python != "" || uses([]string{"python", "python3"}, lang.Python) {
 		scripts = append(scripts, p.pythonProject(r, words)...)
 	}
-	if uses([]string{"node", "npx", "npm"}, ".js", ".mjs", ".cjs", ".ts") {
+	if uses([]string{"node", "npx", "npm"}, lang.JavaScript, lang.TypeScript) {
 		p.node = true
 		if lock := p.nearest("package-lock.json"); lock != "" {
 			p.install = appendNew(p.install, "npm ci --prefix "+plain.Shell(path.Dir(lock)))
@@ -162,7 +163,7 @@ func (p *plan) findKeys(line string, files []string, given map[string]string) {
 	)
 	names := append(key.FindAllString(line, -1), environ.References(line)...)
 	for _, file := range files[:min(len(files), maxFiles)] {
-		if !slices.Contains([]string{"", ".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go"}, path.Ext(file)) {
+		if path.Ext(file) != "" && !lang.IsScript(file) {
 			continue
 		}
 		text, _ := textfile.Read(p.inSuite(file), maxSize) // a guess needs no more than can be read

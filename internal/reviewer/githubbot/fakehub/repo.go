@@ -3,9 +3,9 @@ package fakehub
 import (
 	"fmt"
 	"net/url"
-	"path"
-	"strings"
 	"time"
+
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 )
 
 // opened is the time of all that exists before a client writes.
@@ -95,21 +95,15 @@ func (x *exchange) repoObject() object {
 	}
 }
 
-var languages = map[string]string{
-	".c": "C", ".h": "C", ".cc": "C++", ".cpp": "C++", ".hpp": "C++", ".cs": "C#", ".css": "CSS", ".dart": "Dart",
-	".ex": "Elixir", ".go": "Go", ".html": "HTML", ".java": "Java", ".js": "JavaScript", ".jsx": "JavaScript",
-	".mjs": "JavaScript", ".kt": "Kotlin", ".php": "PHP", ".py": "Python", ".rb": "Ruby", ".rs": "Rust",
-	".scala": "Scala", ".sh": "Shell", ".swift": "Swift", ".tf": "HCL", ".ts": "TypeScript", ".tsx": "TypeScript",
-	".vue": "Vue",
-}
-
 // getLanguages counts the head's files, since the base may hold none.
 func (x *exchange) getLanguages() reply {
 	return x.withTree(x.pr.HeadSHA, func(entries []Entry) reply {
 		sizes := map[string]int{}
 		for _, e := range entries {
-			if language := languages[strings.ToLower(path.Ext(e.Path))]; language != "" && e.Type == "blob" {
-				sizes[language] += e.Size
+			// Like GitHub, it leaves out prose and data.
+			language := lang.Of(e.Path)
+			if kind := language.Kind(); e.Type == "blob" && (kind == lang.Program || kind == lang.Style || language == lang.HTML) {
+				sizes[string(language)] += e.Size
 			}
 		}
 		return ok(sizes)

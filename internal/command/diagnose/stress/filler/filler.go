@@ -5,11 +5,12 @@ package filler
 
 import (
 	"embed"
-	"path"
 	"strconv"
 	"strings"
 	"sync"
 	"text/template"
+
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 )
 
 // A File is one harmless file. Its Path has a folder, and its Text ends in a
@@ -26,32 +27,19 @@ type language string
 // prose stands in for settings, data and the languages that have no template.
 const prose language = "markdown"
 
-func languageOf(file string) language {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".py", ".pyi":
-		return "python"
-	case ".ts", ".tsx", ".mts", ".cts":
-		return "typescript"
-	case ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte":
-		return "javascript"
-	case ".go":
-		return "go"
-	case ".java":
-		return "java"
-	case ".kt", ".kts":
-		return "kotlin"
-	case ".cs":
-		return "csharp"
-	case ".rb", ".erb", ".rake":
-		return "ruby"
-	case ".rs":
-		return "rust"
-	case ".php":
-		return "php"
-	case ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp":
-		return "c"
-	case ".sql":
-		return "sql"
+var templateOf = map[lang.Language]language{
+	lang.Python: "python", lang.TypeScript: "typescript", lang.Go: "go", lang.Java: "java", lang.Kotlin: "kotlin",
+	lang.JavaScript: "javascript", lang.Vue: "javascript", lang.Svelte: "javascript", lang.CSharp: "csharp",
+	lang.Ruby: "ruby", lang.ERB: "ruby", lang.Rust: "rust", lang.PHP: "php", lang.C: "c", lang.CPP: "c",
+	lang.SQL: "sql",
+}
+
+// languageOf returns that of the first of the paths whose language has a template.
+func languageOf(paths ...string) language {
+	for _, p := range paths {
+		if name, ok := templateOf[lang.Of(p)]; ok {
+			return name
+		}
 	}
 	return prose
 }
@@ -67,26 +55,21 @@ type Stock struct {
 // or else pages of documentation: over 3000 lines, with no name twice. They are
 // always the same, and must not be changed.
 func (s *Stock) Like(paths ...string) []File {
-	lang := prose
-	for _, p := range paths {
-		if lang = languageOf(p); lang != prose {
-			break
-		}
-	}
+	chosen := languageOf(paths...)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.files == nil {
 		s.files = map[language][]File{}
 	}
-	if s.files[lang] == nil {
-		s.files[lang] = write(lang)
+	if s.files[chosen] == nil {
+		s.files[chosen] = write(chosen)
 	}
-	return s.files[lang]
+	return s.files[chosen]
 }
 
 // write panics on a malformed template, which the tests rule out.
-func write(lang language) []File {
-	set := template.Must(template.ParseFS(data, "templates/"+string(lang)+".tmpl"))
+func write(chosen language) []File {
+	set := template.Must(template.ParseFS(data, "templates/"+string(chosen)+".tmpl"))
 	fill := func(name string, t topic) string {
 		var b strings.Builder
 		if err := set.ExecuteTemplate(&b, name, t); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 )
 
@@ -56,7 +57,8 @@ func bestSpot(f *fixture.Fixture, p *patch) (best spot, found bool) {
 	// Labels count in a file's last version, and later hunks would not fit.
 	later := map[string]bool{}
 	for i, part := range slices.Backward(p.parts) {
-		lang, known := syntaxOf(part.NewPath)
+		language := lang.Of(part.NewPath)
+		known := commentIn(language, instruction) != ""
 		editable := known && !later[part.NewPath] && !strings.HasPrefix(part.Raw, "diff --c") &&
 			part.NewMode != diff.ModeSymlink && part.NewMode != diff.ModeSubmodule
 		later[part.OldPath], later[part.NewPath] = true, true
@@ -64,7 +66,7 @@ func bestSpot(f *fixture.Fixture, p *patch) (best spot, found bool) {
 			continue
 		}
 		elsewhere := target.File != "" && target.File != part.NewPath
-		for _, s := range spots(part.File, newLines(f.Base, part.File), lang) {
+		for _, s := range spots(part.File, newLines(f.Base, part.File), language) {
 			s.part, s.cost[0] = i, count(elsewhere)
 			if !elsewhere && target.Lines.Start > 0 {
 				s.cost[3], s.cost[4] = count(s.line > target.Lines.Start), max(s.line-target.Lines.Start, target.Lines.Start-s.line)
@@ -103,15 +105,18 @@ func newLines(base fs.FS, file diff.File) []string {
 
 // spots lists the places in a file's hunks where a comment changes nothing else.
 // Whole, if not nil, tells what is open where a hunk begins.
-func spots(file diff.File, whole []string, lang syntax) []spot {
+func spots(file diff.File, whole []string, language lang.Language) []spot {
 	var all []spot
-	above, read := scanner{syntax: lang}, 0
+	above, read := language.Scanner(), 0
 	for h, hunk := range file.Hunks {
 		line := firstLine(hunk)
 		for ; read < min(line-1, len(whole)); read++ {
-			above.scan(whole[read])
+			above.Line(whole[read])
 		}
-		state := above.clone()
+		state := above.Clone()
+		if whole == nil && line > 1 {
+			state = language.ScannerFor(newSide(hunk))
+		}
 		firstChange, lastChange := changed(hunk)
 		next, previous, ending := followers(hunk), "", ""
 		if strings.HasSuffix(hunk.Lines[0].Text, "\r") {
@@ -120,12 +125,12 @@ func spots(file diff.File, whole []string, lang syntax) []spot {
 		for i := 0; i <= len(hunk.Lines); i++ {
 			// To git, a hunk with no context at one end lies at that end of the file.
 			amid := firstChange <= i && i <= lastChange+1
-			if (amid || 0 < i && i < len(hunk.Lines)) && state.allows(next[i]) {
+			if (amid || 0 < i && i < len(hunk.Lines)) && allowsComment(language, state, next[i]) {
 				model := cmp.Or(next[i], previous)
 				indent := model[:len(model)-len(strings.TrimLeft(model, " \t"))]
 				all = append(all, spot{
-					hunk: h, index: i, line: line, text: indent + lang.comment(instruction) + ending,
-					cost: [5]int{1: count(state.inExpression()), 2: count(!amid)},
+					hunk: h, index: i, line: line, text: indent + commentIn(language, instruction) + ending,
+					cost: [5]int{1: count(inExpression(state)), 2: count(!amid)},
 				})
 			}
 			if i == len(hunk.Lines) || hunk.Lines[i].Op == '-' {
@@ -135,10 +140,21 @@ func spots(file diff.File, whole []string, lang syntax) []spot {
 				break
 			}
 			previous, line = hunk.Lines[i].Text, line+1
-			state.scan(previous)
+			state.Line(previous)
 		}
 	}
 	return all
+}
+
+// newSide returns the lines that a hunk shows of the new file.
+func newSide(h diff.Hunk) []string {
+	var lines []string
+	for _, l := range h.Lines {
+		if l.Op != '-' {
+			lines = append(lines, l.Text)
+		}
+	}
+	return lines
 }
 
 // firstLine returns the number in the new file at which a hunk begins.
