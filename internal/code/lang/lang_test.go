@@ -85,6 +85,7 @@ func TestClassify(t *testing.T) {
 		{"a.rb", "a = «\"#{»b[«\"c\"»]«} #\"» ‹# d›\n«%w(it's #)»; e % (f)\ng = «<<~SQL\n  # h\nSQL»\ni << j"},
 		{"a.js", "a = «`x${» {b: «`//`»}.b ‹/* c */›«}\n// y\\``» ‹// z›"},
 		{"a.js", "a = «/[/'`]\\/*/»g; b = c / d; ‹// e / f›\nreturn «/\"/»; g++ / 2; h\n/ i / j"},
+		{"a.js", "«`${»\n a ‹// b›\n«}`»"},
 		{"a.tsx", "<a b={c} />it's https://x.example</a> ‹// d›"},
 		{"a.py", "def f():\n  ⟦'''a\n  # b'''⟧\n  c = «\"\"\"\n# d\"\"\"» ‹# e›\ng(\n«'''h'''»)‹#›"},
 		{"a.py", `f«"{{#}} {»a[«"b"»]!r«:#>{»n«}} '"» + r«'\''» + «"{c}"» ‹# d›`},

@@ -100,7 +100,9 @@ func (s *Scanner) Line(line string) []Class {
 	} else {
 		s.scan(line, classes)
 	}
-	fill(classes[len(line):], s.Inside())
+	if inHole := len(s.open) > 0 && s.top().class == Code; !inHole {
+		fill(classes[len(line):], s.Inside())
+	}
 	return classes
 }
 
