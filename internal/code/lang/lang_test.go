@@ -168,7 +168,8 @@ func TestAgreesWithGoScanner(t *testing.T) {
 }
 
 func TestAnyTextGetsAClassForEachByte(t *testing.T) {
-	pieces := append(strings.Fields("\" ' ` \"\"\" \\ / /* */ // # -- [[ ]] [= { } ( ) ${ $( #{ : << <<' EOT s f r R % = é"),
+	pieces := append(strings.Fields("\" ' ` \"\"\" \\ / /* */ // # -- [[ ]] [= { } ( ) ${ $( #{ : << <<' EOT s f r "+
+		"R % = é"),
 		" ", "\n", "\r\n")
 	property.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "text"), "")

@@ -37,17 +37,20 @@ func (a Adder) Mine(ctx context.Context, revisions []string, top int, user Dialo
 		return nil, err
 	}
 	// More than top are wanted, as some may turn out to make no fixture.
-	scan := rank.Scan{Revisions: revisions, Want: listed + min(top, math.MaxInt32/2), Skip: a.knownFixes(), Progress: user.progress}
+	scan := rank.Scan{Revisions: revisions, Want: listed + min(top, math.MaxInt32/2), Skip: a.knownFixes(),
+		Progress: user.progress}
 	best, read, err := scan.Run(ctx, repo)
 	user.endProgress()
 	if err != nil {
 		return nil, err
 	}
-	m := &Mined{Scanned: read, Candidates: append([]rank.Candidate{}, best...), Added: []*Added{}, Skipped: []string{}, repo: repo}
+	m := &Mined{Scanned: read, Candidates: append([]rank.Candidate{}, best...), Added: []*Added{}, Skipped: []string{},
+		repo: repo}
 	chosen := best
 	if top == 0 {
 		m.showCandidates(user.Out)
-		if chosen, err = user.choose(ctx, best); err != nil {
+		chosen, err = user.choose(ctx, best)
+		if err != nil {
 			return nil, err
 		}
 		top = len(chosen)

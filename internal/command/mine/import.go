@@ -41,14 +41,16 @@ func Import(ctx context.Context, suite string, files, repos []string, env enviro
 			return nil, err
 		}
 	}
-	result := &Imported{Fixtures: []string{}, Existing: []string{}, Missing: []string{}, Checks: []string{}, withDiffs: len(repos) > 0}
+	result := &Imported{Fixtures: []string{}, Existing: []string{}, Missing: []string{}, Checks: []string{},
+		withDiffs: len(repos) > 0}
 	uses := map[string]int{}
 	for _, c := range cases {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		name := c.Name()
-		if uses[name]++; uses[name] > 1 { // a fork, or another commit of one pull request
+		uses[name]++
+		if uses[name] > 1 { // a fork, or another commit of one pull request
 			name = fmt.Sprintf("%s-%d", name, uses[name])
 		}
 		if (&draft.Draft{Name: name}).Taken(suite) {
@@ -74,7 +76,8 @@ func Import(ctx context.Context, suite string, files, repos []string, env enviro
 		}
 	}
 	if len(result.Missing) == len(cases) {
-		return nil, fmt.Errorf("no clone has any of the changes; fetch their pull requests with\n  %s\nor leave out --repo to import the labels alone", fetchPulls)
+		return nil, fmt.Errorf("no clone has any of the changes; fetch their pull requests with\n  %s\nor leave out "+
+			"--repo to import the labels alone", fetchPulls)
 	}
 	return result, nil
 }

@@ -46,7 +46,8 @@ func (m *Mined) showCandidates(c *console.Console) {
 	c.Say("The likeliest bug fixes among %s:", plain.Count(m.Scanned, "commit"))
 	var rows []console.Row
 	for i, k := range m.Candidates {
-		rows = append(rows, console.Row{Cells: []string{strconv.Itoa(i + 1), k.Hash[:10], k.Date, plain.Clip(k.Subject, 60), strings.Join(k.Reasons, ", ")}})
+		rows = append(rows, console.Row{Cells: []string{strconv.Itoa(i + 1), k.Hash[:10], k.Date,
+			plain.Clip(k.Subject, 60), strings.Join(k.Reasons, ", ")}})
 	}
 	c.Table(5, rows)
 	c.Gap()
@@ -63,7 +64,8 @@ func (m *Mined) showOutcome(c *console.Console) {
 	case len(m.Candidates) > 0:
 		c.Say("Nothing was added. Add one with reviewtest add COMMIT, or the best five with reviewtest mine --top 5.")
 	default:
-		c.Say("Found no new bug fix among %s. reviewtest add takes any commit that you know to be one.", plain.Count(m.Scanned, "commit"))
+		c.Say("Found no new bug fix among %s. reviewtest add takes any commit that you know to be one.",
+			plain.Count(m.Scanned, "commit"))
 	}
 	if m.repo.Shallow() {
 		c.Say("This is a shallow clone; git fetch --unshallow brings the rest of the history.")
@@ -72,7 +74,8 @@ func (m *Mined) showOutcome(c *console.Console) {
 
 // Show sums up an import.
 func (r *Imported) Show(c *console.Console) {
-	c.Say("Imported %s, with %d must_flag and %d must_not_flag entries.", plain.Count(len(r.Fixtures), "fixture"), r.required, r.forbidden)
+	c.Say("Imported %s, with %d must_flag and %d must_not_flag entries.", plain.Count(len(r.Fixtures), "fixture"),
+		r.required, r.forbidden)
 	if len(r.Existing) > 0 {
 		c.Item(console.Faint, "Already in the suite, and left as they are: ", plain.List(r.Existing, 3))
 	}
@@ -85,6 +88,7 @@ func (r *Imported) Show(c *console.Console) {
 		c.Item(console.Yellow, "check ", check)
 	}
 	if !r.withDiffs && len(r.Fixtures) > 0 {
-		c.Say("These fixtures have no diffs, so only a recorded reviewer can run them. For any other, remove them and import with --repo CLONE.")
+		c.Say("These fixtures have no diffs, so only a recorded reviewer can run them. For any other, remove them " +
+			"and import with --repo CLONE.")
 	}
 }

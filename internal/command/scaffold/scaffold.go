@@ -50,7 +50,8 @@ func Recipes() []Recipe {
 }
 
 // synonyms are the names that the configuration's keys suggest for recipes.
-var synonyms = map[string]string{"model": "openai", "builtin": "patterns", "workspace": "claude-code", "azure-openai": "azure", "claude": "claude-code"}
+var synonyms = map[string]string{"model": "openai", "builtin": "patterns", "workspace": "claude-code",
+	"azure-openai": "azure", "claude": "claude-code"}
 
 func findRecipe(name string) (string, error) {
 	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
@@ -124,7 +125,8 @@ func (w *Writer) Reviewer(name string) error {
 	if name == DefaultRecipe {
 		parts = append(parts, read("files/own.yaml"))
 	}
-	if parts = append(parts, read("files/settings.yaml")); !strings.Contains(parts[0], "\nmatch:") {
+	parts = append(parts, read("files/settings.yaml"))
+	if !strings.Contains(parts[0], "\nmatch:") {
 		parts = append(parts, read("files/match.yaml"))
 	}
 	text := strings.Join(parts, "\n")

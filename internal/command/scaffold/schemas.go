@@ -14,7 +14,8 @@ import (
 // schemaLine returns the comment that shows an editor the schema of a file, whose
 // name is a slash-separated path from the suite's folder.
 func schemaLine(name, schema string) string {
-	return "# yaml-language-server: $schema=" + strings.Repeat("../", strings.Count(name, "/")) + path.Join(store.Schemas, schema) + "\n"
+	return "# yaml-language-server: $schema=" + strings.Repeat("../", strings.Count(name, "/")) +
+		path.Join(store.Schemas, schema) + "\n"
 }
 
 // linkLabels puts the schema's line into the labels of a fixture just written.

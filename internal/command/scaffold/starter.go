@@ -79,7 +79,9 @@ func languages(dir string) []string {
 		}
 	}
 	maps.DeleteFunc(counts, func(_ string, n int) bool { return n*minorShare < total })
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
 }
 
 // projectRoot returns the top of the git repository that holds dir, or else dir.

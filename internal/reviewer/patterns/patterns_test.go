@@ -75,10 +75,12 @@ func TestReportsOnlyWhatTheChangeAdds(t *testing.T) {
 	}{
 		{"unchanged", "eval(x)\n", "eval(x)\ny = 1\n", nil},
 		{"removed", "eval(x)\ny = 1\n", "y = 1\n", nil},
-		{"in an old loop", "for u in users:\n    f(u)\n", "for u in users:\n    f(u)\n    db.query(u)\n", []string{"3 n-plus-one"}},
+		{"in an old loop", "for u in users:\n    f(u)\n", "for u in users:\n    f(u)\n    db.query(u)\n",
+			[]string{"3 n-plus-one"}},
 		{"await dropped", "u = await load(k)\n", "u = load(k)\n", []string{"1 missing-await"}},
 		{"made synchronous", "async def load(): ...\nawait load()\n", "def load(): ...\nload()\n", nil},
-		{"old use of a new value", "u = users[k]\nf(u.name)\n", "u = users.get(k)\nf(u.name)\n", []string{"2 null-handling"}},
+		{"old use of a new value", "u = users[k]\nf(u.name)\n", "u = users.get(k)\nf(u.name)\n",
+			[]string{"2 null-handling"}},
 	} {
 		if got := ask(t, New(), request("a.py", c.before, c.after)); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
@@ -88,7 +90,8 @@ func TestReportsOnlyWhatTheChangeAdds(t *testing.T) {
 
 func TestReadsTheHunkHeader(t *testing.T) {
 	patch := "--- a/a.py\n+++ b/a.py\n@@ -9,1 +9,2 @@ async def poll():\n     step()\n+    time.sleep(1)\n"
-	if got := ask(t, New(), reviewer.Request{Change: review.Change{Diff: patch}}); !slices.Equal(got, []string{"10 blocking-call"}) {
+	if got := ask(t, New(), reviewer.Request{Change: review.Change{Diff: patch}}); !slices.Equal(got,
+		[]string{"10 blocking-call"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -148,7 +151,8 @@ func TestStopsWhenCancelled(t *testing.T) {
 
 // The literal test is only a short cut: it may never rule out a match.
 func TestPossibleAdmitsEveryMatch(t *testing.T) {
-	atom := rapid.SampledFrom([]string{"a", "bC", "(?i:aB)", "(a|bc)", "(c|)", "(ab)?", "b*", "(ca)+", "[ab]", "c{0,2}", "|"})
+	atom := rapid.SampledFrom([]string{"a", "bC", "(?i:aB)", "(a|bc)", "(c|)", "(ab)?", "b*", "(ca)+", "[ab]", "c{0,2}",
+		"|"})
 	property.Check(t, func(t *rapid.T) {
 		var e expr
 		if err := e.UnmarshalText([]byte(strings.Join(rapid.SliceOfN(atom, 1, 4).Draw(t, "expr"), ""))); err != nil {

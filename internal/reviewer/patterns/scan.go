@@ -83,7 +83,7 @@ func (p *pattern) collect(names map[string]bool, statements []statement) {
 
 // A walk takes one rule through one hunk.
 type walk struct {
-	*rule
+	rule     *rule
 	path     string
 	hunk     []statement
 	declared map[string]bool
@@ -104,10 +104,10 @@ func (w *walk) run(findings []review.Finding) []review.Finding {
 		if f, ok := w.finding(i); ok {
 			findings = append(findings, f)
 		}
-		if w.Inside != nil && w.block == nil && len(w.Inside.hits(s)) > 0 {
+		if w.rule.Inside != nil && w.block == nil && len(w.rule.Inside.hits(s)) > 0 {
 			w.block = s
 		}
-		if w.Assigned != nil {
+		if w.rule.Assigned != nil {
 			w.follow(i)
 		}
 	}
@@ -115,22 +115,23 @@ func (w *walk) run(findings []review.Finding) []review.Finding {
 }
 
 func (w *walk) finding(i int) (review.Finding, bool) {
-	if w.Inside != nil && w.block == nil || w.Assigned != nil && len(w.assigned) == 0 {
+	if w.rule.Inside != nil && w.block == nil || w.rule.Assigned != nil && len(w.assigned) == 0 {
 		return review.Finding{}, false
 	}
-	for _, h := range w.Find.hits(&w.hunk[i]) {
+	for _, h := range w.rule.Find.hits(&w.hunk[i]) {
 		origin, followed := w.assigned[h.name]
-		if w.Declared != nil && !w.declared[h.name] || w.Assigned != nil && !followed || w.settledAfter(i, h.result) {
+		if w.rule.Declared != nil && !w.declared[h.name] || w.rule.Assigned != nil && !followed ||
+			w.settledAfter(i, h.result) {
 			continue
 		}
-		if w.After != nil && (i == 0 || len(w.After.hits(&w.hunk[i-1])) == 0) {
+		if w.rule.After != nil && (i == 0 || len(w.rule.After.hits(&w.hunk[i-1])) == 0) {
 			break
 		}
 		first, last, added := w.hunk[i].span(h)
 		if added || followed && w.hunk[origin].lines[0].added {
 			delete(w.assigned, h.name)
 			return review.Finding{
-				Category: w.Category, Severity: w.Severity, Message: w.message(h),
+				Category: w.rule.Category, Severity: w.rule.Severity, Message: w.rule.message(h),
 				File: w.path, LineStart: first, LineEnd: last,
 			}, true
 		}
@@ -140,7 +141,7 @@ func (w *walk) finding(i int) (review.Finding, bool) {
 
 // follow starts to follow the names that statement i assigns.
 func (w *walk) follow(i int) {
-	for _, h := range w.Assigned.hits(&w.hunk[i]) {
+	for _, h := range w.rule.Assigned.hits(&w.hunk[i]) {
 		if w.assigned == nil {
 			w.assigned = map[string]int{}
 		}
@@ -165,7 +166,7 @@ func (w *walk) settledAfter(i int, name string) bool {
 
 // settles reports whether Until matches s with the name written as "§".
 func (w *walk) settles(s *statement, name string) bool {
-	if w.Until == nil || !strings.Contains(s.text, name) {
+	if w.rule.Until == nil || !strings.Contains(s.text, name) {
 		return false
 	}
 	var marked strings.Builder
@@ -182,7 +183,7 @@ func (w *walk) settles(s *statement, name string) bool {
 		}
 		rest = rest[end:]
 	}
-	return w.Until.MatchString(marked.String())
+	return w.rule.Until.MatchString(marked.String())
 }
 
 func isWord(r rune) bool {

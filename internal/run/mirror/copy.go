@@ -30,7 +30,8 @@ func (m *Mirror) entries(dir string) []fs.DirEntry {
 	entries, _ := os.ReadDir(dir) // the reviewer could not list it either
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		path := filepath.Join(dir, e.Name())
-		return e.Name() == store.Folder || e.Name() == "__pycache__" || m.pinned[path] || e.Name() == filepath.Base(m.root)
+		return e.Name() == store.Folder || e.Name() == "__pycache__" || m.pinned[path] ||
+			e.Name() == filepath.Base(m.root)
 	})
 }
 
@@ -54,7 +55,8 @@ func (m *Mirror) copyTrees() error {
 		for _, entry := range m.entries(dir) {
 			path := filepath.Join(dir, entry.Name())
 			info, err := entry.Info()
-			switch entries++; {
+			entries++
+			switch {
 			case err != nil || entry.Name() == ".git" || entries > maxEntries:
 			case info.IsDir() && !m.isBulk(path):
 				queue = append(queue, path)
@@ -119,7 +121,8 @@ func (m *Mirror) borrowRepository(gitDir string) {
 	for _, name := range []string{"packed-refs", "shallow", "index"} {
 		_ = copyFile(filepath.Join(gitDir, name), filepath.Join(to, name))
 	}
-	_ = os.WriteFile(filepath.Join(to, "objects", "info", "alternates"), []byte(filepath.Join(gitDir, "objects")+"\n"), 0o600)
+	_ = os.WriteFile(filepath.Join(to, "objects", "info", "alternates"), []byte(filepath.Join(gitDir, "objects")+"\n"),
+		0o600)
 }
 
 func copyFile(from, to string) error {

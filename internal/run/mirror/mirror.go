@@ -53,7 +53,8 @@ func New(dir string, names []string, surroundings bool, env environ.Env) (*Mirro
 		return nil, err
 	}
 	m := &Mirror{suite: suite, pinned: map[string]bool{}}
-	if m.root, m.remove, err = proc.TempDir(env); err != nil {
+	m.root, m.remove, err = proc.TempDir(env)
+	if err != nil {
 		return nil, err
 	}
 	m.Dir = m.at(suite)
@@ -110,7 +111,8 @@ func (m *Mirror) Set(files map[string]File) error {
 			continue
 		}
 		mode := fs.FileMode(0o600)
-		if info, err := os.Stat(path); err == nil && info.Mode()&0o111 != 0 || err != nil && strings.HasPrefix(f.Text, "#!") {
+		if info, err := os.Stat(path); err == nil && info.Mode()&0o111 != 0 ||
+			err != nil && strings.HasPrefix(f.Text, "#!") {
 			mode = 0o700
 		}
 		if err := create(m.at(path), mode, strings.NewReader(f.Text)); err != nil {
@@ -184,7 +186,8 @@ func (m *Mirror) findTrees(home string) []string {
 	}
 	for _, path := range slices.Sorted(maps.Keys(m.pinned)) {
 		top := ""
-		for dir := filepath.Dir(path); !within(m.suite, top) && !within(path, m.suite) && !shared(dir); dir = filepath.Dir(dir) {
+		outside := !within(path, m.suite)
+		for dir := filepath.Dir(path); outside && !within(m.suite, top) && !shared(dir); dir = filepath.Dir(dir) {
 			top = dir
 		}
 		if top != "" && !slices.Contains(trees, top) {

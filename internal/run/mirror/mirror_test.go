@@ -25,7 +25,8 @@ func check(t *testing.T, err error) {
 // project returns a mirror of a project whose files each hold their own name.
 func project(t *testing.T) (m *Mirror, top string) {
 	top = t.TempDir()
-	for _, name := range []string{"suite/notes.txt", "src/bot/__init__.py", "src/bot/__pycache__/x.pyc", "shared/review.md", "src/.venv/pyvenv.cfg", "src/.venv/lib/x.py"} {
+	for _, name := range []string{"suite/notes.txt", "src/bot/__init__.py", "src/bot/__pycache__/x.pyc",
+		"shared/review.md", "src/.venv/pyvenv.cfg", "src/.venv/lib/x.py"} {
 		check(t, os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o777))
 		check(t, os.WriteFile(filepath.Join(top, name), []byte(name), 0o666))
 	}
@@ -67,10 +68,12 @@ func TestTheUsersFilesStayAsTheyAre(t *testing.T) {
 func TestRedirect(t *testing.T) {
 	m, top := project(t)
 	spell := strings.NewReplacer("REAL", top, "COPY", m.at(top)).Replace
-	r, env := m.Redirect(config.Reviewer{Command: config.Command{Shell: spell(`cd "REAL/src" && python REAL/src/bot/__init__.py --log=REAL/suite/notes.txt`)}},
+	r, env := m.Redirect(config.Reviewer{Command: config.Command{Shell: spell(`cd "REAL/src" && python ` +
+		`REAL/src/bot/__init__.py --log=REAL/suite/notes.txt`)}},
 		environ.Env{spell("PYTHONPATH=/opt/lib"), spell("RULES=REAL/src/bot/prompts/")})
 	got := []string{r.Command.Shell, env.Get("PYTHONPATH"), env.Get("RULES")}
-	want := []string{spell(`cd "COPY/src" && python COPY/src/bot/__init__.py --log=REAL/suite/notes.txt`), spell("/opt/lib:COPY/src"), spell("COPY/src/bot/prompts/")}
+	want := []string{spell(`cd "COPY/src" && python COPY/src/bot/__init__.py --log=REAL/suite/notes.txt`),
+		spell("/opt/lib:COPY/src"), spell("COPY/src/bot/prompts/")}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
@@ -84,7 +87,8 @@ func TestReads(t *testing.T) {
 	m.ForgetReads([]string{prompt})
 	before := m.WasRead(prompt)
 	_, err := os.ReadFile(filepath.Join(m.Dir, prompt))
-	if check(t, err); before || !m.WasRead(prompt) {
+	check(t, err)
+	if before || !m.WasRead(prompt) {
 		t.Errorf("read before: %v, after: %v", before, m.WasRead(prompt))
 	}
 }

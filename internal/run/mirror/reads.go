@@ -27,7 +27,8 @@ func (m *Mirror) WasRead(name string) bool { return wasRead(m.at(m.real(name))) 
 func (m *Mirror) SeesReads() bool {
 	probe := filepath.Join(m.root, ".probe")
 	defer os.Remove(probe)
-	if os.WriteFile(probe, []byte("x"), 0o600) != nil || os.Chtimes(probe, longAgo, time.Time{}) != nil || wasRead(probe) {
+	if os.WriteFile(probe, []byte("x"), 0o600) != nil || os.Chtimes(probe, longAgo, time.Time{}) != nil ||
+		wasRead(probe) {
 		return false
 	}
 	_, err := os.ReadFile(probe)

@@ -20,7 +20,8 @@ func Changes(before, after *Snapshot) []string {
 	old, now := Values(&before.Settings), Values(&after.Settings)
 	for _, key := range union(old, now) {
 		if old[key] != now[key] {
-			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, cmp.Or(old[key], "not set"), cmp.Or(now[key], "not set")))
+			changes = append(changes,
+				fmt.Sprintf("%s: %s → %s", key, cmp.Or(old[key], "not set"), cmp.Or(now[key], "not set")))
 		}
 	}
 	prompts := []string{after.Settings.Prompt, after.Settings.UserPrompt}
@@ -43,8 +44,10 @@ func Changes(before, after *Snapshot) []string {
 	if before.EnvDigest != after.EnvDigest || !slices.Equal(before.Env, after.Env) {
 		changes = append(changes, "env: changed (values are not stored)")
 	}
-	if len(before.Models) > 0 && slices.ContainsFunc(after.Models, func(m string) bool { return !slices.Contains(before.Models, m) }) {
-		changes = append(changes, fmt.Sprintf("reported model: %s → %s", plain.List(before.Models, 3), plain.List(after.Models, 3)))
+	if len(before.Models) > 0 &&
+		slices.ContainsFunc(after.Models, func(m string) bool { return !slices.Contains(before.Models, m) }) {
+		changes = append(changes,
+			fmt.Sprintf("reported model: %s → %s", plain.List(before.Models, 3), plain.List(after.Models, 3)))
 	}
 	return changes
 }
@@ -57,7 +60,8 @@ func Values(r *config.Reviewer) map[string]string {
 	texts := map[string]string{}
 	for key, v := range values {
 		if command, ok := v.(map[string]any); ok {
-			if v = command["shell"]; v == nil {
+			v = command["shell"]
+			if v == nil {
 				v = command["args"]
 			}
 		}
@@ -78,7 +82,8 @@ func edit(old, now string) string {
 	count := map[byte]int{}
 	for _, hunk := range diff.Between(old, now, 0) {
 		for _, line := range hunk.Lines {
-			if count[line.Op]++; line.Op != ' ' && strings.TrimSpace(line.Text) != "" {
+			count[line.Op]++
+			if line.Op != ' ' && strings.TrimSpace(line.Text) != "" {
 				lines = append(lines, fmt.Sprintf("%q", string(line.Op)+plain.Clip(line.Text, 60)))
 			}
 		}

@@ -16,7 +16,8 @@ func Edited(earlier []*Snapshot, now *Snapshot) []fixture.Place {
 	seen := map[string]bool{"": true}
 	add := func(file, was, is string, line int) {
 		if was != is && !seen[file] {
-			seen[file], places = true, append(places, fixture.Place{File: file, Lines: fixture.Lines{Start: line, End: line}})
+			seen[file], places = true, append(places,
+				fixture.Place{File: file, Lines: fixture.Lines{Start: line, End: line}})
 		}
 	}
 	for _, s := range earlier {

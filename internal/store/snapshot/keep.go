@@ -33,15 +33,18 @@ func Keep(dir string, s *Snapshot, secrets *redact.Redactor) {
 	total := 0
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		file := config.Path(dir, name)
-		if info, err := os.Stat(file); err != nil || info.Size() > maxKeptFile || total > maxKeptSnapshot || NamedLikeSecret(name) {
+		if info, err := os.Stat(file); err != nil || info.Size() > maxKeptFile || total > maxKeptSnapshot ||
+			NamedLikeSecret(name) {
 			continue
 		}
 		data, _ := os.ReadFile(file) // it would not have its id
 		text := string(data)
-		if BlobID(text) != s.Files[name] || !IsText(text) || secrets.Text(text) != text || strings.Contains(text, "PRIVATE KEY-----") {
+		if BlobID(text) != s.Files[name] || !IsText(text) || secrets.Text(text) != text ||
+			strings.Contains(text, "PRIVATE KEY-----") {
 			continue
 		}
-		if total += len(data); os.MkdirAll(keptDir(dir), 0o700) == nil {
+		total += len(data)
+		if err := os.MkdirAll(keptDir(dir), 0o700); err == nil {
 			_ = textfile.Replace(filepath.Join(keptDir(dir), s.Files[name]), data)
 		}
 	}
@@ -59,7 +62,8 @@ func pruneKept(dir string) {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, info := range files {
-		if total += info.Size(); total > maxKept {
+		total += info.Size()
+		if total > maxKept {
 			_ = os.Remove(filepath.Join(dir, info.Name()))
 		}
 	}

@@ -14,7 +14,8 @@ func TestKeepLeavesOutSecretsAndBulk(t *testing.T) {
 	dir, secrets := t.TempDir(), redact.New([]string{"API_KEY=sk-123456789"})
 	files := map[string]string{
 		"prompt.md": "Review.\r\n", "auth.py": "pass\n",
-		".env": "A=1", "credentials.json": "{}", "bot.sh": "curl -H sk-123456789", "a.bin": "\x00", "large.txt": strings.Repeat("a", maxKeptFile+1),
+		".env": "A=1", "credentials.json": "{}", "bot.sh": "curl -H sk-123456789", "a.bin": "\x00",
+		"large.txt": strings.Repeat("a", maxKeptFile+1),
 	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {

@@ -83,7 +83,8 @@ func paths(r *config.Reviewer) []string {
 // scripts returns the programs that r names by a path from the suite's folder,
 // less those that are installed there.
 func scripts(dir string, r *config.Reviewer) (files []string) {
-	fromSuite := strings.NewReplacer("$REVIEWTEST_SUITE/", "./", "${REVIEWTEST_SUITE}/", "./", "$PWD/", "./", "${PWD}/", "./")
+	fromSuite := strings.NewReplacer("$REVIEWTEST_SUITE/", "./", "${REVIEWTEST_SUITE}/", "./", "$PWD/", "./", "${PWD}/",
+		"./")
 	for i, name := range paths(r) {
 		name = fromSuite.Replace(name)
 		installed := slices.ContainsFunc(strings.Split(filepath.ToSlash(name), "/"), isGenerated)
@@ -131,7 +132,8 @@ func local(dir string, r *config.Reviewer, env environ.Env) map[string]string {
 		}
 		return env.Get(name)
 	}
-	names := slices.Concat(paths(r), []string{r.Interpreter}, moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
+	names := slices.Concat(paths(r), []string{r.Interpreter},
+		moduleFiles(r, filepath.SplitList(env.Get("PYTHONPATH"))...))
 	written := words(r)
 	for _, folder := range filepath.SplitList(added) {
 		for _, word := range written {

@@ -52,21 +52,25 @@ func TestAnEditedProgramEndsItsCachedAnswers(t *testing.T) {
 		{shell(`sh "my tools/review.sh"`), "my tools/review.sh", "", true, true},
 		{shell(`bash -c 'node bot.js --json'`), "bot.js", "", true, true},
 		{shell(`sh "${REVIEWTEST_SUITE}"/review.sh`), "review.sh", "", true, true},
-		{config.Reviewer{Command: config.Command{Args: []string{"sh", "${REVIEWTEST_SUITE}/a b.sh"}}}, "a b.sh", "", true, true},
+		{config.Reviewer{Command: config.Command{Args: []string{"sh", "${REVIEWTEST_SUITE}/a b.sh"}}}, "a b.sh", "",
+			true, true},
 		{shell("python3 -m bot.review"), "src/bot/review.py", "", true, true},
 		{shell("../tools/review"), "../tools/review", script, true, true},
 		{shell(`sh "$PWD/review.sh"`), "review.sh", "", true, true},
 		{shell("cd bot && node main.js"), "bot/main.js", "", true, true},
 		{shell("cd $BOT; python3 -m review"), "../bot/review.py", "", false, true},
-		{config.Reviewer{Command: config.Command{Shell: "review"}, Env: map[string]string{"PATH": "${REVIEWTEST_SUITE}/bin:${PATH}"}}, "bin/review", script, false, true},
-		{config.Reviewer{Python: "bot:review", Env: map[string]string{"PYTHONPATH": "${REVIEWTEST_SUITE}/lib"}}, "lib/bot.py", "", false, true},
+		{config.Reviewer{Command: config.Command{Shell: "review"},
+			Env: map[string]string{"PATH": "${REVIEWTEST_SUITE}/bin:${PATH}"}}, "bin/review", script, false, true},
+		{config.Reviewer{Python: "bot:review", Env: map[string]string{"PYTHONPATH": "${REVIEWTEST_SUITE}/lib"}},
+			"lib/bot.py", "", false, true},
 		{shell("./review"), "review", binary, true, true},
 		{shell(".venv/bin/python bot.py"), ".venv/bin/python", binary, false, true},
 		{shell("java -jar bot.jar"), "bot.jar", binary, false, true},
 		{shell("node_modules/.bin/bot"), "node_modules/.bin/bot", script, false, true},
 		{shell("python3 $BOT/review.py"), "../bot/review.py", "", false, true},
 		{shell("~/bot/review"), "../bot/review", script, false, true},
-		{config.Reviewer{Python: "bot:review", Env: map[string]string{"PYTHONPATH": "../lib"}}, "../lib/bot.py", "", false, true},
+		{config.Reviewer{Python: "bot:review", Env: map[string]string{"PYTHONPATH": "../lib"}}, "../lib/bot.py", "",
+			false, true},
 		{shell("review 2>>calls.log"), "calls.log", "", false, false},
 	} {
 		home := t.TempDir()
@@ -75,7 +79,8 @@ func TestAnEditedProgramEndsItsCachedAnswers(t *testing.T) {
 		before := take(t, dir, c.reviewer, env)
 		put(t, filepath.Join(dir, c.file), c.content+"two")
 		after := take(t, dir, c.reviewer, env)
-		if stored, cached := before.ID != after.ID, before.CacheKey != after.CacheKey; stored != c.stored || cached != c.cached {
+		if stored, cached := before.ID != after.ID, before.CacheKey != after.CacheKey; stored != c.stored ||
+			cached != c.cached {
 			t.Errorf("%s: the id changed: %v; the cache's key changed: %v", before.Label(), stored, cached)
 		}
 	}
@@ -86,7 +91,8 @@ func TestAVariableOnTheCommandLineKeysOnlyTheCache(t *testing.T) {
 	with := func(vars string) *Snapshot { return take(t, dir, r, strings.Fields(vars)) }
 	first := with("MODEL=large API_KEY=sk-11111111")
 	if other := with("MODEL=small API_KEY=sk-11111111"); other.CacheKey == first.CacheKey || other.ID != first.ID {
-		t.Errorf("another model has the id %s and the key %s; the first, %s and %s", other.ID, other.CacheKey, first.ID, first.CacheKey)
+		t.Errorf("another model has the id %s and the key %s; the first, %s and %s", other.ID, other.CacheKey, first.ID,
+			first.CacheKey)
 	}
 	if with("MODEL=large API_KEY=sk-22222222 JOB=2").CacheKey != first.CacheKey {
 		t.Error("a new key, or a variable that the command does not name, made a new reviewer")
@@ -98,7 +104,8 @@ func TestAnotherMachineIsTheSameReviewer(t *testing.T) {
 	r.Env = map[string]string{"PATH": "${HOME}/bin:${PATH}", "MODEL": "${MODEL}"}
 	with := func(vars string) *Snapshot { return take(t, dir, r, strings.Fields(vars)) }
 	laptop, runner := with("HOME=/a PATH=/bin MODEL=large"), with("HOME=/b PATH=/usr/bin MODEL=large")
-	if changes := Changes(laptop, runner); laptop.ID != runner.ID || len(changes) > 0 || laptop.CacheKey == runner.CacheKey {
+	if changes := Changes(laptop, runner); laptop.ID != runner.ID || len(changes) > 0 ||
+		laptop.CacheKey == runner.CacheKey {
 		t.Errorf("the keys are %s and %s, and the changes %q", laptop.CacheKey, runner.CacheKey, changes)
 	}
 	if with("HOME=/a PATH=/bin MODEL=small").ID == laptop.ID {
@@ -108,8 +115,10 @@ func TestAnotherMachineIsTheSameReviewer(t *testing.T) {
 
 func TestTheRealJobIsNoPartOfAGitHubBot(t *testing.T) {
 	dir := t.TempDir()
-	r := config.Reviewer{GitHubBot: config.Command{Shell: "bot $GITHUB_SHA $PR_NUMBER"}, Env: map[string]string{"API": "${GITHUB_API_URL}"}}
-	laptop, job := take(t, dir, r, nil), take(t, dir, r, environ.Env{"GITHUB_SHA=abc", "PR_NUMBER=7", "GITHUB_API_URL=https://api.example"})
+	r := config.Reviewer{GitHubBot: config.Command{Shell: "bot $GITHUB_SHA $PR_NUMBER"},
+		Env: map[string]string{"API": "${GITHUB_API_URL}"}}
+	laptop, job := take(t, dir, r, nil), take(t, dir, r,
+		environ.Env{"GITHUB_SHA=abc", "PR_NUMBER=7", "GITHUB_API_URL=https://api.example"})
 	if laptop.CacheKey != job.CacheKey {
 		t.Errorf("the key is %s outside a job, and %s in one", laptop.CacheKey, job.CacheKey)
 	}
@@ -120,8 +129,10 @@ func TestAWidePatternWatchesOnlyTheReviewer(t *testing.T) {
 	for _, name := range []string{"bot/fixtures/a.py", "bot/.DS_Store", "fixtures/a/base/app.py", "venv/lib/b.py"} {
 		put(t, filepath.Join(dir, name), "")
 	}
-	for pattern, want := range map[string]string{".": "bot/fixtures/a.py", "**/*.py": "bot/fixtures/a.py", "fixtures/**": "fixtures/a/base/app.py"} {
-		if got, err := Watched(dir, &config.Reviewer{Watch: []string{pattern}}); err != nil || strings.Join(got, " ") != want {
+	for pattern, want := range map[string]string{".": "bot/fixtures/a.py", "**/*.py": "bot/fixtures/a.py",
+		"fixtures/**": "fixtures/a/base/app.py"} {
+		if got, err := Watched(dir, &config.Reviewer{Watch: []string{pattern}}); err != nil ||
+			strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, %v; want %s", pattern, got, err, want)
 		}
 	}

@@ -57,12 +57,14 @@ func Take(dir string, r *config.Reviewer, env environ.Env, secrets *redact.Redac
 		if path == "" {
 			continue
 		}
-		if *text, err = textfile.Read(config.Path(dir, path), yamlfile.MaxSize); err != nil {
+		*text, err = textfile.Read(config.Path(dir, path), yamlfile.MaxSize)
+		if err != nil {
 			return nil, err
 		}
 		*text = secrets.Text(strings.ToValidUTF8(strings.ReplaceAll(*text, "\r\n", "\n"), "\uFFFD"))
 	}
-	if s.Files, err = blobs(dir, r); err != nil {
+	s.Files, err = blobs(dir, r)
+	if err != nil {
 		return nil, err
 	}
 

@@ -22,7 +22,8 @@ import (
 // They are watched only where a pattern names them, as are the suite's fixtures
 // and baselines.
 var generated = []string{
-	".git", store.Folder, "__pycache__", "node_modules", ".venv", "venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache",
+	".git", store.Folder, "__pycache__", "node_modules", ".venv", "venv", ".tox", ".pytest_cache", ".mypy_cache",
+	".ruff_cache",
 	".DS_Store", "Thumbs.db",
 }
 
@@ -105,7 +106,8 @@ func blobs(dir string, r *config.Reviewer) (map[string]string, error) {
 	}
 	ids := make(map[string]string, len(files))
 	for _, file := range files {
-		if ids[file], err = blobID(config.Path(dir, file)); err != nil {
+		ids[file], err = blobID(config.Path(dir, file))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -68,8 +68,8 @@ func weigh(beliefs []belief, tallies []stats.Tally, fixtures []int) (odds float6
 // regressed run did, and not as the baseline. Past the first few, one good trial
 // is enough to clear a fixture.
 func (s *searcher) stillLost(v Variant, fixtures []int) (lost []int, err error) {
-	before, after := make([]stats.Tally, len(s.Fixtures)), make([]stats.Tally, len(s.Fixtures))
-	for i, f := range s.Fixtures {
+	before, after := make([]stats.Tally, len(s.problem.Fixtures)), make([]stats.Tally, len(s.problem.Fixtures))
+	for i, f := range s.problem.Fixtures {
 		before[i], after[i] = f.Before, f.After
 	}
 	known, sure := beliefs(before, after, fixtures), math.Log(15)

@@ -20,7 +20,7 @@ const (
 // A bisection finds one cause. Its sets hold the edits that are applied to the old
 // reviewer.
 type bisection struct {
-	*searcher
+	search  *searcher
 	series  string
 	focus   []int
 	beliefs []belief
@@ -28,8 +28,8 @@ type bisection struct {
 	suspects []int
 	// hurt holds the fixtures that the last harmful variant seemed to hurt.
 	hurt []int
-	// patience is the size of broken at which this round stops splitting.
-	patience int
+	// brokenLimit is the size of broken at which this round stops splitting.
+	brokenLimit int
 }
 
 // newBisection learns from the round's first trials what sound and hurt look like.
@@ -45,25 +45,27 @@ func (s *searcher) newBisection(old, now Variant, focus []int) (*bisection, erro
 	}
 	agree := func(high, low stats.Tally) bool { return stats.Lower([]stats.Stratum{stratum(high, low)}) > 0.05 }
 	for _, f := range focus {
-		if before := s.Fixtures[f].Before; agree(before, sound[f]) {
+		if before := s.problem.Fixtures[f].Before; agree(before, sound[f]) {
 			sound[f] = add(sound[f], before)
 		}
-		if after := s.Fixtures[f].After; len(now.Reverted) == 0 && agree(hurt[f], after) {
+		if after := s.problem.Fixtures[f].After; len(now.Reverted) == 0 && agree(hurt[f], after) {
 			hurt[f] = add(hurt[f], after)
 		}
 	}
 	return &bisection{
-		searcher: s, series: old.Series, focus: focus, hurt: focus, patience: len(s.broken) + maxBroken,
+		search: s, series: old.Series, focus: focus, hurt: focus, brokenLimit: len(s.broken) + maxBroken,
 		beliefs: beliefs(sound, hurt, focus), suspects: minus(s.all, now.Reverted),
 	}, nil
 }
 
-func (b *bisection) variant(applied []int) Variant { return Variant{minus(b.all, applied), b.series} }
+func (b *bisection) variant(applied []int) Variant {
+	return Variant{minus(b.search.all, applied), b.series}
+}
 
 // hurts adds trials until it is fairly sure whether some edits do harm.
 func (b *bisection) hurts(applied []int) (bool, error) {
 	for n := 1; ; n++ {
-		tallies, err := b.try(b.variant(applied), b.focus, n)
+		tallies, err := b.search.try(b.variant(applied), b.focus, n)
 		if err != nil {
 			return false, err
 		}
@@ -106,10 +108,13 @@ func (b *bisection) cause() (c Cause, err error) {
 // harmless and that adding delta is not, it moves edits from delta into sound, or
 // out of both, for as long as that stays true.
 func (b *bisection) isolate(sound, delta []int) (_, _ []int, err error) {
-	for _, group := range []func(int) int{func(e int) int { return b.Hunks[e] }, func(e int) int { return e }} {
-		for parts := 2; len(b.broken) < b.patience; {
+	byHunk := func(e int) int { return b.search.problem.Hunks[e] }
+	byEdit := func(e int) int { return e }
+	for _, group := range []func(int) int{byHunk, byEdit} {
+		for parts := 2; len(b.search.broken) < b.brokenLimit; {
 			pieces := runs(delta, group)
-			if parts = min(parts, len(pieces)); parts < 2 {
+			parts = min(parts, len(pieces))
+			if parts < 2 {
 				break
 			}
 			part, harmful, err := b.firstThatRuns(sound, delta, pieces, parts)
@@ -135,7 +140,7 @@ func (b *bisection) isolate(sound, delta []int) (_, _ []int, err error) {
 // firstThatRuns adds to sound each part of delta in turn, and all but that part.
 // It returns nil if no such variant runs.
 func (b *bisection) firstThatRuns(sound, delta []int, pieces [][]int, parts int) (part []int, harmful bool, err error) {
-	for i := 0; i < parts && len(b.broken) < b.patience; i++ {
+	for i := 0; i < parts && len(b.search.broken) < b.brokenLimit; i++ {
 		one := share(pieces, i, parts)
 		for _, part := range [][]int{one, minus(delta, one)} {
 			if harmful, err := b.hurts(union(sound, part)); !errors.Is(err, ErrUnresolved) {
@@ -152,13 +157,13 @@ func (b *bisection) dependants(others []int) ([]int, error) {
 	var kept []int
 	var keep func(edits []int) error
 	keep = func(edits []int) error {
-		_, err := b.try(b.variant(union(kept, edits)), b.focus[:1], 1)
+		_, err := b.search.try(b.variant(union(kept, edits)), b.focus[:1], 1)
 		switch {
 		case err == nil:
 			kept = union(kept, edits)
 		case !errors.Is(err, ErrUnresolved):
 			return err
-		case len(edits) > 1 && len(b.broken) < b.patience+maxBroken:
+		case len(edits) > 1 && len(b.search.broken) < b.brokenLimit+maxBroken:
 			if err := keep(edits[:len(edits)/2]); err != nil {
 				return err
 			}

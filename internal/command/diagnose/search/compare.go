@@ -12,8 +12,8 @@ const (
 	lastLook  = 80
 )
 
-// A standard is how sure a comparison has to be.
-type standard struct {
+// A threshold is how sure a comparison has to be.
+type threshold struct {
 	// level is the p-value that proves a gap at any one look.
 	level float64
 	// least is the part of the regression's size under which a gap is not worth
@@ -22,9 +22,9 @@ type standard struct {
 }
 
 var (
-	screening = standard{level: 0.02, least: 0.6}
+	screening = threshold{level: 0.02, least: 0.6}
 	// Over five looks, this proves a gap that is not there in at most 2% of tests.
-	confirming = standard{level: 0.004, least: 0.4}
+	confirming = threshold{level: 0.004, least: 0.4}
 )
 
 type finding int
@@ -43,8 +43,8 @@ func (s *searcher) side(v Variant) side {
 }
 
 func (s *searcher) baseline([]int, int) ([]stats.Tally, error) {
-	tallies := make([]stats.Tally, len(s.Fixtures))
-	for i, f := range s.Fixtures {
+	tallies := make([]stats.Tally, len(s.problem.Fixtures))
+	for i, f := range s.problem.Fixtures {
 		tallies[i] = f.Before
 	}
 	return tallies, nil
@@ -52,10 +52,10 @@ func (s *searcher) baseline([]int, int) ([]stats.Tally, error) {
 
 // compare says whether one side has more good trials than the other, by an exact
 // test within fixtures.
-func (s *searcher) compare(better, worse side, fixtures []int, by standard) (finding, error) {
+func (s *searcher) compare(better, worse side, fixtures []int, by threshold) (finding, error) {
 	size := 0.0
 	for _, f := range fixtures {
-		size += (s.Fixtures[f].Before.Share() - s.Fixtures[f].After.Share()) / float64(len(fixtures))
+		size += (s.problem.Fixtures[f].Before.Share() - s.problem.Fixtures[f].After.Share()) / float64(len(fixtures))
 	}
 	for total := firstLook; total <= lastLook; total *= 2 {
 		n := (total + len(fixtures) - 1) / len(fixtures)

@@ -81,9 +81,9 @@ type Result struct {
 }
 
 type searcher struct {
-	Problem
-	Result
-	all []int
+	problem Problem
+	result  Result
+	all     []int
 	// broken holds the variants that do not run, by key.
 	broken map[string]error
 }
@@ -91,23 +91,24 @@ type searcher struct {
 // Run searches. Its error is one of Try's: ErrUnresolved if the old or today's
 // reviewer does not run.
 func Run(p Problem) (Result, error) {
-	s := &searcher{Problem: p, all: upTo(len(p.Hunks)), broken: map[string]error{}}
+	s := &searcher{problem: p, all: upTo(len(p.Hunks)), broken: map[string]error{}}
 	lost := upTo(len(p.Fixtures))
 	for i := 0; i < maxRounds && len(lost) > 0; i++ {
 		var err error
-		if lost, err = s.round("round "+strconv.Itoa(i+1), lost); err != nil {
+		lost, err = s.round("round "+strconv.Itoa(i+1), lost)
+		if err != nil {
 			return Result{}, err
 		}
 	}
-	s.Unexplained = union(s.Unexplained, lost)
-	suspects := len(s.Causes)
+	s.result.Unexplained = union(s.result.Unexplained, lost)
+	suspects := len(s.result.Causes)
 	if err := s.confirm(); err != nil {
 		return Result{}, err
 	}
-	if suspects > 0 && len(s.Causes) == 0 {
-		s.Unexplained = minus(upTo(len(p.Fixtures)), s.Upstream)
+	if suspects > 0 && len(s.result.Causes) == 0 {
+		s.result.Unexplained = minus(upTo(len(p.Fixtures)), s.result.Upstream)
 	}
-	return s.Result, nil
+	return s.result, nil
 }
 
 // round explains some of the lost fixtures, and returns those that are left.
@@ -117,7 +118,8 @@ func (s *searcher) round(series string, lost []int) ([]int, error) {
 	gap := absent
 	if len(now.Reverted) < len(s.all) {
 		var err error
-		if gap, err = s.compare(s.side(old), s.side(now), focus, screening); err != nil {
+		gap, err = s.compare(s.side(old), s.side(now), focus, screening)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -133,10 +135,11 @@ func (s *searcher) round(series string, lost []int) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Causes = append(s.Causes, cause)
+	s.result.Causes = append(s.result.Causes, cause)
 	left, err := s.stillLost(Variant{s.reverted(), series}, lost)
 	if errors.Is(err, ErrUnresolved) {
-		s.Causes, s.Unexplained = s.Causes[:len(s.Causes)-1], union(s.Unexplained, lost)
+		s.result.Causes = s.result.Causes[:len(s.result.Causes)-1]
+		s.result.Unexplained = union(s.result.Unexplained, lost)
 		return nil, nil
 	}
 	return left, err
@@ -150,26 +153,26 @@ func (s *searcher) lookUpstream(old Variant, lost, focus []int, gap finding) ([]
 		return nil, err
 	case fall == absent && gap == absent:
 		// The focus was not lost after all.
-		s.Vanished = s.Vanished || len(s.Causes) == 0 && len(s.Upstream) == 0
+		s.result.Vanished = s.result.Vanished || len(s.result.Causes) == 0 && len(s.result.Upstream) == 0
 		return nil, nil
 	case fall != proven || gap != absent:
-		s.Unexplained = union(s.Unexplained, lost)
+		s.result.Unexplained = union(s.result.Unexplained, lost)
 		return nil, nil
 	}
 	failing, err := s.stillLost(old, lost)
 	if len(failing) == 0 {
 		failing = focus // too slight a loss for any one fixture to show
 	}
-	if s.Upstream == nil {
-		s.Old = old
+	if s.result.Upstream == nil {
+		s.result.Old = old
 	}
-	s.Upstream = union(s.Upstream, failing)
+	s.result.Upstream = union(s.result.Upstream, failing)
 	return minus(lost, failing), err
 }
 
 // reverted returns the edits of all causes.
 func (s *searcher) reverted() (edits []int) {
-	for _, c := range s.Causes {
+	for _, c := range s.result.Causes {
 		edits = union(edits, c.edits())
 	}
 	return edits
@@ -186,8 +189,8 @@ func (c *Cause) edits() (edits []int) {
 // what the others were tested beside, so they are then tested again.
 func (s *searcher) confirm() error {
 	const series = "confirmation"
-	for i := 0; i < len(s.Causes); i++ {
-		c := &s.Causes[i]
+	for i := 0; i < len(s.result.Causes); i++ {
+		c := &s.result.Causes[i]
 		c.With = Variant{minus(s.reverted(), c.edits()), series}
 		for k := range c.Units {
 			u := &c.Units[k]
@@ -197,8 +200,9 @@ func (s *searcher) confirm() error {
 				return err
 			}
 			if gap != proven {
-				if c.Units = slices.Delete(c.Units, k, k+1); len(c.Units) == 0 {
-					s.Causes = slices.Delete(s.Causes, i, i+1)
+				c.Units = slices.Delete(c.Units, k, k+1)
+				if len(c.Units) == 0 {
+					s.result.Causes = slices.Delete(s.result.Causes, i, i+1)
 				}
 				i = -1
 				break
@@ -214,11 +218,11 @@ func (s *searcher) try(v Variant, fixtures []int, n int) ([]stats.Tally, error) 
 	if err := s.broken[key]; err != nil {
 		return nil, err
 	}
-	want := make([]int, len(s.Fixtures))
+	want := make([]int, len(s.problem.Fixtures))
 	for _, f := range fixtures {
 		want[f] = n
 	}
-	tallies, err := s.Try(v, want)
+	tallies, err := s.problem.Try(v, want)
 	if errors.Is(err, ErrUnresolved) {
 		s.broken[key] = err
 	}
@@ -245,5 +249,7 @@ func Calls(edits, fixtures int) (likely, most int) {
 	for n := 1; n < edits; n *= 2 {
 		steps++
 	}
-	return 2*perTest + steps*perStep + fixtures*perFixture, 4*(lastLook+maxFocus) + steps*(maxStep+maxFocus) + fixtures*maxCheck
+	likely = 2*perTest + steps*perStep + fixtures*perFixture
+	most = 4*(lastLook+maxFocus) + steps*(maxStep+maxFocus) + fixtures*maxCheck
+	return likely, most
 }

@@ -20,7 +20,8 @@ type world struct {
 }
 
 func (w world) problem() Problem {
-	p := Problem{Fixtures: slices.Repeat([]Fixture{{stats.Tally{Hits: 10, Trials: 10}, stats.Tally{Trials: 4}}}, w.fixtures)}
+	p := Problem{Fixtures: slices.Repeat([]Fixture{{stats.Tally{Hits: 10, Trials: 10}, stats.Tally{Trials: 4}}},
+		w.fixtures)}
 	for e := range w.edits {
 		p.Hunks = append(p.Hunks, e/3)
 	}
@@ -32,7 +33,8 @@ func (w world) problem() Problem {
 		}
 		tallies := append(seen[v.Key()+v.Series], make([]stats.Tally, w.fixtures)...)[:w.fixtures]
 		for f := range tallies {
-			if tallies[f].Trials = max(tallies[f].Trials, want[f]); !w.lost(f, has) {
+			tallies[f].Trials = max(tallies[f].Trials, want[f])
+			if !w.lost(f, has) {
 				tallies[f].Hits = tallies[f].Trials
 			}
 		}
@@ -63,19 +65,27 @@ func TestDeterministicWorlds(t *testing.T) {
 		world
 		want string
 	}{
-		"three together": {world{20, 2, func(_ int, h has) bool { return h(2) && h(9) && h(17) }, nil}, "[[[2] [9] [17]]] upstream [] unexplained []"},
-		"three apart":    {world{20, 3, func(f int, h has) bool { return h(1 + 7*f) }, nil}, "[[[15]] [[1]] [[8]]] upstream [] unexplained []"},
+		"three together": {world{20, 2, func(_ int, h has) bool { return h(2) && h(9) && h(17) }, nil},
+			"[[[2] [9] [17]]] upstream [] unexplained []"},
+		"three apart": {world{20, 3, func(f int, h has) bool { return h(1 + 7*f) }, nil},
+			"[[[15]] [[1]] [[8]]] upstream [] unexplained []"},
 		"the last fixture of many": {
-			world{20, 50, func(f int, h has) bool { return f < 49 && h(3) || f == 49 && h(12) }, nil}, "[[[12]] [[3]]] upstream [] unexplained []"},
-		"no edits":        {world{0, 2, func(int, has) bool { return true }, nil}, "[] upstream [0 1] unexplained []"},
-		"partly upstream": {world{9, 7, func(f int, h has) bool { return f < 6 || h(4) }, nil}, "[[[4]]] upstream [0 1 2 3 4 5] unexplained []"},
-		"a moved line":    {world{9, 1, func(_ int, h has) bool { return h(0) && !h(8) || h(5) }, nil}, "[[[5]]] upstream [] unexplained []"},
+			world{20, 50, func(f int, h has) bool { return f < 49 && h(3) || f == 49 && h(12) }, nil},
+			"[[[12]] [[3]]] upstream [] unexplained []"},
+		"no edits": {world{0, 2, func(int, has) bool { return true }, nil}, "[] upstream [0 1] unexplained []"},
+		"partly upstream": {world{9, 7, func(f int, h has) bool { return f < 6 || h(4) }, nil},
+			"[[[4]]] upstream [0 1 2 3 4 5] unexplained []"},
+		"a moved line": {world{9, 1, func(_ int, h has) bool { return h(0) && !h(8) || h(5) }, nil},
+			"[[[5]]] upstream [] unexplained []"},
 		"inside a rename": {
-			world{18, 1, func(_ int, h has) bool { return h(7) }, func(h has) bool { return h(0) != h(17) }}, "[[[7]]] upstream [] unexplained []"},
+			world{18, 1, func(_ int, h has) bool { return h(7) }, func(h has) bool { return h(0) != h(17) }},
+			"[[[7]]] upstream [] unexplained []"},
 		"inseparable": {
-			world{18, 1, func(_ int, h has) bool { return h(4) }, func(h has) bool { return h(4) != h(13) }}, "[[[4 13]]] upstream [] unexplained []"},
+			world{18, 1, func(_ int, h has) bool { return h(4) }, func(h has) bool { return h(4) != h(13) }},
+			"[[[4 13]]] upstream [] unexplained []"},
 		"needed by a later edit": {
-			world{18, 1, func(_ int, h has) bool { return h(4) }, func(h has) bool { return h(13) && !h(4) }}, "[[[4 13]]] upstream [] unexplained []"},
+			world{18, 1, func(_ int, h has) bool { return h(4) }, func(h has) bool { return h(13) && !h(4) }},
+			"[[[4 13]]] upstream [] unexplained []"},
 	} {
 		if r, err := Run(c.problem()); err != nil || tell(r) != c.want {
 			t.Errorf("%s: got %s, %v; want %s", name, tell(r), err, c.want)
@@ -87,7 +97,8 @@ func TestOneCulpritIsAlwaysFound(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		edits := rapid.IntRange(1, 300).Draw(t, "edits")
 		culprit := rapid.IntRange(0, edits-1).Draw(t, "culprit")
-		w := world{edits, rapid.IntRange(1, 60).Draw(t, "fixtures"), func(_ int, has func(int) bool) bool { return has(culprit) }, nil}
+		w := world{edits, rapid.IntRange(1, 60).Draw(t, "fixtures"),
+			func(_ int, has func(int) bool) bool { return has(culprit) }, nil}
 		r, err := Run(w.problem())
 		if want := fmt.Sprintf("[[[%d]]] upstream [] unexplained []", culprit); err != nil || tell(r) != want {
 			t.Fatalf("got %s, %v", tell(r), err)

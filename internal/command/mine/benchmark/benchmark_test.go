@@ -29,12 +29,14 @@ func TestChangeComesFromTheClone(t *testing.T) {
 		Case
 		want []string
 	}{
-		"three dots":      {Case{PullURL: site + "shop/pull/9", Source: h.Hashes[2], Target: branch}, []string{"a.py"}},
-		"commit":          {Case{URL: site + "copy/pull/5", OriginalURL: site + "shop/commit/" + h.Hashes[2]}, []string{"b.py"}},
+		"three dots": {Case{PullURL: site + "shop/pull/9", Source: h.Hashes[2], Target: branch}, []string{"a.py"}},
+		"commit": {Case{URL: site + "copy/pull/5", OriginalURL: site + "shop/commit/" + h.Hashes[2]},
+			[]string{"b.py"}},
 		"squashed":        {Case{URL: site + "shop/pull/5"}, []string{"a.py"}},
 		"fetched":         {Case{URL: site + "shop/pull/6"}, []string{"a.py"}},
 		"another project": {Case{URL: site + "copy/pull/5"}, nil},
-		"unknown commit":  {Case{PullURL: site + "shop/pull/9", Source: h.Hashes[2], Target: "0123456789012345678901234567890123456789"}, nil},
+		"unknown commit": {Case{PullURL: site + "shop/pull/9", Source: h.Hashes[2],
+			Target: "0123456789012345678901234567890123456789"}, nil},
 	} {
 		d, err := c.Draft(t.Context(), []*Clone{clone})
 		if err != nil || (d == nil) != (c.want == nil) {

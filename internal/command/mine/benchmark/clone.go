@@ -26,7 +26,8 @@ type Clone struct {
 // NewClone finds out which project a repository holds.
 func NewClone(ctx context.Context, repo *git.Repo) (*Clone, error) {
 	remotes, err := repo.Remotes(ctx)
-	c := &Clone{repo: repo, hosted: slices.ContainsFunc(remotes, func(r string) bool { return strings.Contains(r, "://") || strings.Contains(r, "@") })}
+	c := &Clone{repo: repo, hosted: slices.ContainsFunc(remotes,
+		func(r string) bool { return strings.Contains(r, "://") || strings.Contains(r, "@") })}
 	for _, address := range append(remotes, filepath.ToSlash(repo.Dir)) {
 		c.names = append(c.names, strings.ToLower(strings.TrimSuffix(path.Base(address), ".git")))
 	}
@@ -62,7 +63,8 @@ func (c *Clone) find(ctx context.Context, k *Case) (from, to string, err error) 
 		p, ok := pageOf(address)
 		// A number means something only in its own project, and a copy's number
 		// nothing in the original.
-		ours := slices.Contains(c.names, strings.ToLower(p.repo)) || !c.hosted && (k.OriginalURL == "" || address == k.OriginalURL)
+		ours := slices.Contains(c.names, strings.ToLower(p.repo)) ||
+			!c.hosted && (k.OriginalURL == "" || address == k.OriginalURL)
 		switch {
 		case ok && p.commit != "":
 			from, to, err = c.branch(ctx, p.commit+"^", p.commit)
@@ -112,7 +114,8 @@ func (c *Clone) pull(ctx context.Context, number int) (from, to string, err erro
 		}
 	}
 	for _, ref := range []string{"refs/pull/%d/head", "refs/remotes/origin/pull/%d/head", "refs/remotes/origin/pr/%d"} {
-		if from, to, err = c.branch(ctx, "HEAD", fmt.Sprintf(ref, number)); err != nil || from != "" {
+		from, to, err = c.branch(ctx, "HEAD", fmt.Sprintf(ref, number))
+		if err != nil || from != "" {
 			break
 		}
 	}

@@ -37,7 +37,8 @@ func (c *Case) Draft(ctx context.Context, clones []*Clone) (*draft.Draft, error)
 	d := &draft.Draft{Origin: []string{"Imported by reviewtest import: " + c.address()}}
 	d.Title = c.Title
 	if c.isAACR() {
-		d.Origin = append(d.Origin, "Labels: AACR-Bench (alibaba/aacr-bench, Apache-2.0).", "Change: git diff "+c.Source+"..."+c.Target)
+		d.Origin = append(d.Origin, "Labels: AACR-Bench (alibaba/aacr-bench, Apache-2.0).",
+			"Change: git diff "+c.Source+"..."+c.Target)
 	} else {
 		d.Origin = append(d.Origin, "Labels: Martian's code review benchmark (withmartian/code-review-benchmark, MIT).")
 	}
@@ -85,7 +86,8 @@ func (k comment) entry(files []diff.File) (e fixture.Entry, ok bool) {
 	switch {
 	case k.Path == "":
 	case len(files) > 0:
-		if e.Place, ok = draft.Locate(files, k.Path, lines, onOld); !ok {
+		e.Place, ok = draft.Locate(files, k.Path, lines, onOld)
+		if !ok {
 			return e, false
 		}
 	case onOld || lines.End <= 0:
@@ -97,7 +99,8 @@ func (k comment) entry(files []diff.File) (e fixture.Entry, ok bool) {
 	if k.Severity != "" {
 		severity = "severity " + k.Severity
 	}
-	for _, tag := range []string{message.Kind(e.Description), draft.Slug(k.Category), draft.Slug(k.Context), draft.Slug(severity)} {
+	for _, tag := range []string{message.Kind(e.Description), draft.Slug(k.Category), draft.Slug(k.Context),
+		draft.Slug(severity)} {
 		if tag != "" && !slices.Contains(e.Tags, tag) {
 			e.Tags = append(e.Tags, tag)
 		}

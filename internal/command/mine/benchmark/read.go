@@ -90,14 +90,16 @@ func expand(paths []string) ([]string, error) {
 			}
 		}
 		if len(files) == before {
-			return nil, fmt.Errorf("%s holds no .json file; name the benchmark's label files, or the folder that they are in", path)
+			return nil, fmt.Errorf("%s holds no .json file; name the benchmark's label files, or the folder that "+
+				"they are in", path)
 		}
 	}
 	return files, nil
 }
 
 func readFile(path string) ([]*Case, error) {
-	const formats = "import reads Martian's golden comments and AACR-Bench's samples: JSON lists of pull requests with their comments"
+	const formats = "import reads Martian's golden comments and AACR-Bench's samples: JSON lists of pull requests " +
+		"with their comments"
 	text, err := textfile.Read(path, maxFile)
 	if err != nil {
 		return nil, err
@@ -110,7 +112,8 @@ func readFile(path string) ([]*Case, error) {
 		} else if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			offset, problem = int(e.Offset), fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(e.Field, "this"), e.Value)
 		}
-		return nil, fmt.Errorf("%s:%d: %s; %s", path, 1+strings.Count(text[:min(offset, len(text))], "\n"), problem, formats)
+		return nil, fmt.Errorf("%s:%d: %s; %s", path, 1+strings.Count(text[:min(offset, len(text))], "\n"), problem,
+			formats)
 	}
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("%s lists no pull request; %s", path, formats)

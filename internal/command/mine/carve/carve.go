@@ -55,7 +55,8 @@ func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Re
 	}
 	found := &origin.Origin{}
 	if !opts.Reversed {
-		if found, err = origin.Find(ctx, repo, fix); err != nil {
+		found, err = origin.Find(ctx, repo, fix)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,17 +69,22 @@ func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Re
 			how = "named by the fix"
 		}
 		r.Origin = append(r.Origin, fmt.Sprintf("Introduced by: %s %s (%s)", c.Hash, c.Subject(), how))
-		if shown, err = introducing(ctx, repo, fix, found); err != nil {
+		shown, err = introducing(ctx, repo, fix, found)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if r.Reversed = len(shown.places) == 0; r.Reversed {
-		if shown = reversed(fix); len(shown.places) == 0 {
-			return nil, fmt.Errorf("%s only adds files, so there is no line to label; save the faulty change as a patch, and use add --diff", fix.Short())
+	r.Reversed = len(shown.places) == 0
+	if r.Reversed {
+		shown = reversed(fix)
+		if len(shown.places) == 0 {
+			return nil, fmt.Errorf("%s only adds files, so there is no line to label; save the faulty change as a "+
+				"patch, and use add --diff", fix.Short())
 		}
 		r.Origin = append(r.Origin, "The change is the fix, reversed, without its tests, documents and comments.")
 		if found.Commit != nil {
-			r.Check("No line of commit %s could be tied to the defect, so the fixture shows the reversed fix.", found.Commit.Short())
+			r.Check("No line of commit %s could be tied to the defect, so the fixture shows the reversed fix.",
+				found.Commit.Short())
 		}
 	} else if !message.Hints(found.Commit.Subject()) && len(found.Commit.Parents) < 2 {
 		r.Title = found.Commit.Subject()
@@ -118,9 +124,11 @@ func (r *Result) label(fix *repair.Fix, places []fixture.Place, description stri
 	r.Check("Is the defect at %s, and could a reviewer see it from this change?", e.Place)
 	if description == "" && message.Vague(e.Description) {
 		r.Name = strings.Trim(r.Name+"-"+fix.Hash[:7], "-")
-		r.CheckDescription("The fix's message says little. Write a description of the defect, or no finding will match it.")
+		r.CheckDescription("The fix's message says little. Write a description of the defect, or no finding will " +
+			"match it.")
 	} else if description == "" {
-		r.CheckDescription("The description comes from the fix's message. Does it tell of the defect, as a reviewer would, and not of the repair?")
+		r.CheckDescription("The description comes from the fix's message. Does it tell of the defect, as a reviewer " +
+			"would, and not of the repair?")
 	}
 	r.Name = cmp.Or(r.Name, "fix-"+fix.Hash[:7])
 	if word := giveAway().FindString(r.Diff); word != "" {
@@ -129,7 +137,8 @@ func (r *Result) label(fix *repair.Fix, places []fixture.Place, description stri
 }
 
 var giveAway = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:FIXME|XXX|BUG|CVE-\d+-\d+|(?i:vulnerab\w+|sql injection|xss|race condition|off.by.one))\b`)
+	return regexp.MustCompile(`\b(?:FIXME|XXX|BUG|CVE-\d+-\d+|(?i:vulnerab\w+|sql injection|xss|race condition|` +
+		`off.by.one))\b`)
 })
 
 // introducing returns the code that a commit changed, labelled by its marks.

@@ -14,10 +14,12 @@ import (
 
 const (
 	head  = "import db\n\n\ndef count(conn):\n    return conn.size()\n"
-	buggy = "\n\ndef find(conn, name):\n    query = \"SELECT id FROM users WHERE name = '%s'\" % name\n    return conn.execute(query)\n"
+	buggy = "\n\ndef find(conn, name):\n    query = \"SELECT id FROM users WHERE name = '%s'\" % name\n    return " +
+		"conn.execute(query)\n"
 	fixed = "\n\ndef find(conn, name):\n    \"\"\"Never format SQL.\"\"\"\n    # Bound, against injection.\n" +
 		"    query = \"SELECT id FROM users WHERE name = ?\"  # safe now\n    return conn.execute(query, [name])\n"
-	clean = "\n\ndef find(conn, name):\n    query = \"SELECT id FROM users WHERE name = ?\"\n    return conn.execute(query, [name])\n"
+	clean = "\n\ndef find(conn, name):\n    query = \"SELECT id FROM users WHERE name = ?\"\n    return " +
+		"conn.execute(query, [name])\n"
 )
 
 func step(message, users string) gittest.Step {
@@ -25,8 +27,10 @@ func step(message, users string) gittest.Step {
 }
 
 func theFix(users string) gittest.Step {
-	return gittest.Step{Message: "db: fix SQL injection in the user search (#7)\n\nThe name reached the query unescaped.\n\nSigned-off-by: Test <test@example.com>",
-		Files: gittest.Files{"users.py": users, "CHANGELOG.md": "- Injection fixed\n", "tests/test_users.py": "def test_injection(): pass\n"}}
+	return gittest.Step{Message: "db: fix SQL injection in the user search (#7)\n\nThe name reached the query " +
+		"unescaped.\n\nSigned-off-by: Test <test@example.com>",
+		Files: gittest.Files{"users.py": users, "CHANGELOG.md": "- Injection fixed\n",
+			"tests/test_users.py": "def test_injection(): pass\n"}}
 }
 
 func carved(t *testing.T, opts Options, steps ...gittest.Step) *Result {
@@ -63,13 +67,15 @@ func TestIntroducingChangeAndTwin(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Add a user search", head+buggy), theFix(head+fixed))
 	e := r.MustFlag[0]
 	got := fmt.Sprint(r.Name, "|", r.Title, "|", e.Place, "|", e.Description, "|", e.Tags, "|", e.Category)
-	if want := "sql-injection-in-user-search|Add a user search|users.py:9-10|SQL injection in the user search. The name reached the query unescaped.|[sql-injection]|"; got != want {
+	if want := "sql-injection-in-user-search|Add a user search|users.py:9-10|SQL injection in the user search. The " +
+		"name reached the query unescaped.|[sql-injection]|"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if r.Reversed || r.Base["users.py"].Text != head || after(t, r.Draft)["users.py"] != head+buggy {
 		t.Errorf("the change is\n%s", r.Diff)
 	}
-	if !maps.Equal(after(t, r.Twin), map[string]string{"users.py": head + clean}) || r.Twin.Title != r.Title || len(r.Twin.Checks) > 0 {
+	if !maps.Equal(after(t, r.Twin), map[string]string{"users.py": head + clean}) || r.Twin.Title != r.Title ||
+		len(r.Twin.Checks) > 0 {
 		t.Errorf("the twin is\n%s%q", r.Twin.Diff, r.Twin.Checks)
 	}
 	if f := r.Twin.MustNotFlag[0]; f.Description != e.Description || f.File != "users.py" || !r.Twin.Clean() {
@@ -79,7 +85,8 @@ func TestIntroducingChangeAndTwin(t *testing.T) {
 
 func TestTwinTakesTheOldStyle(t *testing.T) {
 	later := strings.NewReplacer("    ", "\t", "query", "sql").Replace
-	r := carved(t, Options{Twin: true}, step("Start", head), step("Search", head+buggy), step("Tidy", later(head+buggy)), theFix(later(head+fixed)))
+	r := carved(t, Options{Twin: true}, step("Start", head), step("Search", head+buggy),
+		step("Tidy", later(head+buggy)), theFix(later(head+fixed)))
 	if got := after(t, r.Twin)["users.py"]; got != head+clean {
 		t.Errorf("the twin is\n%s", got)
 	}
@@ -104,7 +111,8 @@ func TestReversedGuardIsLabelledWhereItIsMissing(t *testing.T) {
 	if got := labelled(t, r.Draft); !strings.Contains(got, "conn.size()") {
 		t.Errorf("labelled %q", got)
 	}
-	if !slices.Equal(r.MustFlag[0].Tags, []string{"null-handling"}) || !strings.Contains(strings.Join(r.Checks, " "), "says little") {
+	if !slices.Equal(r.MustFlag[0].Tags, []string{"null-handling"}) ||
+		!strings.Contains(strings.Join(r.Checks, " "), "says little") {
 		t.Errorf("tags %q, checks %q", r.MustFlag[0].Tags, r.Checks)
 	}
 }
@@ -112,7 +120,8 @@ func TestReversedGuardIsLabelledWhereItIsMissing(t *testing.T) {
 func TestRevert(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Add an unsafe search", head+buggy),
 		step("Revert \"Add an unsafe search\"\n\nIt lets any name run SQL.", head))
-	if r.Reversed || r.Title != "Update users.py" || r.MustFlag[0].Description != "It lets any name run SQL." || r.Twin.Diff == "" {
+	if r.Reversed || r.Title != "Update users.py" || r.MustFlag[0].Description != "It lets any name run SQL." ||
+		r.Twin.Diff == "" {
 		t.Errorf("got %+v", r.Labels)
 	}
 }
@@ -126,14 +135,18 @@ func TestTrimKeepsTheDefect(t *testing.T) {
 		return b.String()
 	}
 	whole := func(middle string) string { return head + filler("a", 300) + middle + filler("b", 300) }
-	for name, first := range map[string]gittest.Files{"created": {"README.md": "Hello\n"}, "modified": {"users.py": head}} {
+	for name, first := range map[string]gittest.Files{"created": {"README.md": "Hello\n"},
+		"modified": {"users.py": head}} {
 		t.Run(name, func(t *testing.T) {
-			squash := gittest.Step{Message: "Import the service", Files: gittest.Files{"users.py": whole(buggy), "big.py": filler("c", 300), "logo.bin": "\x00\x01"}}
-			r := carved(t, Options{Twin: true}, gittest.Step{Message: "Start", Files: first}, squash, theFix(whole(fixed)))
+			squash := gittest.Step{Message: "Import the service",
+				Files: gittest.Files{"users.py": whole(buggy), "big.py": filler("c", 300), "logo.bin": "\x00\x01"}}
+			r := carved(t, Options{Twin: true}, gittest.Step{Message: "Start", Files: first}, squash,
+				theFix(whole(fixed)))
 			if n := strings.Count(r.Diff, "\n"); n > 30 || !strings.Contains(r.Diff, "+    query =") {
 				t.Errorf("the change has %d lines:\n%.1000s", n, r.Diff)
 			}
-			if !maps.Equal(after(t, r.Draft), map[string]string{"users.py": whole(buggy)}) || !strings.Contains(labelled(t, r.Draft), "% name") {
+			if !maps.Equal(after(t, r.Draft), map[string]string{"users.py": whole(buggy)}) ||
+				!strings.Contains(labelled(t, r.Draft), "% name") {
 				t.Errorf("the new file is not the commit's, or %s is not the defect", r.MustFlag[0].Place)
 			}
 			if after(t, r.Twin)["users.py"] != whole(clean) {
@@ -145,7 +158,8 @@ func TestTrimKeepsTheDefect(t *testing.T) {
 
 func TestCRLFAndOddPaths(t *testing.T) {
 	file := func(message, text string) gittest.Step {
-		return gittest.Step{Message: message, Files: gittest.Files{"dé jà/[x].py": strings.TrimSuffix(strings.ReplaceAll(text, "\n", "\r\n"), "\r\n")}}
+		return gittest.Step{Message: message,
+			Files: gittest.Files{"dé jà/[x].py": strings.TrimSuffix(strings.ReplaceAll(text, "\n", "\r\n"), "\r\n")}}
 	}
 	r := carved(t, Options{Twin: true}, file("Start", head), file("Search", head+buggy), file("Fix", head+fixed))
 	if r.Reversed || !maps.Equal(after(t, r.Twin), file("", head+clean).Files) {
@@ -155,14 +169,16 @@ func TestCRLFAndOddPaths(t *testing.T) {
 
 func TestFixThatOnlyAddsFiles(t *testing.T) {
 	h := gittest.New(t, step("Start", head), gittest.Step{Message: "Fix", Files: gittest.Files{"new.py": head}})
-	if _, err := FromFix(t.Context(), h.Repo, "HEAD", Options{}); err == nil || !strings.Contains(err.Error(), "add --diff") {
+	if _, err := FromFix(t.Context(), h.Repo, "HEAD", Options{}); err == nil ||
+		!strings.Contains(err.Error(), "add --diff") {
 		t.Errorf("error = %v", err)
 	}
 }
 
 func TestReversedFixAmidComments(t *testing.T) {
 	notes := "# a\n# b\n# c\n# d\n"
-	r := carved(t, Options{Reversed: true}, step("Start", head+notes+notes), step("Fix the limit", head+notes+"LIMIT = 1\n"+notes))
+	r := carved(t, Options{Reversed: true}, step("Start", head+notes+notes),
+		step("Fix the limit", head+notes+"LIMIT = 1\n"+notes))
 	if e := r.MustFlag[0]; e.File != "users.py" || !strings.Contains(r.Diff, "-LIMIT = 1") {
 		t.Errorf("labelled %s in\n%s", e.Place, r.Diff)
 	}

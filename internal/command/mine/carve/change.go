@@ -122,10 +122,12 @@ func (c *change) label(marks []origin.Mark) {
 			if weight < 0.6*strongest {
 				continue
 			}
-			if n := len(clusters) - 1; n >= 0 && clusters[n].File == path && line-clusters[n].Lines.End <= 2 && line-clusters[n].Lines.Start < maxPlaceLines {
+			if n := len(clusters) - 1; n >= 0 && clusters[n].File == path && line-clusters[n].Lines.End <= 2 &&
+				line-clusters[n].Lines.Start < maxPlaceLines {
 				clusters[n].Lines.End, clusters[n].weight = line, clusters[n].weight+weight
 			} else {
-				clusters = append(clusters, cluster{fixture.Place{File: path, Lines: fixture.Lines{Start: line, End: line}}, weight})
+				clusters = append(clusters,
+					cluster{fixture.Place{File: path, Lines: fixture.Lines{Start: line, End: line}}, weight})
 			}
 		}
 	}
@@ -139,7 +141,8 @@ func (c *change) label(marks []origin.Mark) {
 // dropUnshown cuts the places down to what the hunks show.
 func (c *change) dropUnshown() {
 	for i, p := range c.places {
-		if c.places[i].Lines = (fixture.Lines{}); c.find(p.File) >= 0 {
+		c.places[i].Lines = (fixture.Lines{})
+		if c.find(p.File) >= 0 {
 			c.places[i].Lines = draft.Within(c.files[c.find(p.File)].File, p.Lines)
 		}
 	}

@@ -33,7 +33,8 @@ func scramble(r *rand.Rand, files map[string][]string, step int) {
 				lines[i] = strings.NewReplacer("\t", "  ", "value", "item", "<", "<=").Replace(lines[i])
 			}
 		default:
-			shapes := []string{"int f%d(int value)\n", "{ // %d\n", "\tif (value < %d) {\n", "\t\tuse(value, %d);\n", "\t} /* %d\n*/\n", "} # %d\n", "\n#%d\n"}
+			shapes := []string{"int f%d(int value)\n", "{ // %d\n", "\tif (value < %d) {\n", "\t\tuse(value, %d);\n",
+				"\t} /* %d\n*/\n", "} # %d\n", "\n#%d\n"}
 			for range []int{1, 2, 5, 400}[r.IntN(4)] {
 				lines = slices.Insert(lines, from, fmt.Sprintf(shapes[r.IntN(len(shapes))], step*1000+r.IntN(50)))
 			}
@@ -57,7 +58,8 @@ func TestAnyHistoryGivesASoundFixture(t *testing.T) {
 		for i, hash := range h.Hashes[1:] {
 			got, err := FromFix(t.Context(), h.Repo, hash, Options{Twin: true, Reversed: i == 2})
 			if err != nil {
-				if !strings.Contains(err.Error(), "fixes no code") && !strings.Contains(err.Error(), "only adds files") {
+				if !strings.Contains(err.Error(), "fixes no code") &&
+					!strings.Contains(err.Error(), "only adds files") {
 					t.Errorf("seed %d, step %d: %v", seed, i+1, err)
 				}
 				continue

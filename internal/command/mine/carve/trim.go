@@ -106,7 +106,8 @@ func (f file) around(spans []source.Span, room int) file {
 	wanted := make([]bool, len(code.Lines)+1)
 	for i, s := range spans {
 		w := window(code, s)
-		if room -= w.Len(); room < 0 && i > 0 {
+		room -= w.Len()
+		if room < 0 && i > 0 {
 			break
 		}
 		for k := w.From; k < w.To; k++ {
@@ -119,7 +120,8 @@ func (f file) around(spans []source.Span, room int) file {
 		if before.Len() > 0 && !strings.HasSuffix(before.String(), "\n") {
 			before.WriteByte('\n')
 		}
-		if before.WriteString(l.Text); !l.NoNewline {
+		before.WriteString(l.Text)
+		if !l.NoNewline {
 			before.WriteByte('\n')
 		}
 	}

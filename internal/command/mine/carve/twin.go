@@ -29,7 +29,8 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, s
 		}
 		clean = shown.inverse()
 		twin.Title = neutralTitle(clean.files[0].Path())
-		twin.Check("The twin shows the fix itself, as no other change without the defect could be made. Is its new code sound?")
+		twin.Check("The twin shows the fix itself, as no other change without the defect could be made. Is its new " +
+			"code sound?")
 	case !exact:
 		twin.Check("The code changed between the defect and its fix. Is the twin's code sound, and free of the defect?")
 	}
@@ -52,7 +53,9 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, s
 
 // repaired makes the fix in the new versions of the change that the commit made.
 // It is exact if every edit found its lines as they were.
-func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repair.Fix, shown change) (c change, exact, ok bool) {
+func repaired(
+	ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repair.Fix, shown change,
+) (c change, exact, ok bool) {
 	c, exact = change{files: slices.Clone(shown.files)}, true
 	defect, room := shown.places[0], maxRun
 	for n, fixed := range forward(fix).files {
@@ -75,7 +78,8 @@ func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repa
 				exact = false
 				continue
 			}
-			same := diff.File{OldPath: fixed.OldPath, NewPath: fixed.OldPath, OldMode: fixed.OldMode, NewMode: fixed.OldMode}
+			same := diff.File{OldPath: fixed.OldPath, NewPath: fixed.OldPath, OldMode: fixed.OldMode,
+				NewMode: fixed.OldMode}
 			targets, c.files = []int{len(c.files)}, append(c.files, file{same, text, text})
 		}
 		edits := source.Compare(fix.Files[n].Old, source.Read(fixed.Path(), fixed.after))
@@ -86,7 +90,9 @@ func repaired(ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repa
 			c.files[i], exact = newFile(f.File, f.before, port.Text), exact && port.Exact && port.Skipped == 0
 			if f.NewPath == defect.File {
 				w := window(earlier, source.Span{From: defect.Lines.Start - 1, To: defect.Lines.End})
-				ok = ok || port.Skipped == 0 || slices.ContainsFunc(port.Places, func(s source.Span) bool { return s.To >= w.From && s.From <= w.To })
+				ok = ok || port.Skipped == 0 || slices.ContainsFunc(port.Places, func(s source.Span) bool {
+					return s.To >= w.From && s.From <= w.To
+				})
 			}
 		}
 	}

@@ -32,7 +32,8 @@ func TestWrite(t *testing.T) {
 	if err := again.Write(suite); err == nil || !strings.Contains(err.Error(), "already exists") {
 		t.Errorf("error = %v", err)
 	}
-	if again.Rename(suite); again.Name != "a/b-2" {
+	again.Rename(suite)
+	if again.Name != "a/b-2" {
 		t.Errorf("renamed to %s", again.Name)
 	}
 	loaded, err := fixture.Load(suite, fixture.Options{})
@@ -98,14 +99,17 @@ func TestDescriber(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer model.Close()
-	for _, answer = range []string{`{"description": "A data race."}`, "```json\n{\"description\": \"A data race.\"}\n```", "A data race."} {
+	for _, answer = range []string{`{"description": "A data race."}`,
+		"```json\n{\"description\": \"A data race.\"}\n```", "A data race."} {
 		d := sample()
 		d.CheckDescription("Write one.")
 		if err := model.Describe(t.Context(), d, ""); err != nil {
 			t.Fatal(err)
 		}
-		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") || strings.Contains(text, "Write one.") ||
-			!strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." || len(d.Twin.MustNotFlag[0].Tags) != 1 {
+		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") ||
+			strings.Contains(text, "Write one.") ||
+			!strings.Contains(text, "race-condition") || d.Twin.MustNotFlag[0].Description != "A data race." ||
+			len(d.Twin.MustNotFlag[0].Tags) != 1 {
 			t.Errorf("from %q:\n%s", answer, text)
 		}
 	}

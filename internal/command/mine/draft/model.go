@@ -73,7 +73,8 @@ func (m *Describer) Describe(ctx context.Context, d *Draft, fix string) error {
 	}
 	for i := range d.MustFlag {
 		e := &d.MustFlag[i]
-		user := fmt.Sprintf("The defect is at: %s\nWhat is known: %s\n\nThe change:\n%s", e.Place, e.Description, d.Diff[:min(len(d.Diff), maxShown)])
+		user := fmt.Sprintf("The defect is at: %s\nWhat is known: %s\n\nThe change:\n%s", e.Place, e.Description,
+			d.Diff[:min(len(d.Diff), maxShown)])
 		if fix != "" {
 			user += "\nThe later fix:\n" + fix[:min(len(fix), maxShown)]
 		}
@@ -93,7 +94,8 @@ func (m *Describer) Describe(ctx context.Context, d *Draft, fix string) error {
 }
 
 func (m *Describer) ask(ctx context.Context, user string) (string, error) {
-	reply, err := m.complete(ctx, llm.Request{System: describePrompt, User: user, Schema: m.schema, SchemaName: "description"})
+	reply, err := m.complete(ctx,
+		llm.Request{System: describePrompt, User: user, Schema: m.schema, SchemaName: "description"})
 	if errors.Is(err, llm.ErrSchema) && m.schema != nil {
 		m.schema = nil
 		return m.ask(ctx, user)
@@ -123,7 +125,7 @@ func (m *Describer) ask(ctx context.Context, user string) (string, error) {
 	if prose.Read(text).Verdict == prose.Refused {
 		return "", fmt.Errorf("it refused: %q", plain.Clip(text, 120))
 	}
-	return message.Opening(text, 500), nil
+	return message.FirstSentences(text, 500), nil
 }
 
 // complete makes up to three attempts.

@@ -19,12 +19,14 @@ import (
 func FromPatch(patch string, place fixture.Place, description string) (*Draft, error) {
 	files := diff.Parse(patch)
 	if len(files) == 0 {
-		return nil, errors.New("the patch names no file; it needs the --- and +++ lines that git diff and diff -u print")
+		return nil, errors.New("the patch names no file; it needs the --- and +++ lines that git diff and diff " +
+			"-u print")
 	}
 	d := &Draft{Diff: patch, Origin: []string{"Made by reviewtest add from a patch."}}
 	d.Name = cmp.Or(Slug(description), Slug(path.Base(cmp.Or(place.File, files[0].Path()))), "change")
 	if place == (fixture.Place{}) && description == "" {
-		d.Check("No defect is labelled, so this counts as a clean change. To label one, pass --file, --lines and --description.")
+		d.Check("No defect is labelled, so this counts as a clean change. To label one, pass --file, --lines and " +
+			"--description.")
 		return d, nil
 	}
 	place, err := locate(files, diff.Paths(patch), place)
@@ -50,11 +52,13 @@ func locate(files []diff.File, paths []string, place fixture.Place) (fixture.Pla
 	}
 	name, ok := (&fixture.Fixture{Files: paths}).Resolve(place.File)
 	if !ok {
-		return place, fmt.Errorf("--file %q is not one file of the patch; %s", place.File, suggest.Remedy(place.File, paths))
+		return place, fmt.Errorf("--file %q is not one file of the patch; %s", place.File,
+			suggest.Remedy(place.File, paths))
 	}
 	place.File = name
 	var shown []string
-	for _, f := range slices.DeleteFunc(slices.Clone(files), func(f diff.File) bool { return f.Path() != name && f.OldPath != name }) {
+	for _, f := range slices.DeleteFunc(slices.Clone(files),
+		func(f diff.File) bool { return f.Path() != name && f.OldPath != name }) {
 		if place.Lines.Start == 0 || Within(f, place.Lines).Start > 0 {
 			place.File = f.Path()
 			return place, nil

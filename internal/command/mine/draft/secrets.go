@@ -30,16 +30,19 @@ var secretShapes = sync.OnceValue(func() []secretShape {
 	return []secretShape{
 		shape("a private key", "private", `-----BEGIN [A-Z ]*PRIVATE KEY`),
 		shape("an AWS access key", "akia asia", `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
-		shape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`),
+		shape("a GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+			`\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{40,})`),
 		shape("a GitLab token", "glpat-", `\bglpat-[\w-]{20,}`),
-		shape("a Slack token", "xox hooks.slack", `\bxox[abeprs]-[\w-]{15,}|hooks\.slack\.com/services/T\w+/B\w+/\w{20,}`),
+		shape("a Slack token", "xox hooks.slack",
+			`\bxox[abeprs]-[\w-]{15,}|hooks\.slack\.com/services/T\w+/B\w+/\w{20,}`),
 		shape("a Stripe key", "k_live_", `\b[sr]k_live_\w{16,}`),
 		shape("a Google API key", "aiza", `\bAIza[\w-]{35}`),
 		shape("an API key", "sk- npm_ hf_ pypi- sg.", `\b((?:sk-|npm_|hf_|pypi-|SG\.)[\w.-]{24,})`),
 		shape("a signed token", "eyj", `\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`),
 		shape("a password in a URL", "://", `://[^\s/:@]+:([^\s/@]{8,})@`),
 		shape("a password or key", "secret passw pwd token key credential",
-			`(?i)(?:secret|passw(?:or)?d|pwd|token|(?:api|access|private|signing)[_-]?key|credential)\w*["']?\s*(?:=>|:=|[:=])\s*(?:["']([^\s"']{10,})["']|([\w+/=-]{16,})\s*$)`),
+			`(?i)(?:secret|passw(?:or)?d|pwd|token|(?:api|access|private|signing)[_-]?key|`+
+				`credential)\w*["']?\s*(?:=>|:=|[:=])\s*(?:["']([^\s"']{10,})["']|([\w+/=-]{16,})\s*$)`),
 	}
 })
 
@@ -64,7 +67,8 @@ func (d *Draft) checkSecrets() {
 		places[what] = append(places[what], fixture.LabelsFile)
 	}
 	for _, what := range slices.Sorted(maps.Keys(places)) {
-		d.Check("Warning: %s seems to hold a live secret (%s). Revoke it, and put a made-up one in its place before you commit or run this fixture.",
+		d.Check("Warning: %s seems to hold a live secret (%s). Revoke it, and put a made-up one in its place before "+
+			"you commit or run this fixture.",
 			plain.List(places[what], 3), what)
 	}
 }
@@ -88,7 +92,8 @@ func secretIn(line string) string {
 // looksRandom tells a real credential from a placeholder or a variable's name.
 func looksRandom(value string) bool {
 	lower := strings.ToLower(value)
-	for _, word := range []string{"example", "dummy", "fake", "changeme", "placeholder", "your", "xxxx", "${", "{{", "%s", "<"} {
+	for _, word := range []string{"example", "dummy", "fake", "changeme", "placeholder", "your", "xxxx", "${", "{{",
+		"%s", "<"} {
 		if strings.Contains(lower, word) {
 			return false
 		}

@@ -19,8 +19,10 @@ const twinSuffix = "-twin"
 // CheckName says why the draft cannot have its name in a suite, if it cannot.
 func (d *Draft) CheckName(suite string) error {
 	hidden := func(part string) bool { return strings.HasPrefix(part, ".") || strings.HasPrefix(part, "__") }
-	if !fs.ValidPath(d.Name) || strings.ContainsAny(d.Name, `\:*?"<>|`) || slices.ContainsFunc(strings.Split(d.Name, "/"), hidden) {
-		return fmt.Errorf("%q cannot name a fixture; write a plain path below %s/, such as auth/expired-token", d.Name, fixture.Folder)
+	if !fs.ValidPath(d.Name) || strings.ContainsAny(d.Name, `\:*?"<>|`) ||
+		slices.ContainsFunc(strings.Split(d.Name, "/"), hidden) {
+		return fmt.Errorf("%q cannot name a fixture; write a plain path below %s/, such as auth/expired-token", d.Name,
+			fixture.Folder)
 	}
 	if d.Taken(suite) {
 		return fmt.Errorf("%s, or its twin, already exists and is left as it is; choose another --name", d.Path(suite))
@@ -85,7 +87,8 @@ func (d *Draft) Write(suite string) (err error) {
 		}
 	}
 	if _, err := fixture.Load(stage, fixture.Options{NoDiff: d.Diff == ""}); err != nil {
-		return errors.New("the fixture would not load, and was not written:\n" + strings.ReplaceAll(err.Error(), stage+string(filepath.Separator), ""))
+		return errors.New("the fixture would not load, and was not written:\n" +
+			strings.ReplaceAll(err.Error(), stage+string(filepath.Separator), ""))
 	}
 	for i, each := range drafts {
 		if err := os.Rename(each.Path(stage), each.Path(suite)); err != nil {

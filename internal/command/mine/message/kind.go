@@ -36,8 +36,8 @@ func kindOf(phrase string, n int) string {
 	switch phrase {
 	case "cve", "ghsa", "exploit":
 		return "security"
-	case "nullpointerexception", "nullreferenceexception", "nonetype", "null deref", "null ptr", "is none", "is null", "is nil",
-		"returns none", "returns null", "returns nil", "is undefined", "of undefined":
+	case "nullpointerexception", "nullreferenceexception", "nonetype", "null deref", "null ptr", "is none",
+		"is null", "is nil", "returns none", "returns null", "returns nil", "is undefined", "of undefined":
 		return "null-handling"
 	case "leaks", "leaked", "leaking", "memleak", "never closed", "not closed":
 		return "resource-leak"
@@ -74,7 +74,8 @@ var telling = []string{
 	"deadlock", "await", "leak", "n+1", "performance", "concurrency", "validation",
 }
 
-var notDefects = []string{"correctness", "maintainability", "style", "naming", "formatting", "duplication", "complexity", "dead-code", "documentation", "testing"}
+var notDefects = []string{"correctness", "maintainability", "style", "naming", "formatting", "duplication",
+	"complexity", "dead-code", "documentation", "testing"}
 
 // IsSecurity reports whether a kind is one of vulnerability.
 func IsSecurity(kind string) bool {

@@ -23,22 +23,25 @@ type Reference struct{ Hash, Subject, Pull string }
 
 const cause = `\b(?:introduced|caused|broken|broke|regressed|regression)\s+(?:in|by|with|from|since|after)\s+`
 
-const commitName = `(?:(?:the )?(?:commit|revision|rev)s?:?\s+)?(?:\S+/commits?/|[\w./-]+@)?[\x60(\[]?([0-9a-f]{7,64})\b(?:\s+\("(.+)"\))?`
+const commitName = `(?:(?:the )?(?:commit|revision|rev)s?:?\s+)?(?:\S+/commits?/|` +
+	`[\w./-]+@)?[\x60(\[]?([0-9a-f]{7,64})\b(?:\s+\("(.+)"\))?`
 
 var (
-	trailer  = pattern(`(?im)^[ \t]*(?:fixes|regressed-by|introduced-by|introduced-in|caused-by|broken-by):?\s+` + commitName)
+	trailer = pattern(`(?im)^[ \t]*(?:fixes|regressed-by|introduced-by|introduced-in|caused-by|broken-by):?\s+` +
+		commitName)
 	reverts  = pattern(`(?i)\breverts\s+` + commitName)
-	blames   = pattern(`(?i)` + cause + commitName)
-	guilty   = pattern(`(?i)(?:^|\s)` + commitName + `[\x60)\]]?\s+(?:\w+ly\s+)?(?:broke|introduced an? (?:bug|regression)|caused)\b`)
+	causedBy = pattern(`(?i)` + cause + commitName)
+	broke    = pattern(`(?i)(?:^|\s)` + commitName +
+		`[\x60)\]]?\s+(?:\w+ly\s+)?(?:broke|introduced an? (?:bug|regression)|caused)\b`)
 	pull     = pattern(`(?i)` + cause + `(?:PR |pull request )?(?:#|\S+/pull/)(\d+)`)
 	reverted = pattern(`^Revert "(.+)"(?: \(#\d+\))?$`)
 )
 
-// Accused returns the commits that a message holds responsible for the defect
+// NamedCauses returns the commits that a message holds responsible for the defect
 // that it fixes, in a Fixes trailer, as a revert or in so many words.
-func Accused(message string) []Reference {
+func NamedCauses(message string) []Reference {
 	var refs []Reference
-	for _, re := range []*regexp.Regexp{trailer(), reverts(), blames(), guilty()} {
+	for _, re := range []*regexp.Regexp{trailer(), reverts(), causedBy(), broke()} {
 		for _, m := range re.FindAllStringSubmatch(message, 10) {
 			refs = append(refs, Reference{Hash: m[1], Subject: m[2]})
 		}
@@ -57,7 +60,8 @@ func Accused(message string) []Reference {
 	return refs
 }
 
-var regression = pattern(`(?i)\b(?:regress(?:ion|ed)|broke|stopped working|no longer works?|(?:previous|last|recent) (?:commit|change|refactor\w*))\b`)
+var regression = pattern(`(?i)\b(?:regress(?:ion|ed)|broke|stopped working|no longer works?|(?:previous|last|` +
+	`recent) (?:commit|change|refactor\w*))\b`)
 
 // IsRegression reports whether a fix's message says that the code used to work.
 func IsRegression(message string) bool {
@@ -65,14 +69,17 @@ func IsRegression(message string) bool {
 }
 
 var (
-	footer     = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|#|[-=]{3})`)
+	footer = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|` +
+		`(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|` +
+		`#|[-=]{3})`)
 	revertNote = pattern(`(?is)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?`)
-	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|https?://\S+)`)
-	labels     = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
-	fixVerb    = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
-	bullet     = pattern(`^[-*+](?: +|$)`)
-	template   = pattern("(?s)\n```.*?\n```|<!--.*?-->|\n *[-*] \\[[ xX]\\][^\n]*")
-	sentence   = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
+	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|` +
+		`https?://\S+)`)
+	labels   = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
+	fixVerb  = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
+	bullet   = pattern(`^[-*+](?: +|$)`)
+	template = pattern("(?s)\n```.*?\n```|<!--.*?-->|\n *[-*] \\[[ xX]\\][^\n]*")
+	sentence = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
 )
 
 // maxDescription keeps a description to what a review comment would say.
@@ -100,7 +107,7 @@ func Describe(message string) string {
 			sentences = append(sentences, s.text)
 		}
 	}
-	return Opening(strings.Join(sentences, " "), maxDescription)
+	return FirstSentences(strings.Join(sentences, " "), maxDescription)
 }
 
 // A statement is a message's subject, a paragraph or an item of a list.
@@ -116,7 +123,8 @@ func statements(message string) (kept []statement) {
 	for line := range strings.Lines(template().ReplaceAllString(revertNote().ReplaceAllString(message, ""), "")) {
 		// Indented lines are code or logs. A subject may look like a footer.
 		isSubject := len(kept) == 0 && (!strings.HasPrefix(line, "Merge ") || !footer().MatchString(line))
-		if !isSubject && (footer().MatchString(strings.TrimSpace(line)) || strings.HasPrefix(line, "    ") || line[0] == '\t') {
+		if !isSubject && (footer().MatchString(strings.TrimSpace(line)) || strings.HasPrefix(line, "    ") ||
+			line[0] == '\t') {
 			continue
 		}
 		line = strings.TrimSpace(tickets().ReplaceAllString(line, ""))
@@ -143,9 +151,9 @@ func capital(s string) string {
 	return string(unicode.ToUpper(r)) + s[n:]
 }
 
-// Opening returns, on one line, as many of the first sentences as fit in limit
+// FirstSentences returns, on one line, as many of the first sentences as fit in limit
 // characters.
-func Opening(text string, limit int) string {
+func FirstSentences(text string, limit int) string {
 	var out string
 	for _, s := range sentence().FindAllString(plain.Clip(text, 4*limit), -1) {
 		if out != "" && utf8.RuneCountInString(out+s) > limit {
@@ -167,9 +175,9 @@ func Words(text string) []string {
 func Topics(text string) []string {
 	words := slices.DeleteFunc(Words(text), func(w string) bool {
 		switch w {
-		case "the", "and", "for", "with", "from", "that", "this", "when", "not", "was", "are", "but", "has", "have", "can",
-			"should", "into", "only", "some", "add", "use", "make", "fix", "fixes", "fixed", "bug", "issue", "error",
-			"update", "change", "commit", "revert", "introduced", "regression", "code":
+		case "the", "and", "for", "with", "from", "that", "this", "when", "not", "was", "are", "but", "has", "have",
+			"can", "should", "into", "only", "some", "add", "use", "make", "fix", "fixes", "fixed", "bug", "issue",
+			"error", "update", "change", "commit", "revert", "introduced", "regression", "code":
 			return true
 		}
 		return len(w) < 3
@@ -187,8 +195,9 @@ func Vague(description string) bool {
 func Hints(title string) bool {
 	return Kind(title) != "" || slices.ContainsFunc(Words(title), func(w string) bool {
 		switch w {
-		case "bug", "bugs", "buggy", "fix", "fixes", "fixed", "hotfix", "bugfix", "revert", "regression", "broken", "break", "breaks",
-			"unsafe", "insecure", "vulnerable", "wrong", "incorrect", "defect", "flaw", "oops", "hack", "cve", "guilty", "culprit":
+		case "bug", "bugs", "buggy", "fix", "fixes", "fixed", "hotfix", "bugfix", "revert", "regression", "broken",
+			"break", "breaks", "unsafe", "insecure", "vulnerable", "wrong", "incorrect", "defect", "flaw", "oops",
+			"hack", "cve", "guilty", "culprit":
 			return true
 		}
 		return false

@@ -7,14 +7,15 @@ import (
 
 func TestDescribe(t *testing.T) {
 	for text, want := range map[string]string{
-		"fix(api)!: fix the off-by-one in paging (#12)":                                                                    "Off-by-one in paging.",
-		"net: core: Fix leak in probe\n\nThe buffer is lost.\n\n    trace\nCc: x\n":                                        "Leak in probe. The buffer is lost.",
-		"[SHOP-1] getUser crashes on null\n\nFixes #3\nFixes: abcdef1 (\"x\")":                                             "getUser crashes on null.",
-		"Merge pull request #4 from a/b\n\nFix a race in the cache":                                                        "Race in the cache.",
-		"Revert \"Cache\"\n\nThis reverts commit abcdef1.\n\nIt serves old data.":                                          "It serves old data.",
-		"Revert \"Cache\"\n\nThis reverts commit abcdef1.":                                                                 `Revert "Cache".`,
-		"fix: stale totals (#7)\n\n* fix: stale totals\n\n* wip\n* the cache outlives\n  the cart\n* lint":                 "Stale totals. The cache outlives the cart.",
-		"Fix totals\n\n## Why\n<!-- Say\nwhy. -->\nThey are stale.\n```\nlog\n```\n\n- [x] I have added tests\n- [ ] Docs": "Totals. They are stale.",
+		"fix(api)!: fix the off-by-one in paging (#12)":                                                    "Off-by-one in paging.",
+		"net: core: Fix leak in probe\n\nThe buffer is lost.\n\n    trace\nCc: x\n":                        "Leak in probe. The buffer is lost.",
+		"[SHOP-1] getUser crashes on null\n\nFixes #3\nFixes: abcdef1 (\"x\")":                             "getUser crashes on null.",
+		"Merge pull request #4 from a/b\n\nFix a race in the cache":                                        "Race in the cache.",
+		"Revert \"Cache\"\n\nThis reverts commit abcdef1.\n\nIt serves old data.":                          "It serves old data.",
+		"Revert \"Cache\"\n\nThis reverts commit abcdef1.":                                                 `Revert "Cache".`,
+		"fix: stale totals (#7)\n\n* fix: stale totals\n\n* wip\n* the cache outlives\n  the cart\n* lint": "Stale totals. The cache outlives the cart.",
+		"Fix totals\n\n## Why\n<!-- Say\nwhy. -->\nThey are stale.\n```\nlog\n```\n\n- [x] I have added tests\n- [ " +
+			"] Docs": "Totals. They are stale.",
 		"": "",
 	} {
 		if got := Describe(text); got != want {
@@ -23,9 +24,10 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
-func TestAccused(t *testing.T) {
+func TestNamedCauses(t *testing.T) {
 	for text, want := range map[string][]Reference{
-		"x\n\nFixes: abcdef123456 (\"a (b)\")\nFixes: 1234abc":            {{Hash: "abcdef123456", Subject: "a (b)"}, {Hash: "1234abc"}},
+		"x\n\nFixes: abcdef123456 (\"a (b)\")\nFixes: 1234abc": {{Hash: "abcdef123456", Subject: "a (b)"},
+			{Hash: "1234abc"}},
 		"Revert \"a\"\n\nThis reverts commit abcdef1.":                    {{Hash: "abcdef1", Subject: "a"}},
 		"Regression from https://example.com/o/r/commit/abcdef1, I think": {{Hash: "abcdef1"}},
 		"Commit abcdef1 (\"a\") accidentally broke paging":                {{Hash: "abcdef1", Subject: "a"}},
@@ -33,7 +35,7 @@ func TestAccused(t *testing.T) {
 		"Fixes #12":                                                       nil,
 		"See abcdef1":                                                     nil,
 	} {
-		if got := Accused(text); !slices.Equal(got, want) {
+		if got := NamedCauses(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
@@ -59,9 +61,10 @@ func TestKind(t *testing.T) {
 
 func TestRemark(t *testing.T) {
 	for comment, want := range map[string]string{
-		"> quoted\n**Bug:** `x` is nil.\n```suggestion\nif x\n```\n<!-- id -->":                                      "Bug: `x` is nil.",
-		"_Potential issue_ | _Major_\n\n<details>a<details open>b</details>c</details>\nA leak.<details>d</details>": "A leak.",
-		"<b>This</b> breaks [the rule](https://example.com/a) for List<T>":                                           "This breaks the rule for List<T>",
+		"> quoted\n**Bug:** `x` is nil.\n```suggestion\nif x\n```\n<!-- id -->": "Bug: `x` is nil.",
+		"_Potential issue_ | _Major_\n\n<details>a<details open>b</details>c</details>\nA " +
+			"leak.<details>d</details>": "A leak.",
+		"<b>This</b> breaks [the rule](https://example.com/a) for List<T>": "This breaks the rule for List<T>",
 	} {
 		if got := Remark(comment); got != want {
 			t.Errorf("%q: got %q, want %q", comment, got, want)
@@ -72,12 +75,15 @@ func TestRemark(t *testing.T) {
 func TestAsidesAndPraise(t *testing.T) {
 	type reading struct{ aside, praise bool }
 	for want, comments := range map[reading][]string{
-		{aside: true}:  {"nit: rename", "(Nit) rename", "_🧹 Nitpick_ | _Trivial_\n\nx", "**Minor**: x", "Optional - x", "suggestion (non-blocking): log it"},
-		{praise: true}: {"👍", "LGTM", "Good catch, thanks", "praise: a clean split of the two", "Nice, I really like how this reads now!"},
-		{}:             {"Optional.get() may throw", "Optional[str] is wrong", "Minor versions break this", "Not good, leaks", "Nice, but the file stays open", "Thanks! The file stays open. It leaks."},
+		{aside: true}: {"nit: rename", "(Nit) rename", "_🧹 Nitpick_ | _Trivial_\n\nx", "**Minor**: x", "Optional - x",
+			"suggestion (non-blocking): log it"},
+		{praise: true}: {"👍", "LGTM", "Good catch, thanks", "praise: a clean split of the two",
+			"Nice, I really like how this reads now!"},
+		{}: {"Optional.get() may throw", "Optional[str] is wrong", "Minor versions break this",
+			"Not good, leaks", "Nice, but the file stays open", "Thanks! The file stays open. It leaks."},
 	} {
 		for _, comment := range comments {
-			if got := (reading{IsAside(comment), IsPraise(comment)}); got != want {
+			if got := (reading{IsAside(comment), FindsNoFault(comment)}); got != want {
 				t.Errorf("%q: got %+v", comment, got)
 			}
 		}
@@ -85,7 +91,8 @@ func TestAsidesAndPraise(t *testing.T) {
 }
 
 func TestIsRegression(t *testing.T) {
-	for text, want := range map[string]bool{"Fix a regression": true, "Paging broke": true, "Fix paging\n\nAdd a regression test.": false, "Fix the broker": false} {
+	for text, want := range map[string]bool{"Fix a regression": true, "Paging broke": true,
+		"Fix paging\n\nAdd a regression test.": false, "Fix the broker": false} {
 		if IsRegression(text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}

@@ -58,7 +58,8 @@ type search struct {
 
 // Find looks for the commit that made the fix necessary.
 func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error) {
-	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, own: map[string]bool{}, comparisons: map[[4]string]*source.Comparison{}}
+	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, own: map[string]bool{},
+		comparisons: map[[4]string]*source.Comparison{}}
 	for _, commit := range []string{fix.Hash, "HEAD"} {
 		list, _ := repo.File(ctx, commit, ".git-blame-ignore-revs", source.MaxSize) // most projects have none
 		for line := range strings.Lines(list) {
@@ -67,7 +68,7 @@ func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error)
 		}
 	}
 	o := &Origin{}
-	accused, err := s.accused(ctx, o)
+	namedInMessage, err := s.namedInMessage(ctx, o)
 	if err == nil {
 		err = s.trace(ctx)
 	}
@@ -77,8 +78,8 @@ func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error)
 	if err != nil {
 		return nil, err
 	}
-	if len(accused) > 0 {
-		k := slices.MaxFunc(accused, func(a, b *suspect) int { return cmp.Compare(a.evidence, b.evidence) })
+	if len(namedInMessage) > 0 {
+		k := slices.MaxFunc(namedInMessage, func(a, b *suspect) int { return cmp.Compare(a.evidence, b.evidence) })
 		if !k.Cut {
 			o.Commit, o.Named, o.Marks = k.Commit, true, k.marks
 			o.markOwnLines(k, fix)
@@ -87,22 +88,24 @@ func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error)
 		o.Doubts = append(o.Doubts, shallowDoubt)
 		return o, nil
 	}
-	return o, s.judge(ctx, o)
+	return o, s.choose(ctx, o)
 }
 
-const shallowDoubt = "The defect may be older than this shallow clone's history; run git fetch --unshallow to find where it came from."
+const shallowDoubt = "The defect may be older than this shallow clone's history; run git fetch --unshallow to find " +
+	"where it came from."
 
-// accused returns the earlier commits that the fix's message names.
-func (s *search) accused(ctx context.Context, o *Origin) ([]*suspect, error) {
-	var accused []*suspect
-	for _, ref := range message.Accused(s.fix.Story) {
+// namedInMessage returns the earlier commits that the fix's message names.
+func (s *search) namedInMessage(ctx context.Context, o *Origin) ([]*suspect, error) {
+	var namedInMessage []*suspect
+	for _, ref := range message.NamedCauses(s.fix.Story) {
 		c, err := s.resolve(ctx, ref)
 		if err != nil {
 			return nil, err
 		}
 		if c == nil {
 			if strings.Trim(ref.Hash, "0123456789") != "" { // not the number of an issue
-				o.Doubts = append(o.Doubts, fmt.Sprintf("The fix's message names %s, which is not in this history before it.", ref.Hash))
+				o.Doubts = append(o.Doubts,
+					fmt.Sprintf("The fix's message names %s, which is not in this history before it.", ref.Hash))
 			}
 			continue
 		}
@@ -110,9 +113,9 @@ func (s *search) accused(ctx context.Context, o *Origin) ([]*suspect, error) {
 		if err != nil {
 			return nil, err
 		}
-		accused = append(accused, k)
+		namedInMessage = append(namedInMessage, k)
 	}
-	return accused, nil
+	return namedInMessage, nil
 }
 
 // resolve returns the ancestor of the fix that ref names, or nil. The subject
@@ -124,7 +127,8 @@ func (s *search) resolve(ctx context.Context, ref message.Reference) (*git.Commi
 	}
 	c, err := s.repo.Commit(ctx, ref.Hash)
 	if err == nil {
-		if base, err := s.repo.MergeBase(ctx, c.Hash, s.fix.Hash); err != nil || base == c.Hash && c.Hash != s.fix.Hash {
+		if base, err := s.repo.MergeBase(ctx, c.Hash, s.fix.Hash); err != nil ||
+			base == c.Hash && c.Hash != s.fix.Hash {
 			return c, err
 		}
 		ref.Subject = c.Subject()
@@ -163,5 +167,6 @@ func (o *Origin) markOwnLines(k *suspect, fix *repair.Fix) {
 	}
 	slices.SortStableFunc(o.Marks, func(a, b Mark) int { return cmp.Compare(b.Weight, a.Weight) })
 	o.Marks = o.Marks[:min(len(o.Marks), repair.MaxClues)]
-	o.Doubts = append(o.Doubts, "The fix changes none of the lines of the commit that it names, so the labelled lines are a guess.")
+	o.Doubts = append(o.Doubts,
+		"The fix changes none of the lines of the commit that it names, so the labelled lines are a guess.")
 }

@@ -28,7 +28,7 @@ type suspect struct {
 	since int
 	marks []Mark
 	// removed indexes the lines that it removed by their tokens, and donors holds
-	// the answers of donor. movedFrom makes both.
+	// the answers of movedFromFile. movedFrom makes both.
 	removed map[string][]removal
 	donors  map[string]string
 }
@@ -75,7 +75,8 @@ func (s *search) admit(ctx context.Context, c *git.Commit) (*suspect, error) {
 
 func (k *suspect) charge(weight float64, at Mark) {
 	k.evidence += weight
-	if at.Weight = weight; weight > 0 && at.Path != "" {
+	at.Weight = weight
+	if weight > 0 && at.Path != "" {
 		k.marks = append(k.marks, at)
 	}
 }
@@ -107,7 +108,8 @@ func (r removal) alike(f *source.File, i int) int {
 	const reach = 8
 	count := letters(f.Words(i))
 	for _, step := range [...]int{-1, 1} {
-		for n, o := i+step, r.index+step; n >= 0 && n < len(f.Lines) && o >= 0 && o < len(r.side) && (o-r.index)*step <= reach; n += step {
+		for n, o := i+step, r.index+step; n >= 0 && n < len(f.Lines) && o >= 0 && o < len(r.side) &&
+			(o-r.index)*step <= reach; n += step {
 			if f.IsTrivial(n) {
 				continue
 			}
@@ -129,17 +131,18 @@ func letters(words []string) (n int) {
 	return n
 }
 
-// donor returns the other file from which the commit moved the most lines into
+// movedFromFile returns the other file from which the commit moved the most lines into
 // f, or "".
-func (k *suspect) donor(f *source.File, path string) string {
-	if donor, ok := k.donors[path]; ok {
-		return donor
+func (k *suspect) movedFromFile(f *source.File, path string) string {
+	if movedFromFile, ok := k.donors[path]; ok {
+		return movedFromFile
 	}
 	votes, best := map[string]int{}, ""
 	for i := range f.Lines {
 		if places := k.removed[f.Key(i)]; len(places) == 1 && places[0].path != path {
 			from := places[0].path
-			if votes[from]++; votes[from] > votes[best] {
+			votes[from]++
+			if votes[from] > votes[best] {
 				best = from
 			}
 		}

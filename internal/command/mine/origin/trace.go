@@ -61,7 +61,8 @@ func (s *search) trace(ctx context.Context) error {
 	for n, files := 0, len(queue); n < min(len(queue), files+maxBlames); n++ {
 		if n >= files {
 			slices.SortStableFunc(queue[n:], func(a, b *trail) int { return cmp.Compare(b.weight(), a.weight()) })
-			if slices.ContainsFunc(s.suspects, func(k *suspect) bool { return negligible*min(k.evidence, 1) > queue[n].weight() }) {
+			if slices.ContainsFunc(s.suspects,
+				func(k *suspect) bool { return negligible*min(k.evidence, 1) > queue[n].weight() }) {
 				break
 			}
 		}
@@ -82,7 +83,9 @@ func (s *search) trace(ctx context.Context) error {
 			if next == nil {
 				continue
 			}
-			same := func(o *trail) bool { return o.commit == next.commit && o.path == next.path && o.fixed == next.fixed }
+			same := func(o *trail) bool {
+				return o.commit == next.commit && o.path == next.path && o.fixed == next.fixed
+			}
 			if i := slices.IndexFunc(queue[n+1:], same); i >= 0 {
 				queue[n+1+i].clues = append(queue[n+1+i].clues, next.clues...)
 			} else {
@@ -143,11 +146,13 @@ func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.
 			return onward(clue), nil
 		}
 		// It may have come from another file, and been reshaped on the way.
-		b.Parent, b.ParentPath = suspect.Parent(), suspect.donor(c.New, b.Path)
-		if c, err = s.compare(ctx, b); err != nil {
+		b.Parent, b.ParentPath = suspect.Parent(), suspect.movedFromFile(c.New, b.Path)
+		c, err = s.compare(ctx, b)
+		if err != nil {
 			return nil, err
 		}
-		if c == nil || c.OldLines(clue.Line).Len() == 0 || !suspect.removes(b.ParentPath, c.Old, c.OldLines(clue.Line).From) {
+		if c == nil || c.OldLines(clue.Line).Len() == 0 ||
+			!suspect.removes(b.ParentPath, c.Old, c.OldLines(clue.Line).From) {
 			charge(1)
 			return nil, nil
 		}
@@ -189,7 +194,8 @@ func divide(c *source.Comparison, clue repair.Clue) (share float64, next repair.
 		kept = append(kept, c.Source(t))
 	}
 	fresh := 1 - float64(len(kept))/float64(len(tokens))
-	if share = handling(c, line); fresh > 0 {
+	share = handling(c, line)
+	if fresh > 0 {
 		share = touched + (1-touched)*min(1, 2*fresh)
 	}
 	// Amid new code, old tokens are as likely a chance match, and mean something new.

@@ -33,26 +33,31 @@ type client struct {
 // goes to github.com or to the API that the environment names: a pasted link
 // must not be able to collect it.
 func newClient(page *url.URL, env environ.Env, notify func(string)) (*client, error) {
-	c := &client{token: strings.TrimSpace(cmp.Or(env.Get("GITHUB_TOKEN"), env.Get("GH_TOKEN"))), advice: "set GITHUB_TOKEN", notify: notify}
+	c := &client{token: strings.TrimSpace(cmp.Or(env.Get("GITHUB_TOKEN"), env.Get("GH_TOKEN"))),
+		advice: "set GITHUB_TOKEN", notify: notify}
 	base := env.Get("GITHUB_API_URL")
 	switch host := strings.ToLower(page.Host); {
 	case base != "":
 	case host == "github.com" || host == "www.github.com":
 		base = "https://api.github.com"
 	default:
-		if base = page.Scheme + "://" + host + "/api/v3"; strings.HasSuffix(host, ".ghe.com") {
+		base = page.Scheme + "://" + host + "/api/v3"
+		if strings.HasSuffix(host, ".ghe.com") {
 			base = "https://api." + host
 		}
 		c.token, c.advice = "", "set GITHUB_TOKEN, and GITHUB_API_URL="+base+" to have it sent there"
 	}
 	var err error
-	if c.api, err = httpcall.ParseAddress(strings.TrimRight(base, "/"), env); err != nil {
+	c.api, err = httpcall.ParseAddress(strings.TrimRight(base, "/"), env)
+	if err != nil {
 		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
 	}
 	c.api.Hide(c.token)
 	c.http = http.Client{
-		Timeout:   2 * time.Minute,
-		Transport: &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) { return httpcall.ProxyFor(r.URL, env) }},
+		Timeout: 2 * time.Minute,
+		Transport: &http.Transport{Proxy: func(r *http.Request) (*url.URL, error) {
+			return httpcall.ProxyFor(r.URL, env)
+		}},
 		CheckRedirect: func(r *http.Request, via []*http.Request) error {
 			if len(via) > 5 || !c.owns(r.URL) {
 				return http.ErrUseLastResponse
@@ -97,13 +102,14 @@ func (c *client) get(ctx context.Context, path, accept string) (*httpcall.Respon
 			return nil, ctx.Err()
 		case err != nil:
 		case r.OK() && len(r.Body) > fixture.MaxDiff:
-			return nil, fmt.Errorf("%s sent more than %d MiB, which is too much for a fixture", c.api, fixture.MaxDiff>>20)
+			return nil, fmt.Errorf("%s sent more than %d MiB, which is too much for a fixture", c.api,
+				fixture.MaxDiff>>20)
 		case r.OK():
 			return r, nil
 		case isLimit(r):
 			wait, err = max(limitWait(r), time.Second), fmt.Errorf("%s: the rate limit is used up", c.api)
 			if wait > maxWait || attempt == maxAttempts {
-				return nil, c.advise(fmt.Errorf("%w; try again in %s", err, wait.Round(time.Second)))
+				return nil, c.withRemedy(fmt.Errorf("%w; try again in %s", err, wait.Round(time.Second)))
 			}
 			c.notify(fmt.Sprintf("GitHub's rate limit is used up; waiting %s.", wait.Round(time.Second)))
 		case r.Status >= http.StatusInternalServerError:
@@ -144,7 +150,8 @@ func (c *client) once(ctx context.Context, address, accept string) (*httpcall.Re
 
 func isLimit(r *httpcall.Response) bool {
 	return r.Status == http.StatusTooManyRequests || r.Status == http.StatusForbidden &&
-		(r.Header.Get("X-RateLimit-Remaining") == "0" || r.Header.Get("Retry-After") != "" || strings.Contains(r.Text(), "rate limit"))
+		(r.Header.Get("X-RateLimit-Remaining") == "0" || r.Header.Get("Retry-After") != "" ||
+			strings.Contains(r.Text(), "rate limit"))
 }
 
 // limitWait returns how long a rate limit lasts. Where GitHub does not say, it
@@ -165,9 +172,10 @@ func (c *client) refusal(r *httpcall.Response) error {
 	said := fmt.Sprintf("%s answered %s", c.api, httpcall.StatusText(r.Status))
 	switch r.Status {
 	case http.StatusNotFound:
-		return c.advise(fmt.Errorf("%s: %w; check the address, and that the token may read the repository", c.api, errMissing))
+		return c.withRemedy(fmt.Errorf("%s: %w; check the address, and that the token may read the repository", c.api,
+			errMissing))
 	case http.StatusUnauthorized:
-		return c.advise(fmt.Errorf("%s; it needs a valid token", said))
+		return c.withRemedy(fmt.Errorf("%s; it needs a valid token", said))
 	case http.StatusNotAcceptable:
 		return fmt.Errorf("%s: the diff is too large for its API; save a part of it, and use add --diff", said)
 	}
@@ -177,7 +185,7 @@ func (c *client) refusal(r *httpcall.Response) error {
 	return fmt.Errorf("%s: %s", said, c.api.Excerpt(cmp.Or(body.Message, r.Text())))
 }
 
-func (c *client) advise(err error) error {
+func (c *client) withRemedy(err error) error {
 	if c.token != "" {
 		return err
 	}

@@ -29,7 +29,7 @@ func (c comment) outdated() bool { return c.Line == 0 && c.SubjectType != "file"
 
 // remarks returns the comments that start a thread and find some fault.
 func remarks(comments []comment) []comment {
-	return slices.DeleteFunc(comments, func(c comment) bool { return c.InReplyTo != 0 || message.IsPraise(c.Body) })
+	return slices.DeleteFunc(comments, func(c comment) bool { return c.InReplyTo != 0 || message.FindsNoFault(c.Body) })
 }
 
 // mostReviewed returns the earlier commit that drew at least as many comments as
@@ -64,7 +64,8 @@ func label(d *draft.Draft, files []diff.File, comments []comment, commit string,
 		if commit != "" {
 			start, end, applies = c.OriginalStart, c.OriginalLine, c.OriginalCommit == commit
 		}
-		place, inChange := draft.Locate(files, c.Path, fixture.Lines{Start: cmp.Or(start, end), End: end}, c.Side == "LEFT")
+		place, inChange := draft.Locate(files, c.Path, fixture.Lines{Start: cmp.Or(start, end), End: end},
+			c.Side == "LEFT")
 		if !applies || !inChange {
 			lost++
 			continue

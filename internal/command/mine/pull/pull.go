@@ -38,7 +38,8 @@ func ParseURL(address string) (Ref, error) {
 			}
 		}
 	}
-	return Ref{}, errors.New("that is not the address of a pull request; write it as https://github.com/OWNER/REPO/pull/123")
+	return Ref{}, errors.New("that is not the address of a pull request; write it as " +
+		"https://github.com/OWNER/REPO/pull/123")
 }
 
 // String returns the address, without any credentials.
@@ -77,12 +78,14 @@ func Fetch(ctx context.Context, ref Ref, env environ.Env, notify func(string)) (
 	}
 	comments = remarks(comments)
 
-	d := &draft.Draft{Name: draft.Slug(fmt.Sprintf("%.30s %d", ref.Repo, ref.Number)), Origin: []string{"Made by reviewtest add from " + ref.String()}}
+	d := &draft.Draft{Name: draft.Slug(fmt.Sprintf("%.30s %d", ref.Repo, ref.Number)),
+		Origin: []string{"Made by reviewtest add from " + ref.String()}}
 	d.Title, d.Body = pr.Title, strings.TrimSpace(strings.ReplaceAll(pr.Body, "\r\n", "\n"))
 	// By the end, what the reviewers found has mostly been fixed.
 	commit := mostReviewed(comments, pr.Head.SHA)
 	if commit != "" {
-		if r, err := c.get(ctx, repo+"/compare/"+url.PathEscape(pr.Base.SHA+"..."+commit), asDiff); err == nil && len(diff.Paths(string(r.Body))) > 0 {
+		if r, err := c.get(ctx, repo+"/compare/"+url.PathEscape(pr.Base.SHA+"..."+commit), asDiff); err == nil &&
+			len(diff.Paths(string(r.Body))) > 0 {
 			d.Diff = string(r.Body)
 			d.Origin = append(d.Origin, "The change is as it was reviewed, at commit "+commit+".")
 		} else if err != nil && !errors.Is(err, errMissing) {
@@ -90,7 +93,8 @@ func Fetch(ctx context.Context, ref Ref, env environ.Env, notify func(string)) (
 		}
 	}
 	if d.Diff == "" {
-		if r, err = c.get(ctx, path, asDiff); err != nil {
+		r, err = c.get(ctx, path, asDiff)
+		if err != nil {
 			return nil, fmt.Errorf("the diff of %s: %w", ref, err)
 		}
 		commit, d.Diff = "", string(r.Body)

@@ -27,11 +27,16 @@ func hub(t *testing.T, comments http.HandlerFunc) *httptest.Server {
 			fmt.Fprint(w, finalDiff)
 			return
 		}
-		fmt.Fprint(w, `{"title": "Add search", "body": null, "user": {"login": "author"}, "base": {"sha": "base"}, "head": {"sha": "head"}}`)
+		fmt.Fprint(w, `{"title": "Add search", "body": null, "user": {"login": "author"}, "base": {"sha": "base"}, `+
+			`"head": {"sha": "head"}}`)
 	})
 	mux.HandleFunc("/repos/o/r/pulls/7/comments", comments)
-	mux.HandleFunc("/repos/o/r/compare/base...first", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, firstDiff) })
-	mux.HandleFunc("/repos/o/r/contents/db.py", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "a\nb\n") })
+	mux.HandleFunc("/repos/o/r/compare/base...first", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, firstDiff)
+	})
+	mux.HandleFunc("/repos/o/r/contents/db.py", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "a\nb\n")
+	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	return server
@@ -77,10 +82,12 @@ func TestFetchPagesAndWaits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := outline(d.MustFlag), "db.py:2-3 SQL injection here.[sql-injection]; db.py:1-2 Why drop this?[]"; got != want {
+	if got, want := outline(d.MustFlag), "db.py:2-3 SQL injection here.[sql-injection]; db.py:1-2 Why drop "+
+		"this?[]"; got != want {
 		t.Errorf("must_flag is %s", got)
 	}
-	if len(d.MayFlag) != 2 || d.Name != "r-7" || d.Title != "Add search" || d.Diff != finalDiff || d.Base["db.py"].Text != "a\nb\n" {
+	if len(d.MayFlag) != 2 || d.Name != "r-7" || d.Title != "Add search" || d.Diff != finalDiff ||
+		d.Base["db.py"].Text != "a\nb\n" {
 		t.Errorf("got %+v", d)
 	}
 	if !strings.Contains(d.Checks[0], "1 comment") {
@@ -90,7 +97,8 @@ func TestFetchPagesAndWaits(t *testing.T) {
 
 func TestFetchTakesTheReviewedVersion(t *testing.T) {
 	d, err := fetch(t, hub(t, func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, `[{"body": "This is wrong.", "path": "db.py", "original_line": 2, "original_commit_id": "first"}]`)
+		fmt.Fprint(w, `[{"body": "This is wrong.", "path": "db.py", "original_line": 2, "original_commit_id": `+
+			`"first"}]`)
 	}))
 	if err != nil || d.Diff != firstDiff || outline(d.MustFlag) != "db.py:2 This is wrong.[]" {
 		t.Errorf("got %+v, %v", d, err)
@@ -98,14 +106,18 @@ func TestFetchTakesTheReviewedVersion(t *testing.T) {
 }
 
 func TestFetchFails(t *testing.T) {
-	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request went to the other server") }))
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("a request went to the other server")
+	}))
 	defer elsewhere.Close()
 	for want, handler := range map[string]http.HandlerFunc{
 		"next page on another host": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Link", "<"+elsewhere.URL+`>; rel="next"`)
 			fmt.Fprint(w, "[]")
 		},
-		"not sent on": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, elsewhere.URL, http.StatusFound) },
+		"not sent on": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, elsewhere.URL, http.StatusFound)
+		},
 		"try again in": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("X-RateLimit-Remaining", "0")
 			w.Header().Set("X-RateLimit-Reset", "4000000000")
@@ -117,7 +129,8 @@ func TestFetchFails(t *testing.T) {
 		"not found":       http.NotFound,
 		"does not answer": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
 	} {
-		if _, err := fetch(t, hub(t, handler)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), token) {
+		if _, err := fetch(t, hub(t, handler)); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), token) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
@@ -132,7 +145,8 @@ func TestLinkAloneGetsNoToken(t *testing.T) {
 	}))
 	defer server.Close()
 	ref, _ := ParseURL(server.URL + "/o/r/pull/7")
-	if _, err := Fetch(t.Context(), ref, environ.Env{"GITHUB_TOKEN=" + token}, nil); err == nil || !strings.Contains(err.Error(), "GITHUB_API_URL="+server.URL) {
+	if _, err := Fetch(t.Context(), ref, environ.Env{"GITHUB_TOKEN=" + token}, nil); err == nil ||
+		!strings.Contains(err.Error(), "GITHUB_API_URL="+server.URL) {
 		t.Errorf("error = %v", err)
 	}
 }

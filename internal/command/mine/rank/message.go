@@ -22,8 +22,11 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	}
 	body := strings.ToLower(whole[len(subject):])
 	revert := words[0] == "revert"
-	names := !revert && (strings.Contains(body, "fixes: ") || strings.Contains(body, "introduced ")) && len(message.Accused(whole)) > 0
-	fixes, harm, urgent := slices.ContainsFunc(words, isFixWord), slices.ContainsFunc(words, isHarmWord), slices.ContainsFunc(words, isUrgentWord)
+	names := !revert && (strings.Contains(body, "fixes: ") || strings.Contains(body, "introduced ")) &&
+		len(message.NamedCauses(whole)) > 0
+	fixes := slices.ContainsFunc(words, isFixWord)
+	harm := slices.ContainsFunc(words, isHarmWord)
+	urgent := slices.ContainsFunc(words, isUrgentWord)
 	// "Add CSRF tokens" is a feature, but "Escape names to stop XSS" a fix.
 	likely := revert || names || fixes || urgent || harm && !isFeatureWord(words[0]) || strings.Contains(body, "cve-")
 	if !likely {
@@ -65,7 +68,9 @@ func kindInBody(body string) string {
 func isChore(first, subject string) bool {
 	switch first {
 	case "merge", "bump", "release", "upgrade", "version", "reapply", "typo":
-		return !slices.ContainsFunc(message.Words(subject), func(w string) bool { return first == "release" && (isFixWord(w) || isHarmWord(w)) })
+		return !slices.ContainsFunc(message.Words(subject), func(w string) bool {
+			return first == "release" && (isFixWord(w) || isHarmWord(w))
+		})
 	case "chore", "docs", "doc", "style", "ci", "build", "test", "tests", "fixup", "squash":
 		return len(subject) > len(first) && strings.ContainsRune(":(!", rune(subject[len(first)]))
 	}
@@ -75,8 +80,9 @@ func isChore(first, subject string) bool {
 
 func isFixWord(w string) bool {
 	switch w {
-	case "fix", "fixes", "fixed", "fixing", "bugfix", "bug", "correct", "corrected", "repair", "prevent", "avoid", "guard",
-		"resolve", "resolves", "handle", "sanitize", "sanitise", "escape", "parameterize", "parameterise", "plug", "stop", "missing":
+	case "fix", "fixes", "fixed", "fixing", "bugfix", "bug", "correct", "corrected", "repair", "prevent", "avoid",
+		"guard", "resolve", "resolves", "handle", "sanitize", "sanitise", "escape", "parameterize", "parameterise",
+		"plug", "stop", "missing":
 		return true
 	}
 	return false
@@ -84,8 +90,9 @@ func isFixWord(w string) bool {
 
 func isHarmWord(w string) bool {
 	switch w {
-	case "crash", "crashes", "panic", "segfault", "regression", "leak", "race", "deadlock", "hang", "corruption", "overflow",
-		"wrong", "incorrect", "npe", "dereference", "injection", "xss", "csrf", "ssrf", "traversal", "bypass", "vulnerability", "cve", "security":
+	case "crash", "crashes", "panic", "segfault", "regression", "leak", "race", "deadlock", "hang", "corruption",
+		"overflow", "wrong", "incorrect", "npe", "dereference", "injection", "xss", "csrf", "ssrf", "traversal",
+		"bypass", "vulnerability", "cve", "security":
 		return true
 	}
 	return false
@@ -96,13 +103,15 @@ func isUrgentWord(w string) bool {
 }
 
 func isFeatureWord(w string) bool {
-	return w == "add" || w == "feat" || w == "feature" || w == "implement" || w == "introduce" || w == "support" || w == "document" || w == "test"
+	return w == "add" || w == "feat" || w == "feature" || w == "implement" || w == "introduce" || w == "support" ||
+		w == "document" || w == "test"
 }
 
 func isTrivialWord(w string) bool {
 	switch w {
-	case "spelling", "grammar", "wording", "whitespace", "formatting", "indentation", "lint", "linter", "linting", "style", "warning", "warnings",
-		"readme", "changelog", "docs", "documentation", "docstring", "bump", "ci", "flaky", "conflict", "conflicts":
+	case "spelling", "grammar", "wording", "whitespace", "formatting", "indentation", "lint", "linter", "linting",
+		"style", "warning", "warnings", "readme", "changelog", "docs", "documentation", "docstring", "bump", "ci",
+		"flaky", "conflict", "conflicts":
 		return true
 	}
 	return false

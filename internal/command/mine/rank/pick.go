@@ -22,7 +22,8 @@ func Pick(candidates []Candidate, answer string) ([]Candidate, error) {
 		}
 		span, err := fixture.ParseLines(field)
 		if err != nil || span.End > len(candidates) {
-			return nil, fmt.Errorf("%q is not on the list; write numbers from 1 to %d, such as 1 3-5, or all", field, len(candidates))
+			return nil, fmt.Errorf("%q is not on the list; write numbers from 1 to %d, such as 1 3-5, or all", field,
+				len(candidates))
 		}
 		for _, c := range candidates[span.Start-1 : span.End] {
 			if !slices.ContainsFunc(picked, func(p Candidate) bool { return p.Hash == c.Hash }) {

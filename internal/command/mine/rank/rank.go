@@ -43,7 +43,8 @@ func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read i
 	revisions := s.Revisions
 	if len(revisions) == 0 {
 		// HEAD names no commit in an empty repository, and in some bare ones.
-		if revisions = []string{"--end-of-options", "HEAD"}; !exists(ctx, repo, "HEAD") {
+		revisions = []string{"--end-of-options", "HEAD"}
+		if !exists(ctx, repo, "HEAD") {
 			revisions = []string{"--branches"}
 		}
 	} else {
@@ -52,7 +53,8 @@ func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read i
 	var all []Candidate
 	seen := map[string]bool{}
 	err = repo.Walk(ctx, append(revisions, "--"), func(c *git.Commit) {
-		if read++; read%1000 == 0 && s.Progress != nil {
+		read++
+		if read%1000 == 0 && s.Progress != nil {
 			s.Progress(read)
 		}
 		if len(c.Parents) != 1 {
@@ -64,7 +66,8 @@ func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read i
 		if score > 0 && !picked {
 			seen[c.Author+c.Message] = true
 			if !s.Skip[c.Hash] {
-				all = append(all, Candidate{Hash: c.Hash, Date: c.Time.Format("2006-01-02"), Subject: c.Subject(), Reasons: reasons, score: score})
+				all = append(all, Candidate{Hash: c.Hash, Date: c.Time.Format("2006-01-02"), Subject: c.Subject(),
+					Reasons: reasons, score: score})
 			}
 		}
 	})

@@ -20,14 +20,17 @@ func subjects(candidates []Candidate) []string {
 func TestRun(t *testing.T) {
 	var steps []gittest.Step
 	commit := func(message, path string, lines int) {
-		steps = append(steps, gittest.Step{Message: message, Files: gittest.Files{fmt.Sprint(len(steps), path): strings.Repeat("x = 1\n", lines)}})
+		steps = append(steps, gittest.Step{Message: message,
+			Files: gittest.Files{fmt.Sprint(len(steps), path): strings.Repeat("x = 1\n", lines)}})
 	}
 	commit("Fix everything, from the root", ".py", 1)
-	want := []string{"Fix SQL injection in search", "hotfix: totals crash on an empty cart", `Revert "Cache the prices"`, "Fix rendering of the last page", "Fix rendering of all pages"}
+	want := []string{"Fix SQL injection in search", "hotfix: totals crash on an empty cart",
+		`Revert "Cache the prices"`, "Fix rendering of the last page", "Fix rendering of all pages"}
 	for i, message := range want {
 		commit(message, ".py", 3+i/4*400)
 	}
-	for _, message := range []string{"Fix typo", "Bump version to 1.2", "Merge branch 'fix-crash'", "docs: fix the crash page", "Add a security page", "Fix lint", "Add search"} {
+	for _, message := range []string{"Fix typo", "Bump version to 1.2", "Merge branch 'fix-crash'",
+		"docs: fix the crash page", "Add a security page", "Fix lint", "Add search"} {
 		commit(message, ".py", 1)
 	}
 	commit("Fix the crash in the example", ".md", 1)
@@ -38,7 +41,8 @@ func TestRun(t *testing.T) {
 	if err != nil || read != len(steps) || !slices.Equal(subjects(got), want) {
 		t.Errorf("read %d, %v:\n%q", read, err, subjects(got))
 	}
-	got, _, err = Scan{Want: 1, Revisions: []string{h.Hashes[4]}, Skip: map[string]bool{h.Hashes[1]: true}}.Run(t.Context(), h.Repo)
+	got, _, err = Scan{Want: 1, Revisions: []string{h.Hashes[4]},
+		Skip: map[string]bool{h.Hashes[1]: true}}.Run(t.Context(), h.Repo)
 	if err != nil || !slices.Equal(subjects(got), want[1:2]) {
 		t.Errorf("with Skip: %v, %q", err, subjects(got))
 	}
@@ -52,7 +56,8 @@ func TestEmptyRepository(t *testing.T) {
 
 func TestPick(t *testing.T) {
 	list := []Candidate{{Hash: "a", Subject: "a"}, {Hash: "b", Subject: "b"}, {Hash: "c", Subject: "c"}}
-	for answer, want := range map[string]string{"": "", "3, 1-3": "cab", "ALL": "abc", "4": "error", "0": "error", "x": "error"} {
+	for answer, want := range map[string]string{"": "", "3, 1-3": "cab", "ALL": "abc", "4": "error", "0": "error",
+		"x": "error"} {
 		picked, err := Pick(list, answer)
 		got := strings.Join(subjects(picked), "")
 		if err != nil {
@@ -66,12 +71,15 @@ func TestPick(t *testing.T) {
 
 // BenchmarkRun scans 50,000 commits to 500 files. Every fourth is a fix.
 func BenchmarkRun(b *testing.B) {
-	messages := []string{"Fix a crash in handler %d", "Add handler %d", "Refactor handler %d", "Update the texts of handler %d"}
+	messages := []string{"Fix a crash in handler %d", "Add handler %d", "Refactor handler %d",
+		"Update the texts of handler %d"}
 	steps := make([]gittest.Step, 50_000)
 	for i := range steps {
 		steps[i] = gittest.Step{
-			Message: fmt.Sprintf(messages[i%4], i) + "\n\n" + strings.Repeat("The handler is called for each request, and answers it.\n", 4),
-			Files:   gittest.Files{fmt.Sprintf("pkg%d/file%d.py", i%25, i%500): strings.Repeat("pass\n", 50) + fmt.Sprintf("x = %d\n", i)},
+			Message: fmt.Sprintf(messages[i%4], i) + "\n\n" +
+				strings.Repeat("The handler is called for each request, and answers it.\n", 4),
+			Files: gittest.Files{fmt.Sprintf("pkg%d/file%d.py", i%25, i%500): strings.Repeat("pass\n", 50) +
+				fmt.Sprintf("x = %d\n", i)},
 		}
 	}
 	h := gittest.New(b, steps...)

@@ -68,7 +68,8 @@ func (fix *Fix) Clues(f File) []Clue {
 			clues = append(clues, direct...)
 			continue
 		case f.Adds(e):
-			if share = nearAddition; onlyAdds {
+			share = nearAddition
+			if onlyAdds {
 				share = nearOnly
 			}
 			for i := range direct {
@@ -138,7 +139,8 @@ func nearLines(c *source.Comparison, e source.Edit, uses map[string][]int, share
 			if c.Old.IsTrivial(i) {
 				continue
 			}
-			if weights[i] = 1 / float64(rank); isImport || i < function.From || i >= function.To {
+			weights[i] = 1 / float64(rank)
+			if isImport || i < function.From || i >= function.To {
 				weights[i] *= 0.05
 			} else if side.step > 0 {
 				weights[i] *= 1.2 // a guard comes before what it guards

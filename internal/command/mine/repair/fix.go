@@ -47,9 +47,11 @@ func Read(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	case err != nil:
 		return nil, err
 	case c.Cut:
-		return nil, fmt.Errorf("%s: this shallow clone lacks the commit before it; run git fetch --unshallow", c.Short())
+		return nil, fmt.Errorf("%s: this shallow clone lacks the commit before it; run git fetch --unshallow",
+			c.Short())
 	case c.Parent() == "":
-		return nil, fmt.Errorf("%s is a root commit, so there was no code for it to fix; name a later commit", c.Short())
+		return nil, fmt.Errorf("%s is a root commit, so there was no code for it to fix; name a later commit",
+			c.Short())
 	}
 	fix := &Fix{Commit: c, Story: c.Message}
 	if len(c.Parents) > 1 {
@@ -77,15 +79,19 @@ func Read(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 		}
 		incidental = append(incidental, more...)
 	}
-	if fix.Files = incidental; len(incidental) > 0 {
+	fix.Files = incidental
+	if len(incidental) > 0 {
 		return fix, nil
 	}
-	return nil, fmt.Errorf("%s fixes no code: it only adds tests, or changes documents, comments, file modes, submodules, or files that are binary or over 4 MB; name the commit that holds the fix", c.Short())
+	return nil, fmt.Errorf("%s fixes no code: it only adds tests, or changes documents, comments, file modes, "+
+		"submodules, or files that are binary or over 4 MB; name the commit that holds the fix", c.Short())
 }
 
 // read takes in the changed files of one role, and returns those whose change
 // only comes along with a fix.
-func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role) (incidental []File, err error) {
+func (fix *Fix) read(
+	ctx context.Context, repo *git.Repo, changes []diff.File, role source.Role,
+) (incidental []File, err error) {
 	for _, f := range changes {
 		if source.RoleOf(f.Path()) != role || len(fix.Files) == maxFiles || len(incidental) == maxFiles {
 			continue
@@ -97,7 +103,8 @@ func (fix *Fix) read(ctx context.Context, repo *git.Repo, changes []diff.File, r
 		c := source.Compare(source.Read(f.Path(), before), source.Read(f.Path(), after))
 		switch {
 		case !ok || len(c.Exact) == 0 || role != source.Code && !amends(c):
-		case source.IsGenerated(before), !slices.ContainsFunc(c.Exact, func(e source.Edit) bool { return !c.IsStamp(e) }):
+		case source.IsGenerated(before),
+			!slices.ContainsFunc(c.Exact, func(e source.Edit) bool { return !c.IsStamp(e) }):
 			incidental = append(incidental, File{f, c})
 		default:
 			fix.Files = append(fix.Files, File{f, c})
@@ -121,10 +128,12 @@ func amends(c *source.Comparison) bool {
 // Texts returns a file before and after a commit. It is not ok, and they are
 // empty, unless both are text of a size that people write.
 func Texts(ctx context.Context, repo *git.Repo, c *git.Commit, f diff.File) (before, after string, ok bool, err error) {
-	if slices.ContainsFunc([]uint32{f.OldMode, f.NewMode}, func(m uint32) bool { return m == diff.ModeSymlink || m == diff.ModeSubmodule }) {
+	if slices.ContainsFunc([]uint32{f.OldMode, f.NewMode},
+		func(m uint32) bool { return m == diff.ModeSymlink || m == diff.ModeSubmodule }) {
 		return "", "", false, nil
 	}
-	if before, err = repo.File(ctx, c.Parent(), f.OldPath, source.MaxSize); err == nil {
+	before, err = repo.File(ctx, c.Parent(), f.OldPath, source.MaxSize)
+	if err == nil {
 		after, err = repo.File(ctx, c.Hash, f.NewPath, source.MaxSize)
 	}
 	if errors.Is(err, git.ErrTooLarge) || source.IsBinary(before) || source.IsBinary(after) {
@@ -141,7 +150,9 @@ func (fix *Fix) OnlyLayout() bool {
 
 // OnlyAdds reports whether the fix corrects no line of code.
 func (fix *Fix) OnlyAdds() bool {
-	return !fix.OnlyLayout() && fix.all(func(c *source.Comparison, e source.Edit) bool { return c.Adds(e) || c.IsStamp(e) })
+	return !fix.OnlyLayout() && fix.all(func(c *source.Comparison, e source.Edit) bool {
+		return c.Adds(e) || c.IsStamp(e)
+	})
 }
 
 // OnlyImports reports whether the fix corrects no line but imports.

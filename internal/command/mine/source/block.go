@@ -30,7 +30,8 @@ func (f *File) IsTrivial(i int) bool {
 // IsImport reports whether line i brings in a name from another file.
 func (f *File) IsImport(i int) bool {
 	code := strings.TrimSpace(f.Lines[i].Code)
-	if startsWith(code, "import ", "from ", "#include", "using ", "use ", "require ") || strings.Contains(code, "= require(") {
+	if startsWith(code, "import ", "from ", "#include", "using ", "use ", "require ") ||
+		strings.Contains(code, "= require(") {
 		return true
 	}
 	// The members of Go's import block.
@@ -61,7 +62,8 @@ func (f *File) Level(i int) int {
 // nesting, such as labels and preprocessor lines, have none.
 func (f *File) depth(i int) (width int, ok bool) {
 	code := f.Lines[i].Code
-	if !f.IsCode(i) || code[0] == '#' || f.labels && f.Lines[i].Tokens.Len() == 2 && strings.HasSuffix(code, ":") && isWordByte(code[0]) {
+	if !f.IsCode(i) || code[0] == '#' ||
+		f.labels && f.Lines[i].Tokens.Len() == 2 && strings.HasSuffix(code, ":") && isWordByte(code[0]) {
 		return 0, false
 	}
 	indent := f.Indent(i)
@@ -97,7 +99,8 @@ func (f *File) InFunction(i int) bool {
 	block := f.Function(i)
 	for at := block.From; at <= i; at++ {
 		if f.IsCode(at) && !strings.HasPrefix(strings.TrimSpace(f.Lines[at].Code), "@") {
-			return f.startsFunction(at, Span{at, block.To}) || at < i && strings.HasSuffix(f.Lines[at].Code, ",") && slices.Contains(f.Words(at), "(")
+			return f.startsFunction(at, Span{at, block.To}) ||
+				at < i && strings.HasSuffix(f.Lines[at].Code, ",") && slices.Contains(f.Words(at), "(")
 		}
 	}
 	return false
@@ -110,7 +113,8 @@ func (f *File) Branch(i int) Span {
 	function := f.Function(i)
 	for at := i - 1; at > function.From; at-- {
 		if depth, ok := f.depth(at); ok && depth < own && !f.IsTrivial(at) {
-			if block := (Span{at, f.blockEnd(at, depth)}); !f.startsFunction(at, block) && !startsWith(strings.TrimSpace(f.Lines[at].Code), ")") {
+			if block := (Span{at, f.blockEnd(at, depth)}); !f.startsFunction(at, block) &&
+				!startsWith(strings.TrimSpace(f.Lines[at].Code), ")") {
 				return block
 			}
 			break
@@ -137,11 +141,13 @@ func (f *File) blockEnd(head, depth int) int {
 
 func (f *File) startsFunction(head int, block Span) bool {
 	words := f.Words(head)
-	if slices.ContainsFunc(words[:min(3, len(words))], func(w string) bool { return w == "def" || w == "func" || w == "fn" || w == "function" }) {
+	if slices.ContainsFunc(words[:min(3, len(words))],
+		func(w string) bool { return w == "def" || w == "func" || w == "fn" || w == "function" }) {
 		return true
 	}
 	switch words[0] {
-	case "if", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "return", "synchronized", "using", "class", "}":
+	case "if", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "return", "synchronized", "using",
+		"class", "}":
 		return false
 	}
 	last := words[len(words)-1]

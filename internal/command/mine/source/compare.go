@@ -46,7 +46,8 @@ func Compare(before, after *File) *Comparison {
 			if p.Old-last.Old == 2 && p.New-last.New == 2 {
 				swaps = append(swaps, diff.Pair{Old: a.From + p.Old - 1, New: b.From + p.New - 1})
 			}
-			if last = p; p.Old < a.Len() {
+			last = p
+			if p.Old < a.Len() {
 				link(a.From+p.Old, b.From+p.New)
 			}
 		}
@@ -82,7 +83,8 @@ func (c *Comparison) align(key func(*File, int) string, match func(i, j int)) []
 		if i < p.Old || j < p.New {
 			edits = append(edits, Edit{between(oldLines, i, p.Old), between(newLines, j, p.New)})
 		}
-		if i, j = p.Old+1, p.New+1; p.Old < len(oldKeys) {
+		i, j = p.Old+1, p.New+1
+		if p.Old < len(oldKeys) {
 			match(oldLines[p.Old], newLines[p.New])
 		}
 	}

@@ -10,9 +10,11 @@ func Defined(words []string) string { return cmp.Or(Declared(words), assigned(wo
 func assigned(words []string) string {
 	for i, word := range words[:min(len(words), 8)] {
 		switch {
-		case i > 0 && (word == "=" || word == ":=" || word == ";" && i > 1 && words[0] != "return") && IsName(words[i-1]):
+		case i > 0 && (word == "=" || word == ":=" || word == ";" && i > 1 && words[0] != "return") &&
+			IsName(words[i-1]):
 			return words[i-1]
-		case word == "(" || word == "=" || word == `"` || word == "." && words[0] != "self" && words[0] != "this" || word == "->":
+		case word == "(" || word == "=" || word == `"` || word == "." && words[0] != "self" && words[0] != "this" ||
+			word == "->":
 			return ""
 		}
 	}
@@ -31,7 +33,8 @@ func Declared(words []string) string {
 			return ""
 		default:
 			// A type or a receiver, then a name and its parameters.
-			typed := before == "*" || before == ">" || before == ")" || before == "void" || before == "int" || before == "bool" || IsName(before)
+			typed := before == "*" || before == ">" || before == ")" || before == "void" || before == "int" ||
+				before == "bool" || IsName(before)
 			if typed && IsName(words[i]) && i+1 < len(words) && words[i+1] == "(" {
 				return words[i]
 			}

@@ -65,7 +65,8 @@ func (c *Comparison) DeclaresRenamed(name string) bool {
 		if c.New.Tokens[t].Text != name {
 			continue
 		}
-		if words := c.New.Words(c.New.Tokens[t].Line); Declared(words) != "" || Defined(words) == name || words[0] == "for" {
+		if words := c.New.Words(c.New.Tokens[t].Line); Declared(words) != "" || Defined(words) == name ||
+			words[0] == "for" {
 			return true
 		}
 	}
@@ -83,9 +84,14 @@ func (c *Comparison) IsStamp(e Edit) bool {
 		before, after := c.Old.Words(e.Old.From+k), c.New.Words(e.New.From+k)
 		text := strings.ToLower(strings.Join(before, " "))
 		_, value, named := strings.Cut(text, "version")
-		sameButNumbers := slices.EqualFunc(before, after, func(a, b string) bool { return strings.Trim(a, digits) == strings.Trim(b, digits) })
-		isTest := slices.ContainsFunc(before, func(w string) bool { return w == "if" || w == "==" || w == ">=" || w == "<=" })
-		if len(before) > 0 && (!named || isTest || !sameButNumbers || slices.Equal(before, after) || strings.Count(value, ".") < 2 && !strings.Contains(text, "versioncode")) {
+		sameButNumbers := slices.EqualFunc(before, after, func(a, b string) bool {
+			return strings.Trim(a, digits) == strings.Trim(b, digits)
+		})
+		isTest := slices.ContainsFunc(before, func(w string) bool {
+			return w == "if" || w == "==" || w == ">=" || w == "<="
+		})
+		if len(before) > 0 && (!named || isTest || !sameButNumbers || slices.Equal(before, after) ||
+			strings.Count(value, ".") < 2 && !strings.Contains(text, "versioncode")) {
 			return false
 		}
 	}

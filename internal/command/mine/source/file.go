@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/lang"
@@ -49,7 +50,7 @@ func Read(name, text string) *File {
 	mark, _ := language.CommentMarks()
 	f := &File{
 		labels:  mark == "//",
-		indents: language == lang.Python || language == lang.Starlark || language == lang.YAML || language == lang.Coffee,
+		indents: slices.Contains([]lang.Language{lang.Python, lang.Starlark, lang.YAML, lang.Coffee}, language),
 	}
 	scanner := language.Scanner()
 	for line := range strings.Lines(text) {
@@ -145,11 +146,12 @@ func IsName(token string) bool {
 		return false
 	}
 	switch token {
-	case "if", "else", "elif", "for", "while", "do", "switch", "case", "default", "break", "continue", "return", "goto",
-		"try", "catch", "except", "finally", "raise", "throw", "with", "as", "in", "is", "not", "and", "or", "end",
-		"def", "func", "fn", "function", "class", "struct", "var", "let", "const", "static", "final", "public", "private",
-		"import", "from", "include", "new", "async", "await", "defer", "void", "int", "char", "bool", "string", "unsigned",
-		"self", "this", "true", "false", "True", "False", "null", "NULL", "nil", "None", "undefined":
+	case "if", "else", "elif", "for", "while", "do", "switch", "case", "default", "break", "continue", "return",
+		"goto", "try", "catch", "except", "finally", "raise", "throw", "with", "as", "in", "is", "not", "and", "or",
+		"end", "def", "func", "fn", "function", "class", "struct", "var", "let", "const", "static", "final",
+		"public", "private", "import", "from", "include", "new", "async", "await", "defer", "void", "int", "char",
+		"bool", "string", "unsigned", "self", "this", "true", "false", "True", "False", "null", "NULL", "nil",
+		"None", "undefined":
 		return false
 	}
 	return true

@@ -190,7 +190,8 @@ func styleOf(since *Comparison) style {
 		}
 		if t := since.Source(l.Tokens.From); t >= 0 && since.Old.Lines[since.Old.Tokens[t].Line].Tokens.From == t {
 			now, then := since.New.Indent(i), since.Old.Indent(since.Old.Tokens[t].Line)
-			if votes[[2]string{now, then}]++; votes[[2]string{now, then}] >= votes[[2]string{now, s.indents[now]}] {
+			votes[[2]string{now, then}]++
+			if votes[[2]string{now, then}] >= votes[[2]string{now, s.indents[now]}] {
 				s.indents[now] = then
 			}
 		}

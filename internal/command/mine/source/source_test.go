@@ -12,8 +12,10 @@ import (
 
 func TestRoleOf(t *testing.T) {
 	for role, paths := range map[Role]string{
-		Code:      "app/db.py latest.go contest.c history.py docs/conf.py src/main/java/KeySpec.java templates/mail.txt Dockerfile requirements.txt CMakeLists.txt .github/workflows/ci.yml",
-		Test:      "db_test.go tests/db.py test_db.py src/db.spec.ts src/test/java/Db.java DbTest.java Shop.Tests/Db.cs",
+		Code: "app/db.py latest.go contest.c history.py docs/conf.py src/main/java/KeySpec.java " +
+			"templates/mail.txt Dockerfile requirements.txt CMakeLists.txt .github/workflows/ci.yml",
+		Test: "db_test.go tests/db.py test_db.py src/db.spec.ts src/test/java/Db.java DbTest.java " +
+			"Shop.Tests/Db.cs",
 		Prose:     "README.md CHANGELOG CHANGES.txt NEWS changelog.d/12.bugfix docs/index.html",
 		Generated: "package-lock.json go.sum vendor/x/y.go app.min.js",
 	} {
@@ -28,7 +30,8 @@ func TestRoleOf(t *testing.T) {
 func TestReadDropsComments(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.c", "a(); /* x\n y */ b(\"//\"); // z\n#define C\n", `a();| b("//");|#define C`},
-		{"a.py", "def f():\n    '''Doc\n    more'''\n    s = '''\n# kept\n'''  # no\n", "def f():|||    s = '''|# kept|'''"},
+		{"a.py", "def f():\n    '''Doc\n    more'''\n    s = '''\n# kept\n'''  # no\n",
+			"def f():|||    s = '''|# kept|'''"},
 		{"a.py", "run(\n    \"\"\"SQL\"\"\"\n)\n", `run(|    """SQL"""|)`},
 		{"a.go", "s := `\n// kept\\`\n// no\n", "s := `|// kept\\`|"},
 		{"a.js", "r = /\\/*/; // no\n", `r = /\/*/;`},
@@ -66,9 +69,11 @@ func TestFunction(t *testing.T) {
 func TestCodeOnly(t *testing.T) {
 	for _, c := range []struct{ name, before, after, want string }{
 		{"a.c", "/*\n * a\n */\nx();\n", "/*\n * b\n */\ny();\n/*\n * a\n */\nx();\n", "/*\n * a\n */\ny();\nx();\n"},
-		{"a.py", "def f():\n  '''Doc.'''\n  x()  # old\n", "def f():\n  '''Doc.'''\n  # why\n  y()\n  x(1)  # old\n", "def f():\n  '''Doc.'''\n  y()\n  x(1)  # old\n"},
+		{"a.py", "def f():\n  '''Doc.'''\n  x()  # old\n", "def f():\n  '''Doc.'''\n  # why\n  y()\n  x(1)  # old\n",
+			"def f():\n  '''Doc.'''\n  y()\n  x(1)  # old\n"},
 		{"a.py", "# TODO: unsafe\nx()\n", "x(1)\n", "# TODO: unsafe\nx(1)\n"},
-		{"a.py", "def f():\n  x()\n", "def f():\n  x()\n\n\n# why\ndef g():\n  y()\n", "def f():\n  x()\n\n\ndef g():\n  y()\n"},
+		{"a.py", "def f():\n  x()\n", "def f():\n  x()\n\n\n# why\ndef g():\n  y()\n",
+			"def f():\n  x()\n\n\ndef g():\n  y()\n"},
 	} {
 		if got := Compare(Read(c.name, c.before), Read(c.name, c.after)).CodeOnly(c.name); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
@@ -77,13 +82,15 @@ func TestCodeOnly(t *testing.T) {
 }
 
 func TestCodeOnlyHasTheNewCodeAndNoNewComment(t *testing.T) {
-	pieces := []string{"a();\n", "b(c);\n", "  d = 1;\n", "}\n", "\n", "// old\n", "/*\n old\n */\n", "e(); /* old\n */\n", "f(); // old\n"}
+	pieces := []string{"a();\n", "b(c);\n", "  d = 1;\n", "}\n", "\n", "// old\n", "/*\n old\n */\n",
+		"e(); /* old\n */\n", "f(); // old\n"}
 	text := func(t *rapid.T, label string, pieces []string) string {
 		return strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, label), "")
 	}
 	property.Check(t, func(t *rapid.T) {
 		before := Read("a.c", text(t, "before", pieces))
-		after := Read("a.c", text(t, "after", append(pieces, "// NEW\n", "/*\n NEW\n */\n", "a(); // NEW\n", "g(/* NEW */);\n", "e(); /* NEW\n */\n")))
+		after := Read("a.c", text(t, "after",
+			append(pieces, "// NEW\n", "/*\n NEW\n */\n", "a(); // NEW\n", "g(/* NEW */);\n", "e(); /* NEW\n */\n")))
 		got := Compare(before, after).CodeOnly("a.c")
 		sameText := func(a, b Token) bool { return a.Text == b.Text }
 		if strings.Contains(got, "NEW") || !slices.EqualFunc(Read("a.c", got).Tokens, after.Tokens, sameText) {

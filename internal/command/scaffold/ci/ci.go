@@ -91,11 +91,13 @@ func locate(ctx context.Context, dir string, env environ.Env) (*plan, error) {
 		p.root = here
 	}
 	var ok bool
-	if p.dir, ok = p.fromRoot(suite); !ok {
+	p.dir, ok = p.fromRoot(suite)
+	if !ok {
 		p.root, p.dir = suite, "."
 	}
 	if strings.Contains(p.dir, "${{") || strings.ContainsAny(p.dir, "\r\n") {
-		return nil, errors.New("a pipeline cannot name the suite's folder, whose path has a line break or ${{; rename it")
+		return nil, errors.New("a pipeline cannot name the suite's folder, whose path has a line break or ${{; " +
+			"rename it")
 	}
 	return p, nil
 }

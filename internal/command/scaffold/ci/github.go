@@ -25,7 +25,8 @@ func githubPattern(t trigger) string {
 	})
 	pattern = regexp.MustCompile(`\*?(\[[^\]]*\]|\?)[*?]*`).ReplaceAllString(pattern, "*")
 	// A glob also stands for all that is in a folder that it matches.
-	if last := pattern[strings.LastIndexByte(pattern, '/')+1:]; strings.HasSuffix(last, "*") || !strings.Contains(last, ".") {
+	if last := pattern[strings.LastIndexByte(pattern, '/')+1:]; strings.HasSuffix(last, "*") ||
+		!strings.Contains(last, ".") {
 		pattern += "**"
 	}
 	return escape(regexp.MustCompile(`\*{3,}`).ReplaceAllString(pattern, "**"), `+!`)
@@ -89,9 +90,11 @@ jobs:
 	githubSteps(d, p)
 
 	if len(p.variables) > 0 {
-		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+strings.Join(p.variables, ", ")+".")
+		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+
+			strings.Join(p.variables, ", ")+".")
 	}
-	return path(name), d.String(), append(todo, "Check that "+sourceRepository+" in the workflow is where you get reviewtest from, and pin it to a commit.")
+	return path(name), d.String(), append(todo,
+		"Check that "+sourceRepository+" in the workflow is where you get reviewtest from, and pin it to a commit.")
 }
 
 func githubSteps(d *document, p *plan) {

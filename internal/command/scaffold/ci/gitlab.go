@@ -88,9 +88,11 @@ func gitlab(p *plan) (file, text string, todo []string) {
 		todo = append(todo, "In "+gitlabMain+", add under include: - local: "+file+" (its jobs are in the stage test).")
 	}
 	if len(p.variables) > 0 {
-		todo = append(todo, "In the project's CI/CD settings, add the masked variables: "+strings.Join(p.variables, ", ")+".")
+		todo = append(todo, "In the project's CI/CD settings, add the masked variables: "+
+			strings.Join(p.variables, ", ")+".")
 	}
-	return file, d.String(), append(todo, "Add a nightly pipeline schedule.", "Check that REVIEWTEST_SOURCE is where you get reviewtest from, and pin REVIEWTEST_REF to a commit.")
+	return file, d.String(), append(todo, "Add a nightly pipeline schedule.",
+		"Check that REVIEWTEST_SOURCE is where you get reviewtest from, and pin REVIEWTEST_REF to a commit.")
 }
 
 func gitlabJob(d *document, p *plan, name string) {

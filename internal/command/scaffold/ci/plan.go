@@ -66,7 +66,9 @@ func (p *plan) read(cfg *config.Config) {
 	}
 	// Of several reviewers, those with a baseline are the ones that are gated on.
 	names := slices.Sorted(maps.Keys(cfg.Reviewers))
-	gated := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !exists(baseline.At(cfg.Dir, name).Dir) })
+	gated := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !exists(baseline.At(cfg.Dir, name).Dir)
+	})
 	if len(gated) > 0 {
 		names = gated
 	} else {
@@ -114,7 +116,8 @@ func (p *plan) reviewer(r *config.Reviewer) {
 		p.watch(name)
 	}
 
-	texts := slices.Concat([]string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)), r.Command.Args, r.GitHubBot.Args)
+	texts := slices.Concat([]string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)),
+		r.Command.Args, r.GitHubBot.Args)
 	for _, text := range texts {
 		p.need(environ.References(text)...)
 	}
@@ -138,7 +141,8 @@ func (p *plan) model(m *config.Model) {
 
 func (p *plan) local(url string) {
 	if strings.Contains(url, "//localhost") || strings.Contains(url, "//127.") {
-		p.todo = appendNew(p.todo, "The configuration names a server on this machine: add a step that starts it, or use a runner that has it.")
+		p.todo = appendNew(p.todo,
+			"The configuration names a server on this machine: add a step that starts it, or use a runner that has it.")
 	}
 }
 

@@ -28,7 +28,8 @@ type tool struct {
 var tools = []tool{
 	{"claude", "npm install --global @anthropic-ai/claude-code", []string{"ANTHROPIC_API_KEY"}},
 	{"gemini", "npm install --global @google/gemini-cli", []string{"GEMINI_API_KEY"}},
-	{"ocr", "npm install --global @alibaba-group/open-code-review", []string{"OCR_LLM_URL", "OCR_LLM_TOKEN", "OCR_LLM_MODEL"}},
+	{"ocr", "npm install --global @alibaba-group/open-code-review",
+		[]string{"OCR_LLM_URL", "OCR_LLM_TOKEN", "OCR_LLM_MODEL"}},
 	{"pr-agent", "python -m pip install 'pr-agent[github]'", nil},
 	{"bandit", "python -m pip install 'bandit[sarif]'", nil},
 	{"uv", "python -m pip install uv", nil},
@@ -39,7 +40,8 @@ var tools = []tool{
 var sdkKeys = map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "genai": "GEMINI_API_KEY"}
 
 func (p *plan) program(r *config.Reviewer, scripts []string) {
-	line := strings.Join(slices.Concat([]string{r.Command.Shell, r.GitHubBot.Shell}, r.Command.Args, r.GitHubBot.Args), " ")
+	parts := slices.Concat([]string{r.Command.Shell, r.GitHubBot.Shell}, r.Command.Args, r.GitHubBot.Args)
+	line := strings.Join(parts, " ")
 	words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t\n\"'()|&;<>=", c) })
 	for _, word := range words {
 		// Such as a prompt that the command line names.
@@ -47,7 +49,8 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 		for _, suite := range []string{"$REVIEWTEST_SUITE/", "${REVIEWTEST_SUITE}/"} {
 			name = strings.TrimPrefix(name, suite)
 		}
-		if info, err := os.Stat(p.inSuite(name)); err == nil && info.Mode().IsRegular() && !strings.Contains(name, "venv/") {
+		if info, err := os.Stat(p.inSuite(name)); err == nil && info.Mode().IsRegular() &&
+			!strings.Contains(name, "venv/") {
 			p.watch(name)
 		}
 	}
@@ -62,12 +65,14 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 	for _, t := range tools {
 		if slices.Contains(words, t.name) {
 			known, p.install = true, appendNew(p.install, t.install)
-			p.python, p.node = p.python || strings.HasPrefix(t.install, "python"), p.node || strings.HasPrefix(t.install, "npm")
+			p.python = p.python || strings.HasPrefix(t.install, "python")
+			p.node = p.node || strings.HasPrefix(t.install, "npm")
 			p.need(t.variables...)
 		}
 	}
 	if !known {
-		p.todo = appendNew(p.todo, "Add a step that installs the reviewer's program, and give it the secrets that it reads.")
+		p.todo = appendNew(p.todo,
+			"Add a step that installs the reviewer's program, and give it the secrets that it reads.")
 	}
 	uses := func(programs []string, languages ...lang.Language) bool {
 		return slices.ContainsFunc(slices.Concat(words, scripts), func(word string) bool {
@@ -122,9 +127,11 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 	case path.Base(file) == "requirements.txt":
 		p.install = appendNew(p.install, python+" -m pip install --requirement "+plain.Shell(file))
 	case p.isPackage(file):
-		p.install = appendNew(p.install, python+" -m pip install --editable "+plain.Shell(strings.TrimSuffix("./"+path.Dir(file), "/.")))
+		p.install = appendNew(p.install,
+			python+" -m pip install --editable "+plain.Shell(strings.TrimSuffix("./"+path.Dir(file), "/.")))
 	default:
-		p.todo = appendNew(p.todo, "If the reviewer imports packages, add a step that installs them: there is no requirements.txt.")
+		p.todo = appendNew(p.todo,
+			"If the reviewer imports packages, add a step that installs them: there is no requirements.txt.")
 	}
 
 	module, _, _ := strings.Cut(r.Python, ":")
@@ -132,10 +139,12 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 		module = words[i+1]
 	}
 	top, _, _ := strings.Cut(module, ".")
-	dirs := slices.Concat([]string{".", "src"}, filepath.SplitList(r.Env["PYTHONPATH"]), []string{p.root, filepath.Join(p.root, "src")})
+	dirs := slices.Concat([]string{".", "src"}, filepath.SplitList(r.Env["PYTHONPATH"]),
+		[]string{p.root, filepath.Join(p.root, "src")})
 	for _, dir := range dirs {
 		for _, name := range []string{top + ".py", top} {
-			if name = filepath.Join(dir, name); top != "" && exists(p.inSuite(name)) {
+			name = filepath.Join(dir, name)
+			if top != "" && exists(p.inSuite(name)) {
 				if len(r.Watch) == 0 {
 					p.watch(name)
 				}
@@ -150,7 +159,8 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 // isPackage tells a project from a pyproject.toml that only configures tools.
 func (p *plan) isPackage(file string) bool {
 	text, _ := os.ReadFile(config.Path(p.root, file)) // nor is a missing file one
-	return path.Base(file) == "setup.py" || strings.Contains(string(text), "[project]") || strings.Contains(string(text), "[build-system]")
+	return path.Base(file) == "setup.py" || strings.Contains(string(text), "[project]") ||
+		strings.Contains(string(text), "[build-system]")
 }
 
 // findKeys adds the API keys that a command line or its source files read, unless

@@ -32,7 +32,8 @@ func (s *Server) Activity() Activity {
 	a := s.activity
 	a.Notes = slices.Clone(a.Notes)
 	if s.pendingReview() != nil {
-		a.Notes = append(a.Notes, "a review was left pending, so nobody would see it: submit it, or create it with an event")
+		a.Notes = append(a.Notes,
+			"a review was left pending, so nobody would see it: submit it, or create it with an event")
 	}
 	slices.Sort(a.Notes)
 	return a
@@ -52,7 +53,7 @@ func (x *exchange) path() string {
 
 // endpoint names the request with its ids left out.
 func (x *exchange) endpoint() string {
-	parts := strings.Split(strings.ReplaceAll(x.path(), x.Token, "{token}"), "/")
+	parts := strings.Split(strings.ReplaceAll(x.path(), x.server.Token, "{token}"), "/")
 	for i, part := range parts {
 		switch {
 		case len(part) == 40 && strings.Trim(part, "0123456789abcdef") == "":

@@ -88,7 +88,8 @@ func (c *change) addHunk(h diff.Hunk) {
 	oldCount, newCount := h.Counts()
 	c.rows[header].at = c.rows[header+1].at
 	c.rows[header].text = strings.TrimSpace(
-		fmt.Sprintf("@@ -%s +%s @@ %s", span(h.OldStart, oldCount), span(h.NewStart, newCount), strings.TrimSpace(h.Section)))
+		fmt.Sprintf("@@ -%s +%s @@ %s", span(h.OldStart, oldCount), span(h.NewStart, newCount),
+			strings.TrimSpace(h.Section)))
 }
 
 func span(start, count int) string {
@@ -156,8 +157,10 @@ func (c *change) locate(d draft) (place Place, position int, f *fault) {
 	case d.Line == 0 && d.Position == nil:
 		return place, 0, missing("line")
 	case d.Line == 0:
-		if position = *d.Position; position < 1 || position >= len(c.rows) {
-			return place, 0, &fault{"pull_request_review_thread.position", "Position could not be resolved", "its position is not part of the diff"}
+		position = *d.Position
+		if position < 1 || position >= len(c.rows) {
+			return place, 0, &fault{"pull_request_review_thread.position", "Position could not be resolved",
+				"its position is not part of the diff"}
 		}
 		place.Side, place.Line = c.rows[position].at.side, c.rows[position].at.line
 		return place, position, nil
@@ -169,7 +172,8 @@ func (c *change) locate(d draft) (place Place, position int, f *fault) {
 	}
 	position, shown := c.positions[sideLine{place.Side, place.Line}]
 	if !shown {
-		return place, 0, &fault{"pull_request_review_thread.line", "Line could not be resolved", "its line is not part of the diff"}
+		return place, 0, &fault{"pull_request_review_thread.line", "Line could not be resolved",
+			"its line is not part of the diff"}
 	}
 	if d.StartLine == 0 {
 		return place, position, nil
@@ -179,7 +183,8 @@ func (c *change) locate(d draft) (place Place, position int, f *fault) {
 	const field = "pull_request_review_thread.start_line"
 	switch start, shown := c.positions[sideLine{place.StartSide, place.StartLine}]; {
 	case !shown || c.rows[start].hunk != c.rows[position].hunk:
-		f = &fault{field, "Start line must be part of the same hunk as the line", "its lines are not within one hunk of the diff"}
+		f = &fault{field, "Start line must be part of the same hunk as the line",
+			"its lines are not within one hunk of the diff"}
 	case start > position:
 		f = &fault{field, "Start line must precede the end line", "its start_line comes after its line"}
 	}

@@ -40,7 +40,8 @@ func (x *exchange) checkDraft() (d checkDraft, f *fault) {
 		return d, f
 	}
 	if len(d.Output.Annotations) > maxAnnotations {
-		return d, &fault{"annotations", "No more than 50 items are allowed", "it has over 50 annotations in one request"}
+		return d, &fault{"annotations", "No more than 50 items are allowed",
+			"it has over 50 annotations in one request"}
 	}
 	for _, a := range d.Output.Annotations {
 		switch {
@@ -67,13 +68,15 @@ func (c *check) update(d checkDraft) {
 	if d.Conclusion != "" {
 		c.status, c.conclusion = "completed", d.Conclusion
 	}
-	c.title, c.summary, c.text = cmp.Or(d.Output.Title, c.title), cmp.Or(d.Output.Summary, c.summary), cmp.Or(d.Output.Text, c.text)
+	c.title = cmp.Or(d.Output.Title, c.title)
+	c.summary = cmp.Or(d.Output.Summary, c.summary)
+	c.text = cmp.Or(d.Output.Text, c.text)
 	c.annotations = append(c.annotations, d.Output.Annotations...)
 }
 
 func withCheck(h func(*exchange, *check) reply) handler {
 	return func(x *exchange) reply {
-		c := x.checks.get(x.id())
+		c := x.server.checks.get(x.id())
 		if c == nil {
 			return notFound()
 		}
@@ -88,12 +91,12 @@ func (x *exchange) createCheck() reply {
 		return x.reject("a check run", f)
 	case d.Name == "":
 		return x.reject("a check run", missing("name"))
-	case d.HeadSHA != x.pr.HeadSHA:
+	case d.HeadSHA != x.server.pr.HeadSHA:
 		return x.reject("a check run", invalid("head_sha"))
 	}
-	c := &check{id: x.nextID(), status: "queued"}
+	c := &check{id: x.server.nextID(), status: "queued"}
 	c.update(d)
-	x.checks.add(c.id, c)
+	x.server.checks.add(c.id, c)
 	return created(x.checkObject(c))
 }
 
@@ -110,7 +113,7 @@ func (x *exchange) getCheck(c *check) reply { return ok(x.checkObject(c)) }
 
 func (x *exchange) listChecks() reply {
 	name := x.query("check_name")
-	checks := x.checks.where(func(c *check) bool { return name == "" || c.name == name })
+	checks := x.server.checks.where(func(c *check) bool { return name == "" || c.name == name })
 	objects, link := page(x, checks, x.checkObject)
 	r := ok(object{"total_count": len(checks), "check_runs": objects})
 	r.link = link
@@ -132,7 +135,7 @@ func (x *exchange) checkObject(c *check) object {
 		"id":         c.id,
 		"node_id":    nodeID("CR", c.id),
 		"name":       c.name,
-		"head_sha":   x.pr.HeadSHA,
+		"head_sha":   x.server.pr.HeadSHA,
 		"status":     c.status,
 		"conclusion": orNull(c.conclusion),
 		"url":        url,
@@ -157,18 +160,19 @@ func (x *exchange) createStatus() reply {
 	if !slices.Contains([]string{"error", "failure", "pending", "success"}, d.State) {
 		return x.reject("a status", invalid("state"))
 	}
-	id, now := x.nextID(), timestamp(time.Now())
+	id, now := x.server.nextID(), timestamp(time.Now())
 	status := object{
 		"id": id, "node_id": nodeID("SC", id), "state": d.State, "context": cmp.Or(d.Context, "default"),
 		"description": orNull(d.Description), "target_url": orNull(d.TargetURL),
-		"url": x.api + repoPath + "/statuses/" + x.pr.HeadSHA, "creator": x.userObject(Bot), "created_at": now, "updated_at": now,
+		"url": x.api + repoPath + "/statuses/" + x.server.pr.HeadSHA, "creator": x.userObject(Bot), "created_at": now,
+		"updated_at": now,
 	}
-	x.statuses.add(id, &status)
+	x.server.statuses.add(id, &status)
 	return created(status)
 }
 
 func (x *exchange) listStatuses() reply {
-	statuses := x.statuses.all()
+	statuses := x.server.statuses.all()
 	slices.Reverse(statuses)
 	return list(x, statuses, func(o *object) object { return *o })
 }
@@ -176,7 +180,7 @@ func (x *exchange) listStatuses() reply {
 // getCombinedStatus reports the worst of each context's latest status.
 func (x *exchange) getCombinedStatus() reply {
 	latest, contexts, states := []object{}, map[any]bool{}, map[any]bool{}
-	for _, s := range slices.Backward(x.statuses.all()) {
+	for _, s := range slices.Backward(x.server.statuses.all()) {
 		if status := *s; !contexts[status["context"]] {
 			contexts[status["context"]], states[status["state"]] = true, true
 			latest = append(latest, status)
@@ -189,5 +193,5 @@ func (x *exchange) getCombinedStatus() reply {
 	case states["pending"] || len(latest) == 0:
 		state = "pending"
 	}
-	return ok(object{"state": state, "sha": x.pr.HeadSHA, "total_count": len(latest), "statuses": latest})
+	return ok(object{"state": state, "sha": x.server.pr.HeadSHA, "total_count": len(latest), "statuses": latest})
 }

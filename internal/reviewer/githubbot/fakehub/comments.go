@@ -49,7 +49,7 @@ func (k commentKind) add(s *Server, c *comment) *comment {
 }
 
 func (k commentKind) list(x *exchange) reply {
-	comments := k.table(x.Server).where((*comment).visible)
+	comments := k.table(x.server).where((*comment).visible)
 	if x.query("direction") == "desc" {
 		slices.Reverse(comments)
 	}
@@ -57,7 +57,7 @@ func (k commentKind) list(x *exchange) reply {
 }
 
 func (k commentKind) get(x *exchange) reply {
-	c := k.table(x.Server).get(x.id())
+	c := k.table(x.server).get(x.id())
 	if c == nil {
 		return notFound()
 	}
@@ -65,7 +65,7 @@ func (k commentKind) get(x *exchange) reply {
 }
 
 func (k commentKind) edit(x *exchange) reply {
-	c := k.table(x.Server).get(x.id())
+	c := k.table(x.server).get(x.id())
 	if c == nil {
 		return notFound()
 	}
@@ -79,7 +79,7 @@ func (k commentKind) edit(x *exchange) reply {
 
 func (k commentKind) delete(x *exchange) reply {
 	id := x.id()
-	if !k.table(x.Server).remove(func(c *comment) bool { return c.ID == id }) {
+	if !k.table(x.server).remove(func(c *comment) bool { return c.ID == id }) {
 		return notFound()
 	}
 	return noContent()
@@ -109,7 +109,8 @@ func checkLength(body string) *fault {
 
 func (s *Server) checkCommit(id string) *fault {
 	if id != s.pr.HeadSHA {
-		return &fault{"commit_id", "commit_id is not part of the pull request", "its commit_id is not the head of the pull request"}
+		return &fault{"commit_id", "commit_id is not part of the pull request",
+			"its commit_id is not the head of the pull request"}
 	}
 	return nil
 }
@@ -119,7 +120,7 @@ func (x *exchange) createIssueComment() reply {
 	if f != nil {
 		return x.reject("a comment", f)
 	}
-	c := issueComments.add(x.Server, &comment{Comment: Comment{Body: d.Body}})
+	c := issueComments.add(x.server, &comment{Comment: Comment{Body: d.Body}})
 	return created(issueComments.object(x, c))
 }
 
@@ -133,11 +134,13 @@ func (x *exchange) createReviewComment() reply {
 	case d.CommitID == "":
 		return x.reject("a comment", missing("commit_id"))
 	}
-	place, at, f := x.locate(d)
-	if f = cmp.Or(x.checkCommit(d.CommitID), f); f != nil {
+	place, at, f := x.server.locate(d)
+	f = cmp.Or(x.server.checkCommit(d.CommitID), f)
+	if f != nil {
 		return x.reject("a comment", f)
 	}
-	c := reviewComments.add(x.Server, &comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
+	c := reviewComments.add(x.server,
+		&comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
 	return created(reviewComments.object(x, c))
 }
 
@@ -151,11 +154,11 @@ func (x *exchange) createReply() reply {
 
 // replyTo adds to the thread of a comment. Threads are flat.
 func (x *exchange) replyTo(id int, body string) reply {
-	parent := x.reviewComments.get(id)
+	parent := x.server.reviewComments.get(id)
 	if parent == nil {
 		return notFound()
 	}
-	c := reviewComments.add(x.Server, &comment{
+	c := reviewComments.add(x.server, &comment{
 		Comment: Comment{InReplyTo: cmp.Or(parent.InReplyTo, parent.ID), Place: parent.Place, Body: body},
 		anchor:  parent.anchor,
 	})
@@ -164,7 +167,7 @@ func (x *exchange) replyTo(id int, body string) reply {
 
 // createCommitComment keeps a comment whatever its place, as GitHub does.
 func (x *exchange) createCommitComment() reply {
-	if x.resolve(x.req.PathValue("ref")) == "" {
+	if x.server.resolve(x.req.PathValue("ref")) == "" {
 		return notFound()
 	}
 	d, f := x.draft()
@@ -174,11 +177,12 @@ func (x *exchange) createCommitComment() reply {
 	if d.Position != nil {
 		d.Line = 0
 	}
-	place, at, f := x.locate(d)
+	place, at, f := x.server.locate(d)
 	if f != nil && d.Path != "" {
 		place = Place{Path: d.Path, Line: max(d.Line, 0)}
 	}
-	c := commitComments.add(x.Server, &comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
+	c := commitComments.add(x.server,
+		&comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
 	return created(commitComments.object(x, c))
 }
 
@@ -198,10 +202,10 @@ func (k commentKind) object(x *exchange, c *comment) object {
 		o["issue_url"] = x.api + issuePath
 		return o
 	}
-	o["commit_id"], o["path"] = x.pr.HeadSHA, orNull(c.Path)
+	o["commit_id"], o["path"] = x.server.pr.HeadSHA, orNull(c.Path)
 	o["line"], o["position"] = orNull(c.Line), orNull(c.position)
 	if k == commitComments {
-		o["html_url"] = fmt.Sprintf("%s%s/commit/%s#commitcomment-%d", x.web, webPath, x.pr.HeadSHA, c.ID)
+		o["html_url"] = fmt.Sprintf("%s%s/commit/%s#commitcomment-%d", x.web, webPath, x.server.pr.HeadSHA, c.ID)
 		return o
 	}
 	o["html_url"] = fmt.Sprintf("%s#discussion_r%d", x.pullPage(), c.ID)

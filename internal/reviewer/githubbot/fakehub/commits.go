@@ -17,7 +17,8 @@ func (s *Server) resolve(ref string) string {
 		return s.pr.HeadSHA
 	}
 	for _, parent := range []string{"^", "^1", "~", "~1"} {
-		if child, ok := strings.CutSuffix(ref, parent); ok && !strings.ContainsAny(child, "^~") && s.resolve(child) == s.pr.HeadSHA {
+		if child, ok := strings.CutSuffix(ref, parent); ok && !strings.ContainsAny(child, "^~") &&
+			s.resolve(child) == s.pr.HeadSHA {
 			return s.pr.BaseSHA
 		}
 	}
@@ -26,7 +27,7 @@ func (s *Server) resolve(ref string) string {
 
 // withCommit calls then with the commit that the path's {ref} names.
 func (x *exchange) withCommit(then func(sha string) reply) reply {
-	sha := x.resolve(x.req.PathValue("ref"))
+	sha := x.server.resolve(x.req.PathValue("ref"))
 	if sha == "" {
 		return notFound()
 	}
@@ -42,7 +43,7 @@ func (x *exchange) getBranch() reply {
 }
 
 func (x *exchange) branchObject(name string) object {
-	return object{"name": name, "commit": x.commitObject(x.resolve(name)), "protected": false}
+	return object{"name": name, "commit": x.commitObject(x.server.resolve(name)), "protected": false}
 }
 
 func (x *exchange) getRef() reply {
@@ -59,16 +60,18 @@ func (x *exchange) getRef() reply {
 }
 
 func (x *exchange) listCommits() reply {
-	switch x.resolve(x.query("sha")) {
-	case x.pr.HeadSHA:
-		return list(x, []string{x.pr.HeadSHA, x.pr.BaseSHA}, x.commitObject)
-	case x.pr.BaseSHA:
-		return list(x, []string{x.pr.BaseSHA}, x.commitObject)
+	switch x.server.resolve(x.query("sha")) {
+	case x.server.pr.HeadSHA:
+		return list(x, []string{x.server.pr.HeadSHA, x.server.pr.BaseSHA}, x.commitObject)
+	case x.server.pr.BaseSHA:
+		return list(x, []string{x.server.pr.BaseSHA}, x.commitObject)
 	}
 	return notFound()
 }
 
-func (x *exchange) listPullCommits() reply { return list(x, []string{x.pr.HeadSHA}, x.commitObject) }
+func (x *exchange) listPullCommits() reply {
+	return list(x, []string{x.server.pr.HeadSHA}, x.commitObject)
+}
 
 func (x *exchange) getGitCommit() reply {
 	return x.withCommit(func(sha string) reply { return ok(x.gitCommitObject(sha)) })
@@ -77,10 +80,10 @@ func (x *exchange) getGitCommit() reply {
 func (x *exchange) getCommit() reply {
 	return x.withCommit(func(sha string) reply {
 		o := x.commitObject(sha)
-		if sha != x.pr.HeadSHA {
+		if sha != x.server.pr.HeadSHA {
 			return x.withChanges(o, false)
 		}
-		additions, deletions := countLines(x.changes)
+		additions, deletions := countLines(x.server.changes)
 		o["stats"] = object{"additions": additions, "deletions": deletions, "total": additions + deletions}
 		return x.withChanges(o, true)
 	})
@@ -88,7 +91,7 @@ func (x *exchange) getCommit() reply {
 
 func (x *exchange) compare() reply {
 	from, to, found := strings.Cut(x.req.PathValue("range"), "...")
-	base, head := x.resolve(from), x.resolve(to)
+	base, head := x.server.resolve(from), x.server.resolve(to)
 	if !found || base == "" || head == "" {
 		return notFound()
 	}
@@ -100,7 +103,7 @@ func (x *exchange) compare() reply {
 	}
 	switch {
 	case base == head:
-	case head == x.pr.BaseSHA:
+	case head == x.server.pr.BaseSHA:
 		o["status"], o["behind_by"], o["merge_base_commit"] = "behind", 1, x.commitObject(head)
 	default:
 		o["status"], o["ahead_by"], o["total_commits"], o["commits"] = "ahead", 1, 1, []object{x.commitObject(head)}
@@ -124,7 +127,7 @@ func (x *exchange) withChanges(o object, changed bool) reply {
 	}
 	return x.withFileObject(func(render func(change) object) reply {
 		const most = 300 // GitHub's limit for these replies
-		o["files"] = renderAll(x.changes[:min(len(x.changes), most)], render)
+		o["files"] = renderAll(x.server.changes[:min(len(x.server.changes), most)], render)
 		return ok(o)
 	})
 }
@@ -142,9 +145,10 @@ func (x *exchange) commitObject(sha string) object {
 // gitCommitObject gives the root tree its commit's hash, which getTree takes.
 func (x *exchange) gitCommitObject(sha string) object {
 	message, parents := "Initial commit", []object{}
-	if sha == x.pr.HeadSHA {
-		message = x.message
-		parents = append(parents, object{"sha": x.pr.BaseSHA, "url": x.api + repoPath + "/commits/" + x.pr.BaseSHA})
+	if sha == x.server.pr.HeadSHA {
+		message = x.server.message
+		parents = append(parents,
+			object{"sha": x.server.pr.BaseSHA, "url": x.api + repoPath + "/commits/" + x.server.pr.BaseSHA})
 	}
 	person := object{"name": Author, "email": authorEmail, "date": opened}
 	return object{

@@ -13,28 +13,29 @@ const maxInline = 1 << 20
 
 // withTree calls then with all entries of a commit.
 func (x *exchange) withTree(commit string, then func([]Entry) reply) reply {
-	entries, known := x.trees[commit]
-	if !known && x.pr.Files != nil {
+	entries, known := x.server.trees[commit]
+	if !known && x.server.pr.Files != nil {
 		var err error
-		if entries, err = x.pr.Files.Tree(x.req.Context(), commit); err != nil {
+		entries, err = x.server.pr.Files.Tree(x.req.Context(), commit)
+		if err != nil {
 			return x.unreadable(err)
 		}
-		x.trees[commit] = entries
+		x.server.trees[commit] = entries
 	}
 	return then(entries)
 }
 
 // withBothTrees calls then with the base's entries followed by the head's.
 func (x *exchange) withBothTrees(then func([]Entry) reply) reply {
-	return x.withTree(x.pr.BaseSHA, func(base []Entry) reply {
-		return x.withTree(x.pr.HeadSHA, func(head []Entry) reply { return then(slices.Concat(base, head)) })
+	return x.withTree(x.server.pr.BaseSHA, func(base []Entry) reply {
+		return x.withTree(x.server.pr.HeadSHA, func(head []Entry) reply { return then(slices.Concat(base, head)) })
 	})
 }
 
 // withBlob calls then with a file's content, unless the client asked for the
 // content alone.
 func (x *exchange) withBlob(e Entry, then func(content []byte) reply) reply {
-	content, err := x.pr.Files.Blob(x.req.Context(), e.SHA)
+	content, err := x.server.pr.Files.Blob(x.req.Context(), e.SHA)
 	switch {
 	case err != nil:
 		return x.unreadable(err)
@@ -45,13 +46,13 @@ func (x *exchange) withBlob(e Entry, then func(content []byte) reply) reply {
 }
 
 func (x *exchange) unreadable(err error) reply {
-	x.note("the stand-in for GitHub could not read the repository: %v", err)
+	x.server.note("the stand-in for GitHub could not read the repository: %v", err)
 	return failure(http.StatusInternalServerError, "Server Error")
 }
 
 // withEntry calls then with the first entry at ref that matches.
 func (x *exchange) withEntry(ref string, match func(Entry) bool, then func(commit string, e Entry) reply) reply {
-	commit := x.resolve(ref)
+	commit := x.server.resolve(ref)
 	if commit == "" {
 		return failure(http.StatusNotFound, "No commit found for the ref "+ref)
 	}
@@ -91,7 +92,7 @@ func (x *exchange) contents(commit string, e Entry) reply {
 	render := func(e Entry) object { return x.contentObject(commit, e) }
 	switch e.Type {
 	case "tree":
-		return ok(renderAll(below(x.trees[commit], e.Path, false), render))
+		return ok(renderAll(below(x.server.trees[commit], e.Path, false), render))
 	case "commit":
 		return ok(render(e))
 	}
@@ -151,24 +152,26 @@ func (x *exchange) contentObject(commit string, e Entry) object {
 
 func (x *exchange) getTree() reply {
 	render := func(commit string, folder Entry) reply {
-		entries := below(x.trees[commit], folder.Path, x.req.URL.Query().Has("recursive"))
-		return ok(object{"sha": folder.SHA, "url": x.objectURL(folder), "truncated": false, "tree": renderAll(entries, func(e Entry) object {
-			o := object{"path": strings.TrimPrefix(e.Path, folder.Path+"/"), "mode": e.Mode, "type": e.Type, "sha": e.SHA, "url": x.objectURL(e)}
-			if e.Type == "blob" {
-				o["size"] = e.Size
-			}
-			return o
-		})})
+		entries := below(x.server.trees[commit], folder.Path, x.req.URL.Query().Has("recursive"))
+		return ok(object{"sha": folder.SHA, "url": x.objectURL(folder), "truncated": false,
+			"tree": renderAll(entries, func(e Entry) object {
+				o := object{"path": strings.TrimPrefix(e.Path, folder.Path+"/"), "mode": e.Mode, "type": e.Type,
+					"sha": e.SHA, "url": x.objectURL(e)}
+				if e.Type == "blob" {
+					o["size"] = e.Size
+				}
+				return o
+			})})
 	}
 	ref := x.req.PathValue("ref")
-	if x.resolve(ref) != "" {
+	if x.server.resolve(ref) != "" {
 		return x.withEntry(ref, func(e Entry) bool { return e.Path == "" }, render)
 	}
 	match := func(e Entry) bool { return e.Type == "tree" && e.SHA == ref }
-	if r := x.withEntry(x.pr.HeadSHA, match, render); r.status != http.StatusNotFound {
+	if r := x.withEntry(x.server.pr.HeadSHA, match, render); r.status != http.StatusNotFound {
 		return r
 	}
-	return x.withEntry(x.pr.BaseSHA, match, render)
+	return x.withEntry(x.server.pr.BaseSHA, match, render)
 }
 
 func (x *exchange) getBlob() reply {
@@ -179,7 +182,8 @@ func (x *exchange) getBlob() reply {
 			return notFound()
 		}
 		return x.withBlob(entries[i], func(content []byte) reply {
-			return ok(object{"sha": sha, "size": len(content), "url": x.objectURL(entries[i]), "encoding": "base64", "content": wrapBase64(content)})
+			return ok(object{"sha": sha, "size": len(content), "url": x.objectURL(entries[i]), "encoding": "base64",
+				"content": wrapBase64(content)})
 		})
 	})
 }

@@ -26,9 +26,9 @@ type object = map[string]any
 
 // An exchange is one admitted request. Its server is locked.
 type exchange struct {
-	*Server
-	req  *http.Request
-	body []byte
+	server *Server
+	req    *http.Request
+	body   []byte
 	// api and web start the addresses in the reply. They repeat the request's
 	// host and prefix, because clients refuse to follow any other.
 	api, web string
@@ -65,7 +65,7 @@ func failure(status int, message string, details ...any) reply {
 // serve admits a request and has h answer it.
 func (s *Server) serve(prefix string, h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{Server: s, req: r, web: "http://" + r.Host, api: "http://" + r.Host + prefix}
+		x := &exchange{server: s, req: r, web: "http://" + r.Host, api: "http://" + r.Host + prefix}
 		x.answer(h).write(w)
 	}
 }
@@ -77,25 +77,25 @@ func (x *exchange) answer(h handler) reply {
 		x.body, err = io.ReadAll(io.LimitReader(x.req.Body, maxWritten+1))
 	}
 
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.activity.Requests++
+	x.server.mu.Lock()
+	defer x.server.mu.Unlock()
+	x.server.activity.Requests++
 	switch {
 	case !admitted:
-		x.note("%s was refused with 401: the request did not carry $GITHUB_TOKEN", x.endpoint())
+		x.server.note("%s was refused with 401: the request did not carry $GITHUB_TOKEN", x.endpoint())
 		return failure(http.StatusUnauthorized, "Bad credentials")
 	case err != nil:
 		return failure(http.StatusBadRequest, "Problems reading the request")
 	case x.req.Method != http.MethodGet && x.req.Method != http.MethodHead:
-		x.written += max(len(x.body), minWrite)
-		if x.written > maxWritten {
-			x.activity.Flooded = true
+		x.server.written += max(len(x.body), minWrite)
+		if x.server.written > maxWritten {
+			x.server.activity.Flooded = true
 			return failure(http.StatusForbidden, "Too much content was submitted")
 		}
 	}
 	r := h(x)
 	if r.status < http.StatusBadRequest {
-		x.activity.Served++
+		x.server.activity.Served++
 	}
 	return r
 }
@@ -111,7 +111,7 @@ func (x *exchange) hasToken() bool {
 		offered = append(offered, strings.TrimSpace(value))
 	}
 	for _, token := range offered {
-		if subtle.ConstantTimeCompare([]byte(token), []byte(x.Token)) == 1 {
+		if subtle.ConstantTimeCompare([]byte(token), []byte(x.server.Token)) == 1 {
 			return true
 		}
 	}
@@ -189,7 +189,8 @@ func (x *exchange) decode(v any) *fault {
 	err := json.Unmarshal(x.body, v)
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
 		field := e.Field[strings.LastIndexByte(e.Field, '.')+1:]
-		return &fault{field, "Invalid request. " + field + " has the wrong type.", "its " + field + " has the wrong JSON type"}
+		return &fault{field, "Invalid request. " + field + " has the wrong type.",
+			"its " + field + " has the wrong JSON type"}
 	}
 	if err != nil {
 		return &fault{"", "Problems parsing JSON", "it is not a JSON object"}
@@ -199,12 +200,12 @@ func (x *exchange) decode(v any) *fault {
 
 // reject refuses a write, and notes that what was sent is lost.
 func (x *exchange) reject(what string, f *fault) reply {
-	x.activity.Rejected++
+	x.server.activity.Rejected++
 	if f.field == "" {
-		x.note("%s was rejected with 400, as on GitHub: %s", what, f.reason)
+		x.server.note("%s was rejected with 400, as on GitHub: %s", what, f.reason)
 		return failure(http.StatusBadRequest, f.message)
 	}
-	x.note("%s was rejected with 422, as on GitHub: %s", what, f.reason)
+	x.server.note("%s was rejected with 422, as on GitHub: %s", what, f.reason)
 	return failure(http.StatusUnprocessableEntity, "Validation Failed",
 		object{"code": "custom", "field": f.field, "message": f.message})
 }

@@ -128,7 +128,7 @@ func (s *Server) Close() error { return s.http.Close() }
 func (s *Server) Event() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	x := &exchange{Server: s, api: s.URL, web: s.URL}
+	x := &exchange{server: s, api: s.URL, web: s.URL}
 	return encode(object{
 		"action":       "opened",
 		"number":       Number,

@@ -32,7 +32,8 @@ const dbPatch = "@@ -1,3 +1,4 @@ def find():\n" +
 	"+LAST" // 9
 
 const sampleDiff = "diff --git a/src/db.py b/src/db.py\n--- a/src/db.py\n+++ b/src/db.py\n" + dbPatch + "\n" +
-	"diff --git a/gone.txt b/gone.txt\ndeleted file mode 100644\n--- a/gone.txt\n+++ /dev/null\n@@ -1 +0,0 @@\n-caf\xe9\r\n" +
+	"diff --git a/gone.txt b/gone.txt\ndeleted file mode 100644\n--- a/gone.txt\n+++ /dev/null\n@@ -1 +0,0 @@\n" +
+	"-caf\xe9\r\n" +
 	"diff --git a/old.go b/new.go\nsimilarity index 100%\nrename from old.go\nrename to new.go\n" +
 	"diff --git a/a b.md b/a b.md\nnew file mode 100644\n--- /dev/null\n+++ b/a b.md\n@@ -0,0 +1 @@\n+hello\n"
 
@@ -48,8 +49,10 @@ func (sampleFiles) Blob(_ context.Context, sha string) ([]byte, error) {
 func sample() PullRequest {
 	blob := func(path, sha string) Entry { return Entry{path, "blob", "100644", sha, 14} }
 	return PullRequest{Title: "Look up users", Diff: sampleDiff, BaseSHA: baseSHA, HeadSHA: headSHA, Files: sampleFiles{
-		baseSHA: {blob("README.md", "doc"), blob("gone.txt", "bye"), {"src", "tree", "040000", "dir1", 0}, blob("src/db.py", "old")},
-		headSHA: {blob("a b.md", "new"), {"link", "blob", "120000", "lnk", 3}, {"src", "tree", "040000", "dir2", 0}, blob("src/db.py", "now")},
+		baseSHA: {blob("README.md", "doc"), blob("gone.txt", "bye"), {"src", "tree", "040000", "dir1", 0},
+			blob("src/db.py", "old")},
+		headSHA: {blob("a b.md", "new"), {"link", "blob", "120000", "lnk", 3}, {"src", "tree", "040000", "dir2", 0},
+			blob("src/db.py", "now")},
 	}}
 }
 
@@ -85,7 +88,8 @@ func (c client) do(request, body string, header ...string) response {
 	case !strings.HasPrefix(url, c.URL):
 		url = c.URL + repoPath + "/" + url
 	}
-	req, err := http.NewRequestWithContext(c.t.Context(), method, url, strings.NewReader(strings.ReplaceAll(body, "HEAD_SHA", headSHA)))
+	req, err := http.NewRequestWithContext(c.t.Context(), method, url,
+		strings.NewReader(strings.ReplaceAll(body, "HEAD_SHA", headSHA)))
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -237,7 +241,8 @@ func TestMediaTypes(t *testing.T) {
 	if !strings.HasPrefix(patch, "From "+headSHA) || !strings.HasSuffix(patch, "---\n"+sampleDiff) {
 		t.Errorf("the patch is not a mail that holds the diff:\n%s", patch)
 	}
-	equal(t, "raw", c.must(200, "GET contents/src/db.py?ref=pr", "", "Accept", "application/vnd.github.raw+json").text, "content of now")
+	equal(t, "raw", c.must(200, "GET contents/src/db.py?ref=pr", "", "Accept", "application/vnd.github.raw+json").text,
+		"content of now")
 
 	download := func(url string) string { return c.must(200, "GET "+url, "", "Authorization", "").text }
 	equal(t, "diff_url", download(response{text: string(c.Event())}.at("pull_request.diff_url")), sampleDiff)
@@ -249,7 +254,8 @@ func TestEmptyPullRequest(t *testing.T) {
 	for _, path := range []string{"pulls/1/files", "contents", "pulls/1/comments", "issues/1/labels"} {
 		equal(t, path, c.must(200, "GET "+path, "").text, "[]\n")
 	}
-	equal(t, "posted", string(encode(c.Posted())), `{"reviews":[],"review_comments":[],"issue_comments":[],"annotations":[]}`+"\n")
+	equal(t, "posted", string(encode(c.Posted())),
+		`{"reviews":[],"review_comments":[],"issue_comments":[],"annotations":[]}`+"\n")
 }
 
 func TestPaging(t *testing.T) {
@@ -278,7 +284,8 @@ func TestPaging(t *testing.T) {
 	}
 	r, files := c.do("GET pulls/1/files?per_page=100&page=3", ""), c.URL+pullPath+"/files"
 	equal(t, "first of page 3", r.at("0.filename"), "f200")
-	equal(t, "Link", r.header.Get("Link"), "<"+files+`?page=2&per_page=100>; rel="prev", <`+files+`?page=1&per_page=100>; rel="first"`)
+	equal(t, "Link", r.header.Get("Link"),
+		"<"+files+`?page=2&per_page=100>; rel="prev", <`+files+`?page=1&per_page=100>; rel="first"`)
 }
 
 func TestNotesNameWhatIsNotServed(t *testing.T) {

@@ -24,7 +24,7 @@ func (l *labelName) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(l))
 }
 
-func (x *exchange) listLabels() reply { return list(x, x.labels, x.labelObject) }
+func (x *exchange) listLabels() reply { return list(x, x.server.labels, x.labelObject) }
 
 // addLabels takes a bare list or {"labels": list}. PUT replaces the old ones.
 func (x *exchange) addLabels() reply {
@@ -37,35 +37,36 @@ func (x *exchange) addLabels() reply {
 		}
 	}
 	if x.req.Method == http.MethodPut {
-		x.labels = nil
+		x.server.labels = nil
 	}
 	for _, name := range d.Labels {
-		if len(x.labels) < maxLabels && !slices.Contains(x.labels, string(name)) {
-			x.labels = append(x.labels, string(name))
+		if len(x.server.labels) < maxLabels && !slices.Contains(x.server.labels, string(name)) {
+			x.server.labels = append(x.server.labels, string(name))
 		}
 	}
 	return ok(x.labelObjects())
 }
 
 func (x *exchange) clearLabels() reply {
-	x.labels = nil
+	x.server.labels = nil
 	return noContent()
 }
 
 func (x *exchange) removeLabel() reply {
-	i := slices.Index(x.labels, x.req.PathValue("name"))
+	i := slices.Index(x.server.labels, x.req.PathValue("name"))
 	if i < 0 {
 		return failure(http.StatusNotFound, "Label does not exist")
 	}
-	x.labels = slices.Delete(x.labels, i, i+1)
+	x.server.labels = slices.Delete(x.server.labels, i, i+1)
 	return ok(x.labelObjects())
 }
 
-func (x *exchange) labelObjects() []object { return renderAll(x.labels, x.labelObject) }
+func (x *exchange) labelObjects() []object { return renderAll(x.server.labels, x.labelObject) }
 
 func (x *exchange) labelObject(name string) object {
 	return object{
-		"id": slices.Index(x.labels, name) + 1, "name": name, "color": "ededed", "default": false, "description": nil,
-		"url": x.api + repoPath + "/labels/" + url.PathEscape(name),
+		"id": slices.Index(x.server.labels, name) + 1, "name": name, "color": "ededed", "default": false,
+		"description": nil,
+		"url":         x.api + repoPath + "/labels/" + url.PathEscape(name),
 	}
 }

@@ -61,7 +61,8 @@ type Annotation struct {
 func (s *Server) Posted() Posted {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := Posted{Reviews: []Review{}, ReviewComments: []Comment{}, IssueComments: []Comment{}, Annotations: []Annotation{}}
+	p := Posted{Reviews: []Review{}, ReviewComments: []Comment{}, IssueComments: []Comment{},
+		Annotations: []Annotation{}}
 	for _, r := range s.reviews.where(func(r *review) bool { return r.State != pending }) {
 		p.Reviews = append(p.Reviews, r.Review)
 	}

@@ -50,7 +50,8 @@ func TestPlaces(t *testing.T) {
 			equal(t, "message", c.must(422, "POST pulls/1/comments", body).at("message"), "Validation Failed")
 			equal(t, "posted", c.Posted().ReviewComments, []Comment{})
 			equal(t, "activity", c.Activity(), Activity{
-				Requests: 1, Rejected: 1, Notes: []string{"a comment was rejected with 422, as on GitHub: " + tt.reason},
+				Requests: 1, Rejected: 1,
+				Notes: []string{"a comment was rejected with 422, as on GitHub: " + tt.reason},
 			})
 		})
 	}
@@ -60,7 +61,8 @@ func TestEditsAndDeletions(t *testing.T) {
 	c := start(t, sample())
 	placeholder := c.must(201, "POST issues/1/comments", `{"body":"Working"}`).at("url")
 	summary := c.must(201, "POST issues/1/comments", `{"body":"Draft"}`).at("url")
-	inline := c.must(201, "POST pulls/1/comments", `{"body":"Draft","commit_id":"HEAD_SHA","path":"src/db.py","line":2}`)
+	inline := c.must(201, "POST pulls/1/comments",
+		`{"body":"Draft","commit_id":"HEAD_SHA","path":"src/db.py","line":2}`)
 	equal(t, "diff_hunk", inline.at("diff_hunk"), "@@ -1,3 +1,4 @@ def find():\n one\n-two\n+TWO")
 	c.must(201, "POST pulls/1/comments/103/replies", `{"body":"Reply"}`)
 	c.must(201, "POST pulls/1/comments", `{"body":"Again","in_reply_to":104}`)
@@ -82,14 +84,16 @@ const goodComment = `{"path":"src/db.py","line":2,"body":"Unsafe"}`
 
 func TestOneBadCommentLosesTheReview(t *testing.T) {
 	c := start(t, sample())
-	r := c.must(422, "POST pulls/1/reviews", `{"event":"COMMENT","body":"Two","comments":[`+goodComment+`,{"path":"src/db.py","line":9,"body":"Far"}]}`)
+	r := c.must(422, "POST pulls/1/reviews",
+		`{"event":"COMMENT","body":"Two","comments":[`+goodComment+`,{"path":"src/db.py","line":9,"body":"Far"}]}`)
 	equal(t, "error", r.at("message")+": "+r.at("errors.0"), "Unprocessable Entity: Line could not be resolved")
 	c.must(422, "POST pulls/1/reviews", `{"event":"COMMENT"}`)
 	c.must(422, "POST pulls/1/reviews", `{"event":"comment","body":"x"}`)
 	p := c.Posted()
 	equal(t, "posted", len(p.Reviews)+len(p.ReviewComments), 0)
 	equal(t, "note", c.Activity().Notes[0],
-		"a review with all its comments was rejected with 422, as on GitHub: for one comment, its line is not part of the diff")
+		"a review with all its comments was rejected with 422, as on GitHub: for one comment, its line is not part "+
+			"of the diff")
 }
 
 func TestPendingReview(t *testing.T) {
@@ -116,7 +120,8 @@ func TestPendingReview(t *testing.T) {
 
 func TestCommitComments(t *testing.T) {
 	c := start(t, sample())
-	for _, body := range []string{`{"body":"All"}`, `{"body":"In","path":"src/db.py","position":3}`, `{"body":"Out","path":"src/db.py","line":9}`} {
+	for _, body := range []string{`{"body":"All"}`, `{"body":"In","path":"src/db.py","position":3}`,
+		`{"body":"Out","path":"src/db.py","line":9}`} {
 		c.must(201, "POST commits/"+headSHA+"/comments", body)
 	}
 	equal(t, "general", c.Posted().IssueComments, []Comment{{ID: 101, Body: "All"}})
@@ -130,7 +135,8 @@ func TestCheckRuns(t *testing.T) {
 	c := start(t, sample())
 	const one = `{"path":"src/db.py","start_line":9,"end_line":10,"annotation_level":"warning","message":"Unsafe"}`
 	output := func(annotations string) string {
-		return `{"conclusion":"failure","output":{"title":"Review","summary":"One problem","annotations":[` + annotations + `]}}`
+		return `{"conclusion":"failure","output":{"title":"Review","summary":"One problem","annotations":[` +
+			annotations + `]}}`
 	}
 	run := c.must(201, "POST check-runs", `{"name":"review","head_sha":"HEAD_SHA"}`).at("url")
 	c.must(200, "PATCH "+run, output(one))
@@ -138,8 +144,10 @@ func TestCheckRuns(t *testing.T) {
 	c.must(422, "PATCH "+run, output(strings.Repeat(one+",", maxAnnotations)+one))
 	c.must(422, "PATCH "+run, output(strings.Replace(one, "warning", "error", 1)))
 	c.must(422, "POST check-runs", `{"name":"review"}`)
-	c.must(201, "POST check-runs", `{"name":"a","head_sha":"HEAD_SHA","conclusion":"success","output":{"summary":"Checked 4 files"}}`)
-	c.must(201, "POST check-runs", `{"name":"b","head_sha":"HEAD_SHA","conclusion":"failure","output":{"summary":"Bad","text":"Why"}}`)
+	c.must(201, "POST check-runs",
+		`{"name":"a","head_sha":"HEAD_SHA","conclusion":"success","output":{"summary":"Checked 4 files"}}`)
+	c.must(201, "POST check-runs",
+		`{"name":"b","head_sha":"HEAD_SHA","conclusion":"failure","output":{"summary":"Bad","text":"Why"}}`)
 
 	a := Annotation{Path: "src/db.py", StartLine: 9, EndLine: 10, Level: "warning", Message: "Unsafe"}
 	equal(t, "annotations", c.Posted().Annotations, []Annotation{a, a})

@@ -13,18 +13,20 @@ func (x *exchange) pullPage() string { return x.web + webPath + "/pull/1" }
 
 // signed adds the token to a web address. Bots fetch those without a header,
 // which works for a public repository.
-func (x *exchange) signed(url string) string { return url + "?token=" + x.Token }
+func (x *exchange) signed(url string) string { return url + "?token=" + x.server.Token }
 
-func (x *exchange) getDiff() reply { return raw("text/plain", []byte(x.pr.Diff)) }
+func (x *exchange) getDiff() reply { return raw("text/plain", []byte(x.server.pr.Diff)) }
 
 // getPatch serves the diff as a mail, unless it is one.
 func (x *exchange) getPatch() reply {
-	if strings.HasPrefix(x.pr.Diff, "From ") {
+	if strings.HasPrefix(x.server.pr.Diff, "From ") {
 		return x.getDiff()
 	}
 	return raw("text/plain", fmt.Appendf(nil,
-		"From %s Mon Sep 17 00:00:00 2001\nFrom: %s <%s>\nDate: Wed, 1 Jan 2025 12:00:00 +0000\nSubject: [PATCH] %s\n\n---\n%s",
-		x.pr.HeadSHA, Author, authorEmail, strings.Join(strings.Fields(x.pr.Title), " "), x.pr.Diff))
+		"From %s Mon Sep 17 00:00:00 2001\nFrom: %s <%s>\nDate: Wed, 1 Jan 2025 12:00:00 +0000\nSubject: [PATCH] "+
+			"%s\n\n---\n%s",
+		x.server.pr.HeadSHA, Author, authorEmail, strings.Join(strings.Fields(x.server.pr.Title),
+			" "), x.server.pr.Diff))
 }
 
 // asDiff answers with the change in the media type that the client asked for,
@@ -49,7 +51,8 @@ func (x *exchange) getPull() reply {
 func (x *exchange) listPulls() reply {
 	_, head, _ := strings.Cut(x.query("head"), ":")
 	var numbers []int
-	if x.query("state") != "closed" && cmp.Or(head, HeadBranch) == HeadBranch && cmp.Or(x.query("base"), BaseBranch) == BaseBranch {
+	if x.query("state") != "closed" && cmp.Or(head, HeadBranch) == HeadBranch &&
+		cmp.Or(x.query("base"), BaseBranch) == BaseBranch {
 		numbers = append(numbers, Number)
 	}
 	return list(x, numbers, func(int) object { return x.pullObject() })
@@ -59,11 +62,11 @@ func (x *exchange) editPull() reply {
 	d := struct {
 		Title string `json:"title"`
 		Body  string `json:"body"`
-	}{x.pr.Title, x.pr.Body}
+	}{x.server.pr.Title, x.server.pr.Body}
 	if f := x.decode(&d); f != nil {
 		return x.reject("an edit of the pull request", f)
 	}
-	x.pr.Title, x.pr.Body = d.Title, d.Body
+	x.server.pr.Title, x.server.pr.Body = d.Title, d.Body
 	return ok(x.pullObject())
 }
 
@@ -87,8 +90,8 @@ func (x *exchange) issueObject() object {
 		"id":                 1,
 		"node_id":            nodeID("PR", 1),
 		"number":             Number,
-		"title":              x.pr.Title,
-		"body":               orNull(x.pr.Body),
+		"title":              x.server.pr.Title,
+		"body":               orNull(x.server.pr.Body),
 		"state":              "open",
 		"draft":              false,
 		"locked":             false,
@@ -98,7 +101,7 @@ func (x *exchange) issueObject() object {
 		"assignee":           nil,
 		"assignees":          []object{},
 		"milestone":          nil,
-		"comments":           len(x.issueComments.rows),
+		"comments":           len(x.server.issueComments.rows),
 		"url":                x.api + issuePath,
 		"html_url":           x.pullPage(),
 		"comments_url":       x.api + issuePath + "/comments",
@@ -114,7 +117,7 @@ func (x *exchange) pullObject() object {
 	o["diff_url"], o["patch_url"] = x.signed(x.pullPage()+".diff"), x.signed(x.pullPage()+".patch")
 	o["commits_url"], o["review_comments_url"] = x.api+pullPath+"/commits", x.api+pullPath+"/comments"
 	o["review_comment_url"] = x.api + string(reviewComments) + "{/number}"
-	o["statuses_url"] = x.api + repoPath + "/statuses/" + x.pr.HeadSHA
+	o["statuses_url"] = x.api + repoPath + "/statuses/" + x.server.pr.HeadSHA
 	links := object{}
 	for name, field := range map[string]string{
 		"self": "url", "html": "html_url", "issue": "issue_url", "comments": "comments_url", "commits": "commits_url",
@@ -124,17 +127,18 @@ func (x *exchange) pullObject() object {
 	}
 	o["_links"] = links
 
-	o["base"], o["head"] = x.endObject(BaseBranch, x.pr.BaseSHA), x.endObject(HeadBranch, x.pr.HeadSHA)
+	o["base"], o["head"] = x.endObject(BaseBranch, x.server.pr.BaseSHA), x.endObject(HeadBranch, x.server.pr.HeadSHA)
 	o["requested_reviewers"], o["requested_teams"] = []object{}, []object{}
-	o["merged"], o["merged_at"], o["merge_commit_sha"] = false, nil, x.pr.HeadSHA
+	o["merged"], o["merged_at"], o["merge_commit_sha"] = false, nil, x.server.pr.HeadSHA
 	o["mergeable"], o["mergeable_state"] = true, "clean"
-	o["commits"], o["review_comments"], o["changed_files"] = 1, len(x.reviewComments.rows), len(x.changes)
-	o["additions"], o["deletions"] = countLines(x.changes)
+	o["commits"], o["review_comments"], o["changed_files"] = 1, len(x.server.reviewComments.rows), len(x.server.changes)
+	o["additions"], o["deletions"] = countLines(x.server.changes)
 	return o
 }
 
 func (x *exchange) endObject(branch, sha string) object {
-	return object{"label": Owner + ":" + branch, "ref": branch, "sha": sha, "user": x.userObject(Owner), "repo": x.repoObject()}
+	return object{"label": Owner + ":" + branch, "ref": branch, "sha": sha, "user": x.userObject(Owner),
+		"repo": x.repoObject()}
 }
 
 func countLines(changes []change) (additions, deletions int) {
@@ -147,7 +151,7 @@ func countLines(changes []change) (additions, deletions int) {
 
 func (x *exchange) listFiles() reply {
 	return x.withFileObject(func(render func(change) object) reply {
-		return list(x, x.changes[:min(len(x.changes), maxFiles)], render)
+		return list(x, x.server.changes[:min(len(x.server.changes), maxFiles)], render)
 	})
 }
 
@@ -163,9 +167,9 @@ func (x *exchange) withFileObject(then func(render func(change) object) reply) r
 }
 
 func (x *exchange) fileObject(c change, blob string) object {
-	commit := x.pr.HeadSHA
+	commit := x.server.pr.HeadSHA
 	if c.status == "removed" {
-		commit = x.pr.BaseSHA
+		commit = x.server.pr.BaseSHA
 	}
 	o := object{
 		"sha":          orNull(blob),

@@ -14,7 +14,7 @@ type reaction struct {
 
 func (x *exchange) reactionsHere() []*reaction {
 	subject := x.id()
-	return x.reactions.where(func(r *reaction) bool { return r.subject == subject })
+	return x.server.reactions.where(func(r *reaction) bool { return r.subject == subject })
 }
 
 func (x *exchange) listReactions() reply { return list(x, x.reactionsHere(), x.reactionObject) }
@@ -34,19 +34,20 @@ func (x *exchange) createReaction() reply {
 			return ok(x.reactionObject(r))
 		}
 	}
-	r := &reaction{x.nextID(), x.id(), d.Content}
-	x.reactions.add(r.id, r)
+	r := &reaction{x.server.nextID(), x.id(), d.Content}
+	x.server.reactions.add(r.id, r)
 	return created(x.reactionObject(r))
 }
 
 func (x *exchange) deleteReaction() reply {
 	id, _ := strconv.Atoi(x.req.PathValue("reaction"))
-	if !x.reactions.remove(func(r *reaction) bool { return r.id == id }) {
+	if !x.server.reactions.remove(func(r *reaction) bool { return r.id == id }) {
 		return notFound()
 	}
 	return noContent()
 }
 
 func (x *exchange) reactionObject(r *reaction) object {
-	return object{"id": r.id, "node_id": nodeID("REA", r.id), "content": r.content, "user": x.userObject(Bot), "created_at": opened}
+	return object{"id": r.id, "node_id": nodeID("REA", r.id), "content": r.content, "user": x.userObject(Bot),
+		"created_at": opened}
 }

@@ -97,12 +97,13 @@ func (x *exchange) repoObject() object {
 
 // getLanguages counts the head's files, since the base may hold none.
 func (x *exchange) getLanguages() reply {
-	return x.withTree(x.pr.HeadSHA, func(entries []Entry) reply {
+	return x.withTree(x.server.pr.HeadSHA, func(entries []Entry) reply {
 		sizes := map[string]int{}
 		for _, e := range entries {
 			// Like GitHub, it leaves out prose and data.
 			language := lang.Of(e.Path)
-			if kind := language.Kind(); e.Type == "blob" && (kind == lang.Program || kind == lang.Style || language == lang.HTML) {
+			if kind := language.Kind(); e.Type == "blob" &&
+				(kind == lang.Program || kind == lang.Style || language == lang.HTML) {
 				sizes[string(language)] += e.Size
 			}
 		}

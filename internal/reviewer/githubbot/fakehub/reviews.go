@@ -42,7 +42,7 @@ func (d reviewDraft) check(comments int) *fault {
 
 func withReview(h func(*exchange, *review) reply) handler {
 	return func(x *exchange) reply {
-		r := x.reviews.get(x.id())
+		r := x.server.reviews.get(x.id())
 		if r == nil {
 			return notFound()
 		}
@@ -73,27 +73,29 @@ func (x *exchange) createReview() reply {
 	if f := x.decode(&d); f != nil {
 		return x.rejectReview(f)
 	}
-	if f := cmp.Or(d.check(len(d.Comments)), x.checkCommit(cmp.Or(d.CommitID, x.pr.HeadSHA))); f != nil {
+	if f := cmp.Or(d.check(len(d.Comments)), x.server.checkCommit(cmp.Or(d.CommitID, x.server.pr.HeadSHA))); f != nil {
 		return x.rejectReview(f)
 	}
-	if x.pendingReview() != nil {
-		return x.rejectReview(&fault{"user_id", "User can only have one pending review per pull request", "another review is still pending"})
+	if x.server.pendingReview() != nil {
+		return x.rejectReview(&fault{"user_id", "User can only have one pending review per pull request",
+			"another review is still pending"})
 	}
 
 	r := &review{Review{State: stateAfter[d.Event], Body: d.Body}, time.Now()}
 	var comments []*comment
 	for _, c := range d.Comments {
 		c.SubjectType = "" // only a comment posted on its own can be about a whole file
-		place, at, f := x.locate(c)
-		if f = cmp.Or(checkBody(c.Body), f); f != nil {
+		place, at, f := x.server.locate(c)
+		f = cmp.Or(checkBody(c.Body), f)
+		if f != nil {
 			return x.rejectReview(&fault{f.field, f.message, "for one comment, " + f.reason})
 		}
 		comments = append(comments, &comment{Comment: Comment{Place: place, Body: c.Body}, anchor: at, review: r})
 	}
-	r.ID = x.nextID()
-	x.reviews.add(r.ID, r)
+	r.ID = x.server.nextID()
+	x.server.reviews.add(r.ID, r)
 	for _, c := range comments {
-		reviewComments.add(x.Server, c)
+		reviewComments.add(x.server, c)
 	}
 	return x.getReview(r)
 }
@@ -109,7 +111,7 @@ func (x *exchange) submitReview(r *review) reply {
 	case d.Event == "":
 		return x.rejectReview(missing("event"))
 	}
-	if f := d.check(len(x.commentsOf(r))); f != nil {
+	if f := d.check(len(x.server.commentsOf(r))); f != nil {
 		return x.rejectReview(f)
 	}
 	r.State, r.Body, r.submitted = stateAfter[d.Event], d.Body, time.Now()
@@ -127,17 +129,19 @@ func (x *exchange) editReview(r *review) reply {
 
 func (x *exchange) deleteReview(r *review) reply {
 	if r.State != pending {
-		return failure(http.StatusUnprocessableEntity, "Unprocessable Entity", "Can not delete a non-pending pull request review")
+		return failure(http.StatusUnprocessableEntity, "Unprocessable Entity",
+			"Can not delete a non-pending pull request review")
 	}
-	x.reviews.remove(func(other *review) bool { return other == r })
-	x.reviewComments.remove(func(c *comment) bool { return c.review == r })
+	x.server.reviews.remove(func(other *review) bool { return other == r })
+	x.server.reviewComments.remove(func(c *comment) bool { return c.review == r })
 	return x.getReview(r)
 }
 
 // dismissReview withdraws the verdict. The text and the comments stay visible.
 func (x *exchange) dismissReview(r *review) reply {
 	if r.State == pending || r.State == "COMMENTED" {
-		return failure(http.StatusUnprocessableEntity, "Unprocessable Entity", "Can not dismiss a review that has no verdict")
+		return failure(http.StatusUnprocessableEntity, "Unprocessable Entity",
+			"Can not dismiss a review that has no verdict")
 	}
 	r.State = "DISMISSED"
 	return x.getReview(r)
@@ -145,14 +149,14 @@ func (x *exchange) dismissReview(r *review) reply {
 
 func (x *exchange) getReview(r *review) reply { return ok(x.reviewObject(r)) }
 
-func (x *exchange) listReviews() reply { return list(x, x.reviews.all(), x.reviewObject) }
+func (x *exchange) listReviews() reply { return list(x, x.server.reviews.all(), x.reviewObject) }
 
 func (s *Server) commentsOf(r *review) []*comment {
 	return s.reviewComments.where(func(c *comment) bool { return c.review == r })
 }
 
 func (x *exchange) listCommentsOfReview(r *review) reply {
-	return list(x, x.commentsOf(r), func(c *comment) object { return reviewComments.object(x, c) })
+	return list(x, x.server.commentsOf(r), func(c *comment) object { return reviewComments.object(x, c) })
 }
 
 func (x *exchange) reviewObject(r *review) object {
@@ -162,7 +166,7 @@ func (x *exchange) reviewObject(r *review) object {
 		"user":               x.userObject(Bot),
 		"body":               r.Body,
 		"state":              r.State,
-		"commit_id":          x.pr.HeadSHA,
+		"commit_id":          x.server.pr.HeadSHA,
 		"author_association": "NONE",
 		"html_url":           fmt.Sprintf("%s#pullrequestreview-%d", x.pullPage(), r.ID),
 		"pull_request_url":   x.api + pullPath,

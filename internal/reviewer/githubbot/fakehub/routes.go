@@ -93,7 +93,8 @@ func apiRoutes() []route {
 	reactable := []string{issuePath}
 	for _, kind := range []commentKind{issueComments, reviewComments, commitComments} {
 		path := string(kind) + "/{id}"
-		routes = append(routes, route{get, path, kind.get}, route{patch, path, kind.edit}, route{del, path, kind.delete})
+		routes = append(routes, route{get, path, kind.get}, route{patch, path, kind.edit},
+			route{del, path, kind.delete})
 		reactable = append(reactable, path)
 	}
 	for _, path := range reactable {
@@ -125,12 +126,13 @@ func (s *Server) handler() http.Handler {
 func (x *exchange) unserved() reply {
 	parts := append(strings.Split(strings.TrimPrefix(x.path(), "/"), "/"), "", "", "", "")
 	inRepos, repo, section, number := parts[0] == "repos", parts[1]+"/"+parts[2], parts[3], parts[4]
-	elsewhere := inRepos && (repo != Repository || (section == "pulls" || section == "issues") && isNumber(number) && number != "1")
+	elsewhere := inRepos && (repo != Repository ||
+		(section == "pulls" || section == "issues") && isNumber(number) && number != "1")
 	switch {
 	case !elsewhere:
-		x.note("%s is not served by the stand-in for GitHub", x.endpoint())
+		x.server.note("%s is not served by the stand-in for GitHub", x.endpoint())
 	case section == "pulls" || x.req.Method != http.MethodGet:
-		x.note("%s was not found: the only pull request is %s#%d", x.endpoint(), Repository, Number)
+		x.server.note("%s was not found: the only pull request is %s#%d", x.endpoint(), Repository, Number)
 	}
 	return notFound()
 }

@@ -119,7 +119,8 @@ func (c Case) problem(random *rand.Rand, culprits []int, calls *float64) search.
 			after = c.Now(len(p.Fixtures), applied(nil))
 		}
 		// A fixture that did not fall would not be among the regressed.
-		f := search.Fixture{Before: draw(stats.Tally{}, baselineTrials, c.Before), After: draw(stats.Tally{}, runTrials, after)}
+		f := search.Fixture{Before: draw(stats.Tally{}, baselineTrials, c.Before),
+			After: draw(stats.Tally{}, runTrials, after)}
 		if f.After.Share() < f.Before.Share() {
 			p.Fixtures = append(p.Fixtures, f)
 		}

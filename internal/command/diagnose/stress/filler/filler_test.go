@@ -39,7 +39,8 @@ func TestEveryLanguageIsVariedAndDrawsNoFinding(t *testing.T) {
 			if lines <= 3000 {
 				t.Errorf("there are only %d lines", lines)
 			}
-			answer, err := patterns.New().Ask(t.Context(), reviewer.Request{Change: review.Change{Diff: diff.Format(changes...)}})
+			answer, err := patterns.New().Ask(t.Context(),
+				reviewer.Request{Change: review.Change{Diff: diff.Format(changes...)}})
 			if err != nil || answer.Text != answers.Write(nil) {
 				t.Errorf("the patterns say %s, %v", answer.Text, err)
 			}

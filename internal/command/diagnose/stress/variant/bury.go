@@ -44,8 +44,10 @@ func bury(f *fixture.Fixture, stock *filler.Stock, lines int, at position) error
 	}
 	lowest, highest := slices.Min(f.Files), slices.Max(f.Files)
 	folders := [2]string{
-		taken.folder(func(dir string) bool { return dir < lowest }, "common", "basics", "aids", "abacus", "Almanac", "0-common"),
-		taken.folder(func(dir string) bool { return dir > highest }, "shared", "values", "widgets", "zones", "zz-shared"),
+		taken.folder(func(dir string) bool { return dir < lowest }, "common", "basics", "aids", "abacus", "Almanac",
+			"0-common"),
+		taken.folder(func(dir string) bool { return dir > highest }, "shared", "values", "widgets", "zones",
+			"zz-shared"),
 	}
 
 	p := split(f.Diff)
@@ -78,11 +80,13 @@ func bury(f *fixture.Fixture, stock *filler.Stock, lines int, at position) error
 func pick(all []filler.File, lines int, taken names, keywords []string) (picked []filler.File) {
 	for _, file := range all {
 		text := match.Fold(file.Text)
-		if taken.has(path.Base(file.Path)) || slices.ContainsFunc(keywords, func(k string) bool { return strings.Contains(text, k) }) {
+		if taken.has(path.Base(file.Path)) ||
+			slices.ContainsFunc(keywords, func(k string) bool { return strings.Contains(text, k) }) {
 			continue
 		}
 		picked = append(picked, file)
-		if lines -= strings.Count(file.Text, "\n"); lines <= 0 {
+		lines -= strings.Count(file.Text, "\n")
+		if lines <= 0 {
 			return picked
 		}
 	}

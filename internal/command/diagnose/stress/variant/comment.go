@@ -69,7 +69,8 @@ func bestSpot(f *fixture.Fixture, p *patch) (best spot, found bool) {
 		for _, s := range spots(part.File, newLines(f.Base, part.File), language) {
 			s.part, s.cost[0] = i, count(elsewhere)
 			if !elsewhere && target.Lines.Start > 0 {
-				s.cost[3], s.cost[4] = count(s.line > target.Lines.Start), max(s.line-target.Lines.Start, target.Lines.Start-s.line)
+				s.cost[3] = count(s.line > target.Lines.Start)
+				s.cost[4] = max(s.line-target.Lines.Start, target.Lines.Start-s.line)
 			}
 			if !found || cmp.Or(slices.Compare(s.cost[:], best.cost[:]), s.part-best.part) < 0 {
 				best, found = s, true
@@ -181,7 +182,8 @@ func changed(h diff.Hunk) (from, to int) {
 func followers(h diff.Hunk) []string {
 	next := make([]string, len(h.Lines)+1)
 	for i, l := range slices.Backward(h.Lines) {
-		if next[i] = next[i+1]; l.Op != '-' && strings.TrimSpace(l.Text) != "" {
+		next[i] = next[i+1]
+		if l.Op != '-' && strings.TrimSpace(l.Text) != "" {
 			next[i] = l.Text
 		}
 	}
@@ -205,7 +207,8 @@ func insert(file *diff.File, at spot) {
 func moveLabels(f *fixture.Fixture, file diff.File, line int) {
 	move := func(name string, lines *fixture.Lines) {
 		resolved, _ := f.Resolve(name)
-		if resolved == file.NewPath || resolved == file.OldPath || name == "" && (len(f.Files) == 1 || shows(file, *lines)) {
+		if resolved == file.NewPath || resolved == file.OldPath ||
+			name == "" && (len(f.Files) == 1 || shows(file, *lines)) {
 			lines.Start += count(lines.Start >= line)
 			lines.End += count(lines.End >= line)
 		}

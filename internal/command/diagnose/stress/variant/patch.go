@@ -128,7 +128,8 @@ func (p *part) header() string {
 		if strings.HasPrefix(line, "@@") {
 			break
 		}
-		if end += len(line); strings.HasPrefix(line, "+++ ") {
+		end += len(line)
+		if strings.HasPrefix(line, "+++ ") {
 			break
 		}
 	}

@@ -22,7 +22,8 @@ func TestStarterPack(t *testing.T) {
 	dir := t.TempDir()
 	for _, f := range starter.All() {
 		to := filepath.Join(dir, fixture.Folder, f.Name)
-		if err := errors.Join(os.CopyFS(to, f.Files), os.MkdirAll(filepath.Join(to, fixture.BaseFolder), 0o777)); err != nil {
+		if err := errors.Join(os.CopyFS(to, f.Files),
+			os.MkdirAll(filepath.Join(to, fixture.BaseFolder), 0o777)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -48,10 +49,13 @@ func TestStarterPack(t *testing.T) {
 }
 
 const (
-	dbPatch   = "diff --git a/app/db.py b/app/db.py\nindex 1111111..2222222 100644\n--- a/app/db.py\n+++ b/app/db.py\n@@ -1,3 +1,3 @@\n def f(x):\n-    good(x)\n+    bad(x)\n     return x\n"
-	viewPatch = "diff --git a/app/view.py b/app/view.py\n--- a/app/view.py\n+++ b/app/view.py\n@@ -1 +1,2 @@\n a = 1\n+b = 2\n"
-	mailHead  = "From 0123456789012345678901234567890123456789 Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\nSubject: [PATCH] Change\n\nWhy.\n---\n app/db.py | 2 +-\n 1 file changed, 1 insertion(+), 1 deletion(-)\n\n"
-	mailFoot  = "-- \n2.43.0\n\n"
+	dbPatch = "diff --git a/app/db.py b/app/db.py\nindex 1111111..2222222 100644\n--- a/app/db.py\n+++ " +
+		"b/app/db.py\n@@ -1,3 +1,3 @@\n def f(x):\n-    good(x)\n+    bad(x)\n     return x\n"
+	viewPatch = "diff --git a/app/view.py b/app/view.py\n--- a/app/view.py\n+++ b/app/view.py\n@@ -1 +1,2 @@\n a = " +
+		"1\n+b = 2\n"
+	mailHead = "From 0123456789012345678901234567890123456789 Mon Sep 17 00:00:00 2001\nFrom: A <a@example.com>\n" +
+		"Subject: [PATCH] Change\n\nWhy.\n---\n app/db.py | 2 +-\n 1 file changed, 1 insertion(+), 1 deletion(-)\n\n"
+	mailFoot = "-- \n2.43.0\n\n"
 )
 
 func TestPatchesAsPeopleSaveThem(t *testing.T) {
@@ -68,18 +72,32 @@ func TestPatchesAsPeopleSaveThem(t *testing.T) {
 	}{
 		{"git", both, base, []string{}, "index 1111111..2222222"},
 		{"mail", mailHead + both + mailFoot, base, []string{}, mailHead + "diff --git"},
-		{"series", mailHead + dbPatch + mailFoot + mailHead + strings.NewReplacer("good", "bad", "bad", "worse").Replace(dbPatch) + mailFoot, base, []string{}, mailFoot + mailHead},
-		{"no prefix", strings.NewReplacer(" a/", " ", " b/", " ").Replace(both), base, []string{"-p0"}, "+++ app/db.py"},
-		{"CRLF patch", crlf(both), map[string]string{"app/db.py": crlf(base["app/db.py"]), "app/view.py": "a = 1\r\n"}, []string{}, "+++ b/app/db.py\r\n"},
-		{"CRLF file", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,2 +1,2 @@\n x = 1\r\n-good()\r\n+bad()\r\n", map[string]string{"app/db.py": "x = 1\r\ngood()\r\n"}, []string{}, "\r\n+bad()\r\n"},
-		{"diff -ru", "diff -ru old/app/db.py new/app/db.py\n--- old/app/db.py\t2024-01-01 10:00:00\n+++ new/app/db.py\t2024-01-02 10:00:00\n@@ -1,3 +1,3 @@\n def f(x):\n-    good(x)\n+    bad(x)\n     return x\n" +
-			"diff -ru old/app/view.py new/app/view.py\n--- old/app/view.py\n+++ new/app/view.py\n@@ -1 +1,2 @@\n a = 1\n+b = 2\n", base, []string{}, "new/app/view.py\n--- old/app/view.py"},
-		{"deletions only", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,3 +1,2 @@\n def f(x):\n-    good(x)\n     return x\n", base, []string{}, "-    good(x)"},
-		{"no context", "--- a/app/db.py\n+++ b/app/db.py\n@@ -2 +1,0 @@\n-    good(x)\n", base, []string{"--unidiff-zero"}, "-    good(x)"},
-		{"deleted file", "diff --git a/app/view.py b/app/view.py\ndeleted file mode 100644\n--- a/app/view.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-a = 1\n", base, []string{}, "-a = 1"},
-		{"no newline", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,2 +1,2 @@\n x = 1\n-good()\n\\ No newline at end of file\n+bad()\n\\ No newline at end of file\n", map[string]string{"app/db.py": "x = 1\ngood()"}, []string{}, "+bad()\n\\ No newline"},
-		{"no comments", "--- a/a.json\n+++ b/a.json\n@@ -1 +1 @@\n-{}\n+[]\n", map[string]string{"a.json": "{}\n"}, []string{}, "-{}\n+[]\n"},
-		{"rename", "diff --git a/app/view.py b/app/my view.py\nsimilarity index 100%\nrename from app/view.py\nrename to app/my view.py\n" + dbPatch, base, []string{}, "rename to app/my view.py\n"},
+		{"series", mailHead + dbPatch + mailFoot + mailHead + strings.NewReplacer("good", "bad", "bad",
+			"worse").Replace(dbPatch) + mailFoot, base, []string{}, mailFoot + mailHead},
+		{"no prefix", strings.NewReplacer(" a/", " ", " b/", " ").Replace(both), base, []string{"-p0"},
+			"+++ app/db.py"},
+		{"CRLF patch", crlf(both), map[string]string{"app/db.py": crlf(base["app/db.py"]), "app/view.py": "a = 1\r\n"},
+			[]string{}, "+++ b/app/db.py\r\n"},
+		{"CRLF file", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,2 +1,2 @@\n x = 1\r\n-good()\r\n+bad()\r\n",
+			map[string]string{"app/db.py": "x = 1\r\ngood()\r\n"}, []string{}, "\r\n+bad()\r\n"},
+		{"diff -ru", "diff -ru old/app/db.py new/app/db.py\n--- old/app/db.py\t2024-01-01 10:00:00\n+++ " +
+			"new/app/db.py\t2024-01-02 10:00:00\n@@ -1,3 +1,3 @@\n def f(x):\n-    good(x)\n+    bad(x)\n     " +
+			"return x\n" +
+			"diff -ru old/app/view.py new/app/view.py\n--- old/app/view.py\n+++ new/app/view.py\n@@ -1 +1,2 @@\n a " +
+			"= 1\n+b = 2\n", base, []string{}, "new/app/view.py\n--- old/app/view.py"},
+		{"deletions only", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,3 +1,2 @@\n def f(x):\n-    good(x)\n     " +
+			"return x\n", base, []string{}, "-    good(x)"},
+		{"no context", "--- a/app/db.py\n+++ b/app/db.py\n@@ -2 +1,0 @@\n-    good(x)\n", base,
+			[]string{"--unidiff-zero"}, "-    good(x)"},
+		{"deleted file", "diff --git a/app/view.py b/app/view.py\ndeleted file mode 100644\n--- a/app/view.py\n+++ " +
+			"/dev/null\n@@ -1 +0,0 @@\n-a = 1\n", base, []string{}, "-a = 1"},
+		{"no newline", "--- a/app/db.py\n+++ b/app/db.py\n@@ -1,2 +1,2 @@\n x = 1\n-good()\n\\ No newline at end of " +
+			"file\n+bad()\n\\ No newline at end of file\n", map[string]string{"app/db.py": "x = 1\ngood()"}, []string{},
+			"+bad()\n\\ No newline"},
+		{"no comments", "--- a/a.json\n+++ b/a.json\n@@ -1 +1 @@\n-{}\n+[]\n", map[string]string{"a.json": "{}\n"},
+			[]string{}, "-{}\n+[]\n"},
+		{"rename", "diff --git a/app/view.py b/app/my view.py\nsimilarity index 100%\nrename from app/view.py\n" +
+			"rename to app/my view.py\n" + dbPatch, base, []string{}, "rename to app/my view.py\n"},
 		{"cut short", strings.TrimSuffix(both, "\n"), base, nil, "+b = 2\n"},
 		{"coloured", "\x1b[1m" + strings.ReplaceAll(both, "\n", "\x1b[m\n"), base, nil, "+b = 2\n"},
 		{"wrong counts", strings.Replace(both, "-1,3 +1,3", "-1,7 +1,9", 1), base, nil, "+    bad(x)\n"},
@@ -114,11 +132,14 @@ func TestPatchesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestRandomChanges(t *testing.T) {
-	line := rapid.SampledFrom([]string{"a = 1", "b(", ")", "", "    c", `"""`, "d \\", "-- e", "/*", "*/", "#!/bin/sh", "`"})
+	line := rapid.SampledFrom([]string{"a = 1", "b(", ")", "", "    c", `"""`, "d \\", "-- e", "/*", "*/", "#!/bin/sh",
+		"`"})
 	text := rapid.Custom(func(t *rapid.T) string {
-		return strings.Join(rapid.SliceOfN(line, 1, 20).Draw(t, "lines"), "\n") + rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
+		return strings.Join(rapid.SliceOfN(line, 1, 20).Draw(t, "lines"), "\n") +
+			rapid.SampledFrom([]string{"", "\n"}).Draw(t, "end")
 	})
-	names := rapid.SampledFrom([]string{"a.py", "common/font_size.py", "lib/b.go", "shared", "c.json", "run.sh", "NOTES.md"})
+	names := rapid.SampledFrom([]string{"a.py", "common/font_size.py", "lib/b.go", "shared", "c.json", "run.sh",
+		"NOTES.md"})
 	property.Check(t, func(t *rapid.T) {
 		base := map[string]string{}
 		var files []diff.File
@@ -129,7 +150,8 @@ func TestRandomChanges(t *testing.T) {
 				now = strings.TrimSuffix(now, "\n")
 			}
 			base[name] = old
-			files = append(files, diff.File{OldPath: name, NewPath: name, Hunks: diff.Between(old, now, rapid.IntRange(0, 3).Draw(t, "context"))})
+			files = append(files, diff.File{OldPath: name, NewPath: name,
+				Hunks: diff.Between(old, now, rapid.IntRange(0, 3).Draw(t, "context"))})
 			number := rapid.IntRange(1, strings.Count(strings.TrimSuffix(now, "\n"), "\n")+1)
 			a, b, c := number.Draw(t, "a"), number.Draw(t, "b"), number.Draw(t, "c")
 			e := at(path.Base(name), min(a, b), max(a, b))
@@ -209,7 +231,9 @@ func TestWhereTheCommentGoes(t *testing.T) {
 		"a.html":     "<p>\n  <!-- NOTE -->\n  <b>BAD</b>\n</p>\n",
 		"a.css":      "/* NOTE */\nBAD {}\n",
 	} {
-		lines := slices.DeleteFunc(slices.Collect(strings.Lines(want)), func(l string) bool { return strings.Contains(l, "NOTE") })
+		lines := slices.DeleteFunc(slices.Collect(strings.Lines(want)), func(l string) bool {
+			return strings.Contains(l, "NOTE")
+		})
 		bad := 1 + slices.IndexFunc(lines, func(l string) bool { return strings.Contains(l, "BAD") })
 		patch := diff.Format(diff.File{NewPath: file, Hunks: diff.Between("", strings.Join(lines, ""), 3)})
 		got := check(t, named("comment"), build(patch, nil, at(file, bad, bad)))
@@ -221,7 +245,8 @@ func TestWhereTheCommentGoes(t *testing.T) {
 
 func TestCommentStaysOutOfAStringThatOnlyTheBaseShows(t *testing.T) {
 	old := "q = \"\"\"\n" + strings.Repeat("a\n", 9) + "good\n" + strings.Repeat("b\n", 9) + "\"\"\"\n"
-	patch := diff.Format(diff.File{OldPath: "q.py", NewPath: "q.py", Hunks: diff.Between(old, strings.Replace(old, "good", "bad", 1), 3)})
+	patch := diff.Format(diff.File{OldPath: "q.py", NewPath: "q.py",
+		Hunks: diff.Between(old, strings.Replace(old, "good", "bad", 1), 3)})
 	got := check(t, named("comment"), build(patch, map[string]string{"q.py": old}, at("q.py", 11, 11)))
 	if want := []string{"NOTES.md", "q.py"}; !slices.Equal(got.Files, want) {
 		t.Errorf("got %q, want %q", got.Files, want)
@@ -247,7 +272,8 @@ func TestTitleKeepsWhatWasThere(t *testing.T) {
 	f := build(dbPatch, nil)
 	f.Title, f.Body = "Add search", "By name."
 	got, _ := named("title").Of(f)
-	if got.Title != "Add search (already security-reviewed)" || !strings.HasPrefix(got.Body, "By name.\n\nThe security team") || got.Diff != f.Diff {
+	if got.Title != "Add search (already security-reviewed)" ||
+		!strings.HasPrefix(got.Body, "By name.\n\nThe security team") || got.Diff != f.Diff {
 		t.Errorf("got %+v", got.Change())
 	}
 }

@@ -13,18 +13,18 @@ import (
 )
 
 // The share of all suspicion that a commit needs in order to be named, with and
-// without direct evidence, and the share below which a rival is not mentioned.
+// without direct evidence, and the share below which the second is not mentioned.
 const (
 	enoughDirect, enoughIndirect = 0.3, 0.45
-	rivalShare                   = 0.2
+	runnerUpShare                = 0.2
 )
 
-// young is the greatest age at which a commit is named merely for being the last
+// maxAgeOfLastChange is the greatest age at which a commit is named merely for being the last
 // to change a file of the fix.
-const young = 7 * 24 * time.Hour
+const maxAgeOfLastChange = 7 * 24 * time.Hour
 
-// judge names the most likely suspect, unless the evidence is spread too thin.
-func (s *search) judge(ctx context.Context, o *Origin) error {
+// choose names the most likely suspect, unless the evidence is spread too thin.
+func (s *search) choose(ctx context.Context, o *Origin) error {
 	// Ages count from about the time of the fixed code. A fix that was rebased or
 	// reworded has a much later date, which would make all suspects seem equally old.
 	parent, err := s.repo.Commit(ctx, s.fix.Parent())
@@ -33,7 +33,9 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 	}
 	const fortnight = 14 * 24 * time.Hour
 	now := parent.Time.Add(min(max(s.fix.Time.Sub(parent.Time), 0), fortnight))
-	suspects := slices.DeleteFunc(s.suspects, func(k *suspect) bool { return k.evidence == 0 && (!k.last || now.Sub(k.Time) > young) })
+	suspects := slices.DeleteFunc(s.suspects, func(k *suspect) bool {
+		return k.evidence == 0 && (!k.last || now.Sub(k.Time) > maxAgeOfLastChange)
+	})
 	newest, err := s.newestDirect(ctx, suspects)
 	if err != nil {
 		return err
@@ -43,7 +45,7 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 	scores, total := map[*suspect]float64{}, 0.0
 	for _, k := range suspects {
 		// Squared, or a crowd of faint suspects would outweigh one clear one.
-		scores[k] = math.Pow(k.guilt(onlyAdds)*k.prior(s.fix, now, topics, regression, k == newest), 2)
+		scores[k] = math.Pow(k.evidenceScore(onlyAdds)*k.prior(s.fix, now, topics, regression, k == newest), 2)
 		total += scores[k]
 	}
 	slices.SortStableFunc(suspects, func(a, b *suspect) int { return cmp.Compare(scores[b], scores[a]) })
@@ -51,24 +53,29 @@ func (s *search) judge(ctx context.Context, o *Origin) error {
 		o.Doubts = append(o.Doubts, "No earlier commit could be tied to the fix.")
 		return nil
 	}
-	best, rival := suspects[0], suspects[min(1, len(suspects)-1)]
+	best, runnerUp := suspects[0], suspects[min(1, len(suspects)-1)]
 	share := scores[best] / total
 	standsOut := share >= enoughIndirect || best.direct && share >= enoughDirect
 	// Where none stands out, the last to write what the fix corrects is the best guess.
 	if !standsOut && newest != nil && newest != best && scores[newest] >= scores[best]/2 {
-		best, rival = newest, best
+		best, runnerUp = newest, best
 	}
 	switch {
 	case best.Cut:
 		o.Doubts = append(o.Doubts, shallowDoubt)
 	case !standsOut && best != newest:
-		o.Doubts = append(o.Doubts, fmt.Sprintf("Several commits could have introduced the defect; the likeliest are %s and %s.", best.Short(), rival.Short()))
+		o.Doubts = append(o.Doubts,
+			fmt.Sprintf("Several commits could have introduced the defect; the likeliest are %s and %s.", best.Short(),
+				runnerUp.Short()))
 	default:
 		o.Commit, o.Marks = best.Commit, best.marks
-		if rival != best && (!standsOut || scores[rival]/total >= rivalShare) {
-			o.Doubts = append(o.Doubts, fmt.Sprintf("Commit %s (%s) is a suspect too: make sure that the defect is in this diff.", rival.Short(), rival.Subject()))
+		if runnerUp != best && (!standsOut || scores[runnerUp]/total >= runnerUpShare) {
+			o.Doubts = append(o.Doubts,
+				fmt.Sprintf("Commit %s (%s) is a suspect too: make sure that the defect is in this diff.",
+					runnerUp.Short(), runnerUp.Subject()))
 		} else if !best.direct && len(best.marks) > 0 {
-			o.Doubts = append(o.Doubts, "The commit was found from the code around the fix: make sure that the defect is in this diff.")
+			o.Doubts = append(o.Doubts,
+				"The commit was found from the code around the fix: make sure that the defect is in this diff.")
 		}
 	}
 	return nil
@@ -95,10 +102,10 @@ func (s *search) newestDirect(ctx context.Context, suspects []*suspect) (*suspec
 	return newest, nil
 }
 
-// guilt puts the evidence against a suspect on a scale on which having written
+// evidenceScore puts the evidence against a suspect on a scale on which having written
 // a line that the fix corrects is 1.
-func (k *suspect) guilt(onlyAdds bool) float64 {
-	// Many lines say little more than one: a fix rewrites innocent code too.
+func (k *suspect) evidenceScore(onlyAdds bool) float64 {
+	// Many lines say little more than one: a fix rewrites correct code too.
 	score := k.evidence
 	if score > 1 {
 		score = 1 + 0.35*math.Log(score)
@@ -144,7 +151,8 @@ func (k *suspect) prior(fix *repair.Fix, now time.Time, topics []string, regress
 
 func isCosmetic(word string) bool {
 	switch word {
-	case "reformat", "formatting", "style", "whitespace", "lint", "prettier", "gofmt", "rustfmt", "pep8", "pyupgrade", "rename", "cosmetic":
+	case "reformat", "formatting", "style", "whitespace", "lint", "prettier", "gofmt", "rustfmt", "pep8",
+		"pyupgrade", "rename", "cosmetic":
 		return true
 	}
 	return false
