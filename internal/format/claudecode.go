@@ -41,7 +41,7 @@ func readClaudeCode(values []*tree.Value, depth int) (Review, error) {
 		r.Usage.Input += usage.Get(key).Int()
 	}
 	r.Model = busiest(result.Get("modelUsage"), "outputTokens")
-	return r, err
+	return r, cmp.Or(err, checkOutputTokens(r, usage.Get("output_tokens")))
 }
 
 func readClaudeResult(v *tree.Value, depth int) (Review, error) {

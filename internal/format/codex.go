@@ -29,6 +29,7 @@ func readCodex(values []*tree.Value, depth int) (Review, error) {
 		return each(readCodexReview)(values, depth)
 	}
 	var usage call.Usage
+	var outputTokens *tree.Value
 	var text, lastError string
 	completed := false
 	for _, event := range values {
@@ -46,7 +47,8 @@ func readCodex(values []*tree.Value, depth int) (Review, error) {
 			return Review{Usage: usage}, failure(errorText(event.Get("error")), lastError, "the turn failed")
 		case "turn.completed":
 			completed = true
-			usage.Add(call.Usage{Input: event.At("usage", "input_tokens").Int(), Output: event.At("usage", "output_tokens").Int()})
+			outputTokens = event.At("usage", "output_tokens")
+			usage.Add(call.Usage{Input: event.At("usage", "input_tokens").Int(), Output: outputTokens.Int()})
 		}
 	}
 	if !completed && lastError != "" {
@@ -57,6 +59,10 @@ func readCodex(values []*tree.Value, depth int) (Review, error) {
 	}
 	r, err := readCodexMessage(text, depth)
 	r.Usage = usage
+	// "codex exec review" counts no tokens at all.
+	if usage.Input > 0 && usage.Output == 0 {
+		err = cmp.Or(err, checkOutputTokens(r, outputTokens))
+	}
 	return r, err
 }
 
@@ -73,7 +79,8 @@ func readCodexMessage(text string, depth int) (Review, error) {
 // readCodexReview reads the JSON that Codex asks its model for.
 func readCodexReview(v *tree.Value) (Review, error) {
 	r, err := readDocument(v)
-	for i, item := range v.Get("findings").Items() {
+	isLeftOut := func(item *tree.Value) bool { return isReply(item) || isDropped(item) }
+	for i, item := range slices.DeleteFunc(slices.Clone(v.Get("findings").Items()), isLeftOut) {
 		if i < len(r.Findings) {
 			f := &r.Findings[i]
 			tagged, title := cutPriority(f.Message)

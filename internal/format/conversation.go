@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 
 // A conversation gathers what was posted on a pull request or a merge request.
 type conversation struct {
-	attached []review.Finding
+	attached Review // the comments on code
 	posts    []comment.Post
 	// size and lines measure all the bodies so far.
 	size, lines int
@@ -29,9 +30,10 @@ func (c *conversation) inline(body string, at field.Place) {
 	if !c.admit(body) {
 		return
 	}
-	if f, ok := comment.Inline(decode(body)); ok {
+	body = decode(body)
+	if f, ok := comment.Inline(body); ok {
 		f.File, f.LineStart, f.LineEnd = at.File, at.Start, at.End
-		c.attached = append(c.attached, f)
+		c.attached.add(f, field.Others(f, comment.Locations(body)))
 	}
 }
 
@@ -42,8 +44,8 @@ func (c *conversation) general(body string) {
 	body = decode(body)
 	// Some bots post the model's JSON as it came.
 	if strings.Contains(body, `"findings"`) {
-		if values, _, err := extract(body, false); err == nil && values != nil {
-			if r, err := readNative(values, 0); err == nil {
+		if e, err := extract(body, false); err == nil && e.values != nil {
+			if r, err := readNative(e.values, 0); err == nil {
 				c.posts = append(c.posts, comment.Post{Findings: r.Findings, Repeats: true, Done: true})
 				return
 			}
@@ -56,13 +58,13 @@ func (c *conversation) review() (Review, error) {
 	if err := checkProse(c.size, c.lines); err != nil {
 		return Review{}, err
 	}
-	r := Review{Findings: c.attached, Lacks: []string{category, severity}, anchors: map[int]string{}}
+	r := Review{Lacks: []string{category, severity}, anchors: map[int]string{}}
+	r.addAll(c.attached)
 	repeats := c.repeats()
-	done, failed := len(c.attached) > 0, ""
+	done, failed := len(c.attached.Findings) > 0, ""
 	for _, post := range c.posts {
-		if done = done || post.Done; post.Failure != "" {
-			failed = post.Failure
-		}
+		done = done || post.Done
+		failed = cmp.Or(post.Failure, failed)
 		for i, f := range post.Findings {
 			if post.Repeats && repeats(f) {
 				continue
@@ -76,13 +78,13 @@ func (c *conversation) review() (Review, error) {
 			if post.Known && f.LineStart == 0 {
 				r.lack(lines)
 			}
-			r.Findings = append(r.Findings, f)
+			r.add(f, post.OtherPlaces[i])
 		}
 	}
 	if failed != "" && !done {
 		return Review{}, failure(failed)
 	}
-	if len(c.attached) == 0 && len(r.Findings) > 0 {
+	if len(c.attached.Findings) == 0 && len(r.Findings) > 0 {
 		r.lackUnsaid()
 	}
 	return r, nil
@@ -96,13 +98,13 @@ func (c *conversation) repeats() func(review.Finding) bool {
 		line int
 	}
 	taken := map[spot]bool{}
-	for _, f := range c.attached {
+	for _, f := range c.attached.Findings {
 		for _, line := range slices.Compact([]int{0, f.LineStart, f.LineEnd}) {
 			taken[spot{f.File, line}] = true
 		}
 	}
-	isNovel := prose.Novelty(c.attached)
+	isNovel := prose.Novelty(c.attached.Findings)
 	return func(f review.Finding) bool {
-		return len(c.attached) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}]) && (f.LineStart > 0 || !isNovel(f.Message))
+		return len(c.attached.Findings) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}]) && (f.LineStart > 0 || !isNovel(f.Message))
 	}
 }

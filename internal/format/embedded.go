@@ -1,11 +1,8 @@
 package format
 
 import (
-	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
 	"github.com/reviewtest/reviewtest/internal/format/prose"
@@ -25,47 +22,70 @@ type run struct {
 
 // findJSON picks the answer among the JSON in prose, which may also hold code
 // with braces, an example of the format, or log lines. It returns nil if the
-// prose itself is the answer.
-func findJSON(text string, required bool) ([]*tree.Value, error) {
+// prose itself is the answer. several is true if it left out an answer with
+// findings that had lines of its own.
+func findJSON(text string, required bool) (values []*tree.Value, several bool, err error) {
 	runs, err := findRuns(text)
 	if err != nil || len(runs) == 0 {
-		return nil, err
+		return nil, false, err
 	}
 	best, bestRank := -1, doubtful
 	for i, r := range runs {
-		if rank := r.rank(); rank >= bestRank {
-			best, bestRank = i, rank
+		rank := r.rank()
+		if best >= 0 && r.replaces(runs[best]) {
+			rank = max(rank, certain)
+		} else if rank < bestRank {
+			continue
 		}
+		several = several || bestRank == fullAlone && !isRecord(runs[best].values[0])
+		best, bestRank = i, rank
 	}
 	// Damage after the answer may be the real answer. Before it, only an
 	// illustration such as {"findings": [...]} is harmless.
 	for i, r := range runs {
-		isSketch := !r.alone || strings.Contains(text[r.start:r.end], "...") || strings.Contains(text[r.start:r.end], "…")
+		source := text[r.start:r.end]
+		isSketch := !r.alone || strings.Contains(source, "...") || strings.Contains(source, "…")
 		if r.meant && (i > best || bestRank == doubtful || !isSketch) {
-			return nil, unreadable(r.err)
+			return nil, false, unreadable(r.err)
 		}
 	}
 	if best < 0 {
 		i := slices.IndexFunc(runs, func(r run) bool { return r.err != nil })
 		if i >= 0 && (required || prose.Read(field.Head(text, maxContext)).Verdict != prose.Reviewed) {
-			return nil, unreadable(runs[i].err)
+			return nil, false, unreadable(runs[i].err)
 		}
-		return nil, nil
+		return nil, false, nil
 	}
 	chosen := runs[best]
-	if bestRank < full && isOverruled(text, chosen, required) {
-		return nil, nil
+	if bestRank < full && !several && isOverruled(text, chosen, required) {
+		return nil, false, nil
 	}
 	if !isRecord(chosen.values[0]) {
-		return chosen.values, nil
+		return chosen.values, several, nil
 	}
-	var records []*tree.Value
 	for _, r := range runs {
 		if r.alone == chosen.alone && r.err == nil && isRecord(r.values[0]) {
-			records = append(records, r.values...)
+			values = append(values, r.values...)
 		}
 	}
-	return records, nil
+	return values, several, nil
+}
+
+// replaces reports whether r is a final list that follows a draft, an example or a
+// log of what was dropped. It wins even if it is empty.
+func (r run) replaces(earlier run) bool {
+	if r.err != nil || !r.alone {
+		return false
+	}
+	v, draft := r.values[0], earlier.values[0]
+	if isTools(draft) {
+		return false
+	}
+	if v.Kind() == tree.List {
+		return v.First() == nil && draft.Kind() == tree.List
+	}
+	list := body(v).Get(listKeys()...)
+	return v.Has("findings") || list.Kind() == tree.List && body(draft).Has(list.Key())
 }
 
 // maxContext is how much of the prose around JSON is read for its say.
@@ -130,138 +150,4 @@ func isTools(v *tree.Value) bool {
 // isRecord reports whether v is one line of a stream: a finding or an event.
 func isRecord(v *tree.Value) bool {
 	return v.Kind() == tree.Object && (v.Has("type") && v.Get("findings").Kind() != tree.List || !holdsList(v) && !v.Has("runs"))
-}
-
-// A search finds the runs in a text. It never looks inside one, so a part of a
-// broken answer is never taken for the whole.
-type search struct {
-	text    string
-	scanner *tree.Scanner
-	runs    []run
-	// effort counts the bytes that were looked at twice, and the brackets tried.
-	effort int
-}
-
-const (
-	maxEffort  = 2 * MaxProse
-	maxOpening = 1000 // how far into broken JSON its keys are looked for
-)
-
-func findRuns(text string) ([]run, error) {
-	s := search{text: text, scanner: tree.NewScanner(text)}
-	for pos := 0; ; {
-		i := strings.IndexAny(text[pos:], "{[`")
-		if i < 0 {
-			return s.runs, nil
-		}
-		if s.effort += 4; s.effort > maxEffort || len(s.runs) > 2*MaxFindings {
-			return nil, invalidf("the answer is over the limit on brackets that open no answer")
-		}
-		var err error
-		if pos += i; text[pos] == '`' {
-			pos = skipCode(text, pos)
-		} else if pos, err = s.try(pos); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// skipCode moves past the backticks at pos, and past their whole block if they
-// open a fence of some programming language.
-func skipCode(text string, pos int) int {
-	rest := strings.TrimLeft(text[pos:], "`")
-	marker := text[pos : len(text)-len(rest)]
-	language, _, ok := strings.Cut(field.Head(rest, 20), "\n")
-	language = strings.ToLower(strings.TrimSpace(language))
-	isCode := ok && len(marker) >= 3 && language != "" && !strings.ContainsAny(language, " {[`") && !strings.Contains(language, "json") &&
-		!slices.Contains([]string{"text", "txt", "plaintext", "markdown", "md", "sarif", "output", "console"}, language)
-	if end := strings.Index(field.Head(rest, 1<<14), marker); isCode && end >= 0 && !strings.Contains(rest[:end], `"findings"`) {
-		return len(text) - len(rest) + end + len(marker)
-	}
-	return len(text) - len(rest)
-}
-
-// try reads what opens with the bracket at start, and returns where to go on.
-func (s *search) try(start int) (next int, err error) {
-	text := s.text
-	if !opensJSON(text[start:]) {
-		return start + 1, nil
-	}
-	before := strings.TrimRight(text[max(0, start-200):start], " \t")
-	opensLine := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "```json") || strings.HasSuffix(before, ">")
-	r := run{start: start}
-	r.values, r.end, r.err = scanRun(s.scanner, text, start)
-	if r.err == nil {
-		after, gap := text[r.end:], text[len(strings.TrimRight(text[:r.end], " \t\n")):r.end]
-		r.alone = opensLine && (start == 0 || after == "" || strings.Contains(gap, "\n") || strings.HasPrefix(after, "```") || after[0] == '<')
-		r.alone = r.alone || after == "" && strings.HasSuffix(before, ":") && holdsList(r.values[0])
-		// A bracket too many closes an answer early, and hides the rest of it.
-		if opensLine && after != "" && strings.Contains(",]}", after[:1]) && (start == 0 || r.values[0].Has("findings") || hasFindings(r.values[0])) {
-			_, _, r.err = s.scanner.Scan(r.end)
-			r.meant, r.alone = true, true
-		}
-		s.runs = append(s.runs, r)
-		return r.end, nil
-	}
-	syntax, ok := errors.AsType[*tree.SyntaxError](r.err)
-	if !ok {
-		return 0, unreadable(r.err)
-	}
-	r.end, r.alone = max(syntax.Offset, start+1), opensLine
-	inSpan := strings.HasSuffix(before, "`") && !strings.HasSuffix(before, "``")
-	opening := field.Head(text[start:], maxOpening)
-	extent := brokenLength(opening, inSpan)
-	s.effort += extent
-	switch {
-	case inSpan && strings.HasPrefix(opening[extent:], "`"):
-		return start + extent, nil
-	case start == 0 || opensLine && syntax.CutOff() || looksLikeAnswer(opening[:extent]):
-		r.meant, r.end = true, max(r.end, start+brokenLength(text[start:], inSpan))
-	case !opensLine || !strings.Contains(opening[:extent], `"`):
-		return r.end, nil
-	}
-	s.runs = append(s.runs, r)
-	return r.end, nil
-}
-
-var answerKeys = sync.OnceValues(func() (list, finding *regexp.Regexp) {
-	const quote = `\\?["'“”]?`
-	return regexp.MustCompile(`[{,]\s*` + quote + `(?:[fF]indings` + quote + `\s*(?::|$)|(?:` + strings.Join(listKeys(), "|") +
-			`|runs|key_issues_to_review)` + quote + `\s*:\s*\[\s*(?:\{|$))`),
-		regexp.MustCompile(`[{,]\s*["'](?:line_start|start_line|line|severity|category|file|path|message|body)["']\s*:`)
-})
-
-// looksLikeAnswer reports whether broken JSON has the keys of an answer.
-func looksLikeAnswer(text string) bool {
-	list, finding := answerKeys()
-	return list.MatchString(text) || len(finding.FindAllStringIndex(text, 2)) == 2
-}
-
-// brokenLength returns where the broken JSON that opens text seems to end: where
-// its brackets balance, or else at the fence or the backtick that closes it.
-func brokenLength(text string, inSpan bool) int {
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n':
-			inString = false
-			if strings.HasPrefix(text[i+1:], "```") {
-				return i
-			}
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '`' && inSpan:
-			return i
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
 }

@@ -23,14 +23,20 @@ const (
 // more fields. It has no list of findings unless Status is StatusOK, so that no
 // script takes a bad answer for a clean review.
 type Reading struct {
-	Status   string           `json:"status"`
-	Reason   string           `json:"reason,omitempty"`
-	Format   string           `json:"format,omitempty"`
-	Findings []review.Finding `json:"findings,omitzero"`
-	Unsure   bool             `json:"unsure,omitempty"`
-	Lacks    []string         `json:"lacks,omitempty"`
-	Model    string           `json:"model,omitempty"`
-	Usage    call.Usage       `json:"usage,omitzero"`
+	Status   string        `json:"status"`
+	Reason   string        `json:"reason,omitempty"`
+	Format   string        `json:"format,omitempty"`
+	Findings []ReadFinding `json:"findings,omitzero"`
+	Unsure   bool          `json:"unsure,omitempty"`
+	Lacks    []string      `json:"lacks,omitempty"`
+	Model    string        `json:"model,omitempty"`
+	Usage    call.Usage    `json:"usage,omitzero"`
+}
+
+// A ReadFinding is a finding with the places that it names beside its own.
+type ReadFinding struct {
+	review.Finding
+	OtherPlaces []Place `json:"other_places,omitempty"`
 }
 
 // Explain is Read, for showing the result to a user.
@@ -42,7 +48,10 @@ func Explain(raw, name string) Reading {
 	} else if err != nil {
 		reading.Status, reading.Reason = StatusInvalid, err.Error()
 	} else {
-		reading.Findings = append([]review.Finding{}, r.Findings...)
+		reading.Findings = []ReadFinding{}
+		for i, f := range r.Findings {
+			reading.Findings = append(reading.Findings, ReadFinding{f, r.OtherPlaces[i]})
+		}
 	}
 	return reading
 }
@@ -65,13 +74,17 @@ func (r Reading) String() string {
 		fmt.Fprintf(&b, "%s%s\n", plain.Count(len(r.Findings), "finding"), as)
 	}
 	for _, f := range r.Findings {
-		fmt.Fprintf(&b, "\n%s\n", field.Join("  ", place(f), f.Severity.String(), f.Category))
+		fmt.Fprintf(&b, "\n%s\n", field.Join("  ", f.places(), f.Severity.String(), f.Category))
 		for line := range strings.SplitSeq(f.Message, "\n") {
 			fmt.Fprintln(&b, strings.TrimRight("    "+line, " "))
 		}
 	}
 	if len(r.Findings) > 0 && len(r.Lacks) > 0 {
 		fmt.Fprintf(&b, "\nNot checked where a finding does not give it: %s\n", strings.Join(r.Lacks, ", "))
+	}
+	if r.Unsure {
+		b.WriteString("\nUnsure: the layout or the language of this answer leaves doubt, so this reading is a guess.\n" +
+			"A run has the judge read it, if there is one. To avoid the doubt, ask for one answer in JSON.\n")
 	}
 	if r.Usage != (call.Usage{}) {
 		fmt.Fprintf(&b, "\n%s used %d input and %d output tokens", cmp.Or(r.Model, "The model"), r.Usage.Input, r.Usage.Output)
@@ -83,13 +96,24 @@ func (r Reading) String() string {
 	return b.String()
 }
 
-func place(f review.Finding) string {
-	path := cmp.Or(f.File, "(no file)")
-	switch {
-	case f.LineStart == 0:
-		return path
-	case f.LineEnd > f.LineStart:
-		return fmt.Sprintf("%s:%d-%d", path, f.LineStart, f.LineEnd)
+// places returns text such as "a.py:3, also b.py:10-12, c.py:7".
+func (f ReadFinding) places() string {
+	text, separator := Place{f.File, f.LineStart, f.LineEnd}.String(), ", also "
+	for _, p := range f.OtherPlaces {
+		text += separator + p.String()
+		separator = ", "
 	}
-	return fmt.Sprintf("%s:%d", path, f.LineStart)
+	return text
+}
+
+// String returns the place as "a.py:10-12".
+func (p Place) String() string {
+	path := cmp.Or(p.File, "(no file)")
+	switch {
+	case p.LineStart == 0:
+		return path
+	case p.LineEnd > p.LineStart:
+		return fmt.Sprintf("%s:%d-%d", path, p.LineStart, p.LineEnd)
+	}
+	return fmt.Sprintf("%s:%d", path, p.LineStart)
 }

@@ -8,35 +8,47 @@ import (
 	"github.com/reviewtest/reviewtest/internal/format/tree"
 )
 
-// extract finds the structured answer in text. If there is none, values is nil
-// and rest is the prose, without the model's thoughts. required is true if the
-// answer cannot be prose, so that JSON in it is not taken for a quotation.
-func extract(text string, required bool) (values []*tree.Value, rest string, err error) {
+// An extraction is what an answer holds beside the model's thoughts.
+type extraction struct {
+	// values is the structured answer, or nil if there is none.
+	values []*tree.Value
+	// text is all of the answer, unless that is plain JSON or YAML.
+	text string
+	// several is true if values is the last of several answers, and an earlier one
+	// with findings was left out.
+	several bool
+}
+
+// extract finds the structured answer in text. required is true if the answer
+// cannot be prose, so that JSON in it is not taken for a quotation.
+func extract(text string, required bool) (extraction, error) {
 	if text == "" {
-		return nil, "", invalidf("the answer is empty")
+		return extraction{}, invalidf("the answer is empty")
 	}
 	if opensJSON(text) {
 		// Plain JSON is by far the commonest answer, and needs nothing below.
 		values, end, err := scanRun(tree.NewScanner(text), text, 0)
 		if err != nil {
-			return nil, "", unreadable(err)
+			return extraction{}, unreadable(err)
 		}
 		if end == len(text) {
-			return values, "", nil
+			return extraction{values: values}, nil
 		}
 	}
-	if text, err = dropThoughts(text); err != nil {
-		return nil, "", err
+	text, err := dropThoughts(text)
+	if err != nil {
+		return extraction{}, err
 	}
 	// YAML comes first, since a message in it may quote JSON.
 	if v, err := findYAML(text); v != nil || err != nil {
-		return []*tree.Value{v}, "", err
+		return extraction{values: []*tree.Value{v}}, err
 	}
-	values, err = findJSON(text, required)
-	if err == nil && values == nil {
+	e := extraction{text: text}
+	e.values, e.several, err = findJSON(text, required)
+	if err == nil && e.values == nil {
 		err = checkProse(len(text), strings.Count(text, "\n"))
 	}
-	return values, text, err
+	return e, err
 }
 
 func unreadable(err error) error {
@@ -78,44 +90,4 @@ func scanRun(s *tree.Scanner, text string, start int) (values []*tree.Value, end
 		values = append(values, v)
 	}
 	return values, end, nil
-}
-
-// thoughtMarks holds what opens and closes a model's thoughts: tags, the tokens
-// of Mistral's and OpenAI's open models, and what `ollama run` prints.
-var thoughtMarks = [][2]string{
-	{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<thought>", "</thought>"}, {"<reasoning>", "</reasoning>"},
-	{"<scratchpad>", "</scratchpad>"}, {"[THINK]", "[/THINK]"}, {"<|channel|>analysis", "<|channel|>final<|message|>"},
-	{"Thinking...\n", "...done thinking."},
-}
-
-// dropThoughts removes <think> blocks and their like. A mark counts only at the
-// edge of a line, where it cannot be part of a JSON string or of a remark about it.
-func dropThoughts(text string) (string, error) {
-	for _, marks := range thoughtMarks {
-		open, end := marks[0], marks[1]
-		// Other programs print "Thinking..." to show that they are at work.
-		if !strings.Contains(text, end) && (strings.HasSuffix(open, "\n") || !strings.Contains(text, open)) {
-			continue
-		}
-		// Some chat templates write the opening tag into the prompt.
-		if before, after, ok := strings.Cut(text, end); ok && !strings.Contains(before, open) &&
-			(before == "" || after == "" || strings.HasSuffix(before, "\n") || after[0] == '\n' || strings.HasPrefix(after, `{"`)) {
-			text = after
-		}
-		var kept strings.Builder
-		for text = "\n" + text; ; {
-			before, thought, found := strings.Cut(text, "\n"+open)
-			if kept.WriteString(before); !found {
-				break
-			}
-			if _, text, found = strings.Cut(thought, end); !found {
-				return "", invalidf("the answer is cut off inside its %s block", strings.TrimSpace(open))
-			}
-			kept.WriteByte('\n')
-		}
-		if text = strings.TrimSpace(kept.String()); text == "" {
-			return "", invalidf("the answer is empty but for its %s block", strings.TrimSpace(open))
-		}
-	}
-	return text, nil
 }

@@ -31,6 +31,13 @@ func check(t *testing.T, answer, name string) {
 			t.Fatalf("finding %#v", f)
 		}
 	}
+	for i, places := range r.OtherPlaces {
+		for _, p := range places {
+			if i >= len(r.Findings) || p.LineStart < 0 || p.LineEnd < p.LineStart || !utf8.ValidString(p.File) {
+				t.Fatalf("place %#v of finding %d of %d", p, i, len(r.Findings))
+			}
+		}
+	}
 	if again, err := Read(Write(r.Findings), "native"); err != nil || len(again.Findings) != len(r.Findings) {
 		t.Fatalf("%d findings came back from the native format as %d, %v", len(r.Findings), len(again.Findings), err)
 	}

@@ -34,10 +34,16 @@ func readGeminiCLI(values []*tree.Value, depth int) (Review, error) {
 	if err == nil {
 		r, err = readInner(text, depth)
 	}
-	r.Usage = call.Usage{Input: stats.Get("input_tokens").Int(), Output: stats.Get("output_tokens").Int()}
+	outputTokens := stats.Get("output_tokens")
+	r.Usage = call.Usage{Input: stats.Get("input_tokens").Int(), Output: outputTokens.Int()}
 	for _, m := range stats.Get("models").Members() {
 		tokens := m.Get("tokens")
-		r.Usage.Add(call.Usage{Input: tokens.Get("prompt", "input").Int(), Output: tokens.Get("candidates").Int() + tokens.Get("thoughts").Int()})
+		outputTokens = tokens.Get("candidates")
+		r.Usage.Input += tokens.Get("prompt", "input").Int()
+		r.Usage.Output += outputTokens.Int() + tokens.Get("thoughts").Int()
+	}
+	if r.Usage.Output == 0 {
+		err = cmp.Or(err, checkOutputTokens(r, outputTokens))
 	}
 	r.Model = cmp.Or(model, busiest(stats.Get("models"), "tokens", "candidates"))
 	return r, err

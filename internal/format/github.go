@@ -80,7 +80,7 @@ func readGitHub(values []*tree.Value, _ int) (Review, error) {
 
 func (c *conversation) annotation(v *tree.Value) {
 	if text := field.Join("\n", v.Str("title"), v.Str("message")); text != "" {
-		c.attached = append(c.attached, review.Finding{
+		c.attached.Findings = append(c.attached.Findings, review.Finding{
 			File: v.Str("path"), LineStart: v.Get("start_line").Int(), LineEnd: v.Get("end_line").Int(),
 			Message: text, Severity: field.Severity(v.Str("annotation_level")),
 		})

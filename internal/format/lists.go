@@ -24,19 +24,22 @@ func listKeys() []string {
 
 // keyWords holds the words by which the key of a list is judged.
 type keyWords struct {
-	// The last word of a key: troubles are problems, and remarks may be.
-	troubles, remarks map[string]bool
+	// The last word of a key: problems are findings, and remarks may be.
+	problems, remarks map[string]bool
 	// topics are keys that give their findings a category.
 	topics map[string]bool
+	// qualifiers may stand in the key of a list of findings without making it another list.
+	qualifiers map[string]bool
 	// asides mark, anywhere in a key, what is not being reported.
 	asides map[string]bool
 }
 
 var keys = sync.OnceValue(func() keyWords {
 	return keyWords{
-		troubles: field.Set(`issues findings bugs problems vulnerabilities defects violations fix`),
-		remarks:  field.Set(`comments concerns reviews suggestions feedback improvements`),
-		topics:   field.Set(`security performance correctness style maintainability reliability`),
+		problems:   field.Set(`issues findings bugs problems vulnerabilities defects violations fix`),
+		remarks:    field.Set(`comments concerns reviews suggestions feedback improvements`),
+		topics:     field.Set(`security performance correctness style maintainability reliability`),
+		qualifiers: field.Set(`must should code general inline line file priority severity other additional`),
 		asides: field.Set(`resolved fixed addressed dismissed ignored skipped suppressed filtered excluded rejected discarded dropped
 			previous prior existing false positive positives praise strengths highlights good changes walkthrough summaries
 			checks checked passed logs`),
@@ -50,11 +53,12 @@ type listName struct {
 	known  bool // it names findings
 	grave  bool // these are more than advice
 	aside  bool
+	plain  bool // each of its words names findings, a severity or a topic
 }
 
 func nameOf(key string) listName {
 	if path := field.SplitPlace(key); key != "" && field.Find(key) == path {
-		return listName{shared: review.Finding{File: path.File}}
+		return listName{shared: review.Finding{File: path.File}, plain: true}
 	}
 	var spaced strings.Builder
 	previous := ' '
@@ -75,8 +79,11 @@ func nameOf(key string) listName {
 	if k.topics[key] {
 		n.shared.Category = key
 	}
-	n.grave = k.troubles[last] || n.shared.Severity >= review.High
+	n.grave = k.problems[last] || n.shared.Severity >= review.High
 	n.usual = slices.Contains(listKeys(), strings.Join(words, "_"))
+	n.plain = n.usual || !slices.ContainsFunc(words, func(word string) bool {
+		return !k.problems[word] && !k.remarks[word] && !k.topics[word] && !k.qualifiers[word] && field.Severity(word) == 0
+	})
 	n.known = n.usual || n.grave || k.remarks[last] || n.shared != review.Finding{}
 	return n
 }
@@ -97,6 +104,9 @@ func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
 	if list := v.Get("errors"); v.Has("warnings") && isLocated(list.First()) {
 		all = append(all, group{listName{shared: field.Inherit(review.Finding{Severity: review.High}, shared)}, list})
 	}
+	// Beside a list under a usual name, others may hold what the reviewer dropped.
+	explicit := v.Get(listKeys()...)
+	isFinal := explicit.Kind() == tree.List && explicit.Key() != "suggestions"
 	for _, m := range v.Members() {
 		if m.Kind() != tree.List && m.Kind() != tree.Object {
 			continue
@@ -105,7 +115,7 @@ func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
 		n.shared = field.Inherit(n.shared, shared)
 		item := m.First()
 		switch {
-		case n.aside:
+		case n.aside, isFinal && !n.plain && !isFolder(item):
 		case m.Kind() == tree.Object && depth < maxNesting:
 			all = append(all, groups(m, n.shared, depth+1)...)
 		case m.Kind() == tree.Object:
@@ -128,13 +138,31 @@ func isFolder(v *tree.Value) bool {
 	list := v.Get(listKeys()...)
 	switch {
 	case list.Kind() != tree.List:
-		return false
+		return fileList(v) != nil
 	case v.Get("findings") == list || message(v) == "":
 		return true
 	case isLocated(v):
 		return false
 	}
 	return isLocated(list.First()) || v.Str(messageKeys()...) == "" && !v.Has("title")
+}
+
+// folderFile returns the path of a file that has a list of its own, which linters
+// also call its name or its source.
+func folderFile(v *tree.Value) string {
+	if name := v.Str("name", "source"); name != "" && field.Find(name).File != "" {
+		return cmp.Or(v.Str(fileKeys()...), name)
+	}
+	return v.Str(fileKeys()...)
+}
+
+// fileList returns the list that a linter gives for one file, empty or not, or nil.
+func fileList(v *tree.Value) *tree.Value {
+	list := v.Get("messages", "offenses", "warnings")
+	if list.Kind() != tree.List || folderFile(v) == "" || message(v) != "" {
+		return nil
+	}
+	return list
 }
 
 // body returns the object that holds the list of findings, which may stand
@@ -180,48 +208,54 @@ func hasFindingsIn(v *tree.Value) bool {
 	return slices.ContainsFunc(groups(v, review.Finding{}, 0), func(g group) bool { return isFinding(g.list.First()) })
 }
 
-// readLists reads a list of findings, or the lists in an object. Where there is
-// nothing in "findings", an answer may be spread over "bugs", "suggestions" and the like.
-func readLists(v *tree.Value, shared review.Finding) (findings []review.Finding, err error) {
+// readLists reads a list of findings, or the lists in an object. An answer may be
+// spread over "bugs", "suggestions" and the like.
+func (r *Review) readLists(v *tree.Value, shared review.Finding) error {
 	if list := v.Get("findings"); v.Has("findings") {
 		if list.Kind() != tree.List && !holdsGroups(list) {
-			return nil, invalidf(`"findings" is %v; expected a list`, list.Kind())
+			return invalidf(`"findings" is %v; expected a list`, list.Kind())
 		}
-		if list.First() != nil || !hasFindings(v) {
-			v = list
+		// The list is final even if it is empty. Only comments that were posted stand in for it.
+		posted := v.Get("comments", "review_comments", "inline_comments")
+		v = list
+		if list.Kind() == tree.List && list.First() == nil && isFinding(posted.First()) {
+			v = posted
 		}
 	}
 	if v.Kind() == tree.List {
-		return readList(v, shared)
+		return r.readList(v, shared)
+	}
+	if list := fileList(v); list != nil && !v.Has(listKeys()...) && !v.Has("errors") {
+		return r.readList(list, shared)
 	}
 	all := groups(v, shared, 0)
 	if len(all) == 0 {
-		return nil, wrongShape(v, `an object with a list of "findings"`)
+		return wrongShape(v, `an object with a list of "findings"`)
 	}
 	// Strings beside a proper list are general advice, unless they are all that
 	// the answer has to say of its problems.
 	isText := func(g group) bool { return g.list.First().Kind() == tree.String }
-	proper := slices.DeleteFunc(slices.Clone(all), isText)
+	proper, before := slices.DeleteFunc(slices.Clone(all), isText), len(r.Findings)
 	for _, g := range proper {
-		more, err := readList(g.list, g.shared)
-		if findings = append(findings, more...); err != nil || len(findings) > MaxFindings {
-			return nil, cmp.Or(err, tooMany())
+		if err := r.readList(g.list, g.shared); err != nil {
+			return err
 		}
 	}
-	if i := slices.IndexFunc(all, func(g group) bool { return isText(g) && (g.grave || len(proper) == 0) }); i >= 0 && len(findings) == 0 {
-		return readList(all[i].list, shared)
+	i := slices.IndexFunc(all, func(g group) bool { return isText(g) && (g.grave || len(proper) == 0) })
+	if i >= 0 && len(r.Findings) == before {
+		return r.readList(all[i].list, shared)
 	}
-	return findings, nil
+	return nil
 }
 
-func readList(list *tree.Value, shared review.Finding) (findings []review.Finding, err error) {
+func (r *Review) readList(list *tree.Value, shared review.Finding) error {
 	for i, item := range list.Items() {
-		if findings, err = appendFinding(findings, item, i+1, shared); err != nil {
-			return nil, err
+		if err := r.readItem(item, i+1, shared); err != nil {
+			return err
 		}
-		if len(findings) > MaxFindings {
-			return nil, tooMany()
+		if len(r.Findings) > MaxFindings {
+			return tooMany()
 		}
 	}
-	return findings, nil
+	return nil
 }

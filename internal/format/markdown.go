@@ -9,7 +9,10 @@ func readMarkdown(text string) (Review, error) {
 	r := Review{Prose: true, Lacks: []string{category, severity}}
 	// A hosted bot's comment may have been saved as it stands.
 	if post, ok := comment.Known(text); ok && len(post.Findings) > 0 {
-		r.Findings, r.anchors = post.Findings, post.Anchors
+		for i, f := range post.Findings {
+			r.add(f, post.OtherPlaces[i])
+		}
+		r.anchors = post.Anchors
 		r.lackUnsaid()
 		return r, nil
 	}
@@ -17,7 +20,10 @@ func readMarkdown(text string) (Review, error) {
 	if result.Verdict == prose.Reviewed && prose.IsCutOff(text) {
 		return r, invalidf("the answer is cut off inside a block of code")
 	}
-	r.Findings = result.Findings
+	for i, f := range result.Findings {
+		r.add(f, result.OtherPlaces[i])
+	}
+	r.Unsure = result.Unsure
 	r.lackUnsaid()
 	return r, proseError(result.Verdict, text)
 }

@@ -9,8 +9,13 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-func TestShortReviews(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/short_reviews.txt")
+func TestShortReviews(t *testing.T) { testOutcomes(t, "testdata/short_reviews.txt") }
+
+func TestNotReviews(t *testing.T) { testOutcomes(t, "testdata/not_reviews.txt") }
+
+// testOutcomes reads each line of an archive, whose files are named for the outcome.
+func testOutcomes(t *testing.T, path string) {
+	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +41,7 @@ func TestRealComments(t *testing.T) {
 	if err := json.Unmarshal(data, &pulls); err != nil {
 		t.Fatal(err)
 	}
-	var total, clean, invalid int
+	var total, clean, invalid, several, silently int
 	for _, pull := range pulls {
 		for _, c := range pull.Comments {
 			total++
@@ -44,10 +49,16 @@ func TestRealComments(t *testing.T) {
 				invalid++
 			} else if len(r.Findings) == 0 {
 				clean++
+			} else if len(r.Findings) > 1 {
+				several++
+				if !r.Unsure {
+					silently++
+				}
 			}
 		}
 	}
 	t.Logf("%d comments: %d gave findings, %d were invalid, %d were clean", total, total-clean-invalid, invalid, clean)
+	t.Logf("%d gave several findings, %d of them without being unsure", several, silently)
 	if 100*clean > total || 20*invalid > total {
 		t.Error("over 1% were read as clean, or over 5% as invalid")
 	}

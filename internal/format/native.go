@@ -12,27 +12,6 @@ import (
 	"github.com/reviewtest/reviewtest/review"
 )
 
-// The names under which the parts of an answer are looked for, best first.
-
-func messageKeys() []string {
-	return []string{
-		"message", "body", "comment", "description", "review_comment", "text", "content", "issue", "issue_text", "problem",
-		"finding", "explanation", "details", "detail", "reason", "msg", "concern", "feedback", "comment_text",
-	}
-}
-
-func fileKeys() []string {
-	return []string{"file", "path", "file_path", "filename", "absolute_file_path", "new_path"}
-}
-
-func startKeys() []string { return []string{"line_start", "start_line", "from_line"} }
-
-// isFinding reports whether v has a message and something else of a finding.
-func isFinding(v *tree.Value) bool {
-	return message(v) != "" && (v.Has("file", "file_path", "filename", "line", "line_start", "start_line", "severity", "category", "location", "code_location") ||
-		v.Has("path") && !v.Has("status", "timestamp"))
-}
-
 func readNative(values []*tree.Value, depth int) (Review, error) {
 	// What stands beside a whole answer is a log, unless it reports an error.
 	if slices.ContainsFunc(values, holdsList) {
@@ -53,156 +32,73 @@ func readNative(values []*tree.Value, depth int) (Review, error) {
 func readJSONLines(values []*tree.Value, depth int) (Review, error) {
 	n := 0
 	return each(func(v *tree.Value) (r Review, err error) {
-		if n++; holdsList(v) {
+		n++
+		if holdsList(v) {
 			return readDocument(v)
 		}
 		if err := reportedError(v, true); err != nil && !v.Has(fileKeys()...) {
 			return r, err
 		}
-		r.Findings, err = appendFinding(nil, v, n, review.Finding{})
+		err = r.readItem(v, n, review.Finding{})
 		return r, err
 	})(values, depth)
 }
 
 func readDocument(v *tree.Value) (Review, error) {
-	findings, err := readLists(body(v), review.Finding{})
-	for _, level := range []*tree.Value{v, body(v)} {
-		if failed := reportedError(level, len(findings) == 0); failed != nil {
-			return Review{}, failed
-		}
+	var r Review
+	err := r.readLists(body(v), review.Finding{})
+	empty := err != nil || len(r.Findings) == 0
+	if failed := cmp.Or(reportedError(v, empty), reportedError(body(v), empty)); failed != nil {
+		return Review{}, failed
 	}
-	if refusal := v.Get("refusal"); len(findings) == 0 && refusal.Kind() == tree.String && refusal.Text() != "" {
-		return Review{}, invalidf("the reviewer refused: %q", excerpt(refusal.Text(), 120))
+	if refusal := v.Str("refusal"); empty && refusal != "" {
+		return Review{}, invalidf("the reviewer refused: %q", excerpt(refusal, 120))
 	}
-	return Review{Findings: findings}, err
+	return r, cmp.Or(err, checkOutputTokens(r, v.Get("usage").Get("output_tokens", "completion_tokens")))
 }
 
-// appendFinding reads the nth item of a list: a finding, or a file with its own
-// list of findings, whose fields are then passed down.
-func appendFinding(findings []review.Finding, v *tree.Value, n int, shared review.Finding) ([]review.Finding, error) {
+// readItem reads the nth item of a list: a finding, or a file with its own list
+// of findings, whose fields are then passed down.
+func (r *Review) readItem(v *tree.Value, n int, shared review.Finding) error {
 	if v.Kind() != tree.Object {
-		return nil, invalidf("finding %d is %v; expected an object with a message", n, v.Kind())
+		return invalidf("finding %d is %v; expected an object with a message", n, v.Kind())
 	}
 	f := field.Inherit(nativeFinding(v), shared)
 	switch {
-	case isReply(v):
-		return findings, nil
+	case isReply(v) || isDropped(v):
+		return nil
 	case isFolder(v) || f.Message == "" && holdsList(v):
-		more, err := readLists(v, f)
-		return append(findings, more...), err
+		f.File = cmp.Or(folderFile(v), f.File)
+		return r.readLists(v, f)
 	case f.Message == "" && v.Has(messageKeys()...):
-		return nil, invalidf("the message of finding %d is empty or not text", n)
-	case f.Message == "":
-		return nil, invalidf("finding %d has no message; %s", n, keysOf(v))
+		return invalidf("the message of finding %d is empty or not text", n)
 	}
-	return append(findings, f), nil
+	places := nativePlaces(v)
+	if f.LineStart == 0 && len(places) > 0 && !isOldSide(v) {
+		places[0].Fill(&f)
+	}
+	if f.Message == "" && f.File != "" {
+		f.Message = longestSentence(v)
+	}
+	if f.Message == "" {
+		return invalidf("finding %d has no message; %s", n, keysOf(v))
+	}
+	r.add(f, field.Others(f, places))
+	return nil
+}
+
+// isDropped accepts an item that says of itself that it is not being reported.
+func isDropped(v *tree.Value) bool {
+	marks := []string{"dismissed", "suppressed", "ignored", "is_ignored", "filtered", "filtered_out", "dropped",
+		"false_positive", "is_false_positive"}
+	state := strings.Join(field.Words(v.Str("resolution", "status", "verdict")), "_")
+	return slices.Contains(marks, state) || v.Get("posted").Is(false) || v.At("extra", "is_ignored").Is(true) ||
+		slices.ContainsFunc(marks, func(key string) bool { return v.Get(key).Is(true) })
 }
 
 func isReply(v *tree.Value) bool {
 	id := v.Get("in_reply_to_id", "in_reply_to", "reply_to")
 	return id.Kind() == tree.Object || id.Text() != "" && id.Text() != "0"
-}
-
-func message(v *tree.Value) string {
-	text := v.Str(messageKeys()...)
-	if text == "" {
-		text = cmp.Or(v.Get("message").Str("text"), v.Get("extra").Str("message"))
-	}
-	if title := v.Str("title", "summary"); !strings.HasPrefix(text, title) {
-		text = field.Join("\n", title, text)
-	}
-	// What is wrong and why may stand in several fields, and a keyword in any.
-	for _, key := range []string{"issue", "problem", "description", "explanation", "details", "reason", "rationale", "impact"} {
-		if more := v.Str(key); strings.Contains(more, " ") && !strings.Contains(text, more) {
-			text = field.Join("\n", text, more)
-		}
-	}
-	if text == "" {
-		return v.Str("suggestion", "recommendation")
-	}
-	return text
-}
-
-func nativeFinding(v *tree.Value) review.Finding {
-	f := review.Finding{Message: message(v), Severity: nativeSeverity(v)}
-	labels := v.Get("category", "categories", "type", "issue_type", "kind", "rule", "rule_id", "check_id").Strings()
-	f.Category = field.Join(", ", append(labels[:min(len(labels), 16)], cwes(v.Get("cwe", "cwe_id", "cwes", "issue_cwe"))...)...)
-	for _, at := range []*tree.Value{v, v.Get("location", "code_location", "position", "pos"), v.Get("locations").First()} {
-		p := field.SplitPlace(strings.Trim(at.Str(fileKeys()...), "`"))
-		if at.Kind() == tree.String {
-			p = field.Find(at.Text())
-		}
-		if start, end := nativeLines(at); start > 0 || end > 0 {
-			p.Start, p.End = start, end
-		}
-		p.Fill(&f)
-	}
-	if side := v.Str("side"); strings.EqualFold(side, "left") || strings.EqualFold(side, "old") {
-		f.LineStart, f.LineEnd = 0, 0
-	}
-	return f
-}
-
-func nativeLines(v *tree.Value) (start, end int) {
-	start, end = lineRange(v.Get(startKeys()...))
-	last, _ := lineRange(v.Get("line_end", "end_line", "to_line"))
-	if start > 0 && last > 0 {
-		return start, last
-	}
-	from, to := lineRange(v.Get("line", "line_number", "lines", "line_range", "line_numbers", "line_no", "new_line", "row", "range"))
-	switch {
-	case start > 0:
-		// As on GitHub, "line" beside "start_line" is the last line.
-		return start, max(end, from)
-	case from > 0:
-		return from, cmp.Or(last, to)
-	}
-	start, _ = lineRange(v.Get("start"))
-	end, _ = lineRange(v.Get("end"))
-	end = cmp.Or(last, end)
-	// A lone last line is the only line.
-	return cmp.Or(start, end), end
-}
-
-// lineRange reads 12, "12-14", [12, 14], {"start": 12, "end": 14} and {"line": 12}.
-func lineRange(v *tree.Value) (start, end int) {
-	switch v.Kind() {
-	case tree.String:
-		return field.Lines(v.Text())
-	case tree.List:
-		if items := v.Items(); len(items) > 0 {
-			return max(items[0].Int(), 0), items[len(items)-1].Int()
-		}
-	case tree.Object:
-		start, _ = lineRange(v.Get("start", "begin", "from", "line", "start_line"))
-		end, _ = lineRange(v.Get("end", "to", "end_line"))
-		return start, end
-	default:
-	}
-	return max(v.Int(), 0), 0
-}
-
-func nativeSeverity(v *tree.Value) review.Severity {
-	if s := field.Severity(cmp.Or(v.Str("severity", "level", "priority", "issue_severity", "importance"), v.Get("extra").Str("severity"))); s != 0 {
-		return s
-	}
-	// Only a priority has an agreed direction as a number.
-	if p := v.Get("priority"); p.Kind() == tree.Number {
-		return field.Severity("P" + p.Text())
-	}
-	return 0
-}
-
-// cwes reads 89, "CWE-89", {"id": 89} or a list of them.
-func cwes(v *tree.Value) []string {
-	if v == nil {
-		return nil
-	}
-	var text strings.Builder
-	for _, id := range cmp.Or(v.Get("id"), v).Strings() {
-		text.WriteString(" CWE-" + id)
-	}
-	return field.CWEs(text.String())
 }
 
 func wrongShape(v *tree.Value, want string) error {

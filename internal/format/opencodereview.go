@@ -22,14 +22,19 @@ func readOpenCodeReview(v *tree.Value) (r Review, err error) {
 		return r, err
 	}
 	// A file that was not reviewed may be the one with the defect.
-	if failed != nil || status == "failed" || status == "error" || status == "partial" || status == "skipped" || status == "completed_with_errors" {
-		return r, failure("its status is " + status + ": " + cmp.Or(v.Str("message"), failed.Str("reason", "error", "path"), "not every file was reviewed"))
+	if failed != nil || failedStatus(v) != "" {
+		reason := cmp.Or(v.Str("message"), failed.Str("reason", "error", "path"), "not every file was reviewed")
+		return r, failure("its status is " + status + ": " + reason)
 	}
 	r.Model = strings.Clone(v.Get("llm").Str("model"))
-	r.Usage = call.Usage{Input: v.At("summary", "input_tokens").Int(), Output: v.At("summary", "output_tokens").Int()}
-	if v.Has("comments") && v.Get("comments") == nil && (status == "success" || strings.HasPrefix(status, "complete")) {
-		return r, nil
+	outputTokens := v.At("summary", "output_tokens")
+	r.Usage = call.Usage{Input: v.At("summary", "input_tokens").Int(), Output: outputTokens.Int()}
+	isComplete := status == "success" || strings.HasPrefix(status, "complete")
+	if !isComplete || !v.Has("comments") || v.Get("comments") != nil {
+		r.Findings, err = readItems(v.Get("comments"), "comments", nativeFinding)
 	}
-	r.Findings, err = readItems(v.Get("comments"), "comments", nativeFinding)
-	return r, err
+	if err == nil && len(r.Findings) == 0 {
+		err = reportedError(v, true)
+	}
+	return r, cmp.Or(err, checkOutputTokens(r, outputTokens))
 }

@@ -58,7 +58,8 @@ func prAgentSuggestion(v *tree.Value) review.Finding {
 		LineStart: v.Get("relevant_lines_start").Int(),
 		LineEnd:   v.Get("relevant_lines_end").Int(),
 		Message:   field.Join("\n", v.Str("one_sentence_summary"), v.Str("suggestion_content")),
-		Severity:  comment.PRAgentScore(v.Get("suggestion_score", "score").Int()),
+		// Kodus has the same keys, and a severity in place of the score.
+		Severity: cmp.Or(nativeSeverity(v), comment.PRAgentScore(v.Get("suggestion_score", "score").Int())),
 	}
 }
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,7 +66,8 @@ func each(read func(*tree.Value) (Review, error)) func([]*tree.Value, int) (Revi
 			if err != nil {
 				return Review{}, err
 			}
-			if all.Findings = append(all.Findings, r.Findings...); len(all.Findings) > MaxFindings {
+			all.addAll(r)
+			if len(all.Findings) > MaxFindings {
 				return Review{}, tooMany()
 			}
 			all.lack(r.Lacks...)
@@ -104,7 +106,7 @@ func Read(raw, name string) (Review, error) {
 	}
 	r, err := read(decode(raw), candidates, 0)
 	if err == nil {
-		err = tidy(r.Findings)
+		err = cmp.Or(outageAsFinding(r.Findings), tidy(r.Findings))
 	}
 	if err != nil {
 		return Review{Format: r.Format, Usage: r.Usage, Model: r.Model}, err
@@ -133,17 +135,35 @@ func read(text string, candidates []reader, depth int) (Review, error) {
 	if text == "" && named && candidates[0].silent {
 		return Review{Format: candidates[0].name}, nil
 	}
-	values, rest, err := extract(text, named && candidates[0].readText == nil)
-	// Where only prose is expected, JSON among findings is a quotation.
-	if named && candidates[0].read == nil && rest != "" && !opensJSON(rest) && (values != nil || err != nil) && checkProse(len(rest), strings.Count(rest, "\n")) == nil {
-		if r, err := dispatch(nil, rest, candidates, depth); err == nil && len(r.Findings) > 0 && !strings.Contains(r.Findings[0].Message, `"findings"`) {
+	e, err := extract(text, named && candidates[0].readText == nil)
+	if named && candidates[0].read == nil && (e.values != nil || err != nil) {
+		if r, ok := readAroundJSON(e.text, candidates[0]); ok {
 			return r, nil
 		}
 	}
 	if err != nil {
 		return Review{}, err
 	}
-	return dispatch(values, rest, candidates, depth)
+	r, err := dispatch(e.values, e.text, candidates, depth)
+	if err == nil && e.values != nil && len(r.Findings) == 0 {
+		// A program that fell back on an empty list may have said so in its log.
+		if line := prose.LoggedOutage(e.text); line != "" {
+			return r, failure(line)
+		}
+	}
+	r.Unsure = r.Unsure || e.several
+	return r, err
+}
+
+// readAroundJSON reads text that holds JSON where only prose is expected. ok is
+// true if the prose has findings, so that the JSON is a quotation.
+func readAroundJSON(text string, as reader) (r Review, ok bool) {
+	if text == "" || opensJSON(text) || checkProse(len(text), strings.Count(text, "\n")) != nil {
+		return Review{}, false
+	}
+	r, err := as.readText(text)
+	r.Format = as.name
+	return r, err == nil && len(r.Findings) > 0 && !strings.Contains(r.Findings[0].Message, `"findings"`)
 }
 
 // dispatch reads values, or else text, with the first of the candidates that
@@ -228,11 +248,7 @@ func tidy(findings []review.Finding) error {
 			return tooLong()
 		}
 		f.Category, f.File, f.Message = strings.Clone(f.Category), strings.Clone(f.File), strings.Clone(f.Message)
-		start, end := max(f.LineStart, 0), max(f.LineEnd, 0)
-		if start == 0 || end == 0 {
-			start, end = start+end, start+end
-		}
-		f.LineStart, f.LineEnd = min(start, end), max(start, end)
+		f.LineStart, f.LineEnd = orderLines(f.LineStart, f.LineEnd)
 	}
 	return nil
 }

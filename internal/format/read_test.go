@@ -66,12 +66,15 @@ func brief(r Reading) string {
 	if len(r.Findings) > 0 && len(r.Lacks) > 0 {
 		head += " lacks " + strings.Join(r.Lacks, ",")
 	}
+	if r.Unsure {
+		head += " unsure"
+	}
 	if r.Usage != (call.Usage{}) {
 		head += fmt.Sprintf(" %s %v", r.Model, r.Usage)
 	}
 	text := "=> " + head + "\n"
 	for _, f := range r.Findings {
-		text += fmt.Sprintf("=> %s [%s] [%s] %q\n", place(f), f.Severity, f.Category, f.Message)
+		text += fmt.Sprintf("=> %s [%s] [%s] %q\n", f.places(), f.Severity, f.Category, f.Message)
 	}
 	return text
 }

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/format/field"
 	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/format/tree"
+	"github.com/reviewtest/reviewtest/review"
 )
 
 // reportedError returns a Failure if v is a tool's report of an error. Signs
@@ -25,15 +27,86 @@ func reportedError(v *tree.Value, empty bool) error {
 	if text := v.Str("error_message"); text != "" {
 		return failure(text)
 	}
-	if text := v.Str("message", "detail"); !isFinding(v) && prose.IsDown(text) {
-		return failure(text)
+	if isFinding(v) && !v.Has("status", "status_code") {
+		return nil
 	}
-	status := strings.ToLower(v.Str("status"))
-	if slices.Contains([]string{"error", "failed", "failure", "timeout"}, status) || v.Str("type") == "error" ||
-		v.Get("success", "ok").Is(false) || v.Get("is_error").Is(true) || v.Has("message") && v.Has("documentation_url") {
-		return failure(v.Str("message", "detail", "reason"), "it did not succeed, and gives no reason")
+	account := v.Str("message", "msg", "detail", "reason", "warning", "title", "summary")
+	if status := failedStatus(v); status != "" {
+		return failure(account, "its status is "+status)
+	}
+	if v.Str("type") == "error" || v.Get("success", "ok", "completed").Is(false) || v.Get("is_error").Is(true) ||
+		v.Get("skipped").Is(true) || v.Has("message") && v.Has("documentation_url") {
+		return failure(account, "it did not succeed, and gives no reason")
+	}
+	for _, m := range v.Members() {
+		if text := excuseIn(m); text != "" {
+			return failure(text)
+		}
 	}
 	return nil
+}
+
+// failedStatus returns a status that says that the review was not made or not
+// finished, or "". It is a word, or an HTTP status from 400.
+func failedStatus(v *tree.Value) string {
+	status := v.Get("status", "status_code", "http_status", "code")
+	if n := status.Int(); 400 <= n && n < 600 {
+		return status.Text()
+	}
+	words := field.Words(field.Head(status.Text(), 40))
+	if len(words) == 0 || words[0] == "no" {
+		return ""
+	}
+	stems := []string{
+		"error", "fail", "timeout", "timed", "skip", "limit", "quota", "throttl", "cancel", "abort", "unavailable",
+		"pending", "queued", "running", "progress", "partial", "incomplete", "truncated",
+	}
+	for _, word := range words {
+		if slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) }) {
+			return status.Text()
+		}
+	}
+	return ""
+}
+
+// excuseIn returns the text of a field that tells why there is no review, or "".
+func excuseIn(m *tree.Value) string {
+	key := strings.TrimSuffix(strings.ToLower(m.Key()), "s")
+	isWarning := key == "warning"
+	if !isWarning && !slices.Contains([]string{"message", "msg", "detail", "reason", "summary", "note"}, key) {
+		return ""
+	}
+	texts := m.Strings()
+	for _, text := range texts[:min(len(texts), 16)] {
+		isMessage := key == "message" || key == "detail"
+		if prose.IsExcuse(text) || isMessage && prose.IsDown(text) || isWarning && prose.LogsOutage(text) {
+			return text
+		}
+	}
+	return ""
+}
+
+// outageAsFinding returns a Failure if the only finding has no place, and is the
+// error that the reviewer's own call ended with.
+func outageAsFinding(findings []review.Finding) error {
+	if len(findings) != 1 || findings[0].File != "" || findings[0].LineStart > 0 {
+		return nil
+	}
+	if text := findings[0].Message; len(text) < 300 && prose.IsDown(text) {
+		return failure(text)
+	}
+	return nil
+}
+
+// checkOutputTokens returns a Failure if a tool counts the model's output tokens,
+// and there were none. Some gateways count nothing, so a finding with a file is
+// proof enough that a model answered.
+func checkOutputTokens(r Review, count *tree.Value) error {
+	hasFile := func(f review.Finding) bool { return f.File != "" }
+	if count.Kind() != tree.Number || count.Float() != 0 || slices.ContainsFunc(r.Findings, hasFile) {
+		return nil
+	}
+	return failure("it counts 0 output tokens, so no model wrote a review")
 }
 
 // errorText returns the words of an error that is a string or an object.

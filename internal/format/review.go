@@ -54,7 +54,8 @@ type Review struct {
 	OtherPlaces map[int][]Place
 	// Unsure is true if the rules are not certain how they read the answer: its
 	// findings may be split, joined or placed wrongly, and a clean review may not
-	// be one. Findings is still their best reading. It is set only with Prose.
+	// be one. Findings is still their best reading. It is set for prose, and for
+	// the last of several JSON answers in one text.
 	Unsure bool
 	// Lacks lists which of "category", "file", "lines" and "severity" the
 	// format has no fixed place for. A finding may still have such a field, if
@@ -102,6 +103,39 @@ func (r *Review) Locate(paths []string) {
 			r.Findings[i].File = path
 		}
 	}
+}
+
+// add appends a finding, with the places that it has beside its own.
+func (r *Review) add(f review.Finding, others []field.Place) {
+	for _, p := range others {
+		if r.OtherPlaces == nil {
+			r.OtherPlaces = map[int][]Place{}
+		}
+		start, end := orderLines(p.Start, p.End)
+		i := len(r.Findings)
+		r.OtherPlaces[i] = append(r.OtherPlaces[i], Place{strings.Clone(p.File), start, end})
+	}
+	r.Findings = append(r.Findings, f)
+}
+
+// addAll appends the findings of another review.
+func (r *Review) addAll(other Review) {
+	for i, places := range other.OtherPlaces {
+		if r.OtherPlaces == nil {
+			r.OtherPlaces = map[int][]Place{}
+		}
+		r.OtherPlaces[len(r.Findings)+i] = places
+	}
+	r.Findings = append(r.Findings, other.Findings...)
+}
+
+// orderLines returns a range that runs forwards, and has both its ends or neither.
+func orderLines(start, end int) (first, last int) {
+	start, end = max(start, 0), max(end, 0)
+	if start == 0 || end == 0 {
+		return start + end, start + end
+	}
+	return min(start, end), max(start, end)
 }
 
 // lack adds fields to Lacks.

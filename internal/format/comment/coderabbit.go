@@ -58,6 +58,8 @@ func codeRabbit(body string) (Post, bool) {
 			return Post{Failure: "CodeRabbit's review failed"}, true
 		}
 		return Post{}, true
+	case containsAny(body, "status by CodeRabbit"):
+		return Post{}, true // the state of another task, such as an autofix
 	case !containsAny(body, "Actionable comments posted:", "Outside diff range comments (", "Nitpick comments (", "by coderabbit.ai",
 		"comment by CodeRabbit", "Summary by CodeRabbit", "<!-- coderabbit-ai-generated"):
 		return Post{}, false
@@ -82,7 +84,11 @@ func codeRabbit(body string) (Post, bool) {
 		}
 		return p, rest, true
 	})
-	return Post{Findings: findings, Done: true}, true
+	p := Post{Findings: findings, Done: true, OtherPlaces: map[int][]field.Place{}}
+	for i, f := range findings {
+		p.OtherPlaces[i] = field.Others(f, Locations(f.Message))
+	}
+	return p, true
 }
 
 // countedHeading reads a summary or a bold line that names a section or, within
@@ -110,6 +116,10 @@ func countedHeading(line string) (name string, ok bool) {
 func codeRabbitEntry(line, file string) (p field.Place, rest string) {
 	line, quoted := strings.CutPrefix(strings.TrimPrefix(line, "Line range hint "), "`")
 	at, rest, closed := strings.Cut(line, "`")
+	// Under "Comments failed to post", the lines have no backticks.
+	if lines, text, ok := strings.Cut(line, ": "); !quoted && ok && file != "" && strings.Trim(lines, "0123456789-") == "" {
+		at, rest, quoted, closed = lines, ":"+text, true, true
+	}
 	if !quoted || !closed {
 		return p, ""
 	}

@@ -80,6 +80,9 @@ func isFooter(line string) bool {
 // comment on the conversation.
 type Post struct {
 	Findings []review.Finding
+	// OtherPlaces holds, by index into Findings, the places that a finding has
+	// beside its own.
+	OtherPlaces map[int][]field.Place
 	// Anchors holds, by index into Findings, the hex SHA-256 of the path of each
 	// finding that names its file in no other way.
 	Anchors map[int]string
@@ -106,12 +109,34 @@ func General(body string) Post {
 	if r.Verdict == prose.Errored || r.Verdict == prose.Down || r.Verdict == prose.Refused || isNotice(text) {
 		return Post{Failure: text}
 	}
-	p := Post{Findings: r.Findings, Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
+	p := Post{Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
+	p.OtherPlaces = map[int][]field.Place{}
 	if r.Verdict == prose.Unclear && !isChatter(text) {
-		p.Findings = []review.Finding{prose.Describe(text)}
+		r.Findings, r.OtherPlaces = []review.Finding{prose.Describe(text)}, [][]field.Place{nil}
 	}
-	p.Findings = slices.DeleteFunc(p.Findings, func(f review.Finding) bool { return f.Message == "" || f.File == "" && isTally(f.Message) })
+	for i, f := range r.Findings {
+		if f.Message != "" && (f.File != "" || !isTally(f.Message)) {
+			p.OtherPlaces[len(p.Findings)] = r.OtherPlaces[i]
+			p.Findings = append(p.Findings, f)
+		}
+	}
 	return p
+}
+
+// Locations returns the places that a comment lists as those of its finding:
+// Bugbot's locations, and CodeRabbit's "Also applies to", which have no file.
+func Locations(body string) []field.Place {
+	var places []field.Place
+	list, _ := between(body, "LOCATIONS START", "LOCATIONS END")
+	for line := range strings.Lines(list) {
+		if p := field.SplitPlace(strings.TrimSpace(line)); p.Start > 0 && len(places) < field.MaxPlaces {
+			places = append(places, p)
+		}
+	}
+	if lines, ok := between(body, "Also applies to: ", "\n"); ok {
+		places = append(places, field.FindAll("lines "+lines)...)
+	}
+	return places
 }
 
 // Known reads a post that has the layout of a known bot.

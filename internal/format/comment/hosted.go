@@ -93,9 +93,9 @@ func bugbot(body string) (Post, bool) {
 	}
 	p := Post{Done: true}
 	if f, ok := Inline(body); ok && strings.Contains(body, "<!-- DESCRIPTION START -->") {
-		if locations, _ := between(body, "LOCATIONS START", "LOCATIONS END"); locations != "" {
-			first, _, _ := strings.Cut(strings.TrimSpace(locations), "\n")
-			field.SplitPlace(strings.TrimSpace(first)).Fill(&f)
+		if places := Locations(body); len(places) > 0 {
+			places[0].Fill(&f)
+			p.OtherPlaces = map[int][]field.Place{0: field.Others(f, places)}
 		}
 		p.Findings = []review.Finding{f}
 	}

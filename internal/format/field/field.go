@@ -85,52 +85,6 @@ func CWEs(text string) []string {
 	return found
 }
 
-// Lines reads "12", "12-14", "L12-L14", "lines 12 to 14" and the like. The end
-// is 0 if there is one line.
-func Lines(text string) (start, end int) {
-	text = strings.TrimLeft(text, " `*[(~#")
-	for _, prefix := range []string{"lines", "line"} {
-		if rest, ok := cutPrefixFold(text, prefix); ok {
-			text = strings.TrimLeft(rest, " :`*")
-			break
-		}
-	}
-	start, end, _ = cutLines(text)
-	return start, end
-}
-
-// cutLines reads a line or a range from the very start of text.
-func cutLines(text string) (start, end int, rest string) {
-	start, rest = cutNumber(strings.TrimPrefix(text, "L"))
-	if start == 0 {
-		return 0, 0, text
-	}
-	if len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) && rest[1] != '0' {
-		return 0, 0, text
-	}
-	for _, dash := range []string{"-", "–", "—", "..", " - ", " – ", " to ", " through "} {
-		if after, ok := strings.CutPrefix(rest, dash); ok {
-			// In "db.py:12 - 3 queries run", the 3 is not a line.
-			if n, after := cutNumber(strings.TrimPrefix(after, "L")); n >= start || n > 0 && dash[0] != ' ' {
-				return start, n, after
-			}
-		}
-	}
-	return start, 0, rest
-}
-
-// cutNumber reads a number of at most nine digits from the start of text.
-func cutNumber(text string) (n int, rest string) {
-	i := 0
-	for ; i < len(text) && isDigit(text[i]); i++ {
-		if i == 9 {
-			return 0, text
-		}
-		n = n*10 + int(text[i]-'0')
-	}
-	return n, text[i:]
-}
-
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func cutPrefixFold(text, prefix string) (string, bool) {

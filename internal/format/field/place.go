@@ -1,7 +1,9 @@
 package field
 
 import (
+	"cmp"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -63,6 +65,60 @@ func Find(text string) Place {
 	return first
 }
 
+// MaxPlaces is the most places that one finding can have.
+const MaxPlaces = 16
+
+// FindAll returns the places that a piece of prose names, each once and in
+// order. Lines with no path of their own are in the last file named before
+// them, and have no file if there is none.
+func FindAll(text string) []Place {
+	var all []Place
+	add := func(p Place) {
+		if len(all) < MaxPlaces && !slices.Contains(all, p) {
+			all = append(all, p)
+		}
+	}
+	file := ""
+	for i := 0; i < len(text); {
+		p, n := placeAt(text, i)
+		i += n
+		if p == (Place{}) {
+			continue
+		}
+		file = cmp.Or(p.File, file)
+		add(Place{file, p.Start, p.End})
+		for p.Start > 0 {
+			var rest string
+			if p.Start, p.End, rest = cutMoreLines(text[i:]); p.Start > 0 {
+				add(Place{file, p.Start, p.End})
+				i = len(text) - len(rest)
+			}
+		}
+	}
+	return all
+}
+
+// Others returns those of the places that f does not have already. A place with
+// no file is in f's. Beside lines, a file with none is only mentioned in passing.
+func Others(f review.Finding, places []Place) []Place {
+	var others []Place
+	for _, p := range places {
+		sameFile := p.File == "" || p.File == f.File || strings.HasSuffix(f.File, "/"+p.File) ||
+			strings.HasSuffix(f.File, " "+p.File)
+		if sameFile {
+			p.File = f.File
+		}
+		within := f.LineStart <= p.Start && max(p.Start, p.End) <= max(f.LineStart, f.LineEnd)
+		if sameFile && within || p.Start == 0 && f.LineStart > 0 || slices.Contains(others, p) {
+			continue
+		}
+		if len(others) < MaxPlaces-1 {
+			others = append(others, p)
+		}
+	}
+	return others
+}
+
 // Leading returns the place with which text opens, markup apart, and the text
 // that follows it.
 func Leading(text string) (Place, string) {
@@ -101,7 +157,8 @@ func placeAt(text string, i int) (Place, int) {
 		return Place{}, size
 	}
 	word := strings.TrimRight(text[:n], ".")
-	if strings.EqualFold(word, "line") || strings.EqualFold(word, "lines") || len(word) > 2 && word[0] == 'L' && isDigit(word[1]) {
+	isLineWord := strings.EqualFold(word, "line") || strings.EqualFold(word, "lines")
+	if isLineWord || len(word) > 2 && word[0] == 'L' && isDigit(word[1]) {
 		start, end, rest := cutMention(text)
 		return Place{Start: start, End: end}, max(n, len(text)-len(rest))
 	}
@@ -126,8 +183,13 @@ func wordLength(text string) int {
 	if len(text) > 2 && text[1] == ':' && text[2] == '\\' {
 		n = 2
 	}
+	previous := ' '
 	for n < len(text) {
 		r, size := utf8.DecodeRuneInString(text[n:])
+		if ScriptChanges(previous, r) {
+			break
+		}
+		previous = r
 		if (r == '[' || r == '(') && n > 0 && text[n-1] == '/' {
 			size = strings.IndexAny(Head(text[n:], 40), "]) ") + 1
 			if size == 0 || text[n+size-1] == ' ' {
@@ -158,46 +220,6 @@ func quotedPlace(text string) (Place, int) {
 	return p, len(span) + 2
 }
 
-// cutSuffix reads the lines that directly follow a path.
-func cutSuffix(text string) (start, end int, rest string) {
-	rest = strings.TrimLeft(Head(text, 80), "`*\"'")
-	skipped := func() string { return text[len(Head(text, 80))-len(rest):] }
-	for _, mark := range []string{":", "#", "(", " (", " [", ", L", " L"} {
-		after, ok := strings.CutPrefix(rest, mark)
-		if !ok {
-			continue
-		}
-		start, end, after = cutLines(after)
-		inBrackets := strings.ContainsAny(mark, "([")
-		if start > 0 && (!inBrackets || after != "" && strings.Contains("),]", after[:1])) {
-			rest = after
-			return start, end, skipped()
-		}
-	}
-	rest = strings.TrimLeft(rest, " ,:([*`-–—")
-	for _, word := range []string{"at ", "on ", "around ", "near "} {
-		rest = strings.TrimPrefix(rest, word)
-	}
-	if start, end, rest = cutMention(rest); start > 0 {
-		return start, end, skipped()
-	}
-	return 0, 0, text
-}
-
-// cutMention reads "line 12", "lines 12-14" or "L12" from the start of text.
-func cutMention(text string) (start, end int, rest string) {
-	rest, ok := cutPrefixFold(text, "line")
-	if ok {
-		rest = strings.TrimLeft(strings.TrimPrefix(rest, "s"), " :=*`~#")
-	} else if !strings.HasPrefix(text, "L") {
-		return 0, 0, text
-	}
-	if start, end, rest = cutLines(rest); start == 0 {
-		return 0, 0, text
-	}
-	return start, end, rest
-}
-
 // Link reads a link to lines of a file at one commit, as GitHub, GitLab and
 // Gitea write it.
 func Link(address string) Place {
@@ -218,6 +240,15 @@ func Link(address string) Place {
 
 func isPathRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xFE00 || strings.ContainsRune(`._-/\@+$`, r)
+}
+
+// ScriptChanges reports whether a word ends between two characters because one
+// is an ASCII letter or digit and the other is Chinese, Japanese or Korean. Those
+// languages put no space around a Latin word.
+func ScriptChanges(a, b rune) bool {
+	const firstCJK = 0x2E80
+	low, high := min(a, b), max(a, b)
+	return high >= firstCJK && low < utf8.RuneSelf && (unicode.IsLetter(low) || unicode.IsDigit(low))
 }
 
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
 )
@@ -26,16 +27,18 @@ type block struct {
 	level int // of a title
 	text  string
 	row   bool
-	aside bool // a row of a table whose head does not speak of findings, or a ticked task
+	aside bool // a row of a table that does not list findings, or a ticked task
+	// repeated is true if it is a title or has a label that other blocks have too,
+	// as the parts of findings do in any language.
+	repeated bool
 }
 
 type blockReader struct {
-	blocks  []block
-	open    []string // the lines of the last block, while it can grow
-	indent  int      // of the open item's marker
-	blank   bool     // the last line was blank
-	columns []string // the header of the open table
-	aside   bool     // that header does not speak of findings
+	blocks []block
+	open   []string   // the lines of the last block, while it can grow
+	indent int        // of the open item's marker
+	blank  bool       // the last line was blank
+	table  [][]string // the cells of the open table
 }
 
 func readBlocks(text string) []block {
@@ -44,7 +47,29 @@ func readBlocks(text string) []block {
 		r.line(strings.TrimRight(line, " \t\r\n"))
 	}
 	r.flush()
+	r.endTable()
+	markRepeated(r.blocks)
 	return r.blocks
+}
+
+func markRepeated(blocks []block) {
+	names, counts := make([]string, len(blocks)), map[string]int{}
+	for i, b := range blocks {
+		if b.kind == title {
+			names[i] = strings.Trim(b.text, "*:： ")
+		} else if lead := readLead(b.text); lead.colon {
+			names[i] = lead.text
+		}
+		counts[names[i]]++
+	}
+	for i, name := range names {
+		blocks[i].repeated = name != "" && counts[name] > 1 && !isNumbered(name)
+	}
+}
+
+func (r *blockReader) endTable() {
+	r.blocks = append(r.blocks, tableBlocks(r.table)...)
+	r.table = nil
 }
 
 func (r *blockReader) flush() {
@@ -68,14 +93,18 @@ func (r *blockReader) line(line string) {
 	text := strings.TrimLeft(line, " \t>")
 	indent := len(line) - len(text) + 3*strings.Count(line[:len(line)-len(text)], "\t")
 	afterBlank := r.blank
-	if r.blank = text == ""; r.blank {
+	r.blank = text == ""
+	if strings.HasPrefix(text, "|") {
+		r.flush()
+		if strings.Trim(text, "|-: ") != "" {
+			r.table = append(r.table, cells(text))
+		}
 		return
 	}
-	if text[0] == '|' {
-		r.row(text)
+	r.endTable()
+	if r.blank {
 		return
 	}
-	r.columns = nil
 	inItem := len(r.open) > 0 && r.blocks[len(r.blocks)-1].kind == item
 	level, name := heading(text)
 	content, isItem := cutMarker(text)
@@ -102,7 +131,7 @@ func (r *blockReader) line(line string) {
 	case !afterBlank && label == "" && len(r.open) > 0 && isPlaced(text) && isPlaced(r.open[0]):
 		r.blocks[len(r.blocks)-1].kind = item
 		r.start(item, text, indent)
-	case afterBlank || len(r.open) == 0 || label != "" && !inItem:
+	case afterBlank || len(r.open) == 0 || !inItem && (label != "" || isClaim(text) && isClaim(r.open[0])):
 		r.start(paragraph, text, indent)
 	default:
 		r.open = append(r.open, text)
@@ -123,30 +152,6 @@ func isLogLine(line string) bool {
 
 func isPlaced(line string) bool {
 	return field.Find(field.Head(line, maxSummary)).Start > 0
-}
-
-// row turns a table's row into an item with a labelled line for each cell.
-func (r *blockReader) row(text string) {
-	cells := strings.Split(strings.Trim(strings.ReplaceAll(text, `\|`, "¦"), "|"), "|")
-	switch {
-	case r.columns == nil:
-		r.flush()
-		r.columns, r.aside = cells, !hasWord(text, vocabulary().columns)
-	case strings.Trim(text, "|-: ") != "":
-		var lines []string
-		for i, cell := range cells[:min(len(cells), len(r.columns))] {
-			cell = strings.TrimSpace(strings.ReplaceAll(cell, "¦", "|"))
-			name := strings.Join(field.Words(field.Head(r.columns[i], 40)), " ")
-			if vocabulary().labels[name] > partLabel {
-				lines = append(lines, name+": "+cell)
-			} else if name != "" && cell != "" {
-				lines = append([]string{cell}, lines...)
-			}
-		}
-		if len(lines) > 0 {
-			r.blocks = append(r.blocks, block{kind: item, text: strings.Join(lines, "\n"), row: true, aside: r.aside})
-		}
-	}
 }
 
 func heading(line string) (level int, name string) {
@@ -183,7 +188,8 @@ func isPlacedTitle(line string) bool {
 	if len(parts) != 3 || len(line) > maxSummary || len(field.Words(parts[0])) > 0 || field.Find(parts[2]).File == "" {
 		return false
 	}
-	return len(strings.Fields(parts[2])) <= 5 && !strings.HasSuffix(line, ".") && classify(parts[1]).role == findingTitle
+	isSentence := len(strings.Fields(parts[2])) > 5 || strings.HasSuffix(line, ".")
+	return !isSentence && classify(parts[1]).role == findingTitle
 }
 
 // servesAsTitle accepts a line that is all bold, or a few words and a colon.
@@ -198,4 +204,34 @@ func servesAsTitle(line string) bool {
 		return strings.HasSuffix(bold, "**") && strings.Count(bold, "**") == 1
 	}
 	return strings.HasSuffix(line, ":") && strings.Count(line, " ") < 3 && classify(line).role != findingTitle
+}
+
+// A lead is the text in bold that opens a paragraph or an item.
+type lead struct {
+	text  string
+	colon bool // it is a name for what follows, as in "**Impact:** …"
+}
+
+func readLead(text string) lead {
+	line, _, _ := strings.Cut(field.Head(text, maxSummary), "\n")
+	before, rest, _ := strings.Cut(trimBadges(line), "**")
+	bold, after, closed := strings.Cut(rest, "**")
+	if !closed || strings.ContainsFunc(before, unicode.IsLetter) {
+		return lead{}
+	}
+	name := strings.TrimRight(bold, ":： ")
+	return lead{text: name, colon: name != bold || strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：")}
+}
+
+// isClaim accepts text that opens with a statement in bold, as in "**The file is
+// never closed.** It stays open until…". That is how models set off a finding.
+func isClaim(text string) bool {
+	lead := readLead(text)
+	if lead.colon || !strings.Contains(lead.text, " ") && !strings.HasSuffix(lead.text, "。") {
+		return false
+	}
+	label, _ := cutLabel(text)
+	t := judge(lead.text)
+	isPraise := !t.complains && (t.approves || judge(firstWord(lead.text)).praises || t.praises && len(tokens(lead.text)) < 5)
+	return label == "" && !isPraise && classify(lead.text).role != asideTitle
 }

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,234 +11,263 @@ import (
 
 // A candidate is a remark that has been read.
 type candidate struct {
-	remark
-	tone
+	remark  remark
+	tone    tone
 	text    string
 	finding review.Finding
 	rated   bool // it gives its own severity
+	// settled is true if it is certainly no finding: it repeats one, or the
+	// reviewer dropped it.
+	settled bool
 }
 
-func readRemarks(remarks []remark) []candidate {
-	var all []candidate
+func readRemarks(remarks []remark) []*candidate {
+	var all []*candidate
 	for _, r := range remarks {
 		text := strings.Join(r.parts, "\n")
 		f := Describe(text)
-		if f.LineStart == 0 && r.shared.File != "" {
+		if f.LineStart == 0 && r.under.shared.File != "" && field.Find(readLead(text).text).File == "" {
 			f.File = "" // a file that is only mentioned in passing
 		}
 		if strings.ContainsFunc(f.Message, unicode.IsLetter) && !isNil(f.Message) && !isDisclaimer(f) {
-			all = append(all, candidate{r, judge(text), text, field.Inherit(f, r.shared), f.Severity != 0})
+			c := candidate{remark: r, tone: judge(text), text: text, rated: f.Severity != 0}
+			c.finding = field.Inherit(f, r.under.shared)
+			all = append(all, &c)
 		}
 	}
 	return all
 }
 
-// standsAlone reports whether a paragraph with no line is a finding.
-func (c candidate) standsAlone(approved bool) bool {
-	if c.complains || c.approves && hasDoubt(c.text, c.tone) {
-		return true
-	}
-	return !c.kind() && (c.rated && (c.hints || !approved && c.finding.Severity > review.Info) || strings.HasPrefix(c.text, "P.S") ||
-		!approved && (c.hints && (c.finding.File != "" || len(tokens(c.text)) > 3) || c.role == groupTitle))
-}
+func (c *candidate) hasLine() bool { return c.finding.LineStart > 0 }
 
-// standsOut reports whether an item, or a paragraph with a line, is a finding.
-func (c candidate) standsOut(approved bool) bool {
-	f := c.finding
+func (c *candidate) role() role { return c.remark.under.role }
+
+// isParagraphFinding reports whether a paragraph with no line is a finding.
+func (c *candidate) isParagraphFinding(approved bool) bool {
+	t := c.tone
 	switch {
-	case c.complains, c.rated && !c.approves, c.troubled && !approved && !c.approves && !strings.ContainsAny(c.text, "✅✓✔"):
+	case t.complains, t.approves && hasDoubt(c.text, t):
 		return true
-	case c.listed && f.LineStart > 0 && !approved && !opensKindly(f.Message), c.points && (c.listed || c.hints || !approved):
+	case t.kind():
+		return false
+	case c.rated && (t.hints || !approved && c.finding.Severity > review.Info), strings.HasPrefix(c.text, "P.S"):
 		return true
 	}
-	return !c.kind() && (c.role == groupTitle || !approved && (c.hints || f.File != "") && !c.describes())
+	return !approved && (t.hints && (c.finding.File != "" || len(tokens(c.text)) > 3) || c.role() == groupTitle)
 }
 
-func (c candidate) describes() bool {
+// isEntryFinding reports whether an item, a section or a paragraph with a line is
+// a finding.
+func (c *candidate) isEntryFinding(approved bool) bool {
+	r, t := c.remark, c.tone
+	switch {
+	case t.complains, c.rated && !t.approves, r.claim, r.numbered && !opensKindly(c.finding.Message):
+		return true
+	case r.under.problems && !approved && !t.approves && !strings.ContainsAny(c.text, "✅✓✔"):
+		return true
+	case r.listed() && c.hasLine() && !approved && !opensKindly(c.finding.Message):
+		return true
+	case t.points && (r.listed() || t.hints || !approved):
+		return true
+	}
+	return !t.kind() && (c.role() == groupTitle || !approved && (t.hints || c.finding.File != "") && !c.describes())
+}
+
+func (c *candidate) describes() bool {
 	words := tokens(field.Head(c.text, 100))
 	return len(words) > 0 && describes(words[:1])
 }
 
-// choose keeps the remarks that are findings. A summary or the running text
-// around a list mostly repeats the list, so each tier counts only if the tiers
-// before it are empty.
-func choose(remarks []remark, whole tone) (findings []review.Finding, listed bool) {
-	all := readRemarks(remarks)
-	approved := whole.approves && !whole.reserves && !approvesInPart(all)
-	// An item with no telling word is a finding if others in its list are.
-	isPlainItem := func(c candidate) bool { return c.listed && c.level == 0 && c.role == neutralTitle }
-	itemsApproved := approved && whole.outright
-	inCompany := !itemsApproved && slices.ContainsFunc(all, func(c candidate) bool { return isPlainItem(c) && c.standsOut(false) })
-	var main, advice, recap, loose, aside []review.Finding
-	found := false // a finding that is more than advice
+// A choice sorts the remarks of a review by how likely they are to be findings.
+type choice struct {
+	whole    tone
+	approved bool
+	first    *candidate
+	// inList counts, for each list, its items and those that are findings by themselves.
+	inList map[int]listCount
+	// hasEntries holds the sections that have more than paragraphs.
+	hasEntries map[int]bool
+
+	main   []*candidate
+	advice []*candidate // the items of a closing list of recommendations
+	recap  []*candidate // the entries of a summary of the findings
+	loose  []*candidate // paragraphs with no line
+	aside  []*candidate // complaints under a title such as "Summary"
+	listed bool         // main holds more than paragraphs
+	found  bool         // main holds more than advice
+}
+
+type listCount struct{ items, findings int }
+
+// choose keeps the remarks that are findings. listed is true if they are more
+// than paragraphs.
+func choose(all []*candidate, whole tone) (findings []*candidate, listed bool) {
+	if len(all) == 0 {
+		return nil, false
+	}
+	ch := choice{whole: whole, first: all[0], inList: map[int]listCount{}, hasEntries: map[int]bool{}}
+	ch.approved = whole.approves && !whole.reserves && !approvesInPart(all)
 	for _, c := range all {
-		f := c.finding
-		switch {
-		case whole.clears && approved && c.role == neutralTitle && c.listed && !c.complains && !c.rated:
-			// It tells what was looked at.
-		case c.role == asideTitle:
-			if c.objects || c.complains && !c.approves && (!approved || f.LineStart > 0) {
-				aside = append(aside, f)
-			}
-		case !c.listed && f.LineStart == 0:
-			announces := approved && !c.objects && strings.HasSuffix(f.Message, ":") && isPreamble(f)
-			if c.standsAlone(approved) && !announces {
-				loose = append(loose, f)
-			}
-		case c.recap && c.standsOut(approved):
-			recap = append(recap, f)
-		case c.standsOut(approved && (itemsApproved || !c.listed)), inCompany && isPlainItem(c) && !c.kind() && !c.describes():
-			if found = found || !c.advises; found && c.advises && f.LineStart == 0 {
-				advice = append(advice, f)
-			} else {
-				main = append(main, f)
-			}
-			listed = listed || c.listed
+		if !c.remark.listed() {
+			continue
 		}
+		ch.hasEntries[c.remark.section] = true
+		n := ch.inList[c.remark.list]
+		n.items++
+		if c.isEntryFinding(ch.approved && whole.outright) {
+			n.findings++
+		}
+		ch.inList[c.remark.list] = n
 	}
-	main = withAdvice(main, advice)
-	listed = listed || len(recap) > 0
-	main = append(main, elsewhere(recap, main)...)
-	if listed {
-		aside = append(aside, slices.DeleteFunc(loose, isPreamble)...)
+	for i, c := range all {
+		opensSection := i == 0 || all[i-1].remark.section != c.remark.section
+		ch.sort(c, opensSection)
 	}
-	if len(main) > 0 {
-		main = append(main, unrepeated(aside, main)...)
+	return ch.result()
+}
+
+func (ch *choice) sort(c *candidate, opensSection bool) {
+	r, t := c.remark, c.tone
+	switch {
+	case ch.whole.clears && ch.approved && c.role() == neutralTitle && r.listed() && !t.complains && !c.rated && !r.claim:
+		// It tells what was looked at.
+	case c.role() == asideTitle:
+		if t.objects || t.complains && !t.approves && (!ch.approved || c.hasLine()) {
+			ch.aside = append(ch.aside, c)
+		}
+	case !r.listed() && !c.hasLine():
+		// A paragraph that is all there is under "Minor" or a file's name is an entry.
+		isOnly := opensSection && c.role() == groupTitle && !r.under.distant && !ch.hasEntries[r.section]
+		preamble := isPreamble(c.finding.Message)
+		announces := preamble && ch.approved && !t.objects && strings.HasSuffix(c.finding.Message, ":")
+		switch {
+		case isOnly && !preamble && !t.onlyKind():
+			ch.keep(c)
+		case c.isParagraphFinding(ch.approved) && !announces:
+			ch.loose = append(ch.loose, c)
+		}
+	case r.under.recap && c.isEntryFinding(ch.approved):
+		ch.recap = append(ch.recap, c)
+	case c.isEntryFinding(ch.approved && (ch.whole.outright || !r.listed())), ch.isAmongFindings(c):
+		ch.keep(c)
+	}
+}
+
+// isAmongFindings reports whether an item with no telling word is a finding
+// because others in its list are. Among many, only praise at its start rules it out.
+func (ch *choice) isAmongFindings(c *candidate) bool {
+	n := ch.inList[c.remark.list]
+	if c.remark.layout != asItem && c.remark.layout != asRow || n.findings == 0 || c.describes() {
+		return false
+	}
+	if c.tone.kind() {
+		return !c.tone.approves && n.findings == n.items-1 && n.findings > 1 && !opensKindly(c.finding.Message)
+	}
+	return !ch.approved || !ch.whole.outright || 2*n.findings >= n.items
+}
+
+func (ch *choice) keep(c *candidate) {
+	advises := c.remark.under.advises
+	ch.found = ch.found || !advises
+	if ch.found && advises && !c.hasLine() {
+		ch.advice = append(ch.advice, c)
+	} else {
+		ch.main = append(ch.main, c)
+	}
+	ch.listed = ch.listed || c.remark.listed()
+}
+
+// result joins the tiers. A summary or the running text around a list mostly
+// repeats the list, so a tier counts in full only if those before it are empty.
+func (ch *choice) result() (findings []*candidate, listed bool) {
+	main := withAdvice(withoutRepeats(ch.main), ch.advice)
+	main = append(main, elsewhere(ch.recap, main)...)
+	listed = ch.listed || len(ch.recap) > 0
+	loose := slices.DeleteFunc(slices.Clone(ch.loose), func(c *candidate) bool { return isPreamble(c.finding.Message) })
+	// Beside findings, a first paragraph with praise in it weighs up the change.
+	if len(main) > 0 && len(loose) > 0 && loose[0] == ch.first && ch.first.tone.kind() {
+		loose = loose[1:]
 	}
 	switch {
 	case listed:
-		return main, true
+		return append(main, unrepeated(slices.Concat(ch.aside, loose), main)...), true
 	case len(main) > 0:
-		return append(main, slices.DeleteFunc(loose, isPreamble)...), false
-	case len(loose) > 1:
-		if rest := slices.DeleteFunc(slices.Clone(loose), isPreamble); len(rest) > 0 {
-			return rest, false
-		}
+		return slices.Concat(main, unrepeated(ch.aside, main), loose), false
+	case len(loose) > 0:
 		return loose, false
-	case len(loose) == 1 && !isAnnouncement(loose[0].Message):
-		return loose, false
+	case slices.ContainsFunc(ch.loose, func(c *candidate) bool { return !isAnnouncement(c.finding.Message) }):
+		return ch.loose, false
 	}
-	return aside, false
+	return ch.aside, false
 }
 
 // approvesInPart reports whether each approval is of one topic alone, as in
 // "Performance: no issues", which says nothing of the remarks beside it.
-func approvesInPart(all []candidate) bool {
+func approvesInPart(all []*candidate) bool {
 	found := false
 	for _, c := range all {
-		if !c.approves {
+		if !c.tone.approves {
 			continue
 		}
-		topic, _, _ := strings.Cut(c.parts[0], ":")
-		if found = c.listed && c.role != asideTitle && !judge(topic).approves || c.shared != (review.Finding{}); !found {
+		topic, _, _ := strings.Cut(c.remark.parts[0], ":")
+		found = c.remark.listed() && c.role() != asideTitle && !judge(topic).approves ||
+			c.remark.under.shared != review.Finding{}
+		if !found {
 			return false
 		}
 	}
 	return found
 }
 
-// elsewhere returns the entries of a recap that are at no finding's place.
-func elsewhere(recap, findings []review.Finding) []review.Finding {
-	taken := map[field.Place]bool{}
-	place := func(f review.Finding) field.Place { return field.Place{File: path.Base(f.File), Start: f.LineStart} }
-	for _, f := range findings {
-		taken[place(f)] = true
-	}
-	isNovel := Novelty(findings)
-	return slices.DeleteFunc(recap, func(f review.Finding) bool {
-		return taken[place(f)] && f.LineStart > 0 || f.LineStart == 0 && len(findings) >= len(recap) && !isNovel(f.Message)
-	})
-}
-
 // hasDoubt reports whether a paragraph that approves also has a sentence that
 // the approval does not cover. That is any other sentence beside "otherwise
 // fine". Beside a full approval, it is one that speaks of a hazard and its effect.
 func hasDoubt(text string, t tone) bool {
+	v := vocabulary()
 	return slices.ContainsFunc(sentences(text), func(sentence string) bool {
 		s, words := judge(sentence), tokens(sentence)
-		if s.kind() || len(words) < 4 || describes(words) || vocabulary().closers[words[0]] {
+		if s.kind() || len(words) < 4 || describes(words) || v.closers[words[0]] {
 			return false
 		}
-		return t.reserves || s.hints && slices.ContainsFunc(words, isHazard) && !slices.ContainsFunc(words, func(word string) bool {
-			return vocabulary().negations[word] || word == "removes" || word == "instead" || word == "now" || word == "previously"
-		})
+		isPast := hasWord(sentence, v.negations) || hasAny(words, "removes", "instead", "now", "previously")
+		return t.reserves || s.hints && !isPast && hasAny(words,
+			"concatenated", "interpolated", "plaintext", "dropped", "committed", "overwritten", "silently", "forever")
 	})
-}
-
-func isHazard(word string) bool {
-	return slices.Contains([]string{"concatenated", "interpolated", "plaintext", "dropped", "committed", "overwritten", "silently", "forever"}, word)
-}
-
-// unrepeated returns those remarks of a summary that name a line in a file of
-// which no finding speaks, or a harm that none names.
-func unrepeated(summary, findings []review.Finding) []review.Finding {
-	files, isNovel := map[string]bool{}, Novelty(findings)
-	for _, f := range findings {
-		files[path.Base(f.File)] = true
-	}
-	return slices.DeleteFunc(summary, func(f review.Finding) bool {
-		return (f.File == "" || f.LineStart == 0 || files[path.Base(f.File)]) && !isNovel(f.Message)
-	})
-}
-
-// Novelty returns a test for a message that names a particular harm, such as a
-// leak, that neither findings nor a message tested before it have named. Such a
-// message does more than sum them up.
-func Novelty(findings []review.Finding) func(message string) bool {
-	named := set{}
-	note := func(message string) (novel bool) {
-		for _, word := range tokens(message) {
-			if kind := vocabulary().kinds[word]; kind != "" && !named[kind] {
-				named[kind], novel = true, true
-			}
-		}
-		return novel
-	}
-	for _, f := range findings {
-		note(f.Category + " " + f.Message)
-	}
-	return func(message string) bool { return !strings.HasSuffix(message, ":") && note(message) }
 }
 
 // opensKindly reports whether the first words after any place are praise.
 func opensKindly(message string) bool {
 	_, rest := field.Leading(message)
 	words := strings.Fields(field.Head(rest, 200))
-	return judge(message[:min(len(message), len("✅"))]).praises || judge(strings.Join(words[:min(len(words), 6)], " ")).kind()
+	return judge(field.Head(message, len("✅"))).praises || judge(strings.Join(words[:min(len(words), 6)], " ")).kind()
 }
 
 // isDisclaimer accepts a bot's word that it may be wrong.
 func isDisclaimer(f review.Finding) bool {
 	text := strings.ToLower(field.Head(f.Message, 100))
+	marks := []string{"review was generated", "is an automated review", "ai-generated review", "can make mistakes"}
 	return f.File == "" && len(f.Message) < 200 && !strings.Contains(f.Message, "\n") &&
-		slices.ContainsFunc([]string{"review was generated", "is an automated review", "ai-generated review", "can make mistakes"}, func(mark string) bool {
-			return strings.Contains(text, mark)
-		})
+		slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // isNil accepts what stands under a heading that has nothing to list.
 func isNil(message string) bool {
-	return len(message) < 30 && slices.Contains([]string{"", "none", "n a", "no", "nothing", "none found", "none identified"},
-		strings.Join(field.Words(message), " "))
-}
-
-// isAnnouncement accepts a short sentence that only promises a review.
-func isAnnouncement(message string) bool {
-	words := field.Words(field.Head(message, 100))
-	if len(words) < 3 || len(message) > 100 || len(sentences(message)) > 1 || namesDefect(message) {
-		return false
-	}
-	opening := words[0] + " " + words[1]
-	return (opening == "let me" || opening == "i ll") && hasAny(words[2:3], "check", "look", "review", "start", "examine", "analyze", "read", "first") ||
-		strings.HasPrefix(opening, "here ") && strings.HasSuffix(message, ":")
+	nothing := []string{"", "none", "n a", "no", "nothing", "none found", "none identified"}
+	return len(message) < 30 && slices.Contains(nothing, strings.Join(field.Words(message), " "))
 }
 
 // isPreamble accepts a paragraph that only announces or sums up the findings.
-func isPreamble(f review.Finding) bool {
-	words := field.Words(field.Head(f.Message, 200))
-	counts := slices.ContainsFunc(words, func(word string) bool {
-		return word == "issues" || word == "problems" || word == "findings" || word == "concerns"
-	})
-	announces := strings.HasSuffix(f.Message, ":") && (slices.ContainsFunc(words, isRemark) || slices.Contains(words, "risks"))
-	return len(words) == 0 || vocabulary().closers[words[0]] || words[0] == "verdict" && len(words) < 5 || announces || counts && len(words) < 20
+func isPreamble(message string) bool {
+	words := field.Words(field.Head(message, 200))
+	if len(words) == 0 || vocabulary().closers[words[0]] || words[0] == "verdict" && len(words) < 5 {
+		return true
+	}
+	announces := strings.HasSuffix(message, ":") && (slices.ContainsFunc(words, isRemark) || hasAny(words, "risks"))
+	return announces || len(words) < 20 && hasAny(words, "issues", "problems", "findings", "concerns")
+}
+
+// isAnnouncement accepts a short sentence such as "Here are the issues:".
+func isAnnouncement(message string) bool {
+	return firstWord(message) == "here" && strings.HasSuffix(message, ":") && len(message) <= 100 &&
+		len(sentences(message)) == 1 && !namesDefect(message)
 }

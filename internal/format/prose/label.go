@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
@@ -48,7 +47,8 @@ func Describe(text string) review.Finding {
 		if readLabels(&f, content) {
 			continue
 		}
-		if n++; n <= 2 && readTags(&f, content) {
+		n++
+		if n <= 2 && readTags(&f, content) {
 			continue
 		}
 		message = append(message, line)
@@ -59,10 +59,20 @@ func Describe(text string) review.Finding {
 	return f
 }
 
+// placesIn returns all the places that a remark names.
+func placesIn(text string) []field.Place {
+	return field.FindAll(strings.ReplaceAll(text, "**", ""))
+}
+
 // readLabels reads a line of labelled fields, such as "File: a.py | Line: 3",
 // and reports whether the line says nothing more.
 func readLabels(f *review.Finding, line string) bool {
 	only := true
+	for _, separator := range []string{" — **", " – **", " · **", " - **"} {
+		if label, _ := cutLabel(line); label != "" {
+			line = strings.ReplaceAll(line, separator, " | **")
+		}
+	}
 	for part := range strings.SplitSeq(line, " | ") {
 		label, value := cutLabel(part)
 		value = strings.Trim(value, "`* ")
@@ -173,91 +183,6 @@ func trimBadges(message string) string {
 		message = rest
 	}
 	return message
-}
-
-// A role is what a title does for the text below it.
-type role int
-
-const (
-	findingTitle role = iota // it names one problem
-	groupTitle               // "Issues", "Critical", a file's name: findings follow
-	neutralTitle             // "Code review": anything may follow
-	asideTitle               // "Summary", "Strengths": no findings follow
-	partTitle                // "Suggested fix": the finding goes on
-)
-
-// A scope is a title that is in force.
-type scope struct {
-	level int
-	role  role
-	// shared holds the fields that the title gives to the findings below it.
-	shared review.Finding
-	// troubled is true if the title announces problems, and recap if it sums
-	// them up.
-	troubled, recap bool
-	// advises is true if the title announces what to do, as "Recommendations" does.
-	advises bool
-	// listing is true if the title stands over code, as "Revised code" does.
-	listing bool
-}
-
-func classify(name string) scope {
-	v := vocabulary()
-	var s scope
-	name = field.Head(name, maxSummary)
-	if label, value := cutLabel(name); v.labels[label] == placeLabel && value != "" {
-		name = value
-	}
-	name, _ = cutMarker(strings.Trim(name, "*"))
-	if p, rest := field.Leading(name); p.File != "" && len(field.Words(rest)) == 0 {
-		if p.Start == 0 {
-			s.role, s.shared.File = groupTitle, p.File
-		}
-		return s
-	}
-	var words []string
-	numbered := false
-	for _, word := range field.Words(name) {
-		if word[0] > '9' {
-			words = append(words, word)
-		} else {
-			numbered = len(words) == 1 && !strings.Contains(name, "(")
-		}
-	}
-	phrase := strings.Join(words, " ")
-	switch {
-	case numbered && len(words) == 1 && v.groups[phrase]:
-		// "Issue 2" names one problem.
-	case v.labels[phrase] != 0:
-		s.role = partTitle
-	case len(words) == 2 && v.versions[words[0]] && slices.Contains([]string{"code", "version", "implementation", "diff"}, words[1]):
-		s.role, s.listing = partTitle, true
-	case isAside(words):
-		s.role = asideTitle
-	case len(words) == 0 || allIn(words, v.neutral) || strings.HasPrefix(phrase, "code review") || strings.HasPrefix(phrase, "review of"):
-		s.role = neutralTitle
-	case allIn(words, v.groups, v.neutral, v.categories, set{"summary": true, "table": true}):
-		s.role, s.troubled, s.recap = groupTitle, hasWord(phrase, v.troubles), strings.Contains(phrase, "summary")
-		s.advises = !s.troubled && hasAny(words, "recommendations", "recommended", "action")
-		for _, word := range words {
-			if word != "suggestion" && word != "note" && word != "error" && !strings.Contains(phrase, "non blocking") {
-				s.shared.Severity = max(s.shared.Severity, field.Severity(word))
-			}
-			if v.categories[word] && !strings.Contains(phrase, "review") && allIn(words, v.vague, map[string]bool{word: true}) {
-				s.shared.Category = word
-			}
-		}
-	}
-	return s
-}
-
-func isAside(words []string) bool {
-	v := vocabulary()
-	marked := false
-	for _, word := range words {
-		marked = marked || v.asides[word]
-	}
-	return marked && allIn(words, v.asides, v.neutral)
 }
 
 // allIn reports whether each word is in one of the sets.

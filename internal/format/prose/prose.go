@@ -23,14 +23,18 @@ const (
 	Approved
 	Refused
 	Errored // an error message
-	Down    // an error message that tells of an outage, or a stack trace
-	Noise   // a usage text, a web page, the diff itself
+	Down    // an error message that tells of an outage, a stack trace or a web page
+	Noise   // a usage text, XML, the diff itself
 )
 
 // A Result is a text that has been read.
 type Result struct {
 	Verdict  Verdict
 	Findings []review.Finding
+	// OtherPlaces holds, for each finding, the places that it names beside its own.
+	OtherPlaces [][]field.Place
+	// Unsure is true if words or a mixed layout had to decide what the findings are.
+	Unsure bool
 	// Firm is true if the findings are more than a guess: they stood in a list
 	// or under titles, or the text complains and nowhere approves.
 	Firm bool
@@ -48,22 +52,64 @@ func Read(text string) Result {
 		// Markup may stand before the opening.
 		s, isScreened = screened(text)
 	}
-	whole := judge(text)
+	text, hadDraft := withoutDraft(withoutPromises(text))
+	whole, foreign := judge(text), isForeign(text)
 	remarks := split(readBlocks(text))
-	findings, listed := choose(remarks, whole)
-	r := Result{Findings: findings, Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
+	all := readRemarks(remarks)
+	reported := reportedRemarks(all, remarks, foreign, len(text))
+	findings, listed := choose(reported, whole)
+	shareOnlyFile(findings, all, text)
+
 	// A file that only the banner names, as in "Review of db.py", places nothing.
 	named := listed && (!isScreened || len(findings) > 1 || field.Find(withoutBanner(text)).File != "")
-	placed := slices.ContainsFunc(r.Findings, func(f review.Finding) bool { return f.File != "" && (f.LineStart > 0 || named) })
+	placed := slices.ContainsFunc(findings, func(c *candidate) bool {
+		return c.finding.File != "" && (c.hasLine() || named)
+	})
+	r := Result{Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
 	switch {
 	case isScreened && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
 		return Result{Verdict: s.verdict}
-	case len(r.Findings) > 0:
+	case len(findings) > 0 && !strings.ContainsAny(text, " \n") && !placed && !foreign && !namesDefect(text):
+		return Result{} // one word, such as "undefined"
+	case len(findings) > 0:
 		r.Verdict = Reviewed
-	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text), slices.ContainsFunc(remarks, remark.listsNothing):
+	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text),
+		slices.ContainsFunc(remarks, remark.listsNothing):
+		if LoggedOutage(text) != "" {
+			return Result{Verdict: Down}
+		}
 		r.Verdict = Approved
+	default:
+		return Result{}
+	}
+	r.Unsure = foreign || hadDraft || isUnsure(all, findings, len(text))
+	for _, c := range findings {
+		r.Findings = append(r.Findings, c.finding)
+		r.OtherPlaces = append(r.OtherPlaces, field.Others(c.finding, placesIn(c.text)))
 	}
 	return r
+}
+
+// shareOnlyFile gives its file to each finding of a review that names only one,
+// and does so before its findings, as in "Review of db.py".
+func shareOnlyFile(findings, all []*candidate, text string) {
+	if !slices.ContainsFunc(findings, func(c *candidate) bool { return c.finding.File == "" }) {
+		return
+	}
+	opening, _, _ := strings.Cut(text, "\n")
+	if !slices.Contains(findings, all[0]) {
+		opening += "\n" + all[0].text
+	} else if field.Find(all[0].text).File != "" {
+		return // the file is that of the first finding
+	}
+	file := field.Find(opening).File
+	isOther := func(p field.Place) bool { return p.File != "" && !strings.HasSuffix(file, p.File) }
+	if file == "" || slices.ContainsFunc(field.FindAll(text), isOther) {
+		return
+	}
+	for _, c := range findings {
+		c.finding.File = file
+	}
 }
 
 // namesDefect tells "Error: the API key is hardcoded" from a program's own error.
@@ -78,6 +124,16 @@ func namesDefect(text string) bool {
 func IsDown(text string) bool {
 	s, ok := screened(text)
 	return ok && s.verdict == Down && Read(field.Head(text, maxTag)).Verdict == Down
+}
+
+// IsExcuse reports whether text is a short refusal or error message. It is for a
+// field such as a summary, which may also quote errors that the change handles.
+func IsExcuse(text string) bool {
+	if len(text) > maxSummary || !strings.Contains(text, " ") {
+		return false
+	}
+	s, ok := screened(text)
+	return ok && s.verdict != Noise && !describes(tokens(text)) && Read(text).Verdict == s.verdict
 }
 
 // IsCutOff reports whether text ends inside a block of code.

@@ -17,11 +17,11 @@ type screen struct {
 }
 
 // outage matches the causes that are no fault of the reviewer's judgement.
-const outage = `rate.?limit|quota|credit balance|usage limit|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset|error)|overloaded|` +
+const outage = `rate.?limit|quota|credit balance|usage limit|limit reached|(?:hit|reached) your limit|api.?key|unauthori[sz]ed|forbidden|timed? ?out|connection (?:refused|reset|error)|overloaded|` +
 	`internal server error|bad gateway|service unavailable|too many requests|permission denied`
 
 var namesOutage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|50[0234]|529)\b|econn|enotfound|connect\b|(?:command|: |model )\s?not found|no such file|segmentation fault|try again`)
+	return regexp.MustCompile(outage + `|\b(?:40[1238]|429|5[02]\d)\b|econn|enotfound|connect\b|(?:command|: |model )\s?not found|no such file|segmentation fault|try again|please retry|upstream|skipp(?:ed|ing)`)
 })
 
 var logsError = sync.OnceValue(func() *regexp.Regexp {
@@ -40,6 +40,22 @@ func LogsOutage(line string) bool {
 	return IsDown(line) || logsError().MatchString(lower) && namesOutage().MatchString(lower)
 }
 
+var logLevel = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\W\dTZ]*(?:WARN|WARNING|ERROR|FATAL|Warning:|Error:|warning:|error:)`)
+})
+
+// LoggedOutage returns the first line of text that a program logged to say that a
+// call failed, or "". A line that announces another attempt does not count.
+func LoggedOutage(text string) string {
+	for line := range strings.Lines(text) {
+		line = field.Head(line, 500)
+		if logLevel().MatchString(line) && LogsOutage(line) && !strings.Contains(strings.ToLower(line), "retrying") {
+			return line
+		}
+	}
+	return ""
+}
+
 var screens = sync.OnceValue(func() []screen {
 	const (
 		cannot = `(?:can ?not|can't|couldn't|could not|won't|will not|(?:am |was )?(?:unable|not able|not going|not allowed|not permitted) to|` +
@@ -52,13 +68,13 @@ var screens = sync.OnceValue(func() []screen {
 	}
 	return []screen{
 		{Down, true, compile(
-			`^<(?:!doctype|html)(?s:.*)(?:bad gateway|service (?:temporarily )?unavailable|gateway time-?out|internal server error)`,
+			`^<(?:!doctype html|html|head|body)\b`, `^[\w./-]+: \(\d+\) `,
 			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`, `^exception in thread `, `^thread '.*' panicked`,
 			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
 			`^\S+:\d+:in [\x60']`, `^\S+: (?:line )?\d+: .*(?:not found|syntax error|no such file|permission denied)`,
 		)},
 		{Noise, true, compile(
-			`^<(?:!doctype|html|head|body|\?xml)`,
+			`^<(?:!doctype|\?xml)`,
 			`^diff --git `, `^--- .*\n\+\+\+ `,
 			`^usage: `,
 		)},
@@ -80,17 +96,19 @@ var screens = sync.OnceValue(func() []screen {
 			`^\W*error (?:generating|getting|reviewing|analy[sz]ing|communicating) `,
 			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
 			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
-			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*(?:(?:\w+ ){0,2}review: )?something went wrong`, `(?:please try again|try again later)\W*$`,
+			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`, `^\W*(?:(?:\w+ ){0,2}review: )?something went wrong`, `(?:please try again|try again later|\. please retry)\W*$`,
 			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
 				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
-			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error`,
+			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error|^no healthy upstream`,
+			`^\W*skipp(?:ed|ing)(?:[:.]| review| \(|$)`,
 			`^\W*(?:this|the) (?:pr|pull request|change) is too (?:large|long|big) to review`,
 			`^this model's maximum context length`, `^\W*(?:your )?credit balance is too low`, `^the response was filtered`,
 			`^(?:the |please set (?:the |your )?)?\w+_api_key (?:environment variable )?(?:must be set|is (?:not set|required))\W*$`,
 			`^\W*(?:failed|unable) to (?:review|generate|fetch|connect|get|load|parse|run|call|read)`,
 			`^\W*(?:could not|couldn't) (?:generate|get) (?:an? |the )?(?:\w+ )?review`,
 			`^\W*(?:warning\W+)?(?:(?:invalid|missing|incorrect) api.?key|you(?:'ve| have)? (?:exceeded|reached|hit) )`,
-			`^\W*(?:\w+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?\W*(?:$|please|try|retry)`,
+			`^\W*(?:[\w-]+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?`+
+				`\W*(?:$|please|try|retry|resets)`,
 		)},
 	}
 })

@@ -8,59 +8,76 @@ import (
 	"github.com/reviewtest/reviewtest/review"
 )
 
+// A layout is the kind of block with which a remark opens.
+type layout int
+
+const (
+	asParagraph layout = iota
+	asRow
+	asItem // also a paragraph that opens with a label or a claim
+	asSection
+)
+
 // A remark is a run of blocks that is one finding, if it is a finding at all.
 type remark struct {
 	parts  []string
-	listed bool           // it opened with an item, a title or a label
-	role   role           // of the title that it stands under
-	shared review.Finding // from the titles that it stands under
+	layout layout
+	// under is what the titles and the words before its list say of it.
+	under scope
 	// level is that of the remark's own title, which holds all that follows
 	// together; 0 if it has none.
-	level           int
-	labels          []string // those that it has had, since one that recurs opens the next
-	troubled, recap bool     // see scope
-	advises         bool     // see scope
-	bare            bool     // it is only a place so far
+	level int
+	// list is the same for the items of one list, and section for all under one title.
+	list, section  int
+	labels         []string // those that it has had, since one that recurs opens the next
+	claim          bool     // it opens with a statement in bold
+	opensParagraph bool     // its first block is no list item
+	numbered       bool     // its title has a number
+	bare           bool     // it is only a place so far
+	// mayBeSeveral is true if it took in blocks that could be findings of their own.
+	mayBeSeveral bool
 }
+
+func (r remark) listed() bool { return r.layout != asParagraph }
 
 // listsNothing accepts the "None" under a title such as "Issues".
 func (r remark) listsNothing() bool {
-	return r.troubled && len(r.parts) == 1 && strings.HasPrefix(strings.ToLower(r.parts[0]), "none") && isNil(r.parts[0])
+	return r.under.problems && len(r.parts) == 1 && isNil(r.parts[0]) &&
+		strings.HasPrefix(strings.ToLower(r.parts[0]), "none")
 }
 
 type splitter struct {
 	remarks []remark
 	open    *remark
 	scopes  []scope
-	// lead is the role that the words before a list give to it.
-	lead role
+	// lead is what the words before a list say of it.
+	lead          scope
+	list, section int
+	// ownsList is true while the items belong to the paragraph before them.
+	ownsList bool
 }
 
 // split groups blocks into remarks.
 func split(blocks []block) []remark {
-	s := splitter{lead: neutralTitle}
+	s := splitter{lead: scope{role: neutralTitle}}
 	var rows []int // the remarks that came from a table, and have no titled one after them yet
 	for i, b := range blocks {
-		switch {
-		case b.aside:
-			s.open = nil
-			s.start(b.text, true)
-			s.open.role, s.open = asideTitle, nil
-			continue
-		case b.kind == paragraph:
-			s.lead = leadRole(b.text)
-			// "Things to change:" ends the list under "Strengths:".
-			if strings.HasSuffix(b.text, ":") && len(strings.Fields(b.text)) < 5 && i > 0 && blocks[i-1].kind == item {
-				s.scopes = slices.DeleteFunc(s.scopes, func(sc scope) bool { return sc.level == boldLevel && sc.role == asideTitle })
-			}
-		case b.kind != item:
-			s.lead = neutralTitle
+		if b.kind != item {
+			s.list++
+			s.lead, s.ownsList = scope{role: neutralTitle}, false
 		}
-		switch b.kind {
-		case rule:
+		switch {
+		case b.aside && (s.open == nil || s.open.level == 0):
+			s.start(b.text, asItem)
+			s.open.under.role = max(s.open.under.role, asideTitle)
 			s.open = nil
-		case title:
-			s.title(b, blocks[i+1:])
+			continue
+		case b.kind == rule:
+			s.open = nil
+		case b.kind == title:
+			s.title(b, blocks[i+1:], i == 0)
+		case b.kind == paragraph:
+			s.paragraph(b, i > 0 && blocks[i-1].kind == item)
 		default:
 			s.text(b)
 		}
@@ -69,140 +86,224 @@ func split(blocks []block) []remark {
 			rows = append(rows, len(s.remarks)-1)
 		} else if s.open != nil && s.open.level > 0 {
 			for _, row := range rows {
-				s.remarks[row].recap = s.remarks[row].level == 0
+				s.remarks[row].under.recap = s.remarks[row].level == 0
 			}
 			rows = nil
 		}
 	}
+	demoteOpeningClaim(s.remarks)
 	return s.remarks
 }
 
-func (s *splitter) start(text string, listed bool) {
-	r := remark{parts: []string{text}, listed: listed, role: neutralTitle}
-	for _, sc := range s.scopes {
-		r.shared = field.Inherit(sc.shared, r.shared)
-		if sc.role != neutralTitle && (!sc.listing || field.Find(text).Start == 0) {
-			r.role, r.troubled, r.recap, r.advises = sc.role, sc.troubled, sc.recap, sc.advises
-		}
+// demoteOpeningClaim takes a first paragraph that opens in bold for a summary, if
+// it names no place and the findings after it are laid out in another way.
+func demoteOpeningClaim(remarks []remark) {
+	if len(remarks) < 2 {
+		return
 	}
-	switch {
-	case s.lead == groupTitle && listed && r.role != groupTitle:
-		r.role, r.recap = groupTitle, r.role == asideTitle
-	case s.lead == asideTitle && r.role == neutralTitle && field.Find(text).Start == 0:
-		r.role = asideTitle
+	first := &remarks[0]
+	if !first.opensParagraph || first.under.role != neutralTitle || field.Find(first.parts[0]) != (field.Place{}) {
+		return
 	}
+	rest, t := remarks[1:], judge(first.parts[0])
+	hasPeer := slices.ContainsFunc(rest, func(r remark) bool { return r.opensParagraph && len(r.parts[0]) > maxClosing })
+	saysLittle := !t.complains && !t.hints && len(first.parts[0]) <= maxClosing
+	if slices.ContainsFunc(rest, remark.listed) && (!hasPeer || saysLittle) {
+		first.layout, first.claim = asParagraph, false
+	}
+}
+
+func (s *splitter) start(text string, as layout) {
+	r := remark{parts: []string{text}, layout: as, list: s.list, section: s.section}
+	r.claim = as == asItem && isClaim(text)
+	r.under = s.scopeOf(r)
 	p, rest := field.Leading(text)
 	r.bare = p != field.Place{} && len(field.Words(field.Head(rest, 40))) == 0
 	s.remarks = append(s.remarks, r)
 	s.open = &s.remarks[len(s.remarks)-1]
 }
 
+// scopeOf combines the titles in force and the words before r's list.
+func (s *splitter) scopeOf(r remark) scope {
+	hasLine := field.Find(r.parts[0]).Start > 0
+	under := scope{role: neutralTitle}
+	var shared review.Finding
+	for _, sc := range s.scopes {
+		shared = field.Inherit(sc.shared, shared)
+		switch {
+		case under.role == droppedTitle:
+		case sc.role == neutralTitle:
+			under.unknown, under.distant = sc.unknown && under.role == neutralTitle, true
+		case !sc.listing || !hasLine:
+			under = sc
+		}
+	}
+	under.shared = field.Inherit(s.lead.shared, shared)
+	switch {
+	case under.role == droppedTitle:
+	case s.lead.role == droppedTitle:
+		under.role = droppedTitle
+	case s.lead.role == groupTitle && under.role != groupTitle:
+		under.role, under.recap = groupTitle, under.role == asideTitle && !r.claim
+	case s.lead.role == asideTitle && under.role == neutralTitle && !hasLine:
+		under.role = asideTitle
+	}
+	return under
+}
+
 func (s *splitter) extend(text string) {
 	s.open.parts, s.open.bare = append(s.open.parts, text), false
 }
 
-func (s *splitter) title(b block, following []block) {
+func (s *splitter) title(b block, following []block, isFirst bool) {
 	sc := classify(b.text)
-	sc.level = b.level
-	if s.open != nil {
-		within := s.open.level > 0 && b.level > s.open.level
-		if sc.role == partTitle && (within || b.level == boldLevel) || within && (sc.role != findingTitle || len(s.open.parts) == 1) && b.level == boldLevel {
-			s.extend(b.text)
-			return
-		}
+	if s.open != nil && s.isPart(b, sc) {
+		s.extend(b.text)
+		return
 	}
 	s.open = nil
-	// In bold, only a place tells a finding's title from the "Critical" above it.
-	under := b.level == boldLevel && sc.role == findingTitle && field.Find(b.text).File != ""
-	s.scopes = slices.DeleteFunc(s.scopes, func(outer scope) bool { return outer.level >= b.level && (!under || outer.role != groupTitle) })
+	s.section++
+	// In bold, only a place or a number tells a finding's title from the "Critical" above it.
+	nested := b.level == boldLevel && sc.role == findingTitle && (field.Find(b.text).File != "" || isNumbered(b.text))
+	s.scopes = slices.DeleteFunc(s.scopes, func(outer scope) bool {
+		return outer.level >= b.level && (!nested || outer.role != groupTitle && outer.role != droppedTitle)
+	})
+	inside, t := contentsOf(b, following), judge(b.text)
+	if sc.role == droppedTitle && isNumbered(b.text) && inside.subtitles+inside.entries+inside.items == 0 {
+		sc.role = findingTitle // a finding about false positives
+	}
 	switch {
 	case sc.role == partTitle && sc.listing:
 		sc.role = asideTitle
 	case sc.role == partTitle:
 		sc.role = neutralTitle
+	case sc.role == asideTitle && isFirst && inside.alone && (t.approves || t.complains):
+		sc.role = neutralTitle // "Looks good" or "Request changes" over the whole review
 	case sc.role != findingTitle:
-	case headsSeveral(b, following):
-		sc.role, sc.shared.File = neutralTitle, field.Find(b.text).File
+	case t.approves && !t.complains && !isNumbered(b.text):
+		sc.role = neutralTitle
+	case headsSeveral(b.text, inside):
+		sc = sectionScope(b.text)
 	default:
 		name, _ := cutMarker(Plain(b.text))
-		s.start(name, true)
-		s.open.level = b.level
+		s.start(name, asSection)
+		s.open.level, s.open.numbered = b.level, isNumbered(b.text)
+		isOne := s.open.numbered || inside.fields > 0 || field.Find(b.text).Start > 0
+		s.open.mayBeSeveral = inside.entries > 1 || !isOne && inside.entries+inside.items > 0
 		return
 	}
+	sc.level = b.level
 	s.scopes = append(s.scopes, sc)
 }
 
-// headsSeveral reports whether a title in unknown words stands over findings
-// rather than for one: it has titles below it, or items with places of their own.
-func headsSeveral(b block, following []block) bool {
-	if field.Find(b.text).Start > 0 {
-		return false
+// isPart reports whether a title is that of a part of the open remark.
+func (s *splitter) isPart(b block, sc scope) bool {
+	if s.open.level > 0 && b.level > s.open.level {
+		opensGroup := sc.role == groupTitle && sc.shared.Severity != 0 && !s.open.numbered && len(s.open.parts) > 1
+		return !opensGroup && sc.role != droppedTitle && (b.level == boldLevel || sc.role == partTitle || b.repeated)
 	}
-	placed := 0
-	for _, next := range following {
-		if next.kind == title {
-			if next.level <= b.level {
-				break
-			}
-			if r := classify(next.text).role; r != partTitle && (next.level < boldLevel || b.level == 1) {
-				return true
-			}
-		}
-		label, _ := cutLabel(next.text)
-		if p, rest := field.Leading(next.text); next.kind == item && label == "" && (field.Find(next.text).Start > 0 || p.File != "") && (p == field.Place{} || len(rest) > 8) {
-			placed++
-		}
+	return b.level == boldLevel && (sc.role == partTitle || sc.role == findingTitle && b.repeated)
+}
+
+func (s *splitter) paragraph(b block, afterList bool) {
+	opensList := strings.HasSuffix(b.text, ":") || strings.HasSuffix(b.text, "：")
+	// "Things to change:" ends the list under "Strengths:".
+	if opensList && afterList && len(strings.Fields(b.text)) < 5 {
+		s.scopes = slices.DeleteFunc(s.scopes, func(sc scope) bool { return sc.level == boldLevel && sc.role >= asideTitle })
 	}
-	return placed > 1
+	s.text(b)
+	if !opensList {
+		return
+	}
+	s.lead = leadScope(b.text)
+	s.ownsList = s.lead.role == neutralTitle && (s.open.claim || field.Find(s.open.parts[0]).Start > 0) &&
+		len(s.open.parts) == 1
 }
 
 func (s *splitter) text(b block) {
 	label, _ := cutLabel(b.text)
-	v, r := vocabulary(), s.open
+	r := s.open
 	switch {
 	case r != nil && r.level > 0 && (b.kind != paragraph || len(r.parts) == 1 || !signsOff(b.text)):
 		s.extend(b.text)
+	case b.row:
+		s.start(b.text, asRow)
 	case label != "":
-		// An item with labelled lines of its own is complete.
-		whole := b.kind == item && v.labels[label] == partLabel && field.Find(b.text).Start > 0 && (r == nil || len(r.labels) == 0)
-		if r == nil || whole || slices.Contains(r.labels, label) || !r.listed && v.labels[label] != partLabel {
-			s.start(b.text, true)
-		} else {
-			s.extend(b.text)
-		}
-		s.open.labels = append(s.open.labels, label)
+		s.labelled(b, label)
 	case r != nil && r.bare && field.Find(b.text).Start == 0:
 		s.extend(b.text)
-	case r != nil && r.listed && isLink(b.text) && field.Find(r.parts[0]).Start == 0 && len(r.parts) == 1:
+	case r != nil && r.listed() && isLink(b.text) && field.Find(r.parts[0]).Start == 0 && len(r.parts) == 1:
 		s.extend(b.text)
-	case b.kind == item:
-		s.start(b.text, true)
-	case r != nil && !signsOff(b.text) && s.goesOn(b.text):
+	case r != nil && s.ownsList && !isClaim(b.text) && !hasOwnPlace(b.text):
 		s.extend(b.text)
+		r.mayBeSeveral = true
+	case b.kind == item, isClaim(b.text):
+		s.start(b.text, asItem)
+		s.open.opensParagraph = b.kind == paragraph
+	case r != nil && !signsOff(b.text) && s.goesOn(b):
+		s.extend(b.text)
+		r.mayBeSeveral = r.mayBeSeveral || len(r.labels) == 0 && !r.bare && mayReport(b.text)
 	default:
-		s.start(b.text, false)
+		s.startParagraph(b.text)
 	}
 }
 
-// leadRole tells "I found two issues:", which findings follow, from "This PR adds
+// startParagraph starts a remark with running text. A name in bold before it, as
+// in "**Optional:** …", serves as its title.
+func (s *splitter) startParagraph(text string) {
+	s.start(text, asParagraph)
+	lead := readLead(text)
+	if !lead.colon || s.open.under.role == droppedTitle {
+		return
+	}
+	switch sc := classify(lead.text); sc.role {
+	case groupTitle:
+		s.open.layout, s.open.under.role = asItem, groupTitle
+	case asideTitle, droppedTitle:
+		s.open.under.role = sc.role
+	default:
+		if s.open.under.role != asideTitle && judge(lead.text).complains {
+			s.open.layout = asItem
+		}
+	}
+}
+
+// labelled takes a block such as "Severity: high".
+func (s *splitter) labelled(b block, label string) {
+	r, isPart := s.open, vocabulary().labels[label] == partLabel
+	// An item with labelled lines of its own is complete.
+	whole := b.kind == item && isPart && field.Find(b.text).Start > 0 && (r == nil || len(r.labels) == 0)
+	if r == nil || whole || slices.Contains(r.labels, label) || !r.listed() && !isPart {
+		s.start(b.text, asItem)
+	} else {
+		s.extend(b.text)
+	}
+	s.open.labels = append(s.open.labels, label)
+}
+
+// leadScope tells "I found two issues:", which findings follow, from "This PR adds
 // the following:" and "I checked for:", which none do.
-func leadRole(text string) role {
-	if !strings.HasSuffix(text, ":") {
-		return neutralTitle
-	}
+func leadScope(text string) scope {
 	all := sentences(text)
-	words, last := tokens(text), tokens(all[len(all)-1])
+	lastSentence := all[len(all)-1]
+	words, last := tokens(text), tokens(lastSentence)
 	opening := words[:min(len(words), 4)]
+	s := scope{role: neutralTitle}
 	switch {
-	case (hasAny(opening, "checked", "verified") || searchedFor(words)) && !hasAny(words, "found", "noticed", "but", "however"):
-		return asideTitle
-	case slices.ContainsFunc(last, isRemark) && !judge(all[len(all)-1]).kind() && !hasAny(last, "fixes", "addresses", "resolves", "summary"),
+	case isDropped(lastSentence):
+		s.role = droppedTitle
+	case (hasAny(opening, "checked", "verified") || searchedFor(words)) &&
+		!hasAny(words, "found", "noticed", "but", "however"):
+		s.role = asideTitle
+	case slices.ContainsFunc(last, isRemark) && !judge(lastSentence).kind() &&
+		!hasAny(last, "fixes", "addresses", "resolves", "summary"),
 		hasAny(last, "address", "nits", "bugs", "defects"):
-		return groupTitle
-	case describes(words) && hasAny(opening, "shows", "adds", "renames", "updates", "makes", "includes") && !judge(text).complains:
-		return asideTitle
+		s.role, s.shared.File = groupTitle, field.Find(lastSentence).File
+	case describes(words) && hasAny(opening, "shows", "adds", "renames", "updates", "makes", "includes") &&
+		!judge(text).complains:
+		s.role = asideTitle
 	}
-	return neutralTitle
+	return s
 }
 
 // isLink accepts a link to lines that stands by itself, under what it locates.
@@ -211,21 +312,27 @@ func isLink(text string) bool {
 }
 
 // goesOn reports whether a paragraph belongs to the open remark.
-func (s *splitter) goesOn(text string) bool {
+func (s *splitter) goesOn(b block) bool {
 	r := s.open
-	if len(r.labels) > 0 {
+	switch {
+	case len(r.labels) > 0, b.repeated:
 		return true
-	}
-	if field.Find(text).Start > 0 {
+	case readLead(b.text).text != "":
+		return false
+	case field.Find(b.text).Start > 0:
 		// After a list item that is only a title, the place comes in the text.
-		return r.listed && len(r.parts) == 1 && field.Find(r.parts[0]).Start == 0 && len(r.parts[0]) < 100
+		return r.listed() && len(r.parts) == 1 && field.Find(r.parts[0]).Start == 0 && len(r.parts[0]) < 100
+	case r.listed():
+		// After the last of several items, a paragraph is about them all.
+		n := len(s.remarks)
+		return r.layout == asItem && (n == 1 || s.remarks[n-2].list != r.list || !s.remarks[n-2].listed())
 	}
-	return r.listed || vocabulary().sequels[firstWord(text)] && !isPreamble(review.Finding{Message: r.parts[0]})
+	return vocabulary().sequels[firstWord(b.text)] && !isPreamble(r.parts[0])
 }
 
 func signsOff(text string) bool {
-	return vocabulary().closers[firstWord(text)] && field.Find(text).Start == 0 || strings.HasPrefix(text, "In summary") ||
-		len(text) < 100 && Approves(text)
+	return vocabulary().closers[firstWord(text)] && field.Find(text).Start == 0 ||
+		strings.HasPrefix(text, "In summary") || len(text) < 100 && Approves(text)
 }
 
 func firstWord(text string) string {

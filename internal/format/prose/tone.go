@@ -23,6 +23,8 @@ type tone struct {
 
 func (t tone) kind() bool { return t.approves || t.praises }
 
+func (t tone) onlyKind() bool { return t.kind() && !t.complains }
+
 func (t tone) or(u tone) tone {
 	return tone{
 		complains: t.complains || u.complains, approves: t.approves || u.approves, praises: t.praises || u.praises,
@@ -195,7 +197,8 @@ func sentences(text string) []string {
 // dots or underscores stays one word, so issues.py is not an issue. A colon
 // stands for any mark that starts a new thought.
 func tokens(sentence string) []string {
-	words := strings.FieldsFunc(strings.ToLower(vocabulary().breaks.Replace(sentence)), func(r rune) bool {
+	sentence = spaceScripts(vocabulary().breaks.Replace(sentence))
+	words := strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("'-+._/:", r)
 	})
 	kept := words[:0]

@@ -13,13 +13,15 @@ type set = map[string]bool
 type words struct {
 	labels map[string]labelKind
 	// In titles, tags and the heads of tables.
-	categories, vague, neutral, groups, troubles, asides, versions, columns set
+	categories, vague, neutral, groups, problems, asides, versions, columns set
 	// In sentences; see judge.
 	harms, faults, hints, negations, sightings, causes, cures, duties, chores, praise, subjects set
 	// kinds maps the name of a particular harm to one form of it; see Novelty.
 	kinds map[string]string
 	// The first words of a paragraph that goes on with a finding, or signs off.
 	sequels, closers set
+	// dropped holds the phrases that mark a title over what is not reported.
+	dropped []string
 	// fillers are long words that any remark may have.
 	fillers set
 	// breaks sets the marks that start a new thought apart, as colons.
@@ -48,8 +50,12 @@ var vocabulary = sync.OnceValue(func() *words {
 			checklist checked verified plan next steps sequence diagram effort score confidence commits tips pros does`),
 		versions: field.Set(`vulnerable problematic original current corrected fixed revised updated improved refactored modified
 			suggested proposed recommended example`),
-		troubles: field.Set(`issue issues finding findings problem problems bug bugs concerns vulnerabilities defects blockers nits weaknesses`),
-		columns:  field.Set(`issue issues problem finding findings severity line lines location comment message concern priority`),
+		problems: field.Set(`issue issues finding findings problem problems bug bugs concerns vulnerabilities defects blockers nits weaknesses`),
+		dropped: []string{
+			"ruled out", "false positive", "false positives", "non issues", "dismissed", "rejected", "discarded",
+			"excluded", "filtered out", "filtered", "resolved",
+		},
+		columns: field.Set(`issue issues problem finding findings severity line lines location comment message concern priority`),
 
 		harms: inflect(`issue problem bug defect flaw vulnerability vulnerabilities concern risk regression mistake blocker
 			finding injection xss csrf ssrf sqli traversal overflow leak race deadlock crash panic typo breakage bypass exploit
