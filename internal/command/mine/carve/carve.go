@@ -61,6 +61,7 @@ func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Re
 		}
 	}
 	r := &Result{Draft: &draft.Draft{}, Fix: fix.Commit, IntroducedBy: found.Commit, Repair: forward(fix).patch()}
+	r.Draft.Fix = asWritten(fix).patch()
 	r.Origin = []string{"Made by reviewtest add from git history.", FixLabel + fix.Hash + " " + fix.Subject()}
 	var shown change
 	if c := found.Commit; c != nil {
@@ -183,6 +184,16 @@ func forward(fix *repair.Fix) change {
 			after = f.CodeOnly(f.Path())
 		}
 		c.files = append(c.files, newFile(f.File, f.Old.Text(), after))
+	}
+	return c
+}
+
+// asWritten returns the fix's change to its files of code, with the comments,
+// which often say what was wrong.
+func asWritten(fix *repair.Fix) change {
+	var c change
+	for _, f := range fix.Files {
+		c.files = append(c.files, newFile(f.File, f.Old.Text(), f.New.Text()))
 	}
 	return c
 }

@@ -20,6 +20,8 @@ type Draft struct {
 	Name string
 	// Diff is "" for a fixture that only a recorded reviewer can use.
 	Diff string
+	// Fix is the patch that repaired the defect, or "".
+	Fix string
 	// Base holds the files before the change, by path.
 	Base map[string]BaseFile
 	fixture.Labels

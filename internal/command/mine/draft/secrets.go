@@ -60,6 +60,7 @@ func (d *Draft) checkSecrets() {
 		}
 	}
 	scan(fixture.PatchFile, d.Diff)
+	scan(fixture.FixFile, d.Fix)
 	for _, name := range slices.Sorted(maps.Keys(d.Base)) {
 		scan(path.Join(fixture.BaseFolder, name), d.Base[name].Text)
 	}

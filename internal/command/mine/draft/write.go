@@ -124,6 +124,9 @@ func (d *Draft) writeTo(dir string) error {
 	if d.Diff != "" {
 		err = errors.Join(err, write(fixture.PatchFile, []byte(d.Diff), 0o666))
 	}
+	if d.Fix != "" {
+		err = errors.Join(err, write(fixture.FixFile, []byte(d.Fix), 0o666))
+	}
 	for name, file := range d.Base {
 		isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
 		if !filepath.IsLocal(filepath.FromSlash(name)) || slices.ContainsFunc(strings.Split(name, "/"), isGit) {
