@@ -51,7 +51,8 @@ func JUnit(w io.Writer, r *Report) error {
 		reason := &junitReason{Text: text}
 		// Many viewers show only the message.
 		reason.Message = plain.Clip(strings.ReplaceAll(text, "\n", "; "), 2000)
-		switch counts.Tests++; status {
+		counts.Tests++
+		switch status {
 		case Failed:
 			c.Failure, counts.Failures = reason, counts.Failures+1
 		case Errored:

@@ -128,18 +128,27 @@ type Shift struct {
 	Name  string     `json:"name"`
 	// Entry is the ID of a must_flag entry, if the shift is in just that one.
 	Entry  string         `json:"entry,omitempty"`
-	Metric gate.Metric    `json:"metric" enum:"recall,noise,invalid"`
-	Noise  gate.NoiseKind `json:"noise,omitempty" enum:"forbidden,over_limit,clean,buried"`
+	Metric gate.Metric    `json:"metric" enum:"recall,noise,invalid,misplaced"`
+	Noise  gate.NoiseKind `json:"noise,omitempty" enum:"forbidden,over_limit,clean,buried,clean_comments,extra_comments"`
 	// Before and After are the values of the two rates.
 	Before     float64 `json:"before"`
 	After      float64 `json:"after"`
 	BeforeRate Rate    `json:"before_rate"`
 	AfterRate  Rate    `json:"after_rate"`
+	// Amount is set for the kinds of noise that count comments. Their rates are the share
+	// of reviews with far more comments than the quieter side has.
+	Amount *Amount `json:"amount,omitempty"`
 	// Fixtures names those that moved, furthest first.
 	Fixtures []string `json:"fixtures"`
 	// Headline is set on the one shift that best tells each cause.
 	Headline bool   `json:"headline"`
 	Summary  string `json:"summary"`
+}
+
+// An Amount is the mean number of unwanted comments in a review, on each side.
+type Amount struct {
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
 }
 
 // A Difference is a row of a comparison: After less Before, with the paired 95%
@@ -164,13 +173,15 @@ type Floor struct {
 // A Group sums up a category, a tag or the suite. Recall counts known misses
 // too, and has a Total of 0 where there is nothing to find.
 type Group struct {
-	Scope    gate.Scope  `json:"scope" enum:"category,tag,suite"`
-	Name     string      `json:"name"`
-	Fixtures int         `json:"fixtures"`
-	Trials   int         `json:"trials"`
-	Recall   Rate        `json:"recall"`
-	Before   Rate        `json:"before,omitzero"`
-	Findings score.Roles `json:"findings"`
+	Scope    gate.Scope `json:"scope" enum:"category,tag,suite"`
+	Name     string     `json:"name"`
+	Fixtures int        `json:"fixtures"`
+	Trials   int        `json:"trials"`
+	Recall   Rate       `json:"recall"`
+	Before   Rate       `json:"before,omitzero"`
+	// Misplaced counts the catches that were off their lines, or gave none.
+	Misplaced int         `json:"misplaced,omitempty"`
+	Findings  score.Roles `json:"findings"`
 }
 
 // Precision returns the share of findings that were right, with the unlabelled
@@ -207,6 +218,8 @@ type Fixture struct {
 	Name   string   `json:"name"`
 	Status Status   `json:"status" enum:"pass,fail,error"`
 	Tags   []string `json:"tags,omitempty"`
+	// Draft says that it is in no total, and had no bearing on the verdict.
+	Draft bool `json:"draft,omitempty"`
 	// Trials counts the answers, Invalid those of them that were unusable, and
 	// Errors the trials that brought none.
 	Trials  int `json:"trials"`
@@ -223,13 +236,14 @@ type Fixture struct {
 	Source *fixture.Fixture `json:"-"`
 }
 
-// A Defect is the result of a must_flag entry. Caught, Uncertain and Before count
-// trials.
+// A Defect is the result of a must_flag entry. Caught, Misplaced, Uncertain and
+// Before count trials.
 type Defect struct {
 	ID        string   `json:"id"`
 	Category  string   `json:"category,omitempty"`
 	Tags      []string `json:"tags,omitempty"`
 	Caught    int      `json:"caught"`
+	Misplaced int      `json:"misplaced,omitempty"`
 	Uncertain int      `json:"uncertain"`
 	Before    *int     `json:"before,omitempty"`
 	KnownMiss bool     `json:"known_miss,omitempty"`
@@ -250,6 +264,8 @@ type Problem struct {
 	Why     string          `json:"why,omitempty"`
 	// Said is an unwanted finding.
 	Said *review.Finding `json:"said,omitempty"`
+	// AtPlace counts the trials that missed an entry with a comment at its place.
+	AtPlace int `json:"-"`
 	// At leads to the label in expected.yaml, if the problem is with one.
 	At yamlfile.Path `json:"-"`
 }

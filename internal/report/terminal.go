@@ -74,7 +74,11 @@ func fixtures(c *console.Console, r *Report, limit int) {
 		if f.Status != Passed {
 			shown = append(shown, f)
 		} else if len(r.Fixtures) <= listedPasses && f.BeforeTrials == 0 && r.Verdict != Measured {
-			c.Item(console.Green, "ok     ", f.Name+f.Score())
+			if f.Draft {
+				c.Item(console.Faint, "draft  ", f.Name+f.Score())
+			} else {
+				c.Item(console.Green, "ok     ", f.Name+f.Score())
+			}
 		}
 	}
 	// An outage fails many fixtures alike, and is told once.
@@ -122,7 +126,8 @@ func more(c *console.Console, indent string, n int) {
 func (f *Fixture) Score() string {
 	caught, known := 0, ""
 	for _, d := range f.MustFlag {
-		if caught += d.Caught; d.KnownMiss && d.Caught < f.Trials {
+		caught += d.Caught
+		if d.KnownMiss && d.Caught < f.Trials {
 			known = ", known miss"
 		}
 	}
@@ -236,6 +241,10 @@ func (s *Shift) Measure() string {
 		return "noise on clean"
 	case gate.NoiseBuried:
 		return "burying"
+	case gate.NoiseCleanComments:
+		return "many on clean"
+	case gate.NoiseExtraComments:
+		return "many extra"
 	}
 	return string(s.Metric)
 }
@@ -254,7 +263,9 @@ func verdict(c *console.Console, r *Report) {
 	for _, headline := range r.Headlines[:min(len(r.Headlines), 2*listedShifts)] {
 		c.Item(style, label, headline)
 		if s, ok := shifts[headline]; ok {
-			c.Item(console.Plain, indent, fmt.Sprintf("95%% intervals: %s before, %s now", s.BeforeRate.Interval(), s.AfterRate.Interval()))
+			if s.Amount == nil {
+				c.Item(console.Plain, indent, fmt.Sprintf("95%% intervals: %s before, %s now", s.BeforeRate.Interval(), s.AfterRate.Interval()))
+			}
 			if s.Scope != gate.ScopeFixture {
 				c.Item(console.Plain, indent, "in "+plain.List(s.Fixtures, 8))
 			}

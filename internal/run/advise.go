@@ -1,10 +1,12 @@
 package run
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/store/baseline"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -17,7 +19,7 @@ func (j *job) advise(r *report.Report) {
 		r.Next = append(r.Next, report.Step{Why: why, Command: j.commandLine(verb, args...)})
 	}
 	whole := j.plan.Shard.Count == 0
-	switch open := r.Verdict == report.Inconclusive && j.callsHelp(); {
+	switch open := r.Verdict == report.Inconclusive && !failsOnInvalid(r) && j.callsHelp(); {
 	case open && j.source.sampler.Log != nil && len(j.status.Gaps) == 0:
 		r.Next = append(r.Next, j.resumeStep())
 	case open && j.source.sampler.Log == nil && whole:
@@ -25,7 +27,17 @@ func (j *job) advise(r *report.Report) {
 	case !whole:
 		step("For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")
 	}
-	if len(r.Regressions) > 0 {
+	if len(r.Regressions) > 0 && failsOnInvalid(r) {
+		step("If that was an outage, ask again", "run")
+		if !j.recorded() {
+			step("To find the edit that did it", "blame")
+		}
+	} else if len(r.Regressions) > 0 {
+		if atPlace := missedAtPlace(r); atPlace > 0 && j.session.judge == nil {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s had a comment at the right place, so the reviewer may only have changed its "+
+				"wording; a judge in %s would tell", plain.Count(atPlace, "missed defect"), config.FileName))
+			step("To say whether those comments catch the defect", "label")
+		}
 		if !j.recorded() {
 			step("To find the edit that did it", "blame")
 		}
@@ -59,7 +71,7 @@ func (j *job) callsHelp() bool {
 		return j.status.Stopped != ""
 	}
 	return j.status.Stopped != "" || slices.ContainsFunc(j.series.Evidence().Cases, func(c *verdict.Case) bool {
-		return c.Errors > 0 || c.Unjudged != "" || c.After.Invalid.Trials < max(len(c.After.Trials), 1)
+		return c.Errors+c.Earlier > 0 || c.Unjudged != "" || c.After.Invalid.Trials < max(len(c.After.Trials), 1)
 	})
 }
 
@@ -86,4 +98,16 @@ func (j *job) noteUnused() {
 			j.session.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s", baseline.Folder, name, j.reviewer.Name)
 		}
 	}
+}
+
+// missedAtPlace counts the failed entries that were missed with a comment at their place.
+func missedAtPlace(r *report.Report) (n int) {
+	for _, f := range r.Fixtures {
+		for _, p := range f.Problems {
+			if p.AtPlace > 0 {
+				n++
+			}
+		}
+	}
+	return n
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
@@ -85,7 +86,7 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 		return nil, err
 	}
 	// A baseline plays no part here.
-	j.source.sampler.Rules.RefuseProse = nil
+	j.source.sampler.Rules = score.Rules{Format: j.source.sampler.Rules.Format}
 	chosen, err := o.Plan.Filter.Select(s.Fixtures)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,9 @@ type job struct {
 	resumed *runlog.Log
 	imports []*runlog.Log
 	log     *runlog.Log
-	status  verdict.Status
+	// lastResumed is the offset in a stored log at which its last process took over.
+	lastResumed int64
+	status      verdict.Status
 }
 
 // The trials that a fixture gets where the user gives no number. Ten in the baseline

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
@@ -16,8 +17,9 @@ import (
 
 // readLog calls visit with each trial of l that belongs to a case: in order for
 // one case, and concurrently for different ones. A visit's error does not end it,
-// since the answers that follow are paid for too; the first is returned.
-func (j *job) readLog(l *runlog.Log, visit func(*trial.Sample, *runlog.Trial, store.Span) error) error {
+// since the answers that follow are paid for too; the first is returned. Mark is called,
+// in order with the visits, with each record that is neither a trial nor a ruling.
+func (j *job) readLog(l *runlog.Log, visit visitor, mark func(runlog.Record)) error {
 	type item struct {
 		trial *runlog.Trial
 		at    store.Span
@@ -27,10 +29,10 @@ func (j *job) readLog(l *runlog.Log, visit func(*trial.Sample, *runlog.Trial, st
 		byName[c.Fixture.Name] = c
 	}
 	if j.session.Scorer.Judge != nil {
-		// A verdict follows the trial that needed it.
+		// A ruling follows the trial that needed it.
 		_, err := l.Each(func(r runlog.Record, _ store.Span) error {
-			if r.Verdict != nil {
-				j.session.Scorer.Judge.Learn(r.Verdict.Key, r.Verdict.Ruling)
+			if r.Ruling != nil {
+				j.session.Scorer.Judge.Learn(r.Ruling.Key, r.Ruling.Ruling)
 			}
 			return nil
 		})
@@ -62,11 +64,9 @@ func (j *job) readLog(l *runlog.Log, visit func(*trial.Sample, *runlog.Trial, st
 			if size > batchBytes {
 				flush()
 			}
-		case !r.Resumed.IsZero():
+		case r.Trial == nil && r.Ruling == nil:
 			flush()
-			for _, c := range j.series.samples {
-				c.ForgetErrors()
-			}
+			mark(r)
 		}
 		return nil
 	})
@@ -75,4 +75,22 @@ func (j *job) readLog(l *runlog.Log, visit func(*trial.Sample, *runlog.Trial, st
 		j.session.note("skipped %s of %s", plain.Count(damaged, "damaged line"), l.Path)
 	}
 	return errors.Join(stop, err)
+}
+
+type visitor func(*trial.Sample, *runlog.Trial, store.Span) error
+
+// markErrors applies what a record of the job's own log says of errors.
+func (j *job) markErrors(r runlog.Record) {
+	samples := j.series.samples
+	if r.Earlier != nil {
+		byName := func(s *trial.Sample, name string) int { return strings.Compare(s.Fixture.Name, name) }
+		if i, found := slices.BinarySearchFunc(samples, r.Earlier.Fixture, byName); found {
+			samples[i].AddEarlier(r.Earlier)
+		}
+	}
+	if !r.Resumed.IsZero() {
+		for _, s := range samples {
+			s.StartOver()
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -49,13 +50,16 @@ func Record(ctx context.Context, s *suite.Suite, o Options) (*report.Report, err
 	}
 	r := j.report()
 	evidence.Measure(r, j.status, true)
+	if why := j.refuseOutage(r, old); why != "" {
+		r.Verdict, r.Headlines = report.Inconclusive, append(r.Headlines, why)
+	}
 	if r.Verdict == report.Measured {
 		j.accept(r, old)
 	}
 	if r.Verdict != report.Measured {
 		j.baseline = old // for the report's detail
 		r.Headlines = append(r.Headlines, "the baseline is unchanged")
-		if !j.reviewer.Settings.Free() {
+		if !j.reviewer.Settings.Free() && !failsOnInvalid(r) {
 			r.Next = []report.Step{j.resumeStep()}
 		}
 	}
@@ -67,13 +71,17 @@ func Record(ctx context.Context, s *suite.Suite, o Options) (*report.Report, err
 func (j *job) accept(r *report.Report, old *trial.Baseline) {
 	s := j.session.Suite
 	folder := baseline.At(s.Dir, j.reviewer.Name)
+	// Only a draft can be without answers by now.
+	samples := slices.DeleteFunc(slices.Clone(j.series.samples), func(s *trial.Sample) bool { return len(s.Tally.Trials) == 0 })
 	update := baseline.Update{
 		Config: j.reported(),
-		Entry:  func(i int) (*baseline.Entry, error) { return j.entry(j.series.samples[i]) },
+		Entry:  func(i int) (*baseline.Entry, error) { return j.entry(samples[i]) },
 		Keep:   func(name string) bool { return s.Find(name) != nil || !j.plan.Filter.IsZero() },
 	}
-	for _, f := range j.fixtures {
-		update.Fixtures = append(update.Fixtures, f.Name)
+	answers := 0
+	for _, sample := range samples {
+		update.Fixtures = append(update.Fixtures, sample.Fixture.Name)
+		answers += len(sample.Tally.Trials)
 	}
 	dropped, err := folder.Replace(update)
 	if err != nil {
@@ -82,7 +90,7 @@ func (j *job) accept(r *report.Report, old *trial.Baseline) {
 	}
 	snapshot.Keep(s.Dir, update.Config, s.Secrets)
 	r.Headlines = []string{fmt.Sprintf("Recorded %s of %s in %s. Commit that folder.",
-		plain.Count(r.Suite().Trials, "trial"), plain.Count(len(j.fixtures), "fixture"), folder.Dir)}
+		plain.Count(answers, "trial"), plain.Count(len(samples), "fixture"), folder.Dir)}
 	if old != nil {
 		r.Changes = old.Changes(update.Config)
 		r.Headlines = append(r.Headlines, verdict.Moves(j.series.Evidence().Cases)...)
@@ -104,6 +112,9 @@ func (j *job) entry(c *trial.Sample) (*baseline.Entry, error) {
 		return nil, err
 	}
 	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.reviewer.Snapshot.ID, Verdicts: map[string]match.Ruling{}}
+	if verdict.ErrsOften(c.Errors, len(c.Tally.Trials)) {
+		entry.Errors = c.Errors
+	}
 	for _, t := range trials {
 		if t.Error == "" {
 			entry.Add(t.Answer)

@@ -84,7 +84,10 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 		j.status.Stopped = end.Stopped
 	}
 	logged, edited := map[string]bool{}, map[string]bool{}
-	_, err = l.Each(func(r runlog.Record, _ store.Span) error {
+	_, err = l.Each(func(r runlog.Record, at store.Span) error {
+		if !r.Resumed.IsZero() {
+			j.lastResumed = at.Offset
+		}
 		if t := r.Trial; t != nil {
 			logged[t.Fixture] = true
 			if f := s.Find(t.Fixture); f != nil && f.Hash != t.Change {
@@ -137,13 +140,13 @@ func (j *job) restore(ctx context.Context, last int) error {
 		case t.Change != s.Fixture.Hash:
 			s.Error = "its change has been edited since this run"
 			return nil
-		case t.Number > last:
+		case t.Number > last, at.Offset < j.lastResumed && t.Error == "" && s.MostlyErrs():
 			return nil
 		case t.Against != s.Against && s.Against != "":
 			rebased.Store(true)
 		}
 		return j.source.sampler.Restore(ctx, s, t, at)
-	})
+	}, j.markErrors)
 	if rebased.Load() {
 		j.session.note("the baseline has changed since this run, and may hold its very answers")
 	}

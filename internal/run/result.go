@@ -12,6 +12,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
+	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/trial"
 )
@@ -49,6 +50,9 @@ func (j *job) report() *report.Report {
 	r.Calls.Judge = calls
 	r.Usage.Add(usage)
 
+	if note := suite.DraftsNote(j.session.Suite.Dir, j.fixtures); note != "" {
+		r.Notes = append(r.Notes, note)
+	}
 	notes := j.source.sampler.Stats().Notes
 	for _, note := range slices.Sorted(maps.Keys(notes)) {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s (in %s)", note, plain.Count(notes[note], "trial")))
@@ -115,10 +119,11 @@ func (j *job) answers(c *trial.Sample) ([]report.Answer, error) {
 // finish closes the log with the run's summary. A log that could not be written
 // is missing answers, which the verdict has already had to do without.
 func (j *job) finish(r *report.Report) {
+	j.tidyCache(r)
 	all := r.Suite()
 	end := &runlog.End{
-		Finished: time.Now().UTC(), Verdict: string(r.Verdict), Stopped: j.status.Stopped, Fixtures: all.Fixtures,
-		Cost: r.Review.Cost, Millis: r.Latency.Median, Models: r.Reviewer.Models,
+		Finished: time.Now().UTC(), Verdict: string(r.Verdict), Stopped: j.status.Stopped, Fixtures: len(r.Fixtures),
+		Cost: r.Review.Cost, Millis: r.Latency.Median, Models: r.Reviewer.Models, Invalid: failsOnInvalid(r),
 	}
 	if all.Recall.Total > 0 {
 		end.Recall = &all.Recall.Value

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/trial"
 	"github.com/reviewtest/reviewtest/internal/verdict"
 )
@@ -68,6 +69,8 @@ func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, refere
 		sample.Against = before.Digest
 		sample.Series += before.Digest
 		cases[i] = &verdict.Case{Fixture: sample.Fixture, Before: before.Tally, After: &sample.Tally}
+		// Only the gate takes a fixture's errors for a finding.
+		cases[i].ErrorProne = before.Errors > 0 || purpose != runlog.CommandRun
 	}
 	s.evidence = verdict.New(cases, ss.Suite.Fixtures, ss.Suite.Config, trials)
 	return s
@@ -77,7 +80,8 @@ func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, refere
 func (s *Series) Evidence() *verdict.Evidence {
 	for i, sample := range s.samples {
 		c := s.evidence.Cases[i]
-		c.Errors, c.Error, c.Lost, c.Spent = sample.Errors, sample.Error, sample.Lost(), sample.Spent
+		c.Errors, c.Earlier, c.Error, c.Fresh = sample.Errors, sample.Earlier, sample.Error, sample.Fresh
+		c.Lost, c.Spent = sample.Lost(), sample.Spent
 		c.Unjudged = cmp.Or(sample.Unjudged, s.reference.Of(sample.Fixture).Unjudged)
 	}
 	return s.evidence
@@ -102,13 +106,22 @@ func (s *Series) Gate(ctx context.Context, from Filler, depth Depth) error {
 		// There is no use in paying for answers that have nothing to be compared with.
 		s.samples[i].Unjudged = c.Unjudged
 	}
-	for want := s.evidence.Needs(); want != nil; want = s.Evidence().Want() {
+	for want := s.evidence.Needs(); want != nil; want = s.next(depth) {
 		if err := from.Fill(ctx, s.samples, want); err != nil {
 			return err
 		}
-		if depth == FirstPass || depth == FirstLoss && s.Evidence().Regressed() {
-			break
-		}
 	}
 	return nil
+}
+
+// next returns the trials to have for the next look, or nil if there is none.
+func (s *Series) next(depth Depth) []int {
+	e := s.Evidence()
+	if depth == FirstLoss && e.Regressed() {
+		return nil
+	}
+	if want := e.WantForErrors(); want != nil || depth == FirstPass {
+		return want
+	}
+	return e.Want()
 }

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -112,6 +111,8 @@ func (j *job) findResumed() error {
 		j.session.note("the reviewer has changed since the last run, so this is a new one")
 	case end != nil && end.Verdict != string(report.Inconclusive):
 		j.session.note("the last run had finished, so this is a new one")
+	case end != nil && end.Invalid:
+		j.session.note("the last run ended on invalid answers, so this is a new one")
 	default:
 		j.resumed, j.started = l, l.Started
 		j.plan.Filter, j.plan.Shard = l.Filter, l.Shard
@@ -121,53 +122,60 @@ func (j *job) findResumed() error {
 }
 
 // takeOver counts the answers of the resumed log, and copies in those of From.
-func (j *job) takeOver(ctx context.Context) error {
-	// A trial that was asked for against another baseline may since have become
-	// part of this one.
-	usable := func(c *trial.Sample, t *runlog.Trial) bool {
-		return t.Change == c.Fixture.Hash && (c.Against == "" || t.Against == c.Against) && !c.Tally.Has(t.Number)
-	}
-	var stop error
+func (j *job) takeOver(ctx context.Context) (stop error) {
 	if j.resumed != nil {
-		j.noteAge(j.resumed)
-		var errored atomic.Int64
-		stop = j.readLog(j.resumed, func(c *trial.Sample, t *runlog.Trial, at store.Span) error {
-			if t.Error != "" {
-				errored.Add(1)
-			}
-			t.Calls = 0
-			if !usable(c, t) || t.Error != "" {
-				return nil
-			}
-			return j.source.sampler.Restore(ctx, c, t, at)
-		})
-		if n := int(errored.Load()); n > 0 {
-			j.session.note("left out %s from before the run was resumed; if they were not a passing fault, the answers that came may be the easy ones", plain.Count(n, "error"))
-		}
+		stop = j.takeOverResumed(ctx)
 	}
 	for _, l := range j.imports {
-		j.noteAge(l)
-		// A shard's errors count against the whole run, as they would have without
-		// shards. Those that it did not replace are simply tried again.
-		var errored sync.Map // by fixture and number
-		stop = cmp.Or(stop, j.readLog(l, func(c *trial.Sample, t *runlog.Trial, _ store.Span) error {
-			if !usable(c, t) {
-				return nil
-			}
-			slot := [2]any{c, t.Number}
-			stored, _ := errored.LoadAndDelete(slot)
-			trials, _ := stored.([]*runlog.Trial)
-			trials = append(trials, t)
-			if t.Error != "" {
-				if l.Shard.Count > 0 && j.command == runlog.CommandRun {
-					errored.Store(slot, trials)
-				}
-				return nil
-			}
-			return j.source.sampler.Import(ctx, c, j.command == runlog.CommandBaseline && !j.session.spending.Offline, trials...)
-		}))
+		stop = cmp.Or(stop, j.takeOverImport(ctx, l))
 	}
 	return stop
+}
+
+// usable is false for a trial that was asked for against another baseline, since it may
+// have become part of this one.
+func usable(s *trial.Sample, t *runlog.Trial) bool {
+	return t.Change == s.Fixture.Hash && (s.Against == "" || t.Against == s.Against) && !s.Tally.Has(t.Number)
+}
+
+func (j *job) takeOverResumed(ctx context.Context) error {
+	j.noteAge(j.resumed)
+	err := j.readLog(j.resumed, func(s *trial.Sample, t *runlog.Trial, at store.Span) error {
+		// A recorded error is read again from its file.
+		if !usable(s, t) || t.Error == "" && s.MostlyErrs() || t.Error != "" && j.recorded() {
+			return nil
+		}
+		t.Calls = 0
+		return j.source.sampler.Restore(ctx, s, t, at)
+	}, j.markErrors)
+	for _, s := range j.series.samples {
+		s.StartOver()
+	}
+	return err
+}
+
+// takeOverImport copies in another log. A shard's errors count against the whole run, as
+// they would have without shards. Those that it did not replace are simply tried again.
+func (j *job) takeOverImport(ctx context.Context, l *runlog.Log) error {
+	j.noteAge(l)
+	var errored sync.Map // by sample and number
+	share := j.command == runlog.CommandBaseline && !j.session.spending.Offline
+	return j.readLog(l, func(s *trial.Sample, t *runlog.Trial, _ store.Span) error {
+		if !usable(s, t) {
+			return nil
+		}
+		slot := [2]any{s, t.Number}
+		stored, _ := errored.LoadAndDelete(slot)
+		trials, _ := stored.([]*runlog.Trial)
+		trials = append(trials, t)
+		if t.Error == "" {
+			return j.source.sampler.Import(ctx, s, share, trials...)
+		}
+		if l.Shard.Count > 0 && j.command == runlog.CommandRun {
+			errored.Store(slot, trials)
+		}
+		return nil
+	}, func(runlog.Record) { errored.Clear() })
 }
 
 func (j *job) noteAge(l *runlog.Log) {

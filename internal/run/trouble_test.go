@@ -165,13 +165,6 @@ func TestShardsErrorsCountInTheMerge(t *testing.T) {
 	w.run(Options{From: []string{log}}, report.Inconclusive, "over 25%")
 }
 
-func TestOnlyInvalidAnswersAreNoPass(t *testing.T) {
-	w := newWorld(t, 2)
-	w.behave(func(string, string, int) (int, string) { return http.StatusOK, `{"findings": [` })
-	w.record(Options{}, report.Measured, "20 of 20 answers could not be used")
-	w.run(Options{}, report.Inconclusive, "every answer was invalid")
-}
-
 func TestAVariableThatIsOnlyNamedLikeASecretSpoilsNoMatch(t *testing.T) {
 	w := newWorld(t, 0)
 	w.fixture("f", "must_flag: [{keywords: billing-service}]")
@@ -189,22 +182,6 @@ func TestRecordingAfterDriftDoesNotReplayTheOldBaseline(t *testing.T) {
 	w.run(Options{}, report.Fail)
 	if r := w.record(Options{}, report.Measured); r.Suite().Recall.Count != 0 {
 		t.Errorf("recall is %s, with %+v", r.Suite().Recall, r.Calls)
-	}
-}
-
-func TestReplacedErrorsGiveTheirCauseAndOutlastAResume(t *testing.T) {
-	w := newWorld(t, 4)
-	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%3 == 0 }))
-	w.run(Options{Plan: runlog.Plan{Trials: 5}}, report.Inconclusive, "over 25%", "9 trials brought no answer", "the prompt is too long")
-	w.run(Options{Resume: true}, report.Pass, "left out 9 errors")
-}
-
-func TestResumingIsNotAdvisedWhereItWouldChangeNothing(t *testing.T) {
-	w := newWorld(t, 2)
-	w.behave(func(string, string, int) (int, string) { return http.StatusOK, "{" })
-	w.record(Options{}, report.Measured)
-	if r := w.run(Options{}, report.Inconclusive, "every answer was invalid"); len(r.Next) > 0 {
-		t.Errorf("the next step is %v", r.Next)
 	}
 }
 

@@ -19,6 +19,9 @@ type Roles struct {
 	Unlabelled int `json:"unlabelled"`
 }
 
+// Unwanted is the number of findings that neither catch a defect nor are allowed.
+func (r Roles) Unwanted() int { return r.Duplicate + r.Forbidden + r.Unlabelled }
+
 // Total is the number of findings.
 func (r Roles) Total() int { return r.Hit + r.Duplicate + r.Allowed + r.Forbidden + r.Unlabelled }
 
@@ -58,7 +61,12 @@ func clip(s string, n int) string { return strings.Clone(plain.Clip(s, n)) }
 // A Defect tallies one must_flag entry. Missed leaves out invalid answers.
 type Defect struct {
 	Caught, Missed Event
-	Uncertain      int
+	// Uncertain counts the trials that the offline matcher would hand to a judge.
+	Uncertain int
+	// Misplaced counts the catches that were off the entry's lines, or gave none.
+	Misplaced Event
+	// AtPlace counts the misses that had some comment at the entry's place.
+	AtPlace int
 }
 
 // A Tally sums up the answered trials of one fixture, in little memory.
@@ -98,6 +106,16 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 		} else if !trial.Invalid {
 			d.Missed.add(number, count, o, c.Finding, c.Why)
 		}
+		if c.Misplaced {
+			if trial.Misplaced == nil {
+				trial.Misplaced = make([]bool, len(o.MustFlag))
+			}
+			trial.Misplaced[i] = true
+			d.Misplaced.add(number, count, o, c.Finding, c.Why)
+		}
+		if c.AtPlace {
+			d.AtPlace += count
+		}
 		if c.Uncertain {
 			d.Uncertain += count
 		}
@@ -113,6 +131,7 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 			t.Findings.Hit += count
 		case match.Duplicate:
 			t.Findings.Duplicate += count
+			trial.Duplicates++
 		case match.Allowed:
 			t.Findings.Allowed += count
 		case match.Forbidden:

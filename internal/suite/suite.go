@@ -3,6 +3,7 @@ package suite
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -114,4 +115,21 @@ func (s *Suite) RecordCommand(reviewer string, names []string) string {
 		names = nil
 	}
 	return s.Command("baseline", reviewer, slices.Sorted(slices.Values(names))...)
+}
+
+// DraftsNote says how many of some fixtures of the suite in dir are drafts, and how to
+// settle them. It is "" if none is.
+func DraftsNote(dir string, fixtures []*fixture.Fixture) string {
+	var names []string
+	for _, f := range fixtures {
+		if f.Draft {
+			names = append(names, f.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s left out of totals and verdicts: %s; settle drafts with %s in a terminal, "+
+		"or check each label and remove its \"draft: true\"",
+		plain.Count(len(names), "draft"), plain.List(names, 5), Command(dir, "mine"))
 }

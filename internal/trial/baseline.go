@@ -40,6 +40,8 @@ type Accepted struct {
 	Tally *score.Tally
 	// Digest identifies the trials, and Config the reviewer that gave them.
 	Digest, Config string
+	// Errors counts the errored trials, if there were many.
+	Errors int
 	// Unjudged, if set, is why Tally must not be used.
 	Unjudged string
 
@@ -120,7 +122,7 @@ func (b *Baseline) load(r *baseline.Reader, f *fixture.Fixture) (*Accepted, erro
 	if len(answers) == 0 || err != nil {
 		return nil, err
 	}
-	a := &Accepted{Tally: tallyOf(answers), Digest: entry.Digest(), Config: entry.Config, fixture: f}
+	a := &Accepted{Tally: tallyOf(answers), Digest: entry.Digest(), Config: entry.Config, Errors: entry.Errors, fixture: f}
 	if a.Tally.Open > 0 && b.in.Scorer.CanAsk() {
 		a.open = entry
 	}

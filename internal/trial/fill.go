@@ -52,6 +52,11 @@ type job struct {
 func (sp *Sampler) Fill(ctx context.Context, samples []*Sample, want []int) error {
 	calls, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	for _, s := range samples {
+		if err := sp.recallErrors(s); err != nil {
+			return err
+		}
+	}
 	for {
 		jobs := sp.missing(samples, want)
 		if len(jobs) == 0 {
@@ -147,8 +152,13 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 
 	reading, err := sp.ask(ctx, j, t)
 	if err == nil {
-		// The log comes first: it is what --resume reads.
-		defer sp.Cache.Put(j.key, stored{t.Answer, t.Millis})
+		sp.mu.Lock()
+		survivor := j.sample.MostlyErrs()
+		sp.mu.Unlock()
+		if !survivor {
+			// The log comes first: it is what --resume reads.
+			defer sp.Cache.Put(j.key, stored{t.Answer, t.Millis})
+		}
 		return sp.keep(ctx, j.sample, t, reading)
 	}
 	if ctx.Err() != nil || errors.Is(err, call.ErrBudget) {
@@ -215,6 +225,7 @@ func (sp *Sampler) clean(a reviewer.Answer, f *fixture.Fixture) *reviewer.Answer
 func (sp *Sampler) strike(s *Sample, t *runlog.Trial, err error) error {
 	sp.mu.Lock()
 	defer sp.mu.Unlock()
+	sp.Cache.Put(s.errorsKey(), storedErrors{s.Earlier + s.Errors, t.Error})
 	kind := call.KindOf(err)
 	if kind == call.Fatal {
 		return errors.New(t.Error)

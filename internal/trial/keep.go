@@ -93,6 +93,7 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 		s.strikes = 0
 	}
 	if t.Error == "" && t.Calls > 0 {
+		s.Fresh++
 		clear(sp.failing)
 	}
 	if sp.progress.Done < sp.progress.Total {
@@ -124,7 +125,7 @@ func (sp *Sampler) logRulings(o *score.Outcome) error {
 		if _, seen := sp.logged.LoadOrStore(key, true); seen {
 			continue
 		}
-		if _, err := sp.Log.Append(runlog.Record{Verdict: &runlog.Verdict{Key: key, Ruling: v}}); err != nil {
+		if _, err := sp.Log.Append(runlog.Record{Ruling: &runlog.Ruling{Key: key, Ruling: v}}); err != nil {
 			return err
 		}
 	}

@@ -30,9 +30,12 @@ type Sample struct {
 	Tally score.Tally
 	// Spans locate its trials in the log, errored ones too.
 	Spans []store.Span
-	// Errors counts the errored trials, and Error is the last one's cause.
-	Errors int
-	Error  string
+	// Errors counts the trials that errored in this process, and Earlier those that did
+	// before it and still stand. Error is the last one's cause.
+	Errors, Earlier int
+	Error           string
+	// Fresh counts the answers that took a call in this process.
+	Fresh int
 	// Unjudged, if set, is why an answer could not be scored. The tally must not
 	// be used then: the trials that needed no judge are not a fair sample.
 	Unjudged string
@@ -45,13 +48,12 @@ type Sample struct {
 	// numbers of the trials that took too long.
 	strikes  int
 	timedOut []int
+	// recalled is set once the cache has been asked for earlier errors.
+	recalled bool
 }
 
 // Lost reports whether a trial errored and was not replaced.
 func (s *Sample) Lost() bool { return len(s.errored) > 0 }
-
-// ForgetErrors gives a fixture a new start, as when a run is taken up again.
-func (s *Sample) ForgetErrors() { s.Errors, s.Error, s.errored = 0, "", nil }
 
 func (s *Sample) key(number int) cache.Key {
 	return cache.KeyOf(s.Series, s.Fixture.Hash, strconv.Itoa(number))

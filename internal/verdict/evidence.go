@@ -21,9 +21,14 @@ type Case struct {
 	Fixture *fixture.Fixture
 	// Before is nil for a fixture under the strict rule. After is never nil.
 	Before, After *score.Tally
-	// Errors counts the errored trials, and Error is the last one's cause.
-	Errors int
-	Error  string
+	// Errors counts the trials that errored in this process, and Earlier those that did
+	// before it, beside answers that are replayed. Error is the last one's cause.
+	Errors, Earlier int
+	Error           string
+	// Fresh counts the answers that took a call in this process.
+	Fresh int
+	// ErrorProne says that frequent errors on this fixture are no news.
+	ErrorProne bool
 	// Lost says that a trial errored and was not replaced, and Spent that no further
 	// trial can be had.
 	Lost, Spent bool
@@ -36,13 +41,17 @@ type Case struct {
 
 // Evidence is the cases of one run.
 type Evidence struct {
+	// Cases are sorted by name.
 	Cases []*Case
 
+	// counted holds those that are no drafts. Only they are in totals and verdicts.
+	counted     []*Case
+	names       spellings
 	settings    gate.Settings
 	minPassRate float64
 	// unchecked names the floors of which some fixtures were left out.
 	unchecked []string
-	// fixtures runs parallel to Cases, as does floored, which is set for those that
+	// fixtures runs parallel to counted, as does floored, which is set for those that
 	// count towards a floor.
 	fixtures []gate.Fixture
 	floored  []bool
@@ -52,8 +61,13 @@ type Evidence struct {
 // Need. Trials is the user's number, or 0. All is the whole suite: a floor holds
 // only if none of its group was left out.
 func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) *Evidence {
-	e := &Evidence{Cases: cases, minPassRate: cfg.MinPassRate, fixtures: make([]gate.Fixture, len(cases)), floored: make([]bool, len(cases))}
 	names := spellingsOf(all)
+	e := &Evidence{Cases: cases, names: names, minPassRate: cfg.MinPassRate}
+	for _, c := range cases {
+		c.Need = max(trials, 1)
+	}
+	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return c.Fixture.Draft })
+	e.counted, e.fixtures, e.floored = cases, make([]gate.Fixture, len(cases)), make([]bool, len(cases))
 	for i, c := range cases {
 		e.fixtures[i] = names.view(c.Fixture)
 	}
@@ -84,18 +98,17 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 			e.settings.MinRecall[spelling] = floor
 		}
 	}
-	first := e.decide().Want
-	for i, c := range cases {
-		c.Need = max(trials, 1)
-		if first != nil {
-			c.Need = max(c.Need, first[i])
-		}
+	for i, first := range e.decide().Want {
+		cases[i].Need = max(cases[i].Need, first)
 	}
 	return e
 }
 
-// Members counts the must_flag entries of f in the named category or tag.
+// Members counts the must_flag entries of f in the named category or tag. A draft has none.
 func Members(f *fixture.Fixture, name string) int {
+	if f.Draft {
+		return 0
+	}
 	n := 0
 	for i := range f.MustFlag {
 		if entry := &f.MustFlag[i]; slices.Contains(f.TagsOf(entry), name) || entry.Category != "" && category.Fold(entry.Category) == category.Fold(name) {
@@ -133,10 +146,10 @@ func (names spellings) view(f *fixture.Fixture) gate.Fixture {
 	return view
 }
 
-// Fixtures returns the evidence so far as the gate sees it, parallel to Cases.
+// views returns the evidence so far as the gate sees it, parallel to counted.
 // It is valid until the next call of any method.
-func (e *Evidence) Fixtures() []gate.Fixture {
-	for i, c := range e.Cases {
+func (e *Evidence) views() []gate.Fixture {
+	for i, c := range e.counted {
 		view := &e.fixtures[i]
 		view.Before, view.After = nil, c.After.Trials
 		// Without a baseline or a floor, the gate has no business with it.
@@ -158,11 +171,11 @@ func (e *Evidence) decide() gate.Decision {
 	if e.gated() == 0 && len(e.settings.MinRecall) == 0 {
 		return gate.Decision{}
 	}
-	return gate.Decide(e.Fixtures(), e.settings)
+	return gate.Decide(e.views(), e.settings)
 }
 
 func (e *Evidence) gated() (n int) {
-	for _, c := range e.Cases {
+	for _, c := range e.counted {
 		if c.Before != nil {
 			n++
 		}
@@ -184,4 +197,18 @@ func (e *Evidence) Regressed() bool { return len(e.decide().Regressions) > 0 }
 
 // Want returns how many trials each case should have for the gate's next look,
 // or nil if it has decided.
-func (e *Evidence) Want() []int { return e.decide().Want }
+func (e *Evidence) Want() []int { return e.withDrafts(e.decide().Want) }
+
+// withDrafts makes numbers of trials that run parallel to counted run parallel to Cases.
+func (e *Evidence) withDrafts(want []int) []int {
+	if want == nil {
+		return nil
+	}
+	all := make([]int, len(e.Cases))
+	for i, c := range e.Cases {
+		if !c.Fixture.Draft {
+			all[i], want = want[0], want[1:]
+		}
+	}
+	return all
+}

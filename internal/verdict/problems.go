@@ -14,20 +14,20 @@ import (
 
 // faults are the ways in which one case failed.
 type faults struct {
-	// missed and forbidden hold indexes of entries.
-	missed, forbidden              []int
-	invalid, overLimit, unlabelled bool
+	// missed, misplaced and forbidden hold indexes of entries.
+	missed, misplaced, forbidden             []int
+	invalid, overLimit, unlabelled, unwanted bool
 }
 
 func (f *faults) any() bool {
-	return len(f.missed)+len(f.forbidden) > 0 || f.invalid || f.overLimit || f.unlabelled
+	return len(f.missed)+len(f.misplaced)+len(f.forbidden) > 0 || f.invalid || f.overLimit || f.unlabelled || f.unwanted
 }
 
 // applyStrictRule fails the cases without a baseline that break it, and returns
 // their names.
 func (e *Evidence) applyStrictRule(r *report.Report) (failed []string) {
 	const rounding = 1e-9
-	for i, c := range e.Cases {
+	for i, c := range e.counted {
 		if c.Before != nil || r.Fixtures[i].Status == report.Errored {
 			continue
 		}
@@ -67,7 +67,7 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 	if len(d.Regressions)+len(d.Breaches) == 0 {
 		return
 	}
-	found := make([]faults, len(e.Cases))
+	found := make([]faults, len(e.counted))
 	for _, s := range d.Regressions {
 		// A wider group that fell by the same cause holds fixtures that moved by luck.
 		if !s.Headline && s.Scope != gate.ScopeFixture {
@@ -75,15 +75,15 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 		}
 		for _, name := range s.Moved {
 			i := e.index(name)
-			e.Cases[i].moved(&found[i], s, &e.fixtures[i])
+			e.counted[i].moved(&found[i], s, &e.fixtures[i])
 		}
 	}
 	for _, b := range d.Breaches {
 		for _, name := range b.Fixtures {
 			i := e.index(name)
-			for k, defect := range e.Cases[i].After.MustFlag {
+			for k, defect := range e.counted[i].After.MustFlag {
 				exp := e.fixtures[i].Expectations[k]
-				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.Cases[i].After.Trials)) {
+				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.counted[i].After.Trials)) {
 					found[i].missed = append(found[i].missed, k)
 				}
 			}
@@ -91,7 +91,7 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 	}
 	for i, f := range found {
 		if f.any() {
-			e.Cases[i].fail(&r.Fixtures[i], f)
+			e.counted[i].fail(&r.Fixtures[i], f)
 		}
 	}
 }
@@ -109,6 +109,14 @@ func (c *Case) moved(f *faults, s gate.Shift, view *gate.Fixture) {
 				f.missed = append(f.missed, k)
 			}
 		}
+	case s.Metric == gate.Misplaced:
+		for k, d := range c.After.MustFlag {
+			if d.Misplaced.Trials > 0 && !c.Fixture.MustFlag[k].KnownMiss {
+				f.misplaced = append(f.misplaced, k)
+			}
+		}
+	case s.Kind.IsAmount():
+		f.unwanted = true
 	case s.Kind == gate.NoiseForbidden:
 		for k, event := range c.After.MustNotFlag {
 			if event.Trials > 0 && !c.Fixture.MustNotFlag[k].KnownMiss {
@@ -145,12 +153,24 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 		p := report.Problem{
 			Summary:  "missed must_flag entry " + entry.ID + often(func(t *score.Tally) int { return len(t.Trials) - t.MustFlag[k].Caught.Trials }),
 			Expected: match.Describe(entry), Closest: missed.Finding, Why: missed.Why,
-			At: yamlfile.Path{"must_flag", k},
+			At: yamlfile.Path{"must_flag", k}, AtPlace: c.After.MustFlag[k].AtPlace,
+		}
+		if p.AtPlace > 0 {
+			p.Summary += fmt.Sprintf("; in %d of them a comment is at the right place", p.AtPlace)
 		}
 		if c.Before != nil {
 			p.Before = c.Before.MustFlag[k].Caught.Finding
 		}
 		add(p)
+	}
+	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.misplaced))) {
+		entry, misplaced := &c.Fixture.MustFlag[k], c.After.MustFlag[k].Misplaced
+		add(report.Problem{
+			Summary: "caught must_flag entry " + entry.ID + " off its lines, or with none," +
+				often(func(t *score.Tally) int { return t.MustFlag[k].Misplaced.Trials }),
+			Expected: match.Describe(entry), Before: c.Before.MustFlag[k].Caught.Finding, Said: misplaced.Finding,
+			At: yamlfile.Path{"must_flag", k},
+		})
 	}
 	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.forbidden))) {
 		entry := &c.Fixture.MustNotFlag[k]
@@ -166,6 +186,13 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.After.MostFindings),
 			Said:     c.After.Unlabelled.Finding,
 			At:       yamlfile.Path{"max_total_comments"},
+		})
+	}
+	if f.unwanted && !f.unlabelled {
+		each := func(t *score.Tally) float64 { return float64(t.Findings.Unwanted()) / float64(len(t.Trials)) }
+		add(report.Problem{
+			Summary: fmt.Sprintf("%.1f duplicate, unlabelled or forbidden findings a review (baseline: %.1f)", each(c.After), each(c.Before)),
+			Said:    c.After.Unlabelled.Finding,
 		})
 	}
 	if f.unlabelled {

@@ -12,10 +12,12 @@ import (
 )
 
 var noiseSubjects = map[gate.NoiseKind]string{
-	gate.NoiseForbidden: "reviews with a forbidden finding",
-	gate.NoiseOverLimit: "reviews over max_total_comments",
-	gate.NoiseClean:     "reviews with comments on a clean change",
-	gate.NoiseBuried:    "reviews that bury the defect in unlabelled findings",
+	gate.NoiseCleanComments: "comments on a clean change",
+	gate.NoiseExtraComments: "duplicate and unlabelled comments",
+	gate.NoiseForbidden:     "reviews with a forbidden finding",
+	gate.NoiseOverLimit:     "reviews over max_total_comments",
+	gate.NoiseClean:         "reviews with comments on a clean change",
+	gate.NoiseBuried:        "reviews that bury the defect in unlabelled findings",
 }
 
 func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
@@ -26,6 +28,15 @@ func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
 			return other.Headline && other.Kind == gate.NoiseBuried && other.Scope != gate.ScopeFixture
 		}))
 		out[i] = e.shift(s)
+	}
+	// "From 1 to 30 comments a review" tells a cause better than a share of reviews.
+	for i, s := range out {
+		amount := slices.IndexFunc(out, func(other report.Shift) bool {
+			return other.Amount != nil && other.Scope == s.Scope && other.Name == s.Name
+		})
+		if s.Headline && s.Noise == gate.NoiseBuried && amount >= 0 {
+			out[i].Headline, out[amount].Headline = false, true
+		}
 	}
 	return out
 }
@@ -45,33 +56,46 @@ func (e *Evidence) shift(s gate.Shift) report.Shift {
 			return !exp.KnownMiss && groupKey{s.Scope, s.Name}.holds(exp)
 		})
 	}
-	subject, verb, where := "recall", "fell", ""
+	subject, where := "recall", ""
 	switch {
 	case s.Metric == gate.Invalid:
 		subject = "invalid answers"
+	case s.Metric == gate.Misplaced:
+		subject = "catches that are off their lines or give none"
 	case s.Metric == gate.Noise:
 		subject = noiseSubjects[s.Kind]
-	case s.Expectation != "" && len(e.Cases[e.index(s.Name)].Fixture.MustFlag) > 1:
+	case s.Expectation != "" && len(e.counted[e.index(s.Name)].Fixture.MustFlag) > 1:
 		subject = "recall of entry " + s.Expectation
-	}
-	if s.After.Value > s.Before.Value {
-		verb = "rose"
-	} else if s.After.Value == s.Before.Value {
-		verb = "went"
 	}
 	if s.Scope != gate.ScopeFixture {
 		where = " across " + plain.Count(len(s.Fixtures), "fixture")
 	}
+	if s.Kind.IsAmount() {
+		out.Amount = &report.Amount{Before: s.Amount.Before, After: s.Amount.After}
+		out.Summary = fmt.Sprintf("%s: %s %s from %.1f to %.1f a review%s",
+			s.Name, subject, direction(s.Amount.Before, s.Amount.After), s.Amount.Before, s.Amount.After, where)
+		return out
+	}
 	if out.BeforeRate.Weighted() || out.AfterRate.Weighted() {
 		where += ", each weighed alike"
 	}
-	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s", s.Name, subject, verb, out.BeforeRate, out.AfterRate, where)
+	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s", s.Name, subject, direction(s.Before.Value, s.After.Value), out.BeforeRate, out.AfterRate, where)
 	return out
+}
+
+func direction(before, after float64) string {
+	switch {
+	case after > before:
+		return "rose"
+	case after < before:
+		return "fell"
+	}
+	return "went"
 }
 
 // index returns the position of a case. Cases are sorted by name.
 func (e *Evidence) index(name string) int {
-	i, _ := slices.BinarySearchFunc(e.Cases, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
+	i, _ := slices.BinarySearchFunc(e.counted, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
 	return i
 }
 
@@ -87,7 +111,7 @@ func floor(b gate.Breach) report.Floor {
 // Compare adds to a measured r the paired differences from each case's Before.
 func (e *Evidence) Compare(r *report.Report) {
 	var proven []string
-	for _, d := range gate.Compare(e.Fixtures(), e.settings.FalseAlarm) {
+	for _, d := range gate.Compare(e.views(), e.settings.FalseAlarm) {
 		s := e.shift(d.Shift)
 		r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: d.Delta, Low: d.Low, High: d.High, Proven: d.Proven})
 		switch {
@@ -111,6 +135,9 @@ func Moves(cases []*Case) []string {
 	var lines, added []string
 	same := 0
 	for _, c := range cases {
+		if len(c.After.Trials) == 0 {
+			continue
+		}
 		if c.Before == nil {
 			added = append(added, c.Fixture.Name)
 			continue

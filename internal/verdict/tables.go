@@ -2,13 +2,11 @@ package verdict
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -16,9 +14,9 @@ import (
 func (e *Evidence) tabulate(r *report.Report) {
 	r.Version, r.Headlines = report.Version, []string{}
 	r.Regressions, r.Gains = []report.Shift{}, []report.Shift{}
-	views := e.Fixtures()
-	r.Fixtures = make([]report.Fixture, len(e.Cases))
-	for i, c := range e.Cases {
+	views := e.views()
+	r.Fixtures = make([]report.Fixture, len(e.counted))
+	for i, c := range e.counted {
 		r.Fixtures[i] = c.result(&views[i])
 	}
 	r.Groups = e.groups(views)
@@ -36,6 +34,7 @@ func (c *Case) result(view *gate.Fixture) report.Fixture {
 		if len(c.After.Trials) > 0 {
 			tally := &c.After.MustFlag[k]
 			d.Caught, d.Uncertain, d.Closest, d.Why = tally.Caught.Trials, tally.Uncertain, tally.Missed.Finding, tally.Missed.Why
+			d.Misplaced = tally.Misplaced.Trials
 		}
 		if len(view.Before) > 0 {
 			d.Before = &c.Before.MustFlag[k].Caught.Trials
@@ -106,8 +105,8 @@ func (e *Evidence) Guards() []Guard {
 		inScope := len(e.settings.Scopes) == 0 || slices.Contains(e.settings.Scopes, key.scope)
 		g := Guard{Scope: key.scope, Name: key.name}
 		for _, i := range members[key] {
-			g.Fixtures = append(g.Fixtures, e.Cases[i].Fixture.Name)
-			guarded = guarded || inScope && e.Cases[i].Before != nil
+			g.Fixtures = append(g.Fixtures, e.counted[i].Fixture.Name)
+			guarded = guarded || inScope && e.counted[i].Before != nil
 		}
 		if guarded && key.scope != gate.ScopeSuite {
 			guards = append(guards, g)
@@ -125,8 +124,13 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 		chosen = chosen[:0]
 		for _, i := range members[key] {
 			chosen = append(chosen, views[i])
-			g.Trials += len(e.Cases[i].After.Trials)
-			g.Findings.Add(e.Cases[i].After.Findings)
+			g.Trials += len(e.counted[i].After.Trials)
+			g.Findings.Add(e.counted[i].After.Findings)
+			for k, d := range e.counted[i].After.MustFlag {
+				if key.holds(views[i].Expectations[k]) {
+					g.Misplaced += d.Misplaced.Trials
+				}
+			}
 		}
 		pick := func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) }
 		before, after := gate.RecallOf(chosen, pick)
@@ -157,53 +161,4 @@ func evened(recall report.Rate, fixtures []gate.Fixture, pick gate.Filter) repor
 		recall.Count, recall.Total = even.Count, even.Total
 	}
 	return recall
-}
-
-// remarks lists what deserves a word whatever the verdict.
-func (e *Evidence) remarks() []string {
-	caught := map[string]bool{}
-	var nowCaught, twins, empty []string
-	answers, invalid, why := 0, 0, ""
-	errors, cause := 0, ""
-	for _, c := range e.Cases {
-		// A fixture with no answer gives its own cause.
-		if len(c.After.Trials) > 0 && c.Errors > 0 {
-			errors, cause = errors+c.Errors, cmp.Or(cause, c.Error)
-		}
-		answers, invalid, why = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials, cmp.Or(why, c.After.Invalid.Why)
-		for k, d := range c.After.MustFlag {
-			if d.Caught.Trials == 0 {
-				continue
-			}
-			caught[c.Fixture.Name] = true
-			if entry := &c.Fixture.MustFlag[k]; entry.KnownMiss {
-				nowCaught = append(nowCaught, fmt.Sprintf("%s entry %s (in %d of %s)", c.Fixture.Name, entry.ID, d.Caught.Trials, plain.Count(len(c.After.Trials), "trial")))
-			}
-		}
-	}
-	for _, c := range e.Cases {
-		if c.Before == nil && c.Fixture.Empty() {
-			empty = append(empty, c.Fixture.Name)
-		}
-		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.After.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.After.Trials) }) {
-			twins = append(twins, c.Fixture.TwinOf)
-		}
-	}
-	var notes []string
-	if invalid > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %s could not be used; for one, %s", invalid, plain.Count(answers, "answer"), why))
-	}
-	if errors > 0 {
-		notes = append(notes, fmt.Sprintf("%s brought no answer; for one, %s", plain.Count(errors, "trial"), plain.Clip(cause, 400)))
-	}
-	if len(nowCaught) > 0 {
-		notes = append(notes, "a known miss is now caught: "+plain.List(nowCaught, 5)+"; remove known_miss to keep it so")
-	}
-	if len(twins) > 0 {
-		notes = append(notes, "the reviewer flags both the defect and its clean twin, so it has caught nothing in "+plain.List(twins, 8))
-	}
-	if len(empty) > 0 {
-		notes = append(notes, "expected.yaml asks nothing, so without a baseline any review passes: "+plain.List(empty, 8))
-	}
-	return notes
 }

@@ -10,10 +10,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
-// maxErrors is the share of errored trials past which a run says too little: the
-// answers that did come may be the easy ones.
-const maxErrors = 0.25
-
 // A Status says how the asking for trials ended.
 type Status struct {
 	// Stopped is why it ended early, or "".
@@ -30,6 +26,7 @@ type Status struct {
 // Judge fills in r as the result of a run.
 func (e *Evidence) Judge(r *report.Report, status Status) {
 	e.tabulate(r)
+	defer e.listDrafts(r)
 	var d gate.Decision
 	if status.Shard == "" {
 		d = e.decide()
@@ -52,12 +49,13 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(broke), e.strictFixtures(), plain.List(broke, 5)))
 	}
 	failed := len(d.Regressions)+len(d.Breaches)+len(broke) > 0
+	e.markErring(r)
 	r.Notes = append(r.Notes, e.remarks()...)
 	if len(e.unchecked) > 0 && status.Shard == "" {
 		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
 	}
 
-	gaps := e.gaps(status, e.unsettled(d, failed))
+	gaps := e.gaps(status, e.unsettled(d, status, failed))
 	switch {
 	case failed:
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
@@ -75,9 +73,10 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 // complete, a fixture that lost any trial to errors makes it inconclusive.
 func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 	e.tabulate(r)
+	defer e.listDrafts(r)
 	r.Notes = append(r.Notes, e.remarks()...)
 	var short []string
-	for i, c := range e.Cases {
+	for i, c := range e.counted {
 		if complete && c.Lost && len(c.After.Trials) > 0 && len(c.After.Trials) < c.Need && c.Spent {
 			short = append(short, c.Fixture.Name)
 			r.Fixtures[i].Status = report.Errored
@@ -96,9 +95,9 @@ func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 
 // unsettled lists the questions that the gate could not close. Once the run has
 // failed, invalid answers are the finding, and no longer a lack of one.
-func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
+func (e *Evidence) unsettled(d gate.Decision, status Status, failed bool) []string {
 	lost, answers, invalid := map[string]bool{}, 0, 0
-	for _, c := range e.Cases {
+	for _, c := range e.counted {
 		answers, invalid = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials
 		if c.Lost {
 			lost[c.Fixture.Name] = true
@@ -110,6 +109,12 @@ func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 	var open []string
 	if invalid > 0 && invalid == answers && !failed {
 		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
+	}
+	if len(e.counted) == 0 && len(e.Cases) > 0 && status.Shard == "" {
+		open = append(open, "every fixture is a draft, so nothing was tested")
+	}
+	for _, s := range e.shifts(d.Untestable) {
+		open = append(open, s.Summary+", but there are too few trials to test that; "+e.moreTrials(status))
 	}
 	for _, s := range d.Suspicions {
 		if lacksTrials(s.Moved) {
@@ -127,9 +132,8 @@ func (e *Evidence) unsettled(d gate.Decision, failed bool) []string {
 // gaps lists why too little was measured.
 func (e *Evidence) gaps(status Status, open []string) []string {
 	var unanswered, unjudged []string
-	short, errors, answers := 0, 0, 0
-	for _, c := range e.Cases {
-		errors, answers = errors+c.Errors, answers+len(c.After.Trials)
+	short := 0
+	for _, c := range e.counted {
 		switch {
 		case c.Unjudged != "":
 			unjudged = append(unjudged, c.Fixture.Name)
@@ -141,7 +145,7 @@ func (e *Evidence) gaps(status Status, open []string) []string {
 	}
 	gaps := slices.Clone(status.Gaps)
 	if len(unanswered) > 0 {
-		gaps = append(gaps, fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.Cases), "fixture"), plain.List(unanswered, 5)))
+		gaps = append(gaps, fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.counted), "fixture"), plain.List(unanswered, 5)))
 	}
 	if len(unjudged) > 0 {
 		gaps = append(gaps, "the judge left answers unscored for "+plain.List(unjudged, 5))
@@ -149,9 +153,7 @@ func (e *Evidence) gaps(status Status, open []string) []string {
 	if short > 0 {
 		gaps = append(gaps, "trials are missing for "+plain.Count(short, "fixture"))
 	}
-	if answers > 0 && float64(errors) > maxErrors*float64(errors+answers) {
-		gaps = append(gaps, fmt.Sprintf("%d of %d trials were errors, which is over %s", errors, errors+answers, plain.Percent(maxErrors)))
-	}
+	gaps = append(gaps, e.errorGaps()...)
 	gaps = append(gaps, open...)
 	if len(gaps) > 0 && status.Stopped != "" {
 		gaps = slices.Insert(gaps, 0, "stopped: "+status.Stopped)
@@ -160,7 +162,7 @@ func (e *Evidence) gaps(status Status, open []string) []string {
 }
 
 func (e *Evidence) strictFixtures() string {
-	text := plain.Count(len(e.Cases)-e.gated(), "fixture")
+	text := plain.Count(len(e.counted)-e.gated(), "fixture")
 	if e.gated() > 0 {
 		text += " with no baseline"
 	}
@@ -172,26 +174,23 @@ func (e *Evidence) passHeadline(status Status) string {
 	gated, shard := e.gated(), status.Shard
 	switch {
 	case shard != "":
-		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.Cases), "fixture"))
+		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.counted), "fixture"))
 	case gated == 0:
 		return e.strictFixtures() + " passed"
 	}
 	text := "no regression in " + plain.Count(gated, "fixture")
-	if gated < len(e.Cases) {
+	if gated < len(e.counted) {
 		text += ", and " + e.strictFixtures() + " passed"
 	}
-	reach := gate.ReachOf(e.Fixtures(), e.settings)
+	reach := gate.ReachOf(e.views(), e.settings)
 	if reach.Drop > 0 {
 		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
 	}
-	more := fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", reach.BaselineTrials, reach.BaselineTrials)
-	if status.Recorded {
-		more = fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", reach.BaselineTrials)
-	}
+	more := e.moreTrials(status)
 	uncapped := e.settings
 	uncapped.MaxTrials = gate.DefaultMaxTrials
 	switch {
-	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.Fixtures(), uncapped).Blind:
+	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.views(), uncapped).Blind:
 		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: raise it, to %d if in doubt", uncapped.MaxTrials)
 	case reach.BaselineTrials > 0 && reach.Drop == 0:
 		text += "; but the baseline is too small to prove any drop: " + more
@@ -201,4 +200,18 @@ func (e *Evidence) passHeadline(status Status) string {
 		text += "; but it caught too little in the baseline for any drop in recall to be proven"
 	}
 	return text
+}
+
+// moreTrials says how to get the trials that would prove one fixture's loss.
+func (e *Evidence) moreTrials(status Status) string {
+	trials := gate.ReachOf(e.views(), e.settings).BaselineTrials
+	switch {
+	case trials == 0 && status.Recorded:
+		return "record more answers, each a file in the fixture's folder of answers"
+	case trials == 0:
+		return "raise gate.max_trials, or record a longer baseline"
+	case status.Recorded:
+		return fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", trials)
+	}
+	return fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", trials, trials)
 }

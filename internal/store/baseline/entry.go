@@ -26,9 +26,11 @@ const MaxTrials = 10_000
 type Entry struct {
 	Version int `yaml:"version"`
 	// Change is the fixture's hash, and Config the snapshot's ID.
-	Change  string   `yaml:"change"`
-	Config  string   `yaml:"config"`
-	Trials  int      `yaml:"trials"`
+	Change string `yaml:"change"`
+	Config string `yaml:"config"`
+	Trials int    `yaml:"trials"`
+	// Errors counts the trials that brought no answer. It is left out unless they were many.
+	Errors  int      `yaml:"errors"`
 	Answers []Answer `yaml:"answers"`
 	// Verdicts are the judge's on these answers, by their pairs' keys.
 	Verdicts map[string]match.Ruling `yaml:"verdicts"`
@@ -78,8 +80,11 @@ func (e *Entry) Digest() string {
 // marshal writes YAML by hand, so that an answer reads in a pull request as the
 // reviewer wrote it, and so that no new version of a library rewrites every file.
 func (e *Entry) marshal() []byte {
-	out := fmt.Appendf(nil, "version: %d\nchange: %q\nconfig: %q\ntrials: %d\nanswers:\n", Version, e.Change, e.Config,
-		e.Trials)
+	out := fmt.Appendf(nil, "version: %d\nchange: %q\nconfig: %q\ntrials: %d\n", Version, e.Change, e.Config, e.Trials)
+	if e.Errors > 0 {
+		out = fmt.Appendf(out, "errors: %d\n", e.Errors)
+	}
+	out = append(out, "answers:\n"...)
 	for _, a := range e.Answers {
 		out = fmt.Appendf(out, "  - count: %d\n", a.Count)
 		if a.Format != "" {

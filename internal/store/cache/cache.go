@@ -84,6 +84,9 @@ func Open(dir string, maxAge time.Duration, now time.Time) *Cache {
 		_ = store.Lines(f, func(line []byte, at store.Span) bool {
 			if key, stored, ok := parse(line); ok && stored >= max(oldest, c.index[key].stored) && stored <= newest {
 				c.index[key] = entry{f, at, stored}
+				if string(line[valueAt:]) == deleted {
+					c.index[key] = entry{stored: stored}
+				}
 			}
 			return true
 		})
@@ -141,6 +144,12 @@ func (c *Cache) Put(key Key, v any) {
 	}
 	c.err = err
 }
+
+// deleted is the value of a line that hides its key's earlier ones.
+const deleted = "null\n"
+
+// Delete keeps later processes from finding a value for key.
+func (c *Cache) Delete(key Key) { c.Put(key, nil) }
 
 // Discard removes what Put has stored, and keeps it from storing more.
 func (c *Cache) Discard() {

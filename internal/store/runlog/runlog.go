@@ -54,8 +54,10 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
 // A Record is a line after the first. One of its fields is set.
 type Record struct {
-	Trial   *Trial   `json:"trial,omitempty"`
-	Verdict *Verdict `json:"verdict,omitempty"`
+	Trial  *Trial  `json:"trial,omitempty"`
+	Ruling *Ruling `json:"verdict,omitempty"`
+	// Earlier tells of errors from before the run, which came with cached answers.
+	Earlier *Errors `json:"earlier,omitempty"`
 	// Resumed marks where another process took the run up.
 	Resumed time.Time `json:"resumed,omitzero"`
 	End     *End      `json:"end,omitempty"`
@@ -79,8 +81,15 @@ type Trial struct {
 	Millis int `json:"ms,omitempty"`
 }
 
-// A Verdict is a judge's, under its pair's key.
-type Verdict struct {
+// Errors counts a fixture's errored trials. Error is the last one's cause.
+type Errors struct {
+	Fixture string `json:"fixture"`
+	Count   int    `json:"count"`
+	Error   string `json:"error"`
+}
+
+// A Ruling is a judge's, under its pair's key.
+type Ruling struct {
 	Key string `json:"key"`
 	match.Ruling
 }
@@ -91,8 +100,10 @@ type End struct {
 	Finished time.Time `json:"finished"`
 	Verdict  string    `json:"verdict"`
 	// Stopped is why the run ended early, if it did.
-	Stopped  string `json:"stopped,omitempty"`
-	Fixtures int    `json:"fixtures"`
+	Stopped string `json:"stopped,omitempty"`
+	// Invalid says that invalid answers kept it from passing, so it is not to be resumed.
+	Invalid  bool `json:"invalid,omitempty"`
+	Fixtures int  `json:"fixtures"`
 	// Recall is absent if there was no defect to find.
 	Recall *float64 `json:"recall,omitempty"`
 	// Noise is forbidden and unlabelled findings, and Cost dollars, for a review.

@@ -114,10 +114,12 @@ type measurement struct {
 }
 
 var noiseSubjects = map[gate.NoiseKind]string{
-	gate.NoiseForbidden: "reviews with a forbidden finding",
-	gate.NoiseOverLimit: "reviews over max_total_comments",
-	gate.NoiseClean:     "reviews with comments on a clean change",
-	gate.NoiseBuried:    "reviews that bury the defect",
+	gate.NoiseCleanComments: "reviews with far more comments on a clean change",
+	gate.NoiseExtraComments: "reviews with far more comments",
+	gate.NoiseForbidden:     "reviews with a forbidden finding",
+	gate.NoiseOverLimit:     "reviews over max_total_comments",
+	gate.NoiseClean:         "reviews with comments on a clean change",
+	gate.NoiseBuried:        "reviews that bury the defect",
 }
 
 var scopeBonus = map[gate.Scope]float64{gate.ScopeCategory: 0.3, gate.ScopeTag: 0.25, gate.ScopeSuite: 0.2}
@@ -162,6 +164,8 @@ func (t *trials) measure(fixtures []int, with, without search.Variant) (best mea
 		switch shift.Metric {
 		case gate.Invalid:
 			m = measurement{"invalid answers in " + m.subject, m.metric, 1 - m.before, 1 - m.with, 1 - m.without}
+		case gate.Misplaced:
+			m = measurement{"reviews with a misplaced catch in " + m.subject, m.metric, 1 - m.before, 1 - m.with, 1 - m.without}
 		case gate.Noise:
 			m = measurement{noiseSubjects[shift.Noise] + " in " + m.subject, m.metric, 1 - m.before, 1 - m.with, 1 - m.without}
 		}

@@ -33,7 +33,7 @@ type check struct {
 	shift *report.Shift
 	// entries are those of must_flag that were lost.
 	entries []int
-	// bar is the number of unlabelled findings that is too many.
+	// bar is the number of findings, of those that the shift counts, that is too many.
 	bar int
 }
 
@@ -53,6 +53,10 @@ func (s check) tally(trials ...gate.Trial) (t stats.Tally) {
 			}
 		case s.shift.Metric == gate.Invalid || trial.Invalid:
 			count(!trial.Invalid)
+		case s.shift.Metric == gate.Misplaced:
+			count(!slices.Contains(trial.Misplaced, true))
+		case s.shift.Noise.IsAmount():
+			count(trial.Unlabelled+trial.Forbidden+trial.Duplicates < s.bar)
 		case s.shift.Noise == gate.NoiseForbidden:
 			count(trial.Forbidden == 0)
 		case s.shift.Noise == gate.NoiseOverLimit:
@@ -80,8 +84,13 @@ func (l *loss) tally(trials []gate.Trial) stats.Tally {
 
 func checkFor(shift *report.Shift, l *loss) check {
 	s := check{shift: shift, bar: 1}
-	if shift.Noise == gate.NoiseBuried {
-		mean := func(t *score.Tally) float64 { return float64(t.Findings.Unlabelled) / float64(len(t.Trials)) }
+	if shift.Noise == gate.NoiseBuried || shift.Noise.IsAmount() {
+		mean := func(t *score.Tally) float64 {
+			if shift.Noise.IsAmount() {
+				return float64(t.Findings.Unwanted()) / float64(len(t.Trials))
+			}
+			return float64(t.Findings.Unlabelled) / float64(len(t.Trials))
+		}
 		halfway := (mean(l.before) + mean(l.after)) / 2
 		s.bar = int(math.Floor(halfway)) + 1
 	}
