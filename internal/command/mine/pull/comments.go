@@ -64,6 +64,9 @@ func label(d *draft.Draft, files []diff.File, comments []comment, commit string,
 		if commit != "" {
 			start, end, applies = c.OriginalStart, c.OriginalLine, c.OriginalCommit == commit
 		}
+		if c.SubjectType == "file" {
+			start, end = 0, 0 // GitHub sends line 1
+		}
 		place, inChange := draft.Locate(files, c.Path, fixture.Lines{Start: cmp.Or(start, end), End: end},
 			c.Side == "LEFT")
 		if !applies || !inChange {

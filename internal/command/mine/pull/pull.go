@@ -4,8 +4,6 @@ package pull
 
 import (
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -13,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/code/github"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
@@ -57,22 +56,18 @@ type request struct {
 
 // Fetch reads a pull request. notify is told of each wait for a rate limit.
 func Fetch(ctx context.Context, ref Ref, env environ.Env, notify func(string)) (*draft.Draft, error) {
-	c, err := newClient(ref.page, env, notify)
+	c, err := github.New(ref.page, env, notify)
 	if err != nil {
 		return nil, err
 	}
-	defer c.http.CloseIdleConnections()
-	repo := "/repos/" + ref.Owner + "/" + ref.Repo
-	path := fmt.Sprintf("%s/pulls/%d", repo, ref.Number)
+	defer c.Close()
+	repo := github.Repo{Owner: ref.Owner, Name: ref.Repo}
+	path := repo.Path("/pulls/%d", ref.Number)
 	var pr request
-	r, err := c.get(ctx, path, asJSON)
-	if err == nil {
-		err = c.decode(r, &pr)
-	}
-	if err != nil {
+	if err := c.Get(ctx, path, &pr); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
-	comments, err := list[comment](ctx, c, path+"/comments")
+	comments, err := github.List[comment](ctx, c, path+"/comments")
 	if err != nil {
 		return nil, fmt.Errorf("the comments of %s: %w", ref, err)
 	}
@@ -84,20 +79,19 @@ func Fetch(ctx context.Context, ref Ref, env environ.Env, notify func(string)) (
 	// By the end, what the reviewers found has mostly been fixed.
 	commit := mostReviewed(comments, pr.Head.SHA)
 	if commit != "" {
-		if r, err := c.get(ctx, repo+"/compare/"+url.PathEscape(pr.Base.SHA+"..."+commit), asDiff); err == nil &&
-			len(diff.Paths(string(r.Body))) > 0 {
-			d.Diff = string(r.Body)
-			d.Origin = append(d.Origin, "The change is as it was reviewed, at commit "+commit+".")
-		} else if err != nil && !errors.Is(err, errMissing) {
-			return nil, fmt.Errorf("the diff of %s: %w", ref, err)
+		d.Diff, err = c.Text(ctx, repo.Path("/compare/%s", url.PathEscape(pr.Base.SHA+"..."+commit)), github.AsDiff)
+		if err != nil && !errors.Is(err, github.ErrNotFound) {
+			return nil, diffError(ref, err)
 		}
 	}
-	if d.Diff == "" {
-		r, err = c.get(ctx, path, asDiff)
+	if len(diff.Paths(d.Diff)) > 0 {
+		d.Origin = append(d.Origin, "The change is as it was reviewed, at commit "+commit+".")
+	} else {
+		commit = ""
+		d.Diff, err = c.Text(ctx, path, github.AsDiff)
 		if err != nil {
-			return nil, fmt.Errorf("the diff of %s: %w", ref, err)
+			return nil, diffError(ref, err)
 		}
-		commit, d.Diff = "", string(r.Body)
 	}
 	files := diff.Parse(d.Diff)
 	if len(files) == 0 {
@@ -112,22 +106,20 @@ func Fetch(ctx context.Context, ref Ref, env environ.Env, notify func(string)) (
 	if len(files) > maxBaseFiles {
 		d.Check("There is no base/, since the change has more than %d files.", maxBaseFiles)
 	} else {
-		d.FillBase(func(name string) (string, error) { return c.file(ctx, repo, pr.Base.SHA, name) })
+		d.FillBase(func(name string) (string, error) {
+			text, err := c.File(ctx, repo, pr.Base.SHA, name)
+			if err != nil {
+				return "", fmt.Errorf("%s could not be fetched", name)
+			}
+			return text, nil
+		})
 	}
 	return d, ctx.Err()
 }
 
-// file returns the content of a file in a commit.
-func (c *client) file(ctx context.Context, repo, commit, name string) (string, error) {
-	r, err := c.get(ctx, repo+"/contents/"+(&url.URL{Path: name}).EscapedPath()+"?ref="+url.QueryEscape(commit), asRaw)
-	if err != nil {
-		return "", fmt.Errorf("%s could not be fetched", name)
+func diffError(ref Ref, err error) error {
+	if errors.Is(err, github.ErrTooLarge) {
+		return fmt.Errorf("the diff of %s: %w; save a part of it, and use add --diff", ref, err)
 	}
-	// Some servers that speak this API ignore the media type.
-	var wrapped struct{ Encoding, Content string }
-	if json.Unmarshal(r.Body, &wrapped) == nil && wrapped.Encoding == "base64" {
-		text, err := base64.StdEncoding.DecodeString(wrapped.Content)
-		return string(text), err
-	}
-	return string(r.Body), nil
+	return fmt.Errorf("the diff of %s: %w", ref, err)
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/reviewtest/reviewtest/internal/code/github"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -23,7 +24,7 @@ const (
 func hub(t *testing.T, comments http.HandlerFunc) *httptest.Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/repos/o/r/pulls/7", func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Accept") == asDiff {
+		if r.Header.Get("Accept") == github.AsDiff {
 			fmt.Fprint(w, finalDiff)
 			return
 		}
@@ -101,6 +102,15 @@ func TestFetchTakesTheReviewedVersion(t *testing.T) {
 			`"first"}]`)
 	}))
 	if err != nil || d.Diff != firstDiff || outline(d.MustFlag) != "db.py:2 This is wrong.[]" {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
+func TestCommentOnAWholeFileHasNoLine(t *testing.T) {
+	d, err := fetch(t, hub(t, func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `[{"body": "This is wrong.", "path": "db.py", "line": 1, "subject_type": "file"}]`)
+	}))
+	if err != nil || outline(d.MustFlag) != "db.py This is wrong.[]" {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }
