@@ -159,6 +159,7 @@ var unsteady = []struct {
 	{regexp.MustCompile(`("\w+_ms": ?)\d+`), "${1}0"},
 	{regexp.MustCompile(`time="[\d.]+"`), `time="0"`},
 	{regexp.MustCompile(`[\d.]+m?s (median|p95)`), "0ms $1"},
+	{regexp.MustCompile(`(latency, median and p95).*`), "$1 TIMES"},
 }
 
 func checkGolden(t *testing.T, name, got string) {

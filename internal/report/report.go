@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -69,6 +70,8 @@ type Report struct {
 	Dir string `json:"-"`
 	// Edited gives the reviewer's files that differ from the baseline's, from Dir.
 	Edited []fixture.Place `json:"-"`
+	// Diffs returns how the prompts and the watched files differ from before. It may be nil.
+	Diffs func() []FileDiff `json:"-"`
 	// Detail reads back and scores every answer to Fixtures[i], with no call. A
 	// Report holds no raw answer itself.
 	Detail func(i int) (*Detail, error) `json:"-"`
@@ -87,6 +90,9 @@ type Run struct {
 	Usage   call.Usage `json:"usage"`
 	Review  call.Usage `json:"usage_per_review"`
 	Latency Latency    `json:"latency"`
+	// Trials counts the answers, and Findings what they held. Drafts are left out.
+	Trials   int         `json:"-"`
+	Findings score.Roles `json:"-"`
 }
 
 // Reviewer identifies the reviewer.
@@ -220,6 +226,8 @@ type Fixture struct {
 	Tags   []string `json:"tags,omitempty"`
 	// Draft says that it is in no total, and had no bearing on the verdict.
 	Draft bool `json:"draft,omitempty"`
+	// Undecided says that the run ended while it was under suspicion. Its Status is Errored.
+	Undecided bool `json:"undecided,omitempty"`
 	// Trials counts the answers, Invalid those of them that were unusable, and
 	// Errors the trials that brought none.
 	Trials  int `json:"trials"`
@@ -292,4 +300,13 @@ type Point struct {
 	runlog.End
 	// Changes says how the reviewer differed from that of the point before.
 	Changes []string
+}
+
+// A FileDiff is a change to one of the reviewer's files.
+type FileDiff struct {
+	// File is a slash-separated path from the suite's folder.
+	File string
+	// Hunks is empty if the change cannot be shown, and Note then says why.
+	Hunks []diff.Hunk
+	Note  string
 }

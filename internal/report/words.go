@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/review"
@@ -32,6 +33,11 @@ func (r Rate) Weighted() bool {
 
 // Interval returns "42% to 75%".
 func (r Rate) Interval() string { return plain.Percent(r.Low) + " to " + plain.Percent(r.High) }
+
+// Intervals gives those of a shift's two rates.
+func (s *Shift) Intervals() string {
+	return fmt.Sprintf("95%% intervals: %s before, %s now", s.BeforeRate.Interval(), s.AfterRate.Interval())
+}
 
 // Points returns a difference of shares as signed percentage points.
 func Points(delta float64) string {
@@ -75,6 +81,9 @@ func (p *Problem) Facts() []Fact {
 	quote("closest", p.Closest)
 	quote("said", p.Said)
 	add("why", p.Why)
+	if p.AtPlace > 0 {
+		add("in doubt", fmt.Sprintf("%d of the misses had a comment at the right place", p.AtPlace))
+	}
 	return facts
 }
 
@@ -161,16 +170,63 @@ func Headlined(shifts []Shift) []Shift {
 	return slices.DeleteFunc(slices.Clone(shifts), func(s Shift) bool { return !s.Headline })
 }
 
-// A Sides names the two columns of a table.
-type Sides struct{ Before, After string }
-
-// Sides returns what "before" and "after" are called in this report.
-func (r *Report) Sides() Sides {
-	switch {
-	case r.Other == nil:
-		return Sides{"baseline", "this run"}
-	case r.Other.Reviewer.Name != r.Reviewer.Name:
-		return Sides{r.Other.Reviewer.Name, r.Reviewer.Name}
+// String returns the label, with the name and the reported models where they add
+// something.
+func (r Reviewer) String() string {
+	text := plain.Clip(r.Label, 100)
+	if r.Name != "default" {
+		text = r.Name + ", " + text
 	}
-	return Sides{"A", "B"}
+	if len(r.Models) > 1 || len(r.Models) == 1 && !strings.HasSuffix(r.Label, r.Models[0]) {
+		text += " (reported as " + plain.List(r.Models, 3) + ")"
+	}
+	return text
+}
+
+// Score returns " (caught 2 of 3)" for a fixture that missed something, and
+// otherwise "".
+func (f *Fixture) Score() string {
+	caught, known := 0, ""
+	for _, d := range f.MustFlag {
+		caught += d.Caught
+		if d.KnownMiss && d.Caught < f.Trials {
+			known = ", known miss"
+		}
+	}
+	if chances := len(f.MustFlag) * f.Trials; caught < chances {
+		return fmt.Sprintf(" (caught %d of %d%s)", caught, chances, known)
+	}
+	return ""
+}
+
+// Title returns "security", "#python" for a tag, or "all".
+func (g *Group) Title() string { return title(g.Scope, g.Name) }
+
+func title(scope gate.Scope, name string) string {
+	switch scope {
+	case gate.ScopeSuite:
+		return "all"
+	case gate.ScopeTag:
+		return "#" + name
+	}
+	return name
+}
+
+// Measure names in a word or two what a shift is in.
+func (s *Shift) Measure() string {
+	switch s.Noise {
+	case gate.NoiseForbidden:
+		return "forbidden"
+	case gate.NoiseOverLimit:
+		return "too many comments"
+	case gate.NoiseClean:
+		return "noise on clean"
+	case gate.NoiseBuried:
+		return "burying"
+	case gate.NoiseCleanComments:
+		return "many on clean"
+	case gate.NoiseExtraComments:
+		return "many extra"
+	}
+	return string(s.Metric)
 }

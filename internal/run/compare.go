@@ -149,6 +149,7 @@ func pairUp(first, second *job, gaps []string) (*report.Report, error) {
 	evidence.Compare(r)
 	r.Other, r.History = new(first.summary()), func() []report.Point { return nil }
 	r.Changes = snapshot.Changes(first.reported(), second.reported())
+	r.Diffs = ss.diffs(first.reported(), second.reported())
 	r.Detail = func(i int) (*report.Detail, error) {
 		d, err := second.detail(i)
 		if err == nil {

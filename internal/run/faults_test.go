@@ -198,3 +198,29 @@ func TestADraftDecidesNothing(t *testing.T) {
 	w.behave(nil)
 	w.run(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"draft"}}}}, report.Inconclusive, "every fixture is a draft")
 }
+
+func TestAStoppedRunShowsWhatIsUndecided(t *testing.T) {
+	w := newWorld(t, 6)
+	w.record(Options{}, report.Measured)
+	w.write("prompt.md", "leak\n")
+	r := w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(9)}}}, report.Inconclusive)
+	for _, f := range r.Fixtures {
+		if open := strings.HasPrefix(f.Name, "sql"); f.Undecided != open || (f.Status == report.Passed) == open {
+			t.Errorf("%s is %s, undecided: %v", f.Name, f.Status, f.Undecided)
+		}
+	}
+	if diffs := r.Diffs(); len(diffs) != 1 || diffs[0].File != "prompt.md" || diffs[0].Hunks[0].Lines[0].Op != '-' {
+		t.Errorf("the diffs are %+v", diffs)
+	}
+}
+
+func TestAnOutageLeavesBothSidesOverTheSameFixtures(t *testing.T) {
+	w := newWorld(t, 6)
+	w.write("prompt.md", "leak\n")
+	w.record(Options{}, report.Measured)
+	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool { return strings.Contains(user, "+sql") }))
+	r := w.run(Options{}, report.Inconclusive)
+	if all := r.Suite(); all.Before.Value != 1 || all.Recall.Value != 1 || !strings.Contains(r.Headlines[0], "503") {
+		t.Errorf("%s before, %s now: %q", all.Before, all.Recall, r.Headlines)
+	}
+}

@@ -180,10 +180,10 @@ func TestCountsAddUpToTheirPercentage(t *testing.T) {
 	}
 }
 
-func TestFlaggingBothTwinsIsToldAsCatchingNothing(t *testing.T) {
+func TestFlaggingBothTwinsIsToldWithItsRate(t *testing.T) {
 	w := newWorld(t, 1)
 	w.fixture("sql0_clean", "twin_of: sql0\nmust_not_flag: [{keywords: sql}]")
-	w.run(Options{}, report.Fail, "it has caught nothing in sql0")
+	w.run(Options{}, report.Fail, "may be guesses: sql0_clean (in 1 of 1 trial)")
 }
 
 func TestComparingStoredRunsLeavesOutAFixtureEditedBetweenThem(t *testing.T) {

@@ -93,6 +93,9 @@ func (j *job) accept(r *report.Report, old *trial.Baseline) {
 		plain.Count(answers, "trial"), plain.Count(len(samples), "fixture"), folder.Dir)}
 	if old != nil {
 		r.Changes = old.Changes(update.Config)
+		if len(old.Configs) > 0 {
+			r.Diffs = j.session.diffs(old.Configs[0], update.Config)
+		}
 		r.Headlines = append(r.Headlines, verdict.Moves(j.series.Evidence().Cases)...)
 	}
 	if len(dropped) > 0 {

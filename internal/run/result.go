@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/store"
+	"github.com/reviewtest/reviewtest/internal/run/edits"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
@@ -34,6 +35,10 @@ func (j *job) summary() report.Run {
 	}
 	for _, c := range j.series.samples {
 		run.Calls.Errors += c.Errors
+		if !c.Fixture.Draft {
+			run.Trials += len(c.Tally.Trials)
+			run.Findings.Add(c.Tally.Findings)
+		}
 	}
 	if n := stats.Answers; n > 0 {
 		run.Review = call.Usage{Input: stats.Usage.Input / n, Output: stats.Usage.Output / n, Cost: stats.Usage.Cost / float64(n)}
@@ -136,23 +141,7 @@ func (j *job) finish(r *report.Report) {
 	}
 }
 
-func (j *job) history() []report.Point {
-	var points []report.Point
-	var later *snapshot.Snapshot
-	for l, err := range runlog.Stored(store.Of(j.session.Suite.Dir).Runs()) {
-		if err != nil || l.Reviewer != j.reviewer.Name || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
-			continue
-		}
-		end := l.End()
-		if end == nil || end.Verdict == string(report.Inconclusive) {
-			continue
-		}
-		l.Config.Models = end.Models
-		if later != nil {
-			points[len(points)-1].Changes = snapshot.Changes(l.Config, later)
-		}
-		points, later = append(points, report.Point{End: *end}), l.Config
-	}
-	slices.Reverse(points)
-	return points
+// diffs returns a report's Diffs. They are read when it is written, even after an interrupt.
+func (ss *Session) diffs(before, after *snapshot.Snapshot) func() []report.FileDiff {
+	return func() []report.FileDiff { return edits.Diffs(context.Background(), ss.Suite, before, after) }
 }

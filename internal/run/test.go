@@ -46,6 +46,9 @@ func (j *job) decide() *report.Report {
 	if j.baseline != nil {
 		now := j.reported()
 		r.Changes, r.Edited = j.baseline.Changes(now), snapshot.Edited(j.baseline.Configs, now)
+		if len(j.baseline.Configs) > 0 {
+			r.Diffs = j.session.diffs(j.baseline.Configs[0], now)
+		}
 		described := j.reviewer.Snapshot.Settings.Kind() != "" // a Go function is not
 		if described && len(r.Regressions) > 0 && len(r.Changes) == 0 {
 			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, "+

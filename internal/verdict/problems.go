@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/gate/stats"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -73,7 +74,7 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 		if !s.Headline && s.Scope != gate.ScopeFixture {
 			continue
 		}
-		for _, name := range s.Moved {
+		for _, name := range e.carriers(s) {
 			i := e.index(name)
 			e.counted[i].moved(&found[i], s, &e.fixtures[i])
 		}
@@ -94,6 +95,34 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 			e.counted[i].fail(&r.Fixtures[i], f)
 		}
 	}
+}
+
+// carriers returns the fixtures that carry a regression. A wide one also lists some that
+// missed once, as they do in any run, and to mark those failed would mislead.
+func (e *Evidence) carriers(s gate.Shift) []string {
+	const notable, atLeast = 0.1, 3
+	if s.Scope == gate.ScopeFixture || s.Metric != gate.Recall {
+		return s.Moved
+	}
+	catches := func(trials []gate.Trial) []int {
+		counts := make([]int, len(trials))
+		for i, t := range trials {
+			for _, caught := range t.Caught {
+				if caught {
+					counts[i]++
+				}
+			}
+		}
+		return counts
+	}
+	names := slices.DeleteFunc(slices.Clone(s.Moved), func(name string) bool {
+		c := e.counted[e.index(name)]
+		return stats.Lower([]stats.Stratum{{Before: catches(c.Before.Trials), After: catches(c.After.Trials)}}) > notable
+	})
+	if len(names) == 0 {
+		return s.Moved[:min(len(s.Moved), atLeast)]
+	}
+	return names
 }
 
 // moved adds to f how the case took part in a regression.
@@ -155,11 +184,11 @@ func (c *Case) fail(result *report.Fixture, f faults) {
 			Expected: match.Describe(entry), Closest: missed.Finding, Why: missed.Why,
 			At: yamlfile.Path{"must_flag", k}, AtPlace: c.After.MustFlag[k].AtPlace,
 		}
-		if p.AtPlace > 0 {
-			p.Summary += fmt.Sprintf("; in %d of them a comment is at the right place", p.AtPlace)
-		}
 		if c.Before != nil {
-			p.Before = c.Before.MustFlag[k].Caught.Finding
+			was := c.Before.MustFlag[k].Caught
+			p.Before = was.Finding
+			p.Summary = fmt.Sprintf("caught must_flag entry %s in %d of %s, down from %d of %d", entry.ID,
+				c.After.MustFlag[k].Caught.Trials, plain.Count(len(c.After.Trials), "trial"), was.Trials, len(c.Before.Trials))
 		}
 		add(p)
 	}

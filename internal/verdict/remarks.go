@@ -3,9 +3,7 @@ package verdict
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -37,8 +35,13 @@ func (e *Evidence) remarks() []string {
 		if c.Before == nil && c.Fixture.Empty() {
 			empty = append(empty, c.Fixture.Name)
 		}
-		if caught[c.Fixture.TwinOf] && slices.ContainsFunc(c.After.MustNotFlag, func(ev score.Event) bool { return 2*ev.Trials >= len(c.After.Trials) }) {
-			twins = append(twins, c.Fixture.TwinOf)
+		// One false alarm in two trials is luck, and says nothing of the catch.
+		flagged := 0
+		for _, event := range c.After.MustNotFlag {
+			flagged = max(flagged, event.Trials)
+		}
+		if trials := len(c.After.Trials); caught[c.Fixture.TwinOf] && 2*flagged > trials && (flagged > 1 || c.Before == nil) {
+			twins = append(twins, fmt.Sprintf("%s (in %d of %s)", c.Fixture.Name, flagged, plain.Count(trials, "trial")))
 		}
 	}
 	var notes []string
@@ -55,7 +58,7 @@ func (e *Evidence) remarks() []string {
 		notes = append(notes, "a known miss is now caught: "+plain.List(nowCaught, 5)+"; remove known_miss to keep it so")
 	}
 	if len(twins) > 0 {
-		notes = append(notes, "the reviewer flags both the defect and its clean twin, so it has caught nothing in "+plain.List(twins, 8))
+		notes = append(notes, "the reviewer also reports a defect on its clean twin, so those catches may be guesses: "+plain.List(twins, 5))
 	}
 	if len(empty) > 0 {
 		notes = append(notes, "expected.yaml asks nothing, so without a baseline any review passes: "+plain.List(empty, 8))

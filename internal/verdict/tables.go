@@ -123,7 +123,10 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 		g := report.Group{Scope: key.scope, Name: key.name, Fixtures: len(members[key])}
 		chosen = chosen[:0]
 		for _, i := range members[key] {
-			chosen = append(chosen, views[i])
+			// Both sides are over the same fixtures, or an outage could raise recall.
+			if len(views[i].After) > 0 {
+				chosen = append(chosen, views[i])
+			}
 			g.Trials += len(e.counted[i].After.Trials)
 			g.Findings.Add(e.counted[i].After.Findings)
 			for k, d := range e.counted[i].After.MustFlag {

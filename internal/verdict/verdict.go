@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,6 +62,7 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
 	case len(gaps) > 0:
 		r.Verdict, r.Headlines = report.Inconclusive, gaps
+		e.markUndecided(r, d)
 	default:
 		r.Verdict, r.Headlines = report.Pass, []string{e.passHeadline(status)}
 		if status.Stopped != "" {
@@ -129,23 +131,48 @@ func (e *Evidence) unsettled(d gate.Decision, status Status, failed bool) []stri
 	return open
 }
 
+// markUndecided keeps the fixtures that a run left open from looking as if they had passed.
+func (e *Evidence) markUndecided(r *report.Report, d gate.Decision) {
+	open := map[string]bool{}
+	for _, s := range d.Untestable {
+		for _, name := range s.Moved {
+			open[name] = true
+		}
+	}
+	for i, c := range e.counted {
+		want := c.Need
+		if d.Want != nil {
+			want = max(want, d.Want[i])
+		}
+		short := len(c.After.Trials) < want && !c.Spent
+		if f := &r.Fixtures[i]; f.Status == report.Passed && (short || open[f.Name]) {
+			f.Status, f.Undecided = report.Errored, true
+			f.Problems = []report.Problem{{Summary: "undecided: it has too few trials to pass or fail"}}
+		}
+	}
+}
+
 // gaps lists why too little was measured.
 func (e *Evidence) gaps(status Status, open []string) []string {
 	var unanswered, unjudged []string
-	short := 0
+	short, cause := 0, ""
 	for _, c := range e.counted {
 		switch {
 		case c.Unjudged != "":
 			unjudged = append(unjudged, c.Fixture.Name)
 		case len(c.After.Trials) == 0:
-			unanswered = append(unanswered, c.Fixture.Name)
+			unanswered, cause = append(unanswered, c.Fixture.Name), cmp.Or(cause, c.Error)
 		case len(c.After.Trials) < c.Need && !c.Spent:
 			short++
 		}
 	}
 	gaps := slices.Clone(status.Gaps)
 	if len(unanswered) > 0 {
-		gaps = append(gaps, fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.counted), "fixture"), plain.List(unanswered, 5)))
+		gap := fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.counted), "fixture"), plain.List(unanswered, 5))
+		if cause != "" && status.Stopped == "" {
+			gap += "; for one, " + plain.Clip(cause, 200)
+		}
+		gaps = append(gaps, gap)
 	}
 	if len(unjudged) > 0 {
 		gaps = append(gaps, "the judge left answers unscored for "+plain.List(unjudged, 5))

@@ -68,7 +68,10 @@ func verdict(p *page, r *report.Report) {
 		if !ok {
 			return text(headline)
 		}
-		line := fmt.Sprintf("**%s**\n  - 95%% intervals: %s before, %s now", text(headline), s.BeforeRate.Interval(), s.AfterRate.Interval())
+		line := "**" + text(headline) + "**"
+		if s.Amount == nil {
+			line += "\n  - " + s.Intervals()
+		}
 		if s.Scope != gate.ScopeFixture && len(s.Fixtures) > 0 {
 			line += "\n  - in " + names(s.Fixtures)
 		}
@@ -90,35 +93,18 @@ func shifts(p *page, title string, shifts []report.Shift) {
 	list(p, title, report.Headlined(shifts), listed, func(s report.Shift) string { return text(s.Summary) })
 }
 
-// A failure is a fixture that did not pass, with any others that ended in the
-// same error: an outage is told once.
-type failure struct {
-	*report.Fixture
-	names []string
-}
-
 func failures(p *page, r *report.Report) {
-	var failed, errored []*failure
-	alike, lost := map[string]*failure{}, 0
-	for i := range r.Fixtures {
-		switch f := &r.Fixtures[i]; f.Status {
-		case report.Failed:
-			failed = append(failed, &failure{f, []string{f.Name}})
-		case report.Errored:
-			why := f.Explain()
-			if lost++; alike[why] == nil {
-				alike[why] = &failure{Fixture: f}
-				errored = append(errored, alike[why])
-			}
-			alike[why].names = append(alike[why].names, f.Name)
-		}
+	failed, errored := r.Troubles()
+	lost := 0
+	for _, t := range errored {
+		lost += len(t.Names)
 	}
 	fold(p, plain.Count(len(failed), "fixture")+" failed", failed)
 	fold(p, plain.Count(lost, "fixture")+" had no result", errored)
 }
 
 // fold lists failures behind a summary, which is open if they are few.
-func fold(p *page, summary string, failures []*failure) {
+func fold(p *page, summary string, failures []report.Trouble) {
 	const few, listedProblems = 2, 3
 	if len(failures) == 0 {
 		return
@@ -128,8 +114,8 @@ func fold(p *page, summary string, failures []*failure) {
 		state = " open"
 	}
 	p.block("<details%s><summary>%s</summary>", state, summary)
-	list(p, "", failures, listed, func(f *failure) string {
-		lines := []string{names(f.names)}
+	list(p, "", failures, listed, func(t report.Trouble) string {
+		f, lines := t.Fixture, []string{names(t.Names)}
 		for _, problem := range f.Problems[:min(len(f.Problems), listedProblems)] {
 			lines = append(lines, "  - "+text(problem.Summary))
 			for _, fact := range problem.Facts() {

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -56,7 +57,8 @@ func groups(p *page, r *report.Report) {
 	marks, ranks := map[key]string{}, map[key]float64{}
 	for _, s := range slices.Concat(r.Gains, r.Ungated, r.Regressions) {
 		if k := (key{s.Scope, s.Name}); s.Metric == gate.Recall {
-			if marks[k], ranks[k] = mark(s.After > s.Before), 1; s.Headline {
+			marks[k], ranks[k] = mark(s.After > s.Before), 1
+			if s.Headline {
 				ranks[k] = 2
 			}
 		}
@@ -92,9 +94,7 @@ func groups(p *page, r *report.Report) {
 // differences gives the rows of a comparison: the suite's, the proven ones, and
 // then the recall of the other categories and tags.
 func differences(p *page, r *report.Report) {
-	rows := slices.DeleteFunc(slices.Clone(r.Differences), func(d report.Difference) bool {
-		return !d.Proven && d.Scope != gate.ScopeSuite && (d.Scope == gate.ScopeFixture || d.Metric != gate.Recall)
-	})
+	rows := r.ShownDifferences()
 	if len(rows) == 0 {
 		return
 	}
@@ -111,7 +111,7 @@ func differences(p *page, r *report.Report) {
 	table(p, 2, []string{"Measure", "Of", "A", "B", "Points", "95% interval"}, rows, func(d report.Difference) []string {
 		points := report.Points(d.Delta)
 		if d.Proven {
-			points += mark((d.Delta > 0) == (d.Metric == gate.Recall))
+			points += mark(d.Better())
 		}
 		return []string{
 			d.Measure(), title(d.Scope, strings.TrimSpace(d.Name+" "+d.Entry)), d.BeforeRate.String(), d.AfterRate.String(),
@@ -122,10 +122,12 @@ func differences(p *page, r *report.Report) {
 
 // sides says who A and B are, and what each took.
 func sides(p *page, r *report.Report) {
-	p.block("%s\n%s", row("", "Reviewer", "For a review", "Calls"), row("---", "---", "---", "---"))
-	for i, run := range []*report.Run{r.Other, &r.Run} {
-		review := strings.TrimPrefix(report.Consumption(run.Review)+"; "+run.Latency.String(), "; ")
-		calls := strconv.Itoa(run.Calls.Made) + " made, " + strconv.Itoa(run.Calls.Cached) + " replayed, " + plain.Count(run.Calls.Errors, "error")
-		p.WriteString(row([]string{"A", "B"}[i], name(run.Reviewer.String()), review, calls) + "\n")
+	calls := func(run *report.Run) string {
+		return fmt.Sprintf("%d made, %d replayed, %s", run.Calls.Made, run.Calls.Cached, plain.Count(run.Calls.Errors, "error"))
 	}
+	figures := slices.Concat(
+		[]report.Figure{{Name: "reviewer", A: name(r.Other.Reviewer.String()), B: name(r.Reviewer.String())}},
+		r.SideBySide(),
+		[]report.Figure{{Name: "calls", A: calls(r.Other), B: calls(&r.Run)}})
+	table(p, 1, []string{"", "A", "B"}, figures, func(f report.Figure) []string { return []string{f.Name, f.A, f.B} })
 }

@@ -6,11 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
-	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
@@ -23,7 +19,7 @@ func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *
 	if stored.EnvDigest != cur.Snapshot.EnvDigest || !slices.Equal(stored.Env, cur.Snapshot.Env) {
 		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; --against with a revision tries what "+config.FileName+" said then")
 	}
-	repo := sync.OnceValues(func() (*git.Repo, error) { return git.Open(ctx, cur.Suite.Dir, cur.Suite.Env) })
+	blobs := newBlobs(ctx, cur.Suite)
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(stored.Files)) {
 		id := stored.Files[name]
@@ -31,13 +27,7 @@ func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *
 		if isPrompt || id == currentID(cur, name) {
 			continue
 		}
-		text, ok := snapshot.Kept(cur.Suite.Dir, id)
-		if !ok {
-			if r, err := repo(); err == nil {
-				text, ok = blob(ctx, r, id)
-			}
-		}
-		if ok {
+		if text, ok := blobs.text(name, id); ok {
 			old.files[name] = mirror.File{Text: text}
 		} else {
 			missing = append(missing, name)
@@ -77,14 +67,4 @@ func watchedToday(dir string, r config.Reviewer) (names []string) {
 		names = append(names, found...)
 	}
 	return names
-}
-
-// blob returns the content of an object, if git has it and it is not too large.
-func blob(ctx context.Context, repo *git.Repo, id string) (string, bool) {
-	size, err := repo.Output(ctx, "cat-file", "-s", "--end-of-options", id)
-	if n, _ := strconv.Atoi(strings.TrimSpace(size)); err != nil || n > maxFile {
-		return "", false
-	}
-	text, err := repo.Output(ctx, "cat-file", "blob", id)
-	return text, err == nil
 }
