@@ -15,7 +15,10 @@ const joiner = "\u2060"
 // Text returns s on one line that reads as s does, at the start of a block,
 // within one, or in a table's cell.
 func Text(s string) string {
-	s = plain.Line(s)
+	return escape(plain.Isolate(plain.Line(s)))
+}
+
+func escape(s string) string {
 	var b strings.Builder
 	for i := range len(s) {
 		before, c, after := s[:i], s[i], s[i+1:]
@@ -87,7 +90,7 @@ func Code(s string) string {
 		return ""
 	case strings.Contains(s, "|"):
 		// Between backticks, no spelling of a bar is right both in and out of a table.
-		return "<code>" + Text(s) + "</code>"
+		return "<code>" + escape(s) + "</code>"
 	case strings.Contains(s, "`"):
 		s = " " + s + " "
 	}

@@ -74,3 +74,15 @@ func TestOrdinaryTextIsUnchanged(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTextReadsAsItWasWritten(t *testing.T) {
+	for in, want := range map[string]string{
+		"x**2 + z**2 in src/**/a": `x\*\*2 + z\*\*2 in src/\*\*/a`,
+		"is\u200bAdmin\u200f":     "is‹U+200B›Admin‹U+200F›",
+		`a.py:3 "הקובץ לא נסגר."`: "a.py:3 \"\u2067הקובץ לא נסגר.\u2069\"",
+	} {
+		if got := Text(in); got != want {
+			t.Errorf("Text(%q) = %q, want %q", in, got, want)
+		}
+	}
+}

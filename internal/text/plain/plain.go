@@ -5,24 +5,13 @@ package plain
 import (
 	"fmt"
 	"strings"
-	"unicode"
 )
 
-// Text keeps the lines and tabs of s, drops colour codes, and replaces whatever
-// else a terminal or a CI runner would act on.
+// Text keeps the lines and tabs of s, drops colour codes, replaces whatever else a
+// terminal or a CI runner would act on, and names the characters that cannot be seen.
+// A second call changes nothing.
 func Text(s string) string {
-	s = StripColours(s)
-	s = strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case r == '\r':
-			return -1
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xFFFE || r == 0xFFFF:
-			return unicode.ReplacementChar
-		}
-		return r
-	}, s)
+	s = reveal(StripColours(s))
 	// Runners take "##[" and "##vso[" as a command anywhere in a line, and "::"
 	// at its start.
 	s = strings.ReplaceAll(strings.ReplaceAll(s, "##[", "## ["), "##vso[", "## vso[")
@@ -97,15 +86,4 @@ func Percent(share float64) string {
 		percent = min(max(percent, 1), 99)
 	}
 	return fmt.Sprintf("%.0f%%", percent)
-}
-
-// Shell quotes s, if need be, as one word of a command to copy.
-func Shell(s string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=@+,", r)
-	}
-	if s != "" && !strings.ContainsFunc(s, special) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
