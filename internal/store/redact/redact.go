@@ -17,13 +17,6 @@ import (
 // Mark stands where a secret was.
 const Mark = "[redacted]"
 
-var secretName = regexp.MustCompile(`(?i)(^|[^a-z])(keys?|auth|authorization|pass|pat|sig|cookie|dsn)($|[^a-z])|` +
-	`apikey|token($|[^a-z])|secret|passw|credential`)
-
-// IsSecret reports whether the name of a variable, header or parameter marks its
-// value as secret.
-func IsSecret(name string) bool { return secretName.MatchString(name) }
-
 // A Redactor knows a suite's secrets. The zero value knows none.
 type Redactor struct {
 	// secrets is longest first, so that none is left in part.
@@ -34,60 +27,79 @@ type Redactor struct {
 func New(env environ.Env, reviewers ...*config.Reviewer) *Redactor {
 	r := &Redactor{}
 	for _, pair := range env {
-		// Among all of a machine's variables, paths are often named like secrets.
-		if name, value, _ := strings.Cut(pair, "="); len(value) >= 8 && IsSecret(name) && !isPath(value) {
-			r.add(value)
+		// Among all of a machine's variables, short values are seldom keys.
+		if name, value, _ := strings.Cut(pair, "="); len(value) >= 8 {
+			r.addNamed(name, value)
 		}
 	}
 	for _, rv := range reviewers {
-		r.add(env.Get(rv.APIKeyEnv))
+		r.addWhole(env.Get(rv.APIKeyEnv))
 		for _, vars := range []map[string]string{rv.Env, rv.Headers} {
 			for name, value := range vars {
-				value = env.Expand(value)
-				if IsSecret(name) && !isPath(value) {
-					r.add(value[strings.LastIndexByte(strings.TrimSpace(value), ' ')+1:]) // what follows "Bearer"
-				}
+				r.addNamed(name, env.Expand(value))
 			}
 		}
 		for _, value := range rv.Headers {
 			for _, name := range environ.References(value) {
-				r.add(env.Get(name))
+				if !number.MatchString(env.Get(name)) {
+					r.addWhole(env.Get(name))
+				}
 			}
 		}
-		r.addURL(env.Expand(rv.URL))
-		r.addURL(env.Expand(rv.BaseURL))
+		for _, address := range []string{env.Expand(rv.URL), env.Expand(rv.BaseURL)} {
+			r.addWithin(address)
+			r.add(queryCode(address))
+		}
+		for _, c := range []config.Command{rv.Command, rv.GitHubBot} {
+			r.addWithin(c.Shell + strings.Join(c.Args, " "))
+		}
 	}
 	slices.SortFunc(r.secrets, func(a, b string) int { return len(b) - len(a) })
 	return r
 }
 
-func isPath(value string) bool {
-	return strings.HasPrefix(value, "/") && strings.Count(value, "/") > 1 && !strings.ContainsAny(value, "+=")
+// addNamed takes what is secret of a variable or a header.
+func (r *Redactor) addNamed(name, value string) {
+	r.addWithin(value)
+	// Paths and numbers are often named like secrets.
+	switch kind := KindOf(name, value); {
+	case kind == Setting, isPath(value), kind == Doubtful && number.MatchString(value):
+	default:
+		r.addWhole(value)
+	}
 }
 
-func (r *Redactor) addURL(address string) {
-	u, err := url.Parse(address)
-	if err != nil {
-		return
+// addWhole takes a value that is secret, and the parts of it that may be echoed alone.
+func (r *Redactor) addWhole(value string) {
+	value = strings.TrimSpace(value)
+	if words := strings.Fields(value); len(words) == 2 && isIdentifier(words[0]) {
+		value = words[1] // what follows "Bearer"
 	}
-	password, given := u.User.Password()
-	if !given {
-		password = u.User.Username()
+	r.add(value)
+	for _, item := range items(value) {
+		r.add(item)
 	}
-	r.add(password)
-	for name, values := range u.Query() {
-		if IsSecret(name) || name == "code" {
-			r.add(values[0])
+}
+
+// addWithin takes the secrets that a text marks as such, as a URL does its password.
+func (r *Redactor) addWithin(text string) {
+	for _, secret := range find(text) {
+		r.add(secret)
+		if decoded, err := url.PathUnescape(secret); err == nil {
+			r.add(decoded)
+		}
+	}
+	// A client sends a URL's user and password as one header.
+	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
+		if pair, err := url.PathUnescape(m[1]); err == nil && strings.Contains(pair, ":") && len(pair) >= 8 {
+			r.add(base64.RawStdEncoding.EncodeToString([]byte(pair)))
 		}
 	}
 }
 
-// add takes a secret in the spellings that an echo may have. Placeholders such
-// as "dummy" or "password" are left alone: removing a common word from findings
-// would change how they match.
+// add takes a secret in the spellings that an echo may have.
 func (r *Redactor) add(secret string) {
-	secret = strings.TrimSpace(secret)
-	if len(secret) < 6 || len(secret) < 12 && strings.Trim(secret, "abcdefghijklmnopqrstuvwxyz") == "" {
+	if isPlaceholder(secret) {
 		return
 	}
 	quoted, _ := json.Marshal(secret) // a string always marshals
@@ -101,15 +113,32 @@ func (r *Redactor) add(secret string) {
 	}
 }
 
-// Text returns s with every secret replaced by Mark.
+// Text returns s with every secret replaced by Mark. If s is JSON, so is the result.
 func (r *Redactor) Text(s string) string { return r.TextExcept(s, func(string) bool { return false }) }
 
 // TextExcept is Text, but leaves those secrets in s that turn out to be public.
 func (r *Redactor) TextExcept(s string, public func(secret string) bool) string {
 	for _, secret := range r.secrets {
 		if strings.Contains(s, secret) && !public(secret) {
-			s = strings.ReplaceAll(s, secret, Mark)
+			s = strings.ReplaceAll(quoteNumbers(s, secret), secret, Mark)
 		}
 	}
 	return s
+}
+
+var jsonScalar = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[:,\[]\s*-?\d[\d.]*`)
+
+// quoteNumbers turns each number of a JSON value in s into a string if it holds the
+// secret, since Mark is no number.
+func quoteNumbers(s, secret string) string {
+	if strings.Trim(secret, "0123456789.") != "" || !strings.Contains(s, `":`) {
+		return s
+	}
+	return jsonScalar.ReplaceAllStringFunc(s, func(scalar string) string {
+		if scalar[0] == '"' || !strings.Contains(scalar, secret) {
+			return scalar
+		}
+		at := strings.IndexAny(scalar, "-0123456789")
+		return scalar[:at] + `"` + scalar[at:] + `"`
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,43 +14,83 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
-// Changes says how a reviewer differs from what it was, one line for each
-// setting, file or reported model.
+// Changes says how a reviewer differs from what it was, one line for each setting, file or
+// reported model. It compares only what both snapshots could know.
 func Changes(before, after *Snapshot) []string {
-	var changes []string
-	old, now := Values(&before.Settings), Values(&after.Settings)
-	for _, key := range union(old, now) {
-		if old[key] != now[key] {
-			changes = append(changes,
-				fmt.Sprintf("%s: %s → %s", key, cmp.Or(old[key], "not set"), cmp.Or(now[key], "not set")))
-		}
-	}
-	prompts := []string{after.Settings.Prompt, after.Settings.UserPrompt}
-	for i, texts := range [][2]string{{before.Prompt, after.Prompt}, {before.UserPrompt, after.UserPrompt}} {
-		if texts[0] != texts[1] && prompts[i] != "" {
-			changes = append(changes, prompts[i]+": edited, "+edit(texts[0], texts[1]))
-		}
-	}
-	for _, file := range union(before.Files, after.Files) {
-		switch was, is := before.Files[file], after.Files[file]; {
-		case was == is || slices.Contains(prompts, file):
-		case was == "":
-			changes = append(changes, file+": added")
-		case is == "":
-			changes = append(changes, file+": removed")
-		default:
-			changes = append(changes, file+": edited")
-		}
-	}
-	if before.EnvDigest != after.EnvDigest || !slices.Equal(before.Env, after.Env) {
-		changes = append(changes, "env: changed (values are not stored)")
-	}
+	changes := slices.Concat(settingChanges(before.Settings, after.Settings, before.Method != after.Method),
+		contentChanges(before, after))
 	if len(before.Models) > 0 &&
 		slices.ContainsFunc(after.Models, func(m string) bool { return !slices.Contains(before.Models, m) }) {
 		changes = append(changes,
 			fmt.Sprintf("reported model: %s → %s", plain.List(before.Models, 3), plain.List(after.Models, 3)))
 	}
 	return changes
+}
+
+func settingChanges(before, after config.Reviewer, mixed bool) (changes []string) {
+	old, now := Values(&before), Values(&after)
+	for _, key := range union(old, now) {
+		if !sameText(old[key], now[key], mixed) {
+			changes = append(changes,
+				fmt.Sprintf("%s: %s → %s", key, cmp.Or(old[key], "not set"), cmp.Or(now[key], "not set")))
+		}
+	}
+	return changes
+}
+
+// contentChanges lists the changes to prompts, files and variables.
+func contentChanges(before, after *Snapshot) (changes []string) {
+	prompts := []string{after.Settings.Prompt, after.Settings.UserPrompt}
+	for i, texts := range [][2]string{{before.Prompt, after.Prompt}, {before.UserPrompt, after.UserPrompt}} {
+		if !sameText(texts[0], texts[1], before.Method != after.Method) && prompts[i] != "" {
+			changes = append(changes, prompts[i]+": edited, "+edit(texts[0], texts[1]))
+		}
+	}
+	for _, file := range union(before.Files, after.Files) {
+		switch {
+		case !fileChanged(before, after, file) || slices.Contains(prompts, file):
+		case before.Files[file] == "":
+			changes = append(changes, file+": added")
+		case after.Files[file] == "":
+			changes = append(changes, file+": removed")
+		default:
+			changes = append(changes, file+": edited")
+		}
+	}
+	return append(changes, VariableChanges(before, after)...)
+}
+
+// fileChanged reports whether a file is known to differ between two snapshots.
+func fileChanged(a, b *Snapshot, file string) bool {
+	return a.Files[file] != b.Files[file] && !a.leftOut(file, b) && !b.leftOut(file, a)
+}
+
+// leftOut reports whether s would lack a file of another snapshot even if the file was there.
+func (s *Snapshot) leftOut(file string, other *Snapshot) bool {
+	if s.Files[file] != "" || !slices.Contains(other.Found, file) {
+		return false
+	}
+	return s.Method < method || slices.ContainsFunc(s.Outputs, func(output string) bool {
+		return strings.HasPrefix(file+"/", path.Clean(output)+"/")
+	})
+}
+
+// VariableChanges is the part of Changes that is about env, headers and the variables on
+// the command line. No snapshot holds their values, so such a change cannot be undone.
+func VariableChanges(before, after *Snapshot) []string {
+	if before.Method < method || after.Method < method {
+		if !slices.Equal(before.Env, after.Env) || oldEnvDiffers(before, after) {
+			return []string{"env: changed (values are not stored)"}
+		}
+		return nil
+	}
+	names := slices.DeleteFunc(union(before.Variables, after.Variables), func(name string) bool {
+		return before.Variables[name] == after.Variables[name]
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"env: changed " + plain.List(names, 5) + " (values are not stored)"}
 }
 
 // Values returns the stored settings of r that are set, as text by key.

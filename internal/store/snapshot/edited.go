@@ -14,19 +14,20 @@ import (
 func Edited(earlier []*Snapshot, now *Snapshot) []fixture.Place {
 	var places []fixture.Place
 	seen := map[string]bool{"": true}
-	add := func(file, was, is string, line int) {
-		if was != is && !seen[file] {
-			seen[file], places = true, append(places,
-				fixture.Place{File: file, Lines: fixture.Lines{Start: line, End: line}})
+	add := func(file string, changed bool, line int) {
+		if changed && !seen[file] {
+			seen[file] = true
+			places = append(places, fixture.Place{File: file, Lines: fixture.Lines{Start: line, End: line}})
 		}
 	}
 	for _, s := range earlier {
-		add(now.Settings.Prompt, s.Prompt, now.Prompt, firstChange(s.Prompt, now.Prompt))
-		add(now.Settings.UserPrompt, s.UserPrompt, now.UserPrompt, firstChange(s.UserPrompt, now.UserPrompt))
+		mixed := s.Method != now.Method
+		add(now.Settings.Prompt, !sameText(s.Prompt, now.Prompt, mixed), firstChange(s.Prompt, now.Prompt))
+		add(now.Settings.UserPrompt, !sameText(s.UserPrompt, now.UserPrompt, mixed), firstChange(s.UserPrompt, now.UserPrompt))
 	}
 	for _, file := range slices.Sorted(maps.Keys(now.Files)) {
 		for _, s := range earlier {
-			add(file, s.Files[file], now.Files[file], 0)
+			add(file, fileChanged(s, now, file), 0)
 		}
 	}
 	return places

@@ -4,13 +4,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
@@ -39,8 +37,7 @@ func Keep(dir string, s *Snapshot, secrets *redact.Redactor) {
 		}
 		data, _ := os.ReadFile(file) // it would not have its id
 		text := string(data)
-		if BlobID(text) != s.Files[name] || !IsText(text) || secrets.Text(text) != text ||
-			strings.Contains(text, "PRIVATE KEY-----") {
+		if BlobID(text) != s.Files[name] || !IsText(text) || secrets.Text(text) != text || redact.HoldsSecret(text) {
 			continue
 		}
 		total += len(data)
@@ -51,6 +48,8 @@ func Keep(dir string, s *Snapshot, secrets *redact.Redactor) {
 	pruneKept(keptDir(dir))
 }
 
+// pruneKept removes the oldest files beyond the limit, and any with a secret that an earlier
+// release let through.
 func pruneKept(dir string) {
 	entries, _ := os.ReadDir(dir)
 	var files []fs.FileInfo
@@ -63,7 +62,7 @@ func pruneKept(dir string) {
 	var total int64
 	for _, info := range files {
 		total += info.Size()
-		if total > maxKept {
+		if text, _ := os.ReadFile(filepath.Join(dir, info.Name())); total > maxKept || redact.HoldsSecret(string(text)) {
 			_ = os.Remove(filepath.Join(dir, info.Name()))
 		}
 	}
@@ -78,17 +77,4 @@ func Kept(dir, id string) (string, bool) {
 // IsText reports whether content is UTF-8 text.
 func IsText(content string) bool {
 	return utf8.ValidString(content) && !strings.Contains(content, "\x00")
-}
-
-// NamedLikeSecret reports whether a file's name says that it holds keys.
-func NamedLikeSecret(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	switch ext := path.Ext(base); {
-	case strings.HasPrefix(base, ".env"), strings.HasPrefix(base, "id_"),
-		slices.Contains([]string{".env", ".pem", ".key", ".netrc", ".npmrc", ".pypirc", ".tfvars"}, ext):
-		return true
-	case ext == ".md" || lang.IsScript(base):
-		return false // auth.py is code, and secrets.md a prompt about them
-	}
-	return redact.IsSecret(base) || slices.Contains(strings.Split(path.Dir(name), "/"), "secrets")
 }

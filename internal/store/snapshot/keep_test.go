@@ -15,7 +15,8 @@ func TestKeepLeavesOutSecretsAndBulk(t *testing.T) {
 	files := map[string]string{
 		"prompt.md": "Review.\r\n", "auth.py": "pass\n",
 		".env": "A=1", "credentials.json": "{}", "bot.sh": "curl -H sk-123456789", "a.bin": "\x00",
-		"large.txt": strings.Repeat("a", maxKeptFile+1),
+		"config.yaml": "api_key: made-up-1234",
+		"large.txt":   strings.Repeat("a", maxKeptFile+1),
 	}
 	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {

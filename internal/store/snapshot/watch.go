@@ -29,32 +29,67 @@ var generated = []string{
 
 func isGenerated(name string) bool { return slices.Contains(generated, name) }
 
-// Watched returns the files that r depends on, beside its prompts, as sorted
-// slash-separated paths from dir: those under watch, and the script that it runs.
+// isOwnFolder reports whether a name from the suite's folder is one that reviewtest keeps.
+func isOwnFolder(name string) bool { return name == "baseline" || name == fixture.Folder }
+
+// Files returns the project's files that r depends on today, beside its prompts, as sorted
+// slash-separated paths from dir. It passes over a pattern that matches nothing.
+func Files(dir string, r *config.Reviewer) []string {
+	return (&Snapshot{Settings: *r, Method: method}).FilesToday(dir)
+}
+
+// FilesToday is Files for the settings of a stored snapshot, less the files that it could
+// not have recorded. So one that is not in s.Files did not exist then.
+func (s *Snapshot) FilesToday(dir string) []string {
+	dir, _ = filepath.Abs(dir) // without a current folder, nothing is found
+	files := scripts(dir, &s.Settings)
+	for _, pattern := range s.Settings.Watch {
+		matched, _ := expand(dir, pattern)
+		files = append(files, matched...)
+	}
+	if s.Method >= method {
+		files = append(files, found(dir, &s.Settings, append(readWritten(dir).outputs(), s.Outputs...))...)
+	}
+	return relative(dir, files)
+}
+
+// Watched returns the files under r's watch and the scripts that it runs, in the form of Files.
 // A pattern that matches nothing is an error, since it would guard nothing.
 func Watched(dir string, r *config.Reviewer) ([]string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	files := scripts(dir, r)
-	for _, pattern := range r.Watch {
-		found, err := expand(dir, pattern)
+	files, err := matches(dir, r.Watch)
+	if err != nil {
+		return nil, err
+	}
+	return relative(dir, append(files, scripts(dir, r)...)), nil
+}
+
+func matches(dir string, patterns []string) (files []string, err error) {
+	for _, pattern := range patterns {
+		matched, err := expand(dir, pattern)
 		if err != nil {
 			return nil, fmt.Errorf("watch: %q cannot be read: %w", pattern, err)
 		}
-		if len(found) == 0 {
+		if len(matched) == 0 {
 			return nil, fmt.Errorf("watch: %q matches no file; paths are relative to %s", pattern, config.FileName)
 		}
-		files = append(files, found...)
+		files = append(files, matched...)
 	}
+	return files, nil
+}
+
+// relative turns files, in place, into sorted slash-separated paths from dir.
+func relative(dir string, files []string) []string {
 	for i, file := range files {
 		if rel, err := filepath.Rel(dir, file); err == nil {
 			files[i] = filepath.ToSlash(rel)
 		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files), nil
+	return slices.Compact(files)
 }
 
 func expand(dir, pattern string) ([]string, error) {
@@ -75,7 +110,7 @@ func expand(dir, pattern string) ([]string, error) {
 		rel, _ := filepath.Rel(dir, path)
 		steps := strings.Split(filepath.ToSlash(rel), "/")
 		unasked := func(name string) bool { return !strings.Contains(pattern, name) }
-		return (steps[0] == "baseline" || steps[0] == fixture.Folder) && unasked(steps[0]) ||
+		return isOwnFolder(steps[0]) && unasked(steps[0]) ||
 			slices.ContainsFunc(steps, func(step string) bool { return isGenerated(step) && unasked(step) })
 	}
 	var files []string
@@ -99,19 +134,36 @@ func expand(dir, pattern string) ([]string, error) {
 	return files, nil
 }
 
-func blobs(dir string, r *config.Reviewer) (map[string]string, error) {
-	files, err := Watched(dir, r)
-	if err != nil || len(files) == 0 {
-		return nil, err
+// recordFiles fills in Files, Found and Outputs. Original is empty unless s is of a variant.
+func (s *Snapshot) recordFiles(dir string, r *config.Reviewer, original *Snapshot) error {
+	watched, err := matches(dir, r.Watch)
+	if err != nil {
+		return err
 	}
-	ids := make(map[string]string, len(files))
-	for _, file := range files {
-		ids[file], err = blobID(config.Path(dir, file))
-		if err != nil {
-			return nil, err
+	// A variant finds for itself what the original found.
+	watched = slices.DeleteFunc(relative(dir, watched), func(file string) bool {
+		if !slices.Contains(original.unwatched, file) {
+			return false
+		}
+		id, _ := blobID(config.Path(dir, file)) // which fails again below
+		return id == original.Files[file]
+	})
+	s.Outputs = slices.DeleteFunc(readWritten(s.suite).outputs(), func(name string) bool {
+		return !slices.Contains(inputNames(r), name)
+	})
+	s.Found, s.Files = found(dir, r, s.Outputs), map[string]string{}
+	for _, file := range slices.Concat(relative(dir, scripts(dir, r)), s.Found) {
+		if !slices.Contains(watched, file) {
+			s.unwatched = append(s.unwatched, file)
 		}
 	}
-	return ids, nil
+	for _, file := range slices.Concat(watched, s.unwatched) {
+		s.Files[file], err = blobID(config.Path(dir, file))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // blobID returns what git hash-object does. Unlike a commit's hash, it still

@@ -1,0 +1,77 @@
+package snapshot
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
+)
+
+// Is reports whether s is the stored reviewer, as far as both snapshots know. It goes by the
+// portable part, so it holds across machines, releases and rotated keys.
+func (s *Snapshot) Is(stored *Snapshot) bool {
+	return s.ID == stored.ID || len(contentChanges(stored, s)) == 0 &&
+		len(settingChanges(essential(stored.Settings), essential(s.Settings), s.Method != stored.Method)) == 0
+}
+
+// CannotResume says what keeps a stored run from being resumed by s on this machine, or
+// returns "" if nothing does. Local is what the run's log holds of its Local. It asks more
+// than Is: all that s knows must be known to be unchanged.
+func (s *Snapshot) CannotResume(stored *Snapshot, local Local) string {
+	if !s.Is(stored) {
+		return plain.Line(plain.List(Changes(stored, s), 3))
+	}
+	names := slices.DeleteFunc(union(local, s.Local), func(name string) bool { return local[name] == s.Local[name] })
+	if stored.Method >= method {
+		if len(names) == 0 {
+			return ""
+		}
+		return plain.Line(plain.List(names, 3)) + ": changed"
+	}
+	for _, name := range slices.Concat(s.Found, Variables(&s.Settings)) {
+		if stored.Files[name] == "" && (s.Files[name] != "" || s.Variables["$"+name] != "") {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "an earlier release did not record " + plain.Line(plain.List(names, 3))
+}
+
+// Unseen says in a sentence what could change the reviewer without changing s, for when its
+// answers are replayed or resumed. It returns "" if s holds all but the model behind a name.
+func (s *Snapshot) Unseen() string {
+	const remedy = "; if you changed any of that, run again with --fresh"
+	r := &s.Settings
+	switch r.Kind() {
+	case config.KindModel, config.KindBuiltin, config.KindRecorded:
+		return ""
+	case config.KindURL:
+		return "reviewtest cannot see the code and the prompts behind the url" + remedy
+	case config.KindCommand, config.KindPython, config.KindGitHubBot:
+		unseen := "reviewtest cannot see the reviewer's installed packages, variables that env does not name, or files "
+		if len(s.Outputs) > 0 {
+			return unseen + "that watch does not name, such as " + plain.Line(plain.List(s.Outputs, 3)) +
+				", which it takes for output" + remedy
+		}
+		if len(r.Watch) == 0 && len(s.Files) > 0 {
+			return unseen + "other than " + plain.Line(plain.List(slices.Sorted(maps.Keys(s.Files)), 3)) + remedy
+		}
+		return unseen + "that watch does not name" + remedy
+	}
+	return "reviewtest cannot see the reviewer's code or prompts" + remedy
+}
+
+// Unrecorded returns the variables that steer s or may do so, but whose values no baseline
+// holds, since they are named like secrets or belong to this machine.
+func (s *Snapshot) Unrecorded() (names []string) {
+	for _, key := range slices.Sorted(maps.Keys(s.Local)) {
+		if name, ok := strings.CutPrefix(key, "$"); ok && !slices.Contains(places, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
