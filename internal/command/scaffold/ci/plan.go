@@ -109,15 +109,15 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	for _, name := range append([]string{r.Prompt, r.UserPrompt, r.Recorded}, r.Watch...) {
 		p.watch(name)
 	}
+	files := snapshot.Files(p.inSuite("."), r)
 	unwatched := *r
 	unwatched.Watch = nil
-	scripts, _ := snapshot.Watched(p.inSuite("."), &unwatched) // only a pattern can fail
-	for _, name := range scripts {
+	own := snapshot.Files(p.inSuite("."), &unwatched)
+	for _, name := range own {
 		p.watch(name)
 	}
 
-	texts := slices.Concat([]string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)),
-		r.Command.Args, r.GitHubBot.Args)
+	texts := slices.Concat([]string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)))
 	for _, text := range texts {
 		p.need(environ.References(text)...)
 	}
@@ -127,7 +127,7 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	case config.KindURL:
 		p.local(r.URL)
 	case config.KindCommand, config.KindGitHubBot, config.KindPython:
-		p.program(r, scripts)
+		p.program(r, own, files)
 	}
 }
 

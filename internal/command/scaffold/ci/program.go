@@ -3,7 +3,6 @@ package ci
 import (
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
-	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
@@ -39,22 +37,12 @@ var tools = []tool{
 // sdkKeys gives the variable that a package reads without being told.
 var sdkKeys = map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "genai": "GEMINI_API_KEY"}
 
-func (p *plan) program(r *config.Reviewer, scripts []string) {
-	parts := slices.Concat([]string{r.Command.Shell, r.GitHubBot.Shell}, r.Command.Args, r.GitHubBot.Args)
-	line := strings.Join(parts, " ")
-	words := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t\n\"'()|&;<>=", c) })
-	for _, word := range words {
-		// Such as a prompt that the command line names.
-		name := word
-		for _, suite := range []string{"$REVIEWTEST_SUITE/", "${REVIEWTEST_SUITE}/"} {
-			name = strings.TrimPrefix(name, suite)
-		}
-		if info, err := os.Stat(p.inSuite(name)); err == nil && info.Mode().IsRegular() &&
-			!strings.Contains(name, "venv/") {
-			p.watch(name)
-		}
-	}
-
+// program plans for a reviewer that depends on files, of which its settings lead to own.
+func (p *plan) program(r *config.Reviewer, own, files []string) {
+	words := snapshot.Words(r)
+	scripts := slices.DeleteFunc(slices.Clone(own), func(name string) bool {
+		return path.Ext(name) != "" && !lang.IsScript(name)
+	})
 	if len(r.Watch) == 0 {
 		p.nearest("prompts")
 		p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
@@ -80,7 +68,7 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 		})
 	}
 	if r.Python != "" || uses([]string{"python", "python3"}, lang.Python) {
-		scripts = append(scripts, p.pythonProject(r, words)...)
+		p.pythonProject(r, words)
 	}
 	if uses([]string{"node", "npx", "npm"}, lang.JavaScript, lang.TypeScript) {
 		p.node = true
@@ -88,8 +76,7 @@ func (p *plan) program(r *config.Reviewer, scripts []string) {
 			p.install = appendNew(p.install, "npm ci --prefix "+plain.Shell(path.Dir(lock)))
 		}
 	}
-	watched, _ := snapshot.Watched(p.inSuite("."), r) // lint tells of a pattern that matches nothing
-	p.findKeys(line, slices.Concat(scripts, watched), r.Env)
+	p.findKeys(r, slices.Concat(scripts, files))
 }
 
 // nearest returns the first of the names in the suite's folder or the nearest one
@@ -109,8 +96,8 @@ func (p *plan) nearest(names ...string) string {
 }
 
 // pythonProject installs the project's dependencies where the reviewer will look
-// for them. It returns the files of the reviewer's module.
-func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string) {
+// for them.
+func (p *plan) pythonProject(r *config.Reviewer, words []string) {
 	p.python = true
 	python := "python"
 	for _, word := range append([]string{r.Interpreter}, words...) {
@@ -133,27 +120,6 @@ func (p *plan) pythonProject(r *config.Reviewer, words []string) (files []string
 		p.todo = appendNew(p.todo,
 			"If the reviewer imports packages, add a step that installs them: there is no requirements.txt.")
 	}
-
-	module, _, _ := strings.Cut(r.Python, ":")
-	if i := slices.Index(words, "-m"); i >= 0 && i+1 < len(words) {
-		module = words[i+1]
-	}
-	top, _, _ := strings.Cut(module, ".")
-	dirs := slices.Concat([]string{".", "src"}, filepath.SplitList(r.Env["PYTHONPATH"]),
-		[]string{p.root, filepath.Join(p.root, "src")})
-	for _, dir := range dirs {
-		for _, name := range []string{top + ".py", top} {
-			name = filepath.Join(dir, name)
-			if top != "" && exists(p.inSuite(name)) {
-				if len(r.Watch) == 0 {
-					p.watch(name)
-				}
-				file := filepath.Join(dir, strings.ReplaceAll(module, ".", "/"))
-				return []string{file + ".py", file + "/__init__.py", file + "/__main__.py"}
-			}
-		}
-	}
-	return nil
 }
 
 // isPackage tells a project from a pyproject.toml that only configures tools.
@@ -165,13 +131,14 @@ func (p *plan) isPackage(file string) bool {
 
 // findKeys adds the API keys that a command line or its source files read, unless
 // the configuration gives them.
-func (p *plan) findKeys(line string, files []string, given map[string]string) {
+func (p *plan) findKeys(r *config.Reviewer, files []string) {
 	const maxFiles, maxSize = 200, 1 << 20
 	var (
 		key = regexp.MustCompile(`\b[A-Z][A-Z0-9_]*_API_KEY\b`)
 		sdk = regexp.MustCompile(`(?m)^\s*(?:import|from)\b.*\b(anthropic|openai|genai)\b`)
 	)
-	names := append(key.FindAllString(line, -1), environ.References(line)...)
+	// A variable with a name in lower case is the command line's own.
+	names := slices.DeleteFunc(snapshot.Variables(r), func(name string) bool { return name != strings.ToUpper(name) })
 	for _, file := range files[:min(len(files), maxFiles)] {
 		if path.Ext(file) != "" && !lang.IsScript(file) {
 			continue
@@ -182,5 +149,5 @@ func (p *plan) findKeys(line string, files []string, given map[string]string) {
 			names = append(names, sdkKeys[m[1]])
 		}
 	}
-	p.need(slices.DeleteFunc(names, func(name string) bool { return given[name] != "" })...)
+	p.need(slices.DeleteFunc(names, func(name string) bool { return r.Env[name] != "" })...)
 }
