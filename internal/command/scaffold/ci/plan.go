@@ -114,6 +114,10 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	unwatched.Watch = nil
 	own := snapshot.Files(p.inSuite("."), &unwatched)
 	for _, name := range own {
+		// The pipeline is written once, and a package will get more modules.
+		if folder := path.Dir(name); path.Ext(name) == ".py" && strings.Trim(folder, "./") != "" {
+			name = folder
+		}
 		p.watch(name)
 	}
 
