@@ -6,11 +6,16 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"strconv"
 	"strings"
 )
 
-// maxPages ends a list that never does.
-const maxPages = 1000
+const (
+	// pageSize is the most that GitHub allows.
+	pageSize = 100
+	// maxPages ends a list that never does.
+	maxPages = 1000
+)
 
 // List reads every page of a list.
 func List[T any](ctx context.Context, c *Client, path string) ([]T, error) {
@@ -42,7 +47,7 @@ func each[T any](ctx context.Context, c *Client, path, field string) iter.Seq2[T
 	}
 	return func(yield func(T, error) bool) {
 		var none T
-		next := c.address(path + separator + "per_page=100")
+		next := c.address(path + separator + "per_page=" + strconv.Itoa(pageSize))
 		for range maxPages {
 			var items []T
 			var err error

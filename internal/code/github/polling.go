@@ -1,6 +1,7 @@
 package github
 
 import (
+	"encoding/json"
 	"net/http"
 	"sync"
 
@@ -34,10 +35,17 @@ func (s *replies) get(req request) *httpcall.Response {
 }
 
 func (s *replies) put(req request, r *httpcall.Response) {
-	if s == nil || req.method != http.MethodGet || !r.OK() || r.Header.Get("ETag") == "" {
+	if s == nil || req.method != http.MethodGet || !r.OK() || r.Header.Get("ETag") == "" || mayGainPage(r) {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.latest[replyKey{req.address, req.accept}] = r
+}
+
+// mayGainPage reports whether a reply is a full page. Such a page stays
+// the same when the list grows, so that only a new reply tells of the next one.
+func mayGainPage(r *httpcall.Response) bool {
+	var items []json.RawMessage
+	return json.Unmarshal(r.Body, &items) == nil && len(items) >= pageSize
 }

@@ -67,7 +67,7 @@ func (b *bot) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer, e
 	defer func() { _ = remove() }() // litter is no reason to lose an answer
 	hub, err := fakehub.Start(fakehub.PullRequest{
 		Title: req.Title, Body: req.Body, Diff: req.Diff, BaseSHA: ws.BaseSHA, HeadSHA: ws.HeadSHA,
-		Files: gitFiles{workspace: ws},
+		Files: gitFiles{workspace: ws}, ActionsMayApprove: b.cfg.Env[fakehub.MayApprove] == "true",
 	})
 	if err != nil {
 		return reviewer.Answer{}, err

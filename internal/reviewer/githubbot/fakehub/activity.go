@@ -31,7 +31,7 @@ func (s *Server) Activity() Activity {
 	defer s.mu.Unlock()
 	a := s.activity
 	a.Notes = slices.Clone(a.Notes)
-	if s.pendingReview() != nil {
+	if len(s.reviews.where(func(r *review) bool { return r.State == pending })) > 0 {
 		a.Notes = append(a.Notes,
 			"a review was left pending, so nobody would see it: submit it, or create it with an event")
 	}

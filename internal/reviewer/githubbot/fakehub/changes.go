@@ -131,14 +131,14 @@ func (a anchor) diffHunk() string {
 }
 
 // locate finds where d belongs, by GitHub's rules: on lines that one hunk shows.
-func (s *Server) locate(d draft) (Place, anchor, *fault) {
+func locate(changes []change, d draft) (Place, anchor, *fault) {
 	if d.Path == "" {
 		return Place{}, anchor{}, missing("path")
 	}
 	f := &fault{"pull_request_review_thread.path", "Path could not be resolved", "its file is not part of the diff"}
 	// A series of patches can change a file more than once.
-	for i := range s.changes {
-		if c := &s.changes[i]; c.path == d.Path {
+	for i := range changes {
+		if c := &changes[i]; c.path == d.Path {
 			place, position, problem := c.locate(d)
 			if problem == nil {
 				return place, anchor{c, position}, nil
@@ -187,6 +187,8 @@ func (c *change) locate(d draft) (place Place, position int, f *fault) {
 			"its lines are not within one hunk of the diff"}
 	case start > position:
 		f = &fault{field, "Start line must precede the end line", "its start_line comes after its line"}
+	case start == position:
+		f = &fault{field, "Start line must precede the end line", "its start_line equals its line; leave it out"}
 	}
 	return place, position, f
 }

@@ -3,15 +3,24 @@ package fakehub
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
-	"time"
 )
 
 // maxAnnotations is GitHub's limit for one request. Later requests add more.
 const maxAnnotations = 50
 
+// The values that a client may send, where "" stands for none.
+var (
+	checkStatuses    = []string{"", "queued", "in_progress", "completed"}
+	checkConclusions = []string{
+		"", "action_required", "cancelled", "failure", "neutral", "success", "skipped", "timed_out",
+	}
+)
+
 type check struct {
 	id                       int
+	commit, user             string
 	name, status, conclusion string
 	title, summary, text     string
 	annotations              []Annotation
@@ -27,9 +36,9 @@ type checkDraft struct {
 	HeadSHA    string `json:"head_sha"`
 	Status     string `json:"status"`
 	Conclusion string `json:"conclusion"`
-	Output     struct {
-		Title       string       `json:"title"`
-		Summary     string       `json:"summary"`
+	Output     *struct {
+		Title       *string      `json:"title"`
+		Summary     *string      `json:"summary"`
 		Text        string       `json:"text"`
 		Annotations []Annotation `json:"annotations"`
 	} `json:"output"`
@@ -38,6 +47,20 @@ type checkDraft struct {
 func (x *exchange) checkDraft() (d checkDraft, f *fault) {
 	if f := x.decode(&d); f != nil {
 		return d, f
+	}
+	switch {
+	case !slices.Contains(checkStatuses, d.Status):
+		return d, invalid("status")
+	case !slices.Contains(checkConclusions, d.Conclusion):
+		return d, invalid("conclusion")
+	case d.Status == "completed" && d.Conclusion == "":
+		return d, missing("conclusion")
+	case d.Output == nil:
+		return d, nil
+	case d.Output.Summary == nil:
+		return d, missing("output.summary")
+	case d.Output.Title == nil && x.req.Method == http.MethodPost:
+		return d, missing("output.title")
 	}
 	if len(d.Output.Annotations) > maxAnnotations {
 		return d, &fault{"annotations", "No more than 50 items are allowed",
@@ -60,7 +83,7 @@ func (x *exchange) checkDraft() (d checkDraft, f *fault) {
 			return d, &fault{f.field, f.message, "for one annotation, " + f.reason}
 		}
 	}
-	return d, cmp.Or(checkLength(d.Output.Summary), checkLength(d.Output.Text))
+	return d, cmp.Or(checkLength(*d.Output.Summary), checkLength(d.Output.Text))
 }
 
 func (c *check) update(d checkDraft) {
@@ -68,8 +91,13 @@ func (c *check) update(d checkDraft) {
 	if d.Conclusion != "" {
 		c.status, c.conclusion = "completed", d.Conclusion
 	}
-	c.title = cmp.Or(d.Output.Title, c.title)
-	c.summary = cmp.Or(d.Output.Summary, c.summary)
+	if d.Output == nil {
+		return
+	}
+	if d.Output.Title != nil {
+		c.title = *d.Output.Title
+	}
+	c.summary = cmp.Or(*d.Output.Summary, c.summary)
 	c.text = cmp.Or(d.Output.Text, c.text)
 	c.annotations = append(c.annotations, d.Output.Annotations...)
 }
@@ -91,10 +119,10 @@ func (x *exchange) createCheck() reply {
 		return x.reject("a check run", f)
 	case d.Name == "":
 		return x.reject("a check run", missing("name"))
-	case d.HeadSHA != x.server.pr.HeadSHA:
+	case !slices.ContainsFunc(x.server.pulls, func(p *pull) bool { return slices.Contains(p.commits, d.HeadSHA) }):
 		return x.reject("a check run", invalid("head_sha"))
 	}
-	c := &check{id: x.server.nextID(), status: "queued"}
+	c := &check{id: x.server.nextID(), commit: d.HeadSHA, user: x.user, status: "queued"}
 	c.update(d)
 	x.server.checks.add(c.id, c)
 	return created(x.checkObject(c))
@@ -112,8 +140,8 @@ func (x *exchange) editCheck(c *check) reply {
 func (x *exchange) getCheck(c *check) reply { return ok(x.checkObject(c)) }
 
 func (x *exchange) listChecks() reply {
-	name := x.query("check_name")
-	checks := x.server.checks.where(func(c *check) bool { return name == "" || c.name == name })
+	name, commit := x.query("check_name"), x.server.resolve(x.req.PathValue("ref"))
+	checks := x.server.checks.where(func(c *check) bool { return c.commit == commit && cmp.Or(name, c.name) == c.name })
 	objects, link := page(x, checks, x.checkObject)
 	r := ok(object{"total_count": len(checks), "check_runs": objects})
 	r.link = link
@@ -125,73 +153,29 @@ func (x *exchange) listAnnotations(c *check) reply {
 		return object{
 			"path": a.Path, "start_line": a.StartLine, "end_line": a.EndLine,
 			"annotation_level": a.Level, "title": orNull(a.Title), "message": a.Message,
+			"blob_href": x.blobPage(c.commit, a.Path), "start_column": nil, "end_column": nil, "raw_details": nil,
 		}
 	})
 }
 
 func (x *exchange) checkObject(c *check) object {
 	url := fmt.Sprintf("%s%s/check-runs/%d", x.api, repoPath, c.id)
-	return object{
-		"id":         c.id,
-		"node_id":    nodeID("CR", c.id),
-		"name":       c.name,
-		"head_sha":   x.server.pr.HeadSHA,
-		"status":     c.status,
-		"conclusion": orNull(c.conclusion),
-		"url":        url,
-		"html_url":   fmt.Sprintf("%s%s/runs/%d", x.web, webPath, c.id),
+	o := object{
+		"id":            c.id,
+		"app":           x.appObject(c.user),
+		"pull_requests": []object{},
+		"node_id":       nodeID("CR", c.id),
+		"name":          c.name,
+		"head_sha":      c.commit,
+		"status":        c.status,
+		"conclusion":    orNull(c.conclusion),
+		"url":           url,
+		"html_url":      fmt.Sprintf("%s%s/runs/%d", x.web, webPath, c.id),
 		"output": object{
 			"title": orNull(c.title), "summary": orNull(c.summary), "text": orNull(c.text),
 			"annotations_count": len(c.annotations), "annotations_url": url + "/annotations",
 		},
 	}
-}
-
-func (x *exchange) createStatus() reply {
-	var d struct {
-		State       string `json:"state"`
-		Context     string `json:"context"`
-		Description string `json:"description"`
-		TargetURL   string `json:"target_url"`
-	}
-	if f := x.decode(&d); f != nil {
-		return x.reject("a status", f)
-	}
-	if !slices.Contains([]string{"error", "failure", "pending", "success"}, d.State) {
-		return x.reject("a status", invalid("state"))
-	}
-	id, now := x.server.nextID(), timestamp(time.Now())
-	status := object{
-		"id": id, "node_id": nodeID("SC", id), "state": d.State, "context": cmp.Or(d.Context, "default"),
-		"description": orNull(d.Description), "target_url": orNull(d.TargetURL),
-		"url": x.api + repoPath + "/statuses/" + x.server.pr.HeadSHA, "creator": x.userObject(Bot), "created_at": now,
-		"updated_at": now,
-	}
-	x.server.statuses.add(id, &status)
-	return created(status)
-}
-
-func (x *exchange) listStatuses() reply {
-	statuses := x.server.statuses.all()
-	slices.Reverse(statuses)
-	return list(x, statuses, func(o *object) object { return *o })
-}
-
-// getCombinedStatus reports the worst of each context's latest status.
-func (x *exchange) getCombinedStatus() reply {
-	latest, contexts, states := []object{}, map[any]bool{}, map[any]bool{}
-	for _, s := range slices.Backward(x.server.statuses.all()) {
-		if status := *s; !contexts[status["context"]] {
-			contexts[status["context"]], states[status["state"]] = true, true
-			latest = append(latest, status)
-		}
-	}
-	state := "success"
-	switch {
-	case states["error"] || states["failure"]:
-		state = "failure"
-	case states["pending"] || len(latest) == 0:
-		state = "pending"
-	}
-	return ok(object{"state": state, "sha": x.server.pr.HeadSHA, "total_count": len(latest), "statuses": latest})
+	fill(o, nil, "check_suite completed_at details_url external_id started_at")
+	return o
 }

@@ -1,7 +1,6 @@
 package fakehub
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,11 +12,20 @@ import (
 const maxBody = 65536
 
 type comment struct {
-	Comment
-	anchor
+	id, inReplyTo int
+	// pull is nil for a comment on a commit.
+	pull       *pull
+	user, body string
+	// original is where it was written, and current where it last applied.
+	original, current spot
+	outdated          bool
 	// review is nil for a comment that was posted on its own.
 	review           *review
 	created, updated time.Time
+}
+
+func (c *comment) posted() Comment {
+	return Comment{ID: c.id, InReplyTo: c.inReplyTo, Place: c.current.place, Body: c.body}
 }
 
 func (c *comment) visible() bool { return c.review == nil || c.review.State != pending }
@@ -41,15 +49,31 @@ func (k commentKind) table(s *Server) *table[comment] {
 	return &s.commitComments
 }
 
-func (k commentKind) add(s *Server, c *comment) *comment {
-	c.ID, c.created = s.nextID(), time.Now()
+// of returns the visible comments of a pull request, or of all if p is nil.
+func (k commentKind) of(s *Server, p *pull) []*comment {
+	return k.table(s).where(func(c *comment) bool { return c.visible() && (p == nil || c.pull == p) })
+}
+
+func (k commentKind) add(s *Server, c *comment) {
+	c.id, c.created = s.nextID(), s.now()
 	c.updated = c.created
-	k.table(s).add(c.ID, c)
-	return c
+	if c.pull != nil {
+		c.pull.updated = c.created
+	}
+	k.table(s).add(c.id, c)
+}
+
+func (k commentKind) create(x *exchange, c *comment) reply {
+	k.add(x.server, c)
+	return created(k.object(x, c))
 }
 
 func (k commentKind) list(x *exchange) reply {
-	comments := k.table(x.server).where((*comment).visible)
+	since, _ := time.Parse(time.RFC3339, x.query("since")) // without one, all are later
+	comments := slices.DeleteFunc(k.of(x.server, x.pull), func(c *comment) bool { return c.updated.Before(since) })
+	if x.query("sort") == "updated" {
+		slices.SortStableFunc(comments, func(a, b *comment) int { return a.updated.Compare(b.updated) })
+	}
 	if x.query("direction") == "desc" {
 		slices.Reverse(comments)
 	}
@@ -73,13 +97,13 @@ func (k commentKind) edit(x *exchange) reply {
 	if f != nil {
 		return x.reject("an edit of a comment", f)
 	}
-	c.Body, c.updated = d.Body, time.Now()
+	c.body, c.updated = d.Body, x.server.now()
 	return ok(k.object(x, c))
 }
 
 func (k commentKind) delete(x *exchange) reply {
 	id := x.id()
-	if !k.table(x.server).remove(func(c *comment) bool { return c.ID == id }) {
+	if !k.table(x.server).remove(func(c *comment) bool { return c.id == id }) {
 		return notFound()
 	}
 	return noContent()
@@ -107,119 +131,56 @@ func checkLength(body string) *fault {
 	return nil
 }
 
-func (s *Server) checkCommit(id string) *fault {
-	if id != s.pr.HeadSHA {
-		return &fault{"commit_id", "commit_id is not part of the pull request",
-			"its commit_id is not the head of the pull request"}
-	}
-	return nil
-}
-
 func (x *exchange) createIssueComment() reply {
 	d, f := x.draft()
 	if f != nil {
 		return x.reject("a comment", f)
 	}
-	c := issueComments.add(x.server, &comment{Comment: Comment{Body: d.Body}})
-	return created(issueComments.object(x, c))
-}
-
-func (x *exchange) createReviewComment() reply {
-	d, f := x.draft()
-	switch {
-	case f != nil:
-		return x.reject("a comment", f)
-	case d.InReplyTo != 0:
-		return x.replyTo(d.InReplyTo, d.Body)
-	case d.CommitID == "":
-		return x.reject("a comment", missing("commit_id"))
-	}
-	place, at, f := x.server.locate(d)
-	f = cmp.Or(x.server.checkCommit(d.CommitID), f)
-	if f != nil {
-		return x.reject("a comment", f)
-	}
-	c := reviewComments.add(x.server,
-		&comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
-	return created(reviewComments.object(x, c))
-}
-
-func (x *exchange) createReply() reply {
-	d, f := x.draft()
-	if f != nil {
-		return x.reject("a comment", f)
-	}
-	return x.replyTo(x.id(), d.Body)
-}
-
-// replyTo adds to the thread of a comment. Threads are flat.
-func (x *exchange) replyTo(id int, body string) reply {
-	parent := x.server.reviewComments.get(id)
-	if parent == nil {
-		return notFound()
-	}
-	c := reviewComments.add(x.server, &comment{
-		Comment: Comment{InReplyTo: cmp.Or(parent.InReplyTo, parent.ID), Place: parent.Place, Body: body},
-		anchor:  parent.anchor,
-	})
-	return created(reviewComments.object(x, c))
+	return issueComments.create(x, &comment{pull: x.pull, user: x.user, body: d.Body})
 }
 
 // createCommitComment keeps a comment whatever its place, as GitHub does.
 func (x *exchange) createCommitComment() reply {
-	if x.server.resolve(x.req.PathValue("ref")) == "" {
-		return notFound()
-	}
-	d, f := x.draft()
-	if f != nil {
-		return x.reject("a commit comment", f)
-	}
-	if d.Position != nil {
-		d.Line = 0
-	}
-	place, at, f := x.server.locate(d)
-	if f != nil && d.Path != "" {
-		place = Place{Path: d.Path, Line: max(d.Line, 0)}
-	}
-	c := commitComments.add(x.server,
-		&comment{Comment: Comment{Place: place, Body: d.Body}, anchor: at})
-	return created(commitComments.object(x, c))
+	return x.withCommit(func(sha string) reply {
+		d, f := x.draft()
+		if f != nil {
+			return x.reject("a commit comment", f)
+		}
+		if d.Position != nil {
+			d.Line = 0
+		}
+		place, at, f := locate(changesOf(x.server.history.Diff(x.server.parent(sha), sha)), d)
+		if f != nil && d.Path != "" {
+			place = Place{Path: d.Path, Line: max(d.Line, 0)}
+		}
+		here := spot{commit: sha, place: place, anchor: at}
+		return commitComments.create(x, &comment{user: x.user, body: d.Body, original: here, current: here})
+	})
 }
 
 func (k commentKind) object(x *exchange, c *comment) object {
+	url := fmt.Sprintf("%s%s/%d", x.api, k, c.id)
 	o := object{
-		"id":                 c.ID,
-		"node_id":            nodeID("C", c.ID),
-		"url":                fmt.Sprintf("%s%s/%d", x.api, k, c.ID),
-		"body":               c.Body,
-		"user":               x.userObject(Bot),
-		"author_association": "NONE",
+		"id":                 c.id,
+		"node_id":            nodeID("C", c.id),
+		"url":                url,
+		"body":               c.body,
+		"user":               x.userObject(c.user),
+		"author_association": association(c.user),
+		"reactions":          x.reactionCounts(c.id, url),
 		"created_at":         timestamp(c.created),
 		"updated_at":         timestamp(c.updated),
 	}
-	if k == issueComments {
-		o["html_url"] = fmt.Sprintf("%s#issuecomment-%d", x.pullPage(), c.ID)
-		o["issue_url"] = x.api + issuePath
-		return o
-	}
-	o["commit_id"], o["path"] = x.server.pr.HeadSHA, orNull(c.Path)
-	o["line"], o["position"] = orNull(c.Line), orNull(c.position)
-	if k == commitComments {
-		o["html_url"] = fmt.Sprintf("%s%s/commit/%s#commitcomment-%d", x.web, webPath, x.server.pr.HeadSHA, c.ID)
-		return o
-	}
-	o["html_url"] = fmt.Sprintf("%s#discussion_r%d", x.pullPage(), c.ID)
-	o["pull_request_url"], o["pull_request_review_id"] = x.api+pullPath, nil
-	o["subject_type"], o["diff_hunk"] = c.SubjectType, c.diffHunk()
-	o["side"], o["start_side"], o["start_line"] = cmp.Or(c.Side, right), orNull(c.StartSide), orNull(c.StartLine)
-	for _, field := range []string{"commit_id", "line", "start_line", "position"} {
-		o["original_"+field] = o[field]
-	}
-	if c.review != nil {
-		o["pull_request_review_id"] = c.review.ID
-	}
-	if c.InReplyTo != 0 {
-		o["in_reply_to_id"] = c.InReplyTo
+	switch at := c.current; k {
+	case issueComments:
+		o["html_url"] = fmt.Sprintf("%s#issuecomment-%d", x.pullPage(c.pull), c.id)
+		o["issue_url"] = x.issueURL(c.pull)
+	case commitComments:
+		o["html_url"] = fmt.Sprintf("%s#commitcomment-%d", x.commitPage(at.commit), c.id)
+		o["commit_id"], o["path"] = at.commit, orNull(at.place.Path)
+		o["line"], o["position"] = orNull(at.place.Line), orNull(at.anchor.position)
+	case reviewComments:
+		x.addThreadFields(o, c)
 	}
 	return o
 }

@@ -14,9 +14,9 @@ const maxInline = 1 << 20
 // withTree calls then with all entries of a commit.
 func (x *exchange) withTree(commit string, then func([]Entry) reply) reply {
 	entries, known := x.server.trees[commit]
-	if !known && x.server.pr.Files != nil {
+	if !known && x.server.files != nil {
 		var err error
-		entries, err = x.server.pr.Files.Tree(x.req.Context(), commit)
+		entries, err = x.server.files.Tree(x.req.Context(), commit)
 		if err != nil {
 			return x.unreadable(err)
 		}
@@ -25,17 +25,30 @@ func (x *exchange) withTree(commit string, then func([]Entry) reply) reply {
 	return then(entries)
 }
 
-// withBothTrees calls then with the base's entries followed by the head's.
-func (x *exchange) withBothTrees(then func([]Entry) reply) reply {
-	return x.withTree(x.server.pr.BaseSHA, func(base []Entry) reply {
-		return x.withTree(x.server.pr.HeadSHA, func(head []Entry) reply { return then(slices.Concat(base, head)) })
+// withTrees calls then with the entries of one commit after another.
+func (x *exchange) withTrees(commits []string, then func([]Entry) reply) reply {
+	if len(commits) == 0 {
+		return then(nil)
+	}
+	return x.withTree(commits[0], func(first []Entry) reply {
+		return x.withTrees(commits[1:], func(rest []Entry) reply { return then(slices.Concat(first, rest)) })
 	})
+}
+
+// servedCommits returns the commits in which a tree or a blob is looked for: the
+// default branch, and then both ends of each pull request.
+func (s *Server) servedCommits() []string {
+	commits := []string{s.resolve("")}
+	for _, p := range s.pulls {
+		commits = append(commits, p.base, p.head)
+	}
+	return slices.Compact(commits)
 }
 
 // withBlob calls then with a file's content, unless the client asked for the
 // content alone.
 func (x *exchange) withBlob(e Entry, then func(content []byte) reply) reply {
-	content, err := x.server.pr.Files.Blob(x.req.Context(), e.SHA)
+	content, err := x.server.files.Blob(x.req.Context(), e.SHA)
 	switch {
 	case err != nil:
 		return x.unreadable(err)
@@ -139,6 +152,7 @@ func (x *exchange) contentObject(commit string, e Entry) object {
 		"url": x.contentsURL(commit, e.Path), "git_url": x.objectURL(e),
 		"html_url": x.blobPage(commit, e.Path), "download_url": x.downloadURL(commit, e.Path),
 	}
+	o["_links"] = object{"self": o["url"], "git": o["git_url"], "html": o["html_url"]}
 	switch {
 	case e.Type == "tree":
 		o["type"], o["download_url"] = "dir", nil
@@ -168,22 +182,24 @@ func (x *exchange) getTree() reply {
 		return x.withEntry(ref, func(e Entry) bool { return e.Path == "" }, render)
 	}
 	match := func(e Entry) bool { return e.Type == "tree" && e.SHA == ref }
-	if r := x.withEntry(x.server.pr.HeadSHA, match, render); r.status != http.StatusNotFound {
-		return r
+	for _, commit := range x.server.servedCommits() {
+		if r := x.withEntry(commit, match, render); r.status != http.StatusNotFound {
+			return r
+		}
 	}
-	return x.withEntry(x.server.pr.BaseSHA, match, render)
+	return notFound()
 }
 
 func (x *exchange) getBlob() reply {
 	sha := x.req.PathValue("sha")
-	return x.withBothTrees(func(entries []Entry) reply {
+	return x.withTrees(x.server.servedCommits(), func(entries []Entry) reply {
 		i := slices.IndexFunc(entries, func(e Entry) bool { return e.Type == "blob" && e.SHA == sha })
 		if i < 0 {
 			return notFound()
 		}
 		return x.withBlob(entries[i], func(content []byte) reply {
 			return ok(object{"sha": sha, "size": len(content), "url": x.objectURL(entries[i]), "encoding": "base64",
-				"content": wrapBase64(content)})
+				"node_id": "B_" + sha, "content": wrapBase64(content)})
 		})
 	})
 }

@@ -29,6 +29,9 @@ type exchange struct {
 	server *Server
 	req    *http.Request
 	body   []byte
+	// user is who sent it. pull is the one that its path names, or nil.
+	user string
+	pull *pull
 	// api and web start the addresses in the reply. They repeat the request's
 	// host and prefix, because clients refuse to follow any other.
 	api, web string
@@ -71,7 +74,8 @@ func (s *Server) serve(prefix string, h handler) http.HandlerFunc {
 }
 
 func (x *exchange) answer(h handler) reply {
-	admitted := x.hasToken()
+	x.user = x.server.Login(x.req)
+	admitted := x.user != ""
 	var err error
 	if admitted {
 		x.body, err = io.ReadAll(io.LimitReader(x.req.Body, maxWritten+1))
@@ -100,23 +104,7 @@ func (x *exchange) answer(h handler) reply {
 	return r
 }
 
-// hasToken also looks in the query, where download addresses carry the token.
-func (x *exchange) hasToken() bool {
-	offered := []string{x.query("token")}
-	if user, password, ok := x.req.BasicAuth(); ok {
-		offered = append(offered, user, password)
-	}
-	scheme, value, _ := strings.Cut(x.req.Header.Get("Authorization"), " ")
-	if strings.EqualFold(scheme, "token") || strings.EqualFold(scheme, "bearer") {
-		offered = append(offered, strings.TrimSpace(value))
-	}
-	for _, token := range offered {
-		if subtle.ConstantTimeCompare([]byte(token), []byte(x.server.Token)) == 1 {
-			return true
-		}
-	}
-	return false
-}
+func equalTokens(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
 func (r reply) write(w http.ResponseWriter) {
 	h := w.Header()

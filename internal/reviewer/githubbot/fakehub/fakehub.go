@@ -1,5 +1,7 @@
-// Package fakehub stands in for GitHub's REST API. A Server holds one pull
-// request, listens on loopback behind a random token, and keeps what is posted.
+// Package fakehub stands in for GitHub's REST API. A Server holds one repository,
+// listens on loopback behind a random token, and keeps what is posted. Start serves
+// a single pull request, for a trial. StartRepository serves as many as its clients
+// open, for tests.
 //
 // It refuses what GitHub refuses, so that a comment that would be lost there is
 // lost here. Servers share nothing.
@@ -7,7 +9,6 @@ package fakehub
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -32,7 +33,7 @@ const (
 	Bot    = "github-actions[bot]"
 )
 
-// A PullRequest is what a Server serves. Any field may be left empty.
+// A PullRequest is what Start serves. Any field may be left empty.
 type PullRequest struct {
 	Title, Body string
 	// Diff is served byte for byte, and decides where comments may go.
@@ -41,24 +42,8 @@ type PullRequest struct {
 	BaseSHA, HeadSHA string
 	// Files holds both commits. If it is nil, they are empty.
 	Files Files
-}
-
-// Files reads a repository. A Server makes one call at a time.
-type Files interface {
-	// Tree lists all files and folders of a commit, at every depth.
-	Tree(ctx context.Context, commit string) ([]Entry, error)
-	// Blob returns the content of a file that Tree has listed.
-	Blob(ctx context.Context, sha string) ([]byte, error)
-}
-
-// An Entry is a file or folder as git ls-tree describes it.
-type Entry struct {
-	// Path is relative to the repository's root.
-	Path string
-	// Type is "blob", "tree" or "commit", and Mode is octal, as in "100644".
-	Type, Mode string
-	SHA        string
-	Size       int
+	// ActionsMayApprove is the repository's setting that lets Bot approve.
+	ActionsMayApprove bool
 }
 
 // A Server is a running stand-in. Its methods may be called concurrently.
@@ -70,11 +55,18 @@ type Server struct {
 	Token string
 
 	http    *http.Server
-	changes []change
-	message string // of the head commit
+	files   Files
+	history History
+	// git is nil if the server holds a single pull request.
+	git Git
+	// holder is the login of whoever holds Token.
+	holder            string
+	now               func() time.Time
+	actionsMayApprove bool
 
 	mu       sync.Mutex // held while a request is answered
-	pr       PullRequest
+	public   bool
+	pulls    []*pull
 	trees    map[string][]Entry
 	lastID   int
 	written  int
@@ -85,45 +77,52 @@ type Server struct {
 	commitComments table[comment]
 	reviews        table[review]
 	checks         table[check]
-	statuses       table[object]
+	statuses       table[status]
 	reactions      table[reaction]
-	labels         []string
 }
 
 // Start serves pr until Close.
 func Start(pr PullRequest) (*Server, error) {
+	pr.Title = cmp.Or(pr.Title, "Update files")
+	history := twoCommits{
+		base:    cmp.Or(pr.BaseSHA, strings.Repeat("a", 40)),
+		head:    cmp.Or(pr.HeadSHA, strings.Repeat("b", 40)),
+		message: strings.TrimSpace(pr.Title + "\n\n" + pr.Body),
+		diff:    pr.Diff,
+	}
+	s := &Server{files: pr.Files, history: history, holder: Bot, now: time.Now, actionsMayApprove: pr.ActionsMayApprove}
+	only := &pull{
+		number: Number, title: pr.Title, body: pr.Body, author: Author, created: epoch, updated: epoch,
+		baseBranch: BaseBranch, headBranch: HeadBranch,
+	}
+	only.setCommits(history, history.base, history.head)
+	s.pulls = []*pull{only}
+	if err := s.listen(s.handler()); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) listen(h http.Handler) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("starting the stand-in for GitHub: %w", err)
+		return fmt.Errorf("starting the stand-in for GitHub: %w", err)
 	}
-	pr.Title = cmp.Or(pr.Title, "Update files")
-	pr.BaseSHA = cmp.Or(pr.BaseSHA, strings.Repeat("a", 40))
-	pr.HeadSHA = cmp.Or(pr.HeadSHA, strings.Repeat("b", 40))
-	s := &Server{
-		URL: "http://" + listener.Addr().String(),
-		// Some clients tell the kind of a token by its prefix and length.
-		Token:   "ghs_" + (rand.Text() + rand.Text())[:36],
-		changes: changesOf(pr.Diff),
-		message: strings.TrimSpace(pr.Title + "\n\n" + pr.Body),
-		pr:      pr,
-		trees:   map[string][]Entry{},
-		lastID:  100,
-	}
-	s.http = &http.Server{
-		Handler:           s.handler(),
-		ReadHeaderTimeout: time.Minute,
-		ErrorLog:          log.New(io.Discard, "", 0),
-	}
+	s.URL = "http://" + listener.Addr().String()
+	// Some clients tell the kind of a token by its prefix and length.
+	s.Token = "ghs_" + (rand.Text() + rand.Text())[:36]
+	s.trees, s.lastID = map[string][]Entry{}, 100
+	s.http = &http.Server{Handler: h, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
 	// Serve fails only once the listener is gone, which clients notice.
 	go func() { _ = s.http.Serve(listener) }()
-	return s, nil
+	return nil
 }
 
 // Close stops the server and drops its connections. What was posted can still
 // be read.
 func (s *Server) Close() error { return s.http.Close() }
 
-// Event returns the payload of the pull_request event that opened the pull
+// Event returns the payload of the pull_request event that opened the first pull
 // request, as GitHub Actions stores it at GITHUB_EVENT_PATH.
 func (s *Server) Event() []byte {
 	s.mu.Lock()
@@ -132,7 +131,7 @@ func (s *Server) Event() []byte {
 	return encode(object{
 		"action":       "opened",
 		"number":       Number,
-		"pull_request": x.pullObject(),
+		"pull_request": x.pullObject(s.pulls[0]),
 		"repository":   x.repoObject(),
 		"sender":       x.userObject(Author),
 	})

@@ -15,6 +15,9 @@ import (
 )
 
 const (
+	pullPath  = repoPath + "/pulls/1"
+	issuePath = repoPath + "/issues/1"
+
 	baseSHA = "1111111111111111111111111111111111111111"
 	headSHA = "2222222222222222222222222222222222222222"
 )

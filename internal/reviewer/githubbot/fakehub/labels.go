@@ -2,6 +2,7 @@ package fakehub
 
 import (
 	"encoding/json"
+	"hash/crc32"
 	"net/http"
 	"net/url"
 	"slices"
@@ -24,7 +25,16 @@ func (l *labelName) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(l))
 }
 
-func (x *exchange) listLabels() reply { return list(x, x.server.labels, x.labelObject) }
+func (x *exchange) listLabels() reply { return list(x, x.pull.labels, x.labelObject) }
+
+func (x *exchange) listRepoLabels() reply {
+	var labels []string
+	for _, p := range x.server.pulls {
+		labels = append(labels, p.labels...)
+	}
+	slices.Sort(labels)
+	return list(x, slices.Compact(labels), x.labelObject)
+}
 
 // addLabels takes a bare list or {"labels": list}. PUT replaces the old ones.
 func (x *exchange) addLabels() reply {
@@ -37,36 +47,36 @@ func (x *exchange) addLabels() reply {
 		}
 	}
 	if x.req.Method == http.MethodPut {
-		x.server.labels = nil
+		x.pull.labels = nil
 	}
 	for _, name := range d.Labels {
-		if len(x.server.labels) < maxLabels && !slices.Contains(x.server.labels, string(name)) {
-			x.server.labels = append(x.server.labels, string(name))
+		if len(x.pull.labels) < maxLabels && !slices.Contains(x.pull.labels, string(name)) {
+			x.pull.labels = append(x.pull.labels, string(name))
 		}
 	}
 	return ok(x.labelObjects())
 }
 
 func (x *exchange) clearLabels() reply {
-	x.server.labels = nil
+	x.pull.labels = nil
 	return noContent()
 }
 
 func (x *exchange) removeLabel() reply {
-	i := slices.Index(x.server.labels, x.req.PathValue("name"))
+	i := slices.Index(x.pull.labels, x.req.PathValue("name"))
 	if i < 0 {
 		return failure(http.StatusNotFound, "Label does not exist")
 	}
-	x.server.labels = slices.Delete(x.server.labels, i, i+1)
+	x.pull.labels = slices.Delete(x.pull.labels, i, i+1)
 	return ok(x.labelObjects())
 }
 
-func (x *exchange) labelObjects() []object { return renderAll(x.server.labels, x.labelObject) }
+func (x *exchange) labelObjects() []object { return renderAll(x.pull.labels, x.labelObject) }
 
 func (x *exchange) labelObject(name string) object {
 	return object{
-		"id": slices.Index(x.server.labels, name) + 1, "name": name, "color": "ededed", "default": false,
-		"description": nil,
-		"url":         x.api + repoPath + "/labels/" + url.PathEscape(name),
+		"id": crc32.ChecksumIEEE([]byte(name)), "node_id": "LA_" + name, "name": name, "color": "ededed", "default": false,
+		"description": nil, "archived_at": nil, "archived_by": nil,
+		"url": x.api + repoPath + "/labels/" + url.PathEscape(name),
 	}
 }

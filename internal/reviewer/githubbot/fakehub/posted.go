@@ -68,10 +68,10 @@ func (s *Server) Posted() Posted {
 	}
 	for _, comments := range []*table[comment]{&s.issueComments, &s.reviewComments, &s.commitComments} {
 		for _, c := range comments.where((*comment).visible) {
-			if c.Path == "" {
-				p.IssueComments = append(p.IssueComments, c.Comment)
+			if c.current.place.Path == "" {
+				p.IssueComments = append(p.IssueComments, c.posted())
 			} else {
-				p.ReviewComments = append(p.ReviewComments, c.Comment)
+				p.ReviewComments = append(p.ReviewComments, c.posted())
 			}
 		}
 	}

@@ -29,6 +29,7 @@ func TestPlaces(t *testing.T) {
 		{`"line":"2"`, Place{}, "its line has the wrong JSON type"},
 		{`"start_line":2,"line":21`, Place{}, "its lines are not within one hunk of the diff"},
 		{`"start_line":3,"line":2`, Place{}, "its start_line comes after its line"},
+		{`"start_line":2,"line":2`, Place{}, "its start_line equals its line; leave it out"},
 		{`"position":0`, Place{}, "its position is not part of the diff"},
 		{`"position":10`, Place{}, "its position is not part of the diff"},
 		{`"side":"RIGHT"`, Place{}, "it has no line"},
@@ -96,6 +97,38 @@ func TestOneBadCommentLosesTheReview(t *testing.T) {
 			"of the diff")
 }
 
+func TestWritesThatGitHubRefuses(t *testing.T) {
+	review := func(fields string) string {
+		return `{"event":"COMMENT","comments":[{"path":"src/db.py","line":2,"body":"Unsafe",` + fields + `}]}`
+	}
+	check := func(fields string) string { return `{"name":"a","head_sha":"HEAD_SHA",` + fields + `}` }
+	for _, tt := range []struct{ path, body, reason string }{
+		{"pulls/1/reviews", review(`"start_line":2`), "its start_line equals its line"},
+		{"pulls/1/reviews", review(`"severity":"high"`), `has the key "severity"`},
+		{"pulls/1/reviews", review(`"subject_type":"line"`), `has the key "subject_type"`},
+		{"pulls/1/reviews", `{"event":"APPROVE"}`, "may not approve; if yours may, set " + MayApprove},
+		{"check-runs", check(`"output":{"summary":"a"}`), "it has no output.title"},
+		{"check-runs", check(`"output":{"title":"a"}`), "it has no output.summary"},
+		{"check-runs", check(`"conclusion":"warning"`), "its conclusion is not valid"},
+		{"check-runs", check(`"status":"completed"`), "it has no conclusion"},
+	} {
+		c := start(t, sample())
+		before := c.Posted()
+		c.must(422, "POST "+tt.path, tt.body)
+		equal(t, tt.body, c.Posted(), before)
+		if notes := strings.Join(c.Activity().Notes, "\n"); !strings.Contains(notes, tt.reason) {
+			t.Errorf("%s: the notes are %q, want %q", tt.body, notes, tt.reason)
+		}
+	}
+	start(t, PullRequest{ActionsMayApprove: true}).must(200, "POST pulls/1/reviews", `{"event":"APPROVE"}`)
+}
+
+func TestCommentOnAWholeFileComesWithLineOne(t *testing.T) {
+	r := start(t, sample()).must(201, "POST pulls/1/comments",
+		`{"body":"Unsafe","commit_id":"HEAD_SHA","path":"src/db.py","subject_type":"file"}`)
+	equal(t, "place", r.at("subject_type")+" "+r.at("line"), "file 1")
+}
+
 func TestPendingReview(t *testing.T) {
 	c := start(t, sample())
 	create := `{"body":"Draft","comments":[` + goodComment + `]}`
@@ -145,9 +178,9 @@ func TestCheckRuns(t *testing.T) {
 	c.must(422, "PATCH "+run, output(strings.Replace(one, "warning", "error", 1)))
 	c.must(422, "POST check-runs", `{"name":"review"}`)
 	c.must(201, "POST check-runs",
-		`{"name":"a","head_sha":"HEAD_SHA","conclusion":"success","output":{"summary":"Checked 4 files"}}`)
+		`{"name":"a","head_sha":"HEAD_SHA","conclusion":"success","output":{"title":"A","summary":"Checked 4 files"}}`)
 	c.must(201, "POST check-runs",
-		`{"name":"b","head_sha":"HEAD_SHA","conclusion":"failure","output":{"summary":"Bad","text":"Why"}}`)
+		`{"name":"b","head_sha":"HEAD_SHA","conclusion":"failure","output":{"title":"B","summary":"Bad","text":"Why"}}`)
 
 	a := Annotation{Path: "src/db.py", StartLine: 9, EndLine: 10, Level: "warning", Message: "Unsafe"}
 	equal(t, "annotations", c.Posted().Annotations, []Annotation{a, a})

@@ -2,12 +2,18 @@ package fakehub
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 )
 
 const pending = "PENDING"
+
+// MayApprove names the variable by which a user asks for PullRequest.ActionsMayApprove.
+const MayApprove = "REVIEWTEST_MAY_APPROVE"
 
 // stateAfter gives a review's state for the event that it is sent with.
 var stateAfter = map[string]string{
@@ -19,7 +25,9 @@ var stateAfter = map[string]string{
 
 type review struct {
 	Review
-	submitted time.Time
+	pull         *pull
+	user, commit string
+	submitted    time.Time
 }
 
 type reviewDraft struct {
@@ -43,17 +51,43 @@ func (d reviewDraft) check(comments int) *fault {
 func withReview(h func(*exchange, *review) reply) handler {
 	return func(x *exchange) reply {
 		r := x.server.reviews.get(x.id())
-		if r == nil {
+		if r == nil || r.pull != x.pull {
 			return notFound()
 		}
 		return h(x, r)
 	}
 }
 
-func (s *Server) pendingReview() *review {
-	// No review can be added while one is pending, so it is the last.
-	if rows := s.reviews.rows; len(rows) > 0 && rows[len(rows)-1].value.State == pending {
-		return rows[len(rows)-1].value
+func (s *Server) hasPendingReview(p *pull, user string) bool {
+	return len(s.reviews.where(func(r *review) bool { return r.State == pending && r.pull == p && r.user == user })) > 0
+}
+
+// checkVerdict refuses a verdict that the user may not give.
+func (x *exchange) checkVerdict(event string) *fault {
+	switch {
+	case event == "APPROVE" && x.user == Bot && !x.server.actionsMayApprove:
+		return &fault{"event", "GitHub Actions is not permitted to approve pull requests.",
+			"by default the token of GitHub Actions may not approve; if yours may, set " + MayApprove +
+				" to true in env"}
+	case (event == "APPROVE" || event == "REQUEST_CHANGES") && x.user == x.pull.author:
+		return &fault{"event", "Can not give a verdict on your own pull request", "its author wrote the change"}
+	}
+	return nil
+}
+
+// checkCommentKeys refuses a key that a comment may have only if it is posted on its
+// own, such as subject_type, and any other that GitHub does not know.
+func (x *exchange) checkCommentKeys() *fault {
+	var d struct{ Comments []map[string]json.RawMessage }
+	_ = x.decode(&d) // the body has been read as a review
+	known := []string{"path", "body", "position", "line", "side", "start_line", "start_side"}
+	for _, c := range d.Comments {
+		for _, key := range slices.Sorted(maps.Keys(c)) {
+			if !slices.Contains(known, key) {
+				return &fault{key, key + " (Field is not defined on DraftPullRequestReviewComment)",
+					fmt.Sprintf("one comment has the key %.40q, which is not allowed in a review", key)}
+			}
+		}
 	}
 	return nil
 }
@@ -73,25 +107,31 @@ func (x *exchange) createReview() reply {
 	if f := x.decode(&d); f != nil {
 		return x.rejectReview(f)
 	}
-	if f := cmp.Or(d.check(len(d.Comments)), x.server.checkCommit(cmp.Or(d.CommitID, x.server.pr.HeadSHA))); f != nil {
+	commit := cmp.Or(d.CommitID, x.pull.head)
+	f := cmp.Or(x.checkCommentKeys(), d.check(len(d.Comments)), x.pull.checkCommit(commit), x.checkVerdict(d.Event))
+	if f != nil {
 		return x.rejectReview(f)
 	}
-	if x.server.pendingReview() != nil {
+	if x.server.hasPendingReview(x.pull, x.user) {
 		return x.rejectReview(&fault{"user_id", "User can only have one pending review per pull request",
 			"another review is still pending"})
 	}
 
-	r := &review{Review{State: stateAfter[d.Event], Body: d.Body}, time.Now()}
+	r := &review{
+		Review: Review{State: stateAfter[d.Event], Body: d.Body},
+		pull:   x.pull, user: x.user, commit: commit, submitted: x.server.now(),
+	}
 	var comments []*comment
-	for _, c := range d.Comments {
-		c.SubjectType = "" // only a comment posted on its own can be about a whole file
-		place, at, f := x.server.locate(c)
-		f = cmp.Or(checkBody(c.Body), f)
+	for _, draft := range d.Comments {
+		c, f := x.newReviewComment(draft, commit)
+		f = cmp.Or(checkBody(draft.Body), f)
 		if f != nil {
 			return x.rejectReview(&fault{f.field, f.message, "for one comment, " + f.reason})
 		}
-		comments = append(comments, &comment{Comment: Comment{Place: place, Body: c.Body}, anchor: at, review: r})
+		c.review = r
+		comments = append(comments, c)
 	}
+	x.pull.updated = r.submitted
 	r.ID = x.server.nextID()
 	x.server.reviews.add(r.ID, r)
 	for _, c := range comments {
@@ -111,10 +151,10 @@ func (x *exchange) submitReview(r *review) reply {
 	case d.Event == "":
 		return x.rejectReview(missing("event"))
 	}
-	if f := d.check(len(x.server.commentsOf(r))); f != nil {
+	if f := cmp.Or(d.check(len(x.server.commentsOf(r))), x.checkVerdict(d.Event)); f != nil {
 		return x.rejectReview(f)
 	}
-	r.State, r.Body, r.submitted = stateAfter[d.Event], d.Body, time.Now()
+	r.State, r.Body, r.submitted = stateAfter[d.Event], d.Body, x.server.now()
 	return x.getReview(r)
 }
 
@@ -149,7 +189,9 @@ func (x *exchange) dismissReview(r *review) reply {
 
 func (x *exchange) getReview(r *review) reply { return ok(x.reviewObject(r)) }
 
-func (x *exchange) listReviews() reply { return list(x, x.server.reviews.all(), x.reviewObject) }
+func (x *exchange) listReviews() reply {
+	return list(x, x.server.reviews.where(func(r *review) bool { return r.pull == x.pull }), x.reviewObject)
+}
 
 func (s *Server) commentsOf(r *review) []*comment {
 	return s.reviewComments.where(func(c *comment) bool { return c.review == r })
@@ -163,14 +205,15 @@ func (x *exchange) reviewObject(r *review) object {
 	o := object{
 		"id":                 r.ID,
 		"node_id":            nodeID("PRR", r.ID),
-		"user":               x.userObject(Bot),
+		"user":               x.userObject(r.user),
 		"body":               r.Body,
 		"state":              r.State,
-		"commit_id":          x.server.pr.HeadSHA,
-		"author_association": "NONE",
-		"html_url":           fmt.Sprintf("%s#pullrequestreview-%d", x.pullPage(), r.ID),
-		"pull_request_url":   x.api + pullPath,
+		"commit_id":          r.commit,
+		"author_association": association(r.user),
+		"html_url":           fmt.Sprintf("%s#pullrequestreview-%d", x.pullPage(r.pull), r.ID),
+		"pull_request_url":   x.pullURL(r.pull),
 	}
+	o["_links"] = object{"html": object{"href": o["html_url"]}, "pull_request": object{"href": o["pull_request_url"]}}
 	if r.State != pending {
 		o["submitted_at"] = timestamp(r.submitted)
 	}

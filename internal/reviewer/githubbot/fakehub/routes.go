@@ -2,14 +2,16 @@ package fakehub
 
 import (
 	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
 )
 
 const (
-	repoPath  = "/repos/" + Repository
-	pullPath  = repoPath + "/pulls/1"
-	issuePath = repoPath + "/issues/1"
-	webPath   = "/" + Repository
+	repoPath   = "/repos/" + Repository
+	pullRoute  = repoPath + "/pulls/{number}"
+	issueRoute = repoPath + "/issues/{number}"
+	webPath    = "/" + Repository
 )
 
 type route struct {
@@ -21,7 +23,7 @@ type route struct {
 func apiRoutes() []route {
 	const get, post, put, patch, del = "GET", "POST", "PUT", "PATCH", "DELETE"
 	routes := []route{
-		{get, "/user", (*exchange).getBot},
+		{get, "/user", (*exchange).getHolder},
 		{get, "/users/{login}", (*exchange).getUser},
 		{get, "/rate_limit", (*exchange).getRateLimit},
 
@@ -31,7 +33,7 @@ func apiRoutes() []route {
 		{get, repoPath + "/branches/{ref}", (*exchange).getBranch},
 		{get, repoPath + "/commits", (*exchange).listCommits},
 		{get, repoPath + "/commits/{ref}", (*exchange).getCommit},
-		{get, repoPath + "/commits/{ref}/pulls", (*exchange).listPulls},
+		{get, repoPath + "/commits/{ref}/pulls", (*exchange).listPullsOfCommit},
 		{get, repoPath + "/compare/{range...}", (*exchange).compare},
 		{get, repoPath + "/git/commits/{ref}", (*exchange).getGitCommit},
 		{get, repoPath + "/git/ref/{ref...}", (*exchange).getRef},
@@ -44,41 +46,41 @@ func apiRoutes() []route {
 		{get, repoPath + "/git/blobs/{sha}", (*exchange).getBlob},
 
 		{get, repoPath + "/pulls", (*exchange).listPulls},
-		{get, pullPath, (*exchange).getPull},
-		{patch, pullPath, (*exchange).editPull},
-		{get, pullPath + "/files", (*exchange).listFiles},
-		{get, pullPath + "/commits", (*exchange).listPullCommits},
-		{get, pullPath + "/requested_reviewers", (*exchange).getRequestedReviewers},
-		{get, issuePath, (*exchange).getIssue},
+		{get, pullRoute, (*exchange).getPull},
+		{patch, pullRoute, (*exchange).editPull},
+		{get, pullRoute + "/files", (*exchange).listFiles},
+		{get, pullRoute + "/commits", (*exchange).listPullCommits},
+		{get, pullRoute + "/requested_reviewers", (*exchange).getRequestedReviewers},
+		{get, issueRoute, (*exchange).getIssue},
 
-		{get, repoPath + "/labels", (*exchange).listLabels},
-		{get, issuePath + "/labels", (*exchange).listLabels},
-		{post, issuePath + "/labels", (*exchange).addLabels},
-		{put, issuePath + "/labels", (*exchange).addLabels},
-		{del, issuePath + "/labels", (*exchange).clearLabels},
-		{del, issuePath + "/labels/{name...}", (*exchange).removeLabel},
+		{get, repoPath + "/labels", (*exchange).listRepoLabels},
+		{get, issueRoute + "/labels", (*exchange).listLabels},
+		{post, issueRoute + "/labels", (*exchange).addLabels},
+		{put, issueRoute + "/labels", (*exchange).addLabels},
+		{del, issueRoute + "/labels", (*exchange).clearLabels},
+		{del, issueRoute + "/labels/{name...}", (*exchange).removeLabel},
 
-		{get, issuePath + "/comments", issueComments.list},
-		{post, issuePath + "/comments", (*exchange).createIssueComment},
+		{get, issueRoute + "/comments", issueComments.list},
+		{post, issueRoute + "/comments", (*exchange).createIssueComment},
 		{get, repoPath + "/issues/comments", issueComments.list},
 
-		{get, pullPath + "/comments", reviewComments.list},
-		{post, pullPath + "/comments", (*exchange).createReviewComment},
-		{post, pullPath + "/comments/{id}/replies", (*exchange).createReply},
+		{get, pullRoute + "/comments", reviewComments.list},
+		{post, pullRoute + "/comments", (*exchange).createReviewComment},
+		{post, pullRoute + "/comments/{id}/replies", (*exchange).createReply},
 		{get, repoPath + "/pulls/comments", reviewComments.list},
 
 		{get, repoPath + "/commits/{ref}/comments", commitComments.list},
 		{post, repoPath + "/commits/{ref}/comments", (*exchange).createCommitComment},
 		{get, repoPath + "/comments", commitComments.list},
 
-		{get, pullPath + "/reviews", (*exchange).listReviews},
-		{post, pullPath + "/reviews", (*exchange).createReview},
-		{get, pullPath + "/reviews/{id}", withReview((*exchange).getReview)},
-		{put, pullPath + "/reviews/{id}", withReview((*exchange).editReview)},
-		{del, pullPath + "/reviews/{id}", withReview((*exchange).deleteReview)},
-		{get, pullPath + "/reviews/{id}/comments", withReview((*exchange).listCommentsOfReview)},
-		{post, pullPath + "/reviews/{id}/events", withReview((*exchange).submitReview)},
-		{put, pullPath + "/reviews/{id}/dismissals", withReview((*exchange).dismissReview)},
+		{get, pullRoute + "/reviews", (*exchange).listReviews},
+		{post, pullRoute + "/reviews", (*exchange).createReview},
+		{get, pullRoute + "/reviews/{id}", withReview((*exchange).getReview)},
+		{put, pullRoute + "/reviews/{id}", withReview((*exchange).editReview)},
+		{del, pullRoute + "/reviews/{id}", withReview((*exchange).deleteReview)},
+		{get, pullRoute + "/reviews/{id}/comments", withReview((*exchange).listCommentsOfReview)},
+		{post, pullRoute + "/reviews/{id}/events", withReview((*exchange).submitReview)},
+		{put, pullRoute + "/reviews/{id}/dismissals", withReview((*exchange).dismissReview)},
 
 		{post, repoPath + "/check-runs", (*exchange).createCheck},
 		{get, repoPath + "/check-runs/{id}", withCheck((*exchange).getCheck)},
@@ -90,7 +92,7 @@ func apiRoutes() []route {
 		{get, repoPath + "/commits/{ref}/statuses", (*exchange).listStatuses},
 		{get, repoPath + "/commits/{ref}/status", (*exchange).getCombinedStatus},
 	}
-	reactable := []string{issuePath}
+	reactable := []string{issueRoute}
 	for _, kind := range []commentKind{issueComments, reviewComments, commitComments} {
 		path := string(kind) + "/{id}"
 		routes = append(routes, route{get, path, kind.get}, route{patch, path, kind.edit},
@@ -106,18 +108,62 @@ func apiRoutes() []route {
 	return routes
 }
 
+// numberedPath matches the paths below one pull request. They have a router of their
+// own, since to a router "pulls/comments/7" could be about pull request "comments".
+var numberedPath = regexp.MustCompile(`^(` + enterprisePrefix + `)?` + repoPath + `/(pulls|issues)/\d+(/|$)`)
+
 func (s *Server) handler() http.Handler {
-	mux := http.NewServeMux()
+	routes := apiRoutes()
+	if s.git != nil {
+		routes = append(routes, manyRoutes()...)
+	}
+	numbered, others := http.NewServeMux(), http.NewServeMux()
 	for _, prefix := range []string{"", enterprisePrefix} {
-		for _, r := range apiRoutes() {
-			mux.Handle(r.method+" "+prefix+r.path, s.serve(prefix, r.handler))
+		for _, r := range routes {
+			if strings.Contains(r.path, "{number}") {
+				numbered.Handle(r.method+" "+prefix+r.path, s.serve(prefix, withPull(r.handler)))
+			} else {
+				others.Handle(r.method+" "+prefix+r.path, s.serve(prefix, r.handler))
+			}
 		}
 	}
-	mux.Handle("GET "+webPath+"/pull/1.diff", s.serve("", (*exchange).getDiff))
-	mux.Handle("GET "+webPath+"/pull/1.patch", s.serve("", (*exchange).getPatch))
-	mux.Handle("GET "+webPath+"/raw/{ref}/{path...}", s.serve("", (*exchange).download))
-	mux.Handle("/", s.serve("", (*exchange).unserved))
-	return mux
+	others.Handle("GET "+webPath+"/pull/{file}", s.serve("", (*exchange).downloadPull))
+	others.Handle("GET "+webPath+"/compare/{range...}", s.serve("", (*exchange).downloadComparison))
+	others.Handle("GET "+webPath+"/raw/{ref}/{path...}", s.serve("", (*exchange).download))
+	others.Handle("/", s.serve("", (*exchange).unserved))
+	numbered.Handle("/", s.serve("", (*exchange).unserved))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if numberedPath.MatchString(r.URL.Path) {
+			numbered.ServeHTTP(w, r)
+		} else {
+			others.ServeHTTP(w, r)
+		}
+	})
+}
+
+// withPull finds the pull request that the path's {number} names.
+func withPull(h handler) handler {
+	return func(x *exchange) reply {
+		number, _ := strconv.Atoi(x.req.PathValue("number"))
+		if number < 1 || number > len(x.server.pulls) {
+			return x.unserved()
+		}
+		x.pull = x.server.pulls[number-1]
+		return h(x)
+	}
+}
+
+// downloadPull serves the diff_url and the patch_url of a pull request.
+func (x *exchange) downloadPull() reply {
+	number, media, _ := strings.Cut(x.req.PathValue("file"), ".")
+	x.req.SetPathValue("number", number)
+	switch media {
+	case "diff":
+		return withPull((*exchange).getDiff)(x)
+	case "patch":
+		return withPull((*exchange).getPatch)(x)
+	}
+	return x.unserved()
 }
 
 // unserved answers what no route matches. Bots look for settings in other
