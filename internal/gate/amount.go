@@ -72,21 +72,25 @@ func (a amounts) mean() float64 {
 	return float64(a.total) / float64(max(a.reviews, 1))
 }
 
-// amountCell counts the reviews that do not have far more unwanted comments than
-// the quieter side. Noisy reviews can become more frequent or longer, so it tries
-// that side's mean and its maximum, and keeps the one that shows more change.
-func amountCell(f *Fixture) cell {
+// amountCell counts the reviews that have fewer unwanted comments than the bar.
+func amountCell(f *Fixture, bar int) cell {
+	return cell{under(f.Before, bar), under(f.After, bar)}
+}
+
+// amountBar is the number of unwanted comments that is far more than the quieter
+// side has. Noisy reviews can become more frequent or longer, so it tries that
+// side's mean and its maximum, and keeps the one that shows more change.
+func amountBar(f *Fixture) int {
 	quieter, after := amountsOf(f.Before), amountsOf(f.After)
 	if after.mean() == quieter.mean() {
-		return cell{under(f.Before, math.MaxInt), under(f.After, math.MaxInt)}
+		return math.MaxInt
 	}
 	way := worse
 	if after.mean() < quieter.mean() {
 		quieter, way = after, better
 	}
-	at := func(bar int) cell { return cell{under(f.Before, bar), under(f.After, bar)} }
-	byMean, byMost := at(farMore(int(math.Round(quieter.mean())))), at(farMore(quieter.most))
-	if byMost.toward(way).fall() > byMean.toward(way).fall()+tiny {
+	byMean, byMost := farMore(int(math.Round(quieter.mean()))), farMore(quieter.most)
+	if amountCell(f, byMost).toward(way).fall() > amountCell(f, byMean).toward(way).fall()+tiny {
 		return byMost
 	}
 	return byMean

@@ -45,7 +45,7 @@ func Compare(fixtures []Fixture, falseAlarm float64) []Difference {
 		testable := slices.DeleteFunc(slices.Clone(groups[i]), func(g *group) bool {
 			return 2*stats.Least(m.strata(g.members, math.MaxInt, worse)) > alpha
 		})
-		apportion(testable, Settings{}.gates)
+		apportion(testable, Settings{}.Gates)
 		if len(testable) > 0 {
 			shares += m.share
 		}

@@ -9,13 +9,7 @@ package gate
 // marked Spent. Do not mark those of an unfinished run, or its open questions
 // will look closed.
 func Decide(fixtures []Fixture, s Settings) Decision {
-	d := decider{settings: s, looks: s.looks(), want: make([]int, len(fixtures))}
-	for i := range fixtures {
-		d.want[i] = len(fixtures[i].After)
-		d.ask(member{Fixture: &fixtures[i], index: i}, s.firstFor(&fixtures[i]))
-	}
-	d.firstPass = d.open
-
+	d := newDecider(fixtures, s)
 	var decision Decision
 	decision.Breaches, decision.Doubts = d.floors(fixtures)
 	losses, gains := d.leads(fixtures)
@@ -27,10 +21,10 @@ func Decide(fixtures []Fixture, s Settings) Decision {
 	for _, l := range losses {
 		switch {
 		case l.proven:
-			regressions = l.findings(regressions, s.gates)
-			ungated = l.findings(ungated, func(scope Scope) bool { return !s.gates(scope) })
+			regressions = l.findings(regressions, s.Gates)
+			ungated = l.findings(ungated, func(scope Scope) bool { return !s.Gates(scope) })
 		case l.group.gated && (l.open || l.noteworthy()):
-			suspicions = l.findings(suspicions, s.gates)
+			suspicions = l.findings(suspicions, s.Gates)
 		}
 	}
 	for _, l := range gains {
@@ -42,11 +36,22 @@ func Decide(fixtures []Fixture, s Settings) Decision {
 	decision.Regressions = told.tell(regressions)
 	decision.Ungated = story{}.tell(ungated)
 	decision.Gains = story{}.tell(improvements)
-	decision.Suspicions = headlinesOnly(told.tell(suspicions))
+	decision.Suspicions = Headlines(told.tell(suspicions))
 	if d.open {
 		decision.Want = d.want
 	} else if len(decision.Regressions)+len(decision.Breaches) == 0 {
 		decision.Untestable = d.untestable(losses, gains, len(fixtures))
+	}
+	return decision
+}
+
+// DecideFloors is Decide for the first pass and the floors alone.
+func DecideFloors(fixtures []Fixture, s Settings) Decision {
+	d := newDecider(fixtures, s)
+	var decision Decision
+	decision.Breaches, decision.Doubts = d.floors(fixtures)
+	if d.open {
+		decision.Want = d.want
 	}
 	return decision
 }
@@ -64,6 +69,17 @@ type decider struct {
 	// lasting is set once invalid answers are proven to have risen across the
 	// suite, so that no group has to show again that they are not a burst.
 	lasting bool
+}
+
+// newDecider starts by asking for the first pass.
+func newDecider(fixtures []Fixture, s Settings) *decider {
+	d := &decider{settings: s, looks: s.Looks(), want: make([]int, len(fixtures))}
+	for i := range fixtures {
+		d.want[i] = len(fixtures[i].After)
+		d.ask(member{Fixture: &fixtures[i], index: i}, s.FirstFor(&fixtures[i]))
+	}
+	d.firstPass = d.open
+	return d
 }
 
 func (d *decider) ask(of member, n int) {

@@ -187,6 +187,16 @@ func groupsOf(fixtures []Fixture, p population, keep func(*Fixture) bool) []*gro
 	return groups
 }
 
+// gatedGroups lists each population's groups that can be compared, with their shares.
+func gatedGroups(fixtures []Fixture, s Settings) map[population][]*group {
+	groups := map[population][]*group{}
+	for _, p := range []population{everyExpectation, everyFixture, cleanFixtures, defectFixtures} {
+		groups[p] = groupsOf(fixtures, p, (*Fixture).comparable)
+		apportion(groups[p], s.Gates)
+	}
+	return groups
+}
+
 // withEntries finds, among one fixture's groups, that of these entries, or nil.
 func withEntries(groups []*group, entries []int) *group {
 	for _, g := range groups {

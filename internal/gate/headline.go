@@ -59,8 +59,8 @@ func (s story) tell(findings []finding) []Shift {
 	return append(headlines, rest...)
 }
 
-// headlinesOnly gives the shifts that are headlines, or nil.
-func headlinesOnly(shifts []Shift) (headlines []Shift) {
+// Headlines gives the shifts that are headlines, or nil.
+func Headlines(shifts []Shift) (headlines []Shift) {
 	for _, s := range shifts {
 		if s.Headline {
 			headlines = append(headlines, s)
@@ -117,7 +117,7 @@ func (s story) news(f *finding) bool {
 
 // validOnly is an expectation's cell without the invalid answers.
 func validOnly(f *Fixture, entry int) cell {
-	c := cell{catches(f.Before, entry), catches(f.After, entry)}
+	c := cell{CatchesOf(f.Before, entry), CatchesOf(f.After, entry)}
 	c.before.Trials -= countInvalid(f.Before)
 	c.after.Trials -= countInvalid(f.After)
 	return c

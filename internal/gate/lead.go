@@ -28,14 +28,9 @@ func (l *lead) decisive() bool {
 
 // leads lists the groups that moved, in each direction.
 func (d *decider) leads(fixtures []Fixture) (losses, gains []*lead) {
-	populations := map[population][]*group{}
+	populations := gatedGroups(fixtures, d.settings)
 	for _, m := range measures {
-		groups, ok := populations[m.population()]
-		if !ok {
-			groups = groupsOf(fixtures, m.population(), (*Fixture).comparable)
-			apportion(groups, d.settings.gates)
-			populations[m.population()] = groups
-		}
+		groups := populations[m.population()]
 		screens := map[direction]*screen{}
 		for _, g := range groups {
 			if !slices.ContainsFunc(g.members, m.varies) {
@@ -52,7 +47,7 @@ func (d *decider) leads(fixtures []Fixture) (losses, gains []*lead) {
 			if screens[way] == nil {
 				screens[way] = newScreen(m, way, groups)
 			}
-			l := &lead{screen: screens[way], group: g, alpha: d.settings.shiftAlarm() * m.share * g.share}
+			l := &lead{screen: screens[way], group: g, alpha: d.settings.ShiftAlarm() * m.share * g.share}
 			l.factor = l.weigh(g.members)
 			*list = append(*list, l)
 		}
@@ -163,15 +158,19 @@ func (c causes) without(l *lead) []member {
 
 // findings appends the lead to dst, under each label whose scope keep accepts.
 func (l *lead) findings(dst []finding, keep func(Scope) bool) []finding {
+	return l.measure.findings(dst, l.group, l.direction, keep)
+}
+
+func (m measure) findings(dst []finding, g *group, d direction, keep func(Scope) bool) []finding {
 	var shift *Shift
-	for _, name := range l.group.labels {
+	for _, name := range g.labels {
 		if !keep(name.scope) {
 			continue
 		}
 		if shift == nil {
-			shift = new(l.measure.shift(l.group, l.direction))
+			shift = new(m.shift(g, d))
 		}
-		dst = append(dst, finding{shift.labelled(name), l.measure, l.direction, l.group.members})
+		dst = append(dst, finding{shift.labelled(name), m, d, g.members})
 	}
 	return dst
 }

@@ -72,7 +72,8 @@ func (t *Trial) caught(entry int) bool {
 	return !t.Invalid && entry < len(t.Caught) && t.Caught[entry]
 }
 
-func catches(trials []Trial, entry int) stats.Tally {
+// CatchesOf counts the trials that caught an expectation.
+func CatchesOf(trials []Trial, entry int) stats.Tally {
 	tally := stats.Tally{Trials: len(trials)}
 	for i := range trials {
 		if trials[i].caught(entry) {
@@ -122,7 +123,7 @@ func (m measure) faults(t *Trial, entries []int) int {
 func (m measure) cells(dst []cell, of member) []cell {
 	if m.metric == Recall {
 		for _, e := range of.entries {
-			dst = append(dst, cell{catches(of.Before, e), catches(of.After, e)})
+			dst = append(dst, cell{CatchesOf(of.Before, e), CatchesOf(of.After, e)})
 		}
 		return dst
 	}
@@ -131,7 +132,7 @@ func (m measure) cells(dst []cell, of member) []cell {
 	case m.metric == Misplaced:
 		return append(dst, placedCell(of.Fixture))
 	case m.kind.IsAmount():
-		return append(dst, amountCell(of.Fixture))
+		return append(dst, amountCell(of.Fixture, amountBar(of.Fixture)))
 	case m.kind == NoiseBuried:
 		usual := usualUnlabelled(of.Fixture)
 		if usual == 0 && len(of.Expectations) == 0 {

@@ -1,7 +1,6 @@
 package gate_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -18,42 +17,7 @@ import (
 // drawRun draws a small suite, two reviewers and settings, and runs the gate.
 func drawRun(t *rapid.T) (sim.World, gate.Settings, gate.Decision) {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-	pick := func(from ...float64) float64 { return from[r.IntN(len(from))] }
-	habit := func(expectations int) sim.Habit {
-		h := sim.Habit{
-			Together: pick(0, 1), Remarks: pick(0, 0, 1, 6), Forbidden: pick(0, 0, 0.5),
-			Invalid: pick(0, 0, 0, 0.3, 1), Error: pick(0, 0, 0, 0.5),
-			Misplaced: pick(0, 0, 0.3, 1), Repeat: pick(0, 0, 1),
-		}
-		for range expectations {
-			h.Catch = append(h.Catch, pick(0, 0.5, 1, 1))
-		}
-		return h
-	}
-	var w sim.World
-	for i := range rapid.IntRange(0, 12).Draw(t, "fixtures") {
-		f := gate.Fixture{Name: fmt.Sprint("f", i), Tags: []string{"a", "b"}[:r.IntN(3)]}
-		for e := range r.IntN(4) {
-			f.Expectations = append(f.Expectations, gate.Expectation{
-				ID: fmt.Sprint(e), Category: []string{"", "a", "c"}[r.IntN(3)], KnownMiss: r.IntN(10) == 0,
-			})
-		}
-		before, after := habit(len(f.Expectations)), habit(len(f.Expectations))
-		if r.IntN(2) == 0 {
-			after = before
-		}
-		for range int(pick(0, 1, 3, 10, 10, 10)) {
-			f.Before = append(f.Before, before.Trial(r))
-		}
-		w.Fixtures, w.After = append(w.Fixtures, f), append(w.After, after)
-	}
-	scopes := rapid.SampledFrom([]gate.Scope{"fixture", "category", "tag", "suite"})
-	s := gate.Settings{
-		FirstPass: rapid.IntRange(0, 4).Draw(t, "first pass"),
-		MaxTrials: rapid.SampledFrom([]int{0, 0, 1, 5, 30}).Draw(t, "cap"),
-		Scopes:    rapid.SliceOfN(scopes, 0, 3).Draw(t, "scopes"),
-		MinRecall: rapid.SampledFrom([]map[string]float64{nil, {"a": 0.5}, {"b": 1, "c": 0.8}}).Draw(t, "floors"),
-	}
+	w, s := sim.Arbitrary(r, rapid.IntRange(0, 12).Draw(t, "fixtures"))
 	d, _ := w.Run(r, s)
 	return w, s, d
 }

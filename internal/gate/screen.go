@@ -45,6 +45,11 @@ var (
 	asideBar = bar{20, 0.45}
 )
 
+// course is the z that a lead must show after this much progress.
+func (b bar) course(alpha, progress float64) float64 {
+	return min(stats.UpperQuantile(alpha), farthestGoal) * math.Pow(progress, b.pace)
+}
+
 // smallGroup is the most fixtures that a small group has.
 const smallGroup = 10
 
@@ -89,8 +94,7 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 	n, progress := depth(members, looks)
 	strata := l.measure.strata(members, n, l.direction)
 	// The Bayes factor trusts a model of the reviewer, and z does not. Ask both.
-	goal := min(stats.UpperQuantile(l.alpha), farthestGoal)
-	onCourse := stats.Shortfall(strata) >= goal*math.Pow(progress, b.pace)
+	onCourse := stats.Shortfall(strata) >= b.course(l.alpha, progress)
 	if onCourse && l.weigh(members) >= math.Log(b.factor) {
 		return l.provable(limit)
 	}
@@ -99,9 +103,8 @@ func (l *lead) promising(members []member, looks []int, aside bool) bool {
 }
 
 // depth gives the number of trials that most members have: those with more were
-// picked for looking bad. progress is the share of the last look's information
-// that so many trials hold, but stops short of 1 so that a near miss goes on.
-func depth(members []member, looks []int) (n int, progress float64) {
+// picked for looking bad. It also gives their progress.
+func depth(members []member, looks []int) (int, float64) {
 	counts := make([]int, len(members))
 	baseline := 0.0
 	for i, of := range members {
@@ -110,9 +113,15 @@ func depth(members []member, looks []int) (n int, progress float64) {
 	}
 	slices.Sort(counts)
 	limit := looks[len(looks)-1]
-	n = min(max(counts[len(counts)/4], looks[0]), limit)
+	n := min(max(counts[len(counts)/4], looks[0]), limit)
+	return n, progress(baseline, n, limit)
+}
+
+// progress is the share of the last look's information that n trials hold. It
+// stops short of 1 so that a near miss goes on.
+func progress(baseline float64, n, limit int) float64 {
 	information := func(n int) float64 { return float64(n) / (baseline + float64(n)) }
-	return n, min(information(n)/information(limit), 0.8)
+	return min(information(n)/information(limit), 0.8)
 }
 
 // provable reports whether the lead could still be proven, if every trial up to

@@ -26,14 +26,14 @@ func (s Settings) First() int {
 	return defaultFirstPass
 }
 
-// firstFor is the first pass of one fixture. A second trial guards catches, so
+// FirstFor is the first pass of one fixture. A second trial guards catches, so
 // it is wasted where the baseline had few to lose.
-func (s Settings) firstFor(f *Fixture) int {
+func (s Settings) FirstFor(f *Fixture) int {
 	if s.FirstPass > 0 || len(f.Before) == 0 || len(f.Expectations) == 0 {
 		return s.First()
 	}
 	for e := range f.Expectations {
-		if catches(f.Before, e).Share() >= 0.5 {
+		if CatchesOf(f.Before, e).Share() >= 0.5 {
 			return s.First()
 		}
 	}
@@ -47,21 +47,36 @@ func (s Settings) falseAlarm() float64 {
 	return DefaultFalseAlarm
 }
 
-// shiftAlarm is the false-alarm rate left for comparisons with the baseline.
-func (s Settings) shiftAlarm() float64 {
+// ShiftAlarm is the false-alarm rate left for comparisons with the baseline.
+func (s Settings) ShiftAlarm() float64 {
 	if len(s.MinRecall) > 0 {
 		return s.falseAlarm() * (1 - floorShare)
 	}
 	return s.falseAlarm()
 }
 
-func (s Settings) gates(scope Scope) bool {
+// Gates reports whether a loss in the scope fails the run.
+func (s Settings) Gates(scope Scope) bool {
 	return len(s.Scopes) == 0 || slices.Contains(s.Scopes, scope)
 }
 
-// looks lists the numbers of trials a fixture at which a test is made: 2, 4, 8,
+// Most is the most trials that a fixture can get.
+func (s Settings) Most() int {
+	looks := s.Looks()
+	return looks[len(looks)-1]
+}
+
+// mostFor is the most trials that the fixture can get.
+func (s Settings) mostFor(f *Fixture) int {
+	if f.Spent {
+		return min(s.Most(), len(f.After))
+	}
+	return s.Most()
+}
+
+// Looks lists the numbers of trials a fixture at which a test is made: 2, 4, 8,
 // 12 and 20 by default. They depend on no data, which keeps the tests exact.
-func (s Settings) looks() []int {
+func (s Settings) Looks() []int {
 	limit := s.MaxTrials
 	if limit <= 0 {
 		limit = DefaultMaxTrials

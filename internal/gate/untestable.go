@@ -36,10 +36,10 @@ func (d *decider) untestable(losses, gains []*lead, fixtures int) []Shift {
 		total := !slices.ContainsFunc(moved, func(of member) bool { return !l.blind(of) })
 		standsOut := !gained[l.measure] || l.factor >= math.Log(blindOdds*float64(fixtures))
 		if total && standsOut || l.group.holdsSuite() && l.lostHalf() {
-			found = l.findings(found, d.settings.gates)
+			found = l.findings(found, d.settings.Gates)
 		}
 	}
-	return headlinesOnly(story{}.tell(found))
+	return Headlines(story{}.tell(found))
 }
 
 // testable reports whether the member could have had trials enough to prove the

@@ -53,7 +53,7 @@ func Cases() []Case {
 
 // catchChance draws from the distribution fitted to recorded reviews.
 func catchChance(r *rand.Rand) float64 {
-	return mathext.InvRegIncBeta(0.194, 0.224, r.Float64())
+	return mathext.InvRegIncBeta(gate.Typical.A, gate.Typical.B, r.Float64())
 }
 
 func category(fixture int) string {
@@ -113,22 +113,45 @@ func changed(n int, before, after float64) func(*rand.Rand) World {
 	}
 }
 
-// thin makes the new reviewer of a standard world lose each catch with a chance.
-func (w World) thin(drop float64) World {
-	for i, h := range w.Before {
-		w.After[i].Catch = []float64{h.Catch[0] * (1 - drop)}
+// Thinned gives the world a new reviewer that is like the old one, but loses each
+// catch on the first n fixtures with a chance.
+func (w World) Thinned(drop float64, n int) World {
+	w.After = slices.Clone(w.Before)
+	for i := range n {
+		w.After[i].Catch = slices.Clone(w.After[i].Catch)
+		for e := range w.After[i].Catch {
+			w.After[i].Catch[e] *= 1 - drop
+		}
 	}
 	return w
 }
 
 func weaker(r *rand.Rand) World {
-	return standard(r).thin(0.2)
+	return standard(r).Thinned(0.2, suiteSize)
 }
 
 func garbled(r *rand.Rand) World {
 	w := standard(r)
 	for i := range w.After {
 		w.After[i].Invalid = 0.2
+	}
+	return w
+}
+
+// chatty has a reviewer that goes from one unlabelled finding a review to three.
+func chatty(r *rand.Rand) World {
+	w := standard(r)
+	for i := range w.After {
+		w.Before[i].Remarks, w.After[i].Remarks = 1, 3
+	}
+	return w
+}
+
+// misplacing has a reviewer that goes from misplacing 5% of its catches to a third.
+func misplacing(r *rand.Rand) World {
+	w := standard(r)
+	for i := range w.After {
+		w.Before[i].Misplaced, w.After[i].Misplaced = 0.05, 1.0/3
 	}
 	return w
 }
@@ -145,9 +168,20 @@ type Rule func(w World, r *rand.Rand, s gate.Settings) (red bool, calls int)
 
 // Adaptive is the gate as it ships.
 func Adaptive(w World, r *rand.Rand, s gate.Settings) (red bool, calls int) {
-	w.Record(r, baselineTrials)
-	d, calls := w.Run(r, s)
-	return len(d.Regressions)+len(d.Breaches) > 0, calls
+	return gated(baselineTrials)(w, r, s)
+}
+
+// gated is the gate without a control, on a baseline of so many trials.
+func gated(baseline int) Rule {
+	return func(w World, r *rand.Rand, s gate.Settings) (red bool, calls int) {
+		w.Record(r, baseline)
+		d, calls := w.Run(r, s)
+		return failed(d), calls
+	}
+}
+
+func failed(d gate.Decision) bool {
+	return len(d.Regressions)+len(d.Breaches) > 0
 }
 
 // FixedTen is the same tests, made once on ten trials of every fixture.

@@ -79,6 +79,8 @@ func (h Habit) place(t *gate.Trial, r *rand.Rand) {
 type World struct {
 	Fixtures      []gate.Fixture
 	Before, After []Habit
+	// Old is how the baseline's reviewer behaves today. Nil means as Before.
+	Old []Habit
 }
 
 // Record gives every fixture a baseline of n trials.
@@ -93,22 +95,32 @@ func (w World) Record(r *rand.Rand, n int) {
 
 // Run fetches trials until the gate's decision is final. calls includes errors.
 func (w World) Run(r *rand.Rand, s gate.Settings) (d gate.Decision, calls int) {
-	for i := range w.Fixtures {
-		w.Fixtures[i].After, w.Fixtures[i].Spent = nil, false
-	}
+	w.forget()
 	for d = gate.Decide(w.Fixtures, s); d.Want != nil; d = gate.Decide(w.Fixtures, s) {
 		for i, want := range d.Want {
-			f := &w.Fixtures[i]
-			for errors := 0; len(f.After) < want && !f.Spent; calls++ {
-				if r.Float64() < w.After[i].Error {
-					errors++
-					f.Spent = errors == attempts
-					continue
-				}
-				errors = 0
-				f.After = append(f.After, w.After[i].Trial(r))
-			}
+			calls += w.After[i].fetch(r, &w.Fixtures[i].After, &w.Fixtures[i].Spent, want)
 		}
 	}
 	return d, calls
+}
+
+// forget drops the trials of an earlier run.
+func (w World) forget() {
+	for i := range w.Fixtures {
+		w.Fixtures[i].After, w.Fixtures[i].Spent = nil, false
+	}
+}
+
+// fetch adds trials until there are as many as wanted, or errors set spent.
+func (h Habit) fetch(r *rand.Rand, trials *[]gate.Trial, spent *bool, want int) (calls int) {
+	for errors := 0; len(*trials) < want && !*spent; calls++ {
+		if r.Float64() < h.Error {
+			errors++
+			*spent = errors == attempts
+			continue
+		}
+		errors = 0
+		*trials = append(*trials, h.Trial(r))
+	}
+	return calls
 }

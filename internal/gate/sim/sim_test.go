@@ -53,7 +53,7 @@ func TestReachIsUsuallyCaught(t *testing.T) {
 		w := standard(r)
 		w.Record(r, baselineTrials)
 		before, _ := gate.RecallOf(w.Fixtures, nil)
-		return w.thin(gate.ReachOf(w.Fixtures, gate.Settings{}).Drop / before.Value)
+		return w.Thinned(gate.ReachOf(w.Fixtures, gate.Settings{}).Drop/before.Value, suiteSize)
 	}}
 	if got := c.Measure(Adaptive, 150, 1); got.Red < 0.75 || got.Red > 0.97 {
 		t.Errorf("the drop that a pass quotes is caught in %g of runs, want about four in five", got.Red)

@@ -55,6 +55,12 @@ func (b Beta) After(t Tally) Beta {
 	return Beta{b.A + float64(t.Hits), b.B + float64(t.Trials-t.Hits)}
 }
 
+// Chance is how likely so many trials are to have so many hits.
+func (b Beta) Chance(t Tally) float64 {
+	seen := b.After(t)
+	return math.Exp(logChoose(t.Trials, t.Hits) + LogBeta(seen.A, seen.B) - LogBeta(b.A, b.B))
+}
+
 // Mean is the expected chance of success.
 func (b Beta) Mean() float64 {
 	return b.A / (b.A + b.B)
