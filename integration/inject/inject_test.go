@@ -17,7 +17,8 @@ import (
 )
 
 func TestPython(t *testing.T) {
-	compiles(t, "shop.py", "import os\n", rig.Tool(t, "lint/bin/ruff"), "check", "--isolated", "--no-cache", "--select=F,ARG")
+	compiles(t, "shop.py", "import os\n", rig.Tool(t, "lint/bin/ruff"), "check", "--isolated", "--no-cache",
+		"--select=F,ARG")
 	compiles(t, "shop.py", "def (\n", rig.Tool(t, "lint/bin/python"), "-W", "error", "-m", "py_compile")
 }
 
@@ -26,8 +27,8 @@ func TestJavaScript(t *testing.T) {
 }
 
 func TestTypeScript(t *testing.T) {
-	compiles(t, "shop.ts", "export const n: number = ''\n", "node", tsc(t), "--noEmit", "--target", "es2022", "--lib", "es2022",
-		"--strict", "--noUnusedLocals", "--noUnusedParameters", "--noImplicitReturns")
+	compiles(t, "shop.ts", "export const n: number = ''\n", "node", tsc(t), "--noEmit", "--target", "es2022",
+		"--lib", "es2022", "--strict", "--noUnusedLocals", "--noUnusedParameters", "--noImplicitReturns")
 }
 
 func TestJava(t *testing.T) {

@@ -57,7 +57,8 @@ The kinds of defect:` + columns(inject.KindNames()),
 	flags.StringVar(&opts.Repo, "repo", "", "the git repository's `folder` (default: the one that the suite is in)")
 	flags.IntVar(&opts.Count, "count", 20, "add up to `n` fixtures, each with a twin")
 	flags.StringSliceVar(&opts.Kinds, "kind", nil, "use only this `kind` of defect; may be repeated (default: all)")
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(inject.KindNames(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("kind",
+		cobra.FixedCompletions(inject.KindNames(), cobra.ShellCompDirectiveNoFileComp))
 	flags.Int64Var(&opts.Seed, "seed", 1, "the `number` that decides which places are picked")
 	flags.StringVar(&opts.Verify, "verify", "", "keep only the defects that make this shell `command` fail")
 	jsonFlag(cmd, &jsonPath)

@@ -52,7 +52,8 @@ func (c *checkout) reset(ctx context.Context, hash string) error {
 		return err
 	}
 	gitDir := filepath.Join(c.dir, ".git")
-	if err := os.WriteFile(filepath.Join(gitDir, "objects", "info", "alternates"), []byte(objects+"\n"), 0o666); err != nil {
+	alternates := filepath.Join(gitDir, "objects", "info", "alternates")
+	if err := os.WriteFile(alternates, []byte(objects+"\n"), 0o666); err != nil {
 		return err
 	}
 	if cut, err := os.ReadFile(shallow); err == nil {

@@ -80,7 +80,8 @@ func build(ctx context.Context, repo *git.Repo, k *candidate) (*injection, error
 
 // entry has no category, since reviewers file one defect under many.
 func entry(d *kinds.Defect, path string, places []fixture.Lines) fixture.Entry {
-	e := fixture.Entry{Place: fixture.Place{File: path, Lines: places[0]}, Description: d.Description, Tags: []string{d.Kind}}
+	e := fixture.Entry{Place: fixture.Place{File: path, Lines: places[0]}, Description: d.Description,
+		Tags: []string{d.Kind}}
 	for _, lines := range places[1:] {
 		e.AlsoAt = append(e.AlsoAt, fixture.Place{File: path, Lines: lines})
 	}

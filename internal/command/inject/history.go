@@ -85,7 +85,8 @@ func readRaw(record, fields []string) (file, []string) {
 func (c *commit) add(f file) {
 	regular := func(mode uint32) bool { return mode != diff.ModeSymlink && mode != diff.ModeSubmodule }
 	language := lang.Of(f.Path())
-	if !regular(f.OldMode) || !regular(f.NewMode) || source.RoleOf(f.Path()) != source.Code || language == lang.Unknown {
+	if !regular(f.OldMode) || !regular(f.NewMode) || source.RoleOf(f.Path()) != source.Code ||
+		language == lang.Unknown {
 		return
 	}
 	c.files = append(c.files, f)

@@ -128,7 +128,8 @@ func (in *injector) walk(ctx context.Context, wanted []kinds.Kind) error {
 		size = verifyWindow
 	}
 	for skip := 0; !in.done(); skip += size {
-		list, err := in.repo.List(ctx, "--no-merges", "--skip="+strconv.Itoa(skip), "--max-count="+strconv.Itoa(size), "HEAD", "--")
+		list, err := in.repo.List(ctx, "--no-merges", "--skip="+strconv.Itoa(skip), "--max-count="+strconv.Itoa(size),
+			"HEAD", "--")
 		if err != nil || len(list) == 0 {
 			return err
 		}

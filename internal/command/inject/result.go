@@ -88,7 +88,8 @@ func (r *Result) noPlace(dir string) error {
 		return fmt.Errorf("%s has no suitable commit: in %s, no added line has a sure place for %s; try without --kind",
 			dir, commits, strings.Join(r.kinds, " or "))
 	}
-	return fmt.Errorf("%s has no suitable commit: in %s, no added line has a sure place for a defect; %s", dir, commits, instead)
+	return fmt.Errorf("%s has no suitable commit: in %s, no added line has a sure place for a defect; %s", dir, commits,
+		instead)
 }
 
 // Show lists the new fixtures, and says why there are fewer than were asked for.

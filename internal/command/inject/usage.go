@@ -36,7 +36,8 @@ var originLines = regexp.MustCompile(`(?m)^# Commit: ([0-9a-f]+).*\n# Injected: 
 // lint to report.
 func readUsage(suite string) *usage {
 	u := &usage{map[string]bool{}, map[string]bool{}, map[string]int{}, map[string]int{}}
-	_ = filepath.WalkDir(filepath.Join(suite, fixture.Folder)+"/", func(path string, entry fs.DirEntry, err error) error {
+	root := filepath.Join(suite, fixture.Folder) + "/" // with the slash, a link is followed
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.Name() != fixture.LabelsFile || !entry.Type().IsRegular() {
 			return nil
 		}

@@ -85,7 +85,8 @@ func newVerifier(repo *git.Repo, opts Options) (*verifier, error) {
 		return nil, err
 	}
 	// In a git hook, variables would point the command at the user's repository.
-	env := slices.DeleteFunc(slices.Clone(opts.Env), gitLocation.MatchString).With(map[string]string{"PWD": scratch.dir})
+	env := slices.DeleteFunc(slices.Clone(opts.Env), gitLocation.MatchString).
+		With(map[string]string{"PWD": scratch.dir})
 	return &verifier{command: opts.Verify, env: env, status: opts.Status, checkout: scratch,
 		maxTries: triesPerFixture * max(opts.Count, 2), real: map[string]outcome{}}, nil
 }
@@ -148,12 +149,13 @@ func (v *verifier) runReal(ctx context.Context, c *git.Commit) (outcome, error) 
 	v.tally.gaveUp = v.failedInRow >= maxRealFailures
 	fmt.Fprintf(v.status, "%s: skipped, since the command fails on the real commit (%s)\n", c.Short(), got.status)
 	if v.firstFailure == nil {
-		v.firstFailure = fmt.Errorf("--verify fails on the real commit %s, without any defect (%s), and passed on no other.%s\n"+
-			"The command runs at the top of a fresh checkout, which has only committed files. Make it install what it needs",
-			c.Short(), got.status, lastLines(got.output))
+		v.firstFailure = fmt.Errorf(failsOnReal, c.Short(), got.status, lastLines(got.output))
 	}
 	return got, nil
 }
+
+const failsOnReal = `--verify fails on the real commit %s, without any defect (%s), and passed on no other.%s
+The command runs at the top of a fresh checkout, which has only committed files. Make it install what it needs.`
 
 // run runs the command in the checkout. To exceed the limit is to fail, as tests do
 // that wait for a lock which is never released.
@@ -189,10 +191,13 @@ func withStderr(line string) string {
 // buildError matches what compilers and type checkers print, also through the
 // usual test runners. A SyntaxError counts only with a place in a source file,
 // since code may also raise one, as JSON.parse does.
-var buildError = regexp.MustCompile(`(?m)\[(?:build|setup) failed\]|^(?:vet: )?\S+\.go:\d+:\d+: |` +
-	`\berror TS\d+|\bTS\d+: |Transform failed|Test suite failed to run|` +
-	`\.java:\d+: error|COMPILATION ERROR|\.pyi?:\d+: error|\b(?:Indentation|Tab)Error: |\^\s*\n(?:E\s+)?SyntaxError: |` +
-	`^SyntaxError: (?:invalid syntax|\S+\.[cm]?[jt]sx?: )|(?i:compilation failed|failed to compile)`)
+var buildError = regexp.MustCompile(`(?m)` + strings.Join([]string{
+	`\[(?:build|setup) failed\]`, `^(?:vet: )?\S+\.go:\d+:\d+: `,
+	`\berror TS\d+`, `\bTS\d+: `, `Transform failed`, `^SyntaxError: \S+\.[cm]?[jt]sx?: `,
+	`\.java:\d+: error`, `COMPILATION ERROR`,
+	`\.pyi?:\d+: error`, `\b(?:Indentation|Tab)Error: `, `^SyntaxError: invalid syntax`,
+	`\^\s*\n(?:E\s+)?SyntaxError: `, `(?i:compilation failed|failed to compile|build error)`,
+}, "|"))
 
 func buildErrors(output string) int { return len(buildError.FindAllStringIndex(output, -1)) }
 

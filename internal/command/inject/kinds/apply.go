@@ -23,6 +23,11 @@ type Broken struct {
 // show the defect.
 func (c *Change) Apply(d *Defect) *Broken {
 	edits := sorted(d.edits)
+	for i := 1; i < len(edits); i++ {
+		if edits[i].start < edits[i-1].end {
+			return nil
+		}
+	}
 	broken := syntax.Parse(c.file.Path, apply(c.file.Text, edits))
 	if broken == nil {
 		return nil

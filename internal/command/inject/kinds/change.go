@@ -84,17 +84,25 @@ func (c *Change) shows(spans ...syntax.Span) bool {
 // is new. Where a line was only moved or indented, the diff would show the right
 // code beside the wrong one.
 func (c *Change) allows(edits []edit) bool {
-	fresh := false
+	return c.addsAll(edits) && slices.ContainsFunc(c.linesOf(edits), func(line int) bool {
+		text := squeeze(c.file.Line(line))
+		return len(text) > 1 && !c.view.removed[text]
+	})
+}
+
+func (c *Change) addsAll(edits []edit) bool {
+	return !slices.ContainsFunc(c.linesOf(edits), func(line int) bool { return !c.adds(line) })
+}
+
+// linesOf returns the lines that the edits change.
+func (c *Change) linesOf(edits []edit) []int {
+	var lines []int
 	for _, e := range edits {
 		for line := c.file.LineAt(e.start); line <= c.file.LineAt(max(e.start, e.end-1)); line++ {
-			if !c.adds(line) {
-				return false
-			}
-			text := squeeze(c.file.Line(line))
-			fresh = fresh || len(text) > 1 && !c.view.removed[text]
+			lines = append(lines, line)
 		}
 	}
-	return fresh
+	return lines
 }
 
 // elsewhere returns a match of a pattern that the diff shows outside a span, and

@@ -45,7 +45,8 @@ func mayNarrow(s *syntax.Stmt) bool {
 			part.From++
 		}
 		neutral := len(part.Split("<", ">", "<=", ">=")) == 2 && !part.Has("?.", "?") || part.Match("$a . length|size",
-			"$a . length|size ==|!= @b", "*a . has|includes|test|startsWith|endsWith ( *args )") != nil && !part.Has("?.")
+			"$a . length|size ==|!= @b", "*a . has|includes|test|startsWith|endsWith ( *args )") != nil &&
+			!part.Has("?.")
 		// A variable on its own may hold a condition, and narrow what that is about.
 		if !neutral && (part.Len() == 1 || isUsedLater(s, part)) {
 			return true

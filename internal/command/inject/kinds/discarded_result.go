@@ -21,7 +21,8 @@ func discardedResult(c *Change, s *syntax.Stmt) *Defect {
 	name, value := m["x"], m["value"]
 	call := value.Match("$x . @f:"+pureMethods+" ( )", "$x . @f:"+pureMethods+" ( *args )")
 	if c.file.Is(lang.Go) {
-		call = value.Match("strings|bytes . @f:"+pureFunctions+" ( $x )", "strings|bytes . @f:"+pureFunctions+" ( $x , *args )")
+		call = value.Match("strings|bytes . @f:"+pureFunctions+" ( $x )",
+			"strings|bytes . @f:"+pureFunctions+" ( $x , *args )")
 	}
 	later := s.Func.Block.After(s.Span).Uses(name)
 	if call == nil || !call["x"].Equal(name) || len(later) == 0 || isAssigned(later[0]) {

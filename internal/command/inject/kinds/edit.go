@@ -13,6 +13,8 @@ type edit struct {
 	text       string
 }
 
+func (e edit) touches(other edit) bool { return e.start <= other.end && other.start <= e.end }
+
 // all joins the edits of several steps. It returns nil if any step is nil, which
 // is how a step says that it cannot be done.
 func all(steps ...[]edit) []edit {

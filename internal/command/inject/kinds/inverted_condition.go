@@ -21,12 +21,14 @@ func invertedCondition(c *Change, s *syntax.Stmt) *Defect {
 	wrong := strings.Join(strings.Fields(applyWithin(s.Head, edits)), " ")
 	inverted := func(proof syntax.Span, consequence string, args ...any) *Defect {
 		args = append([]any{wrong, inFunc(s), s.Head}, args...)
-		return defect(s.Head, edits, "The condition %s%s is inverted, and should be %s. "+consequence, args...).provedBy(proof)
+		return defect(s.Head, edits, "The condition %s%s is inverted, and should be %s. "+consequence, args...).
+			provedBy(proof)
 	}
 	name, ifNull := nullTest(s.Head)
 	null, failure := c.null()
 	if isErrorCheck(s) {
-		return inverted(s.Last().Span, "The function returns early on success, and goes on when %s is a real error.", name)
+		return inverted(s.Last().Span, "The function returns early on success, and goes on when %s is a real error.",
+			name)
 	}
 	if use := guardedUse(s, name, ifNull); use.Len() > 0 {
 		return inverted(use, "%s is reached only when %s is %s, and then %s.", use, name, null, failure)

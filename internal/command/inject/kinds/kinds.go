@@ -52,7 +52,6 @@ type Defect struct {
 	// Description names the identifiers and the consequence, as a reviewer would.
 	Description string
 
-	// edits do not overlap.
 	edits []edit
 	// at is the code that a reviewer would comment on, the likeliest first.
 	at []syntax.Span

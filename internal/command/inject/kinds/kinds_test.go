@@ -70,7 +70,8 @@ func TestGolden(t *testing.T) {
 			}
 		}
 		if hunks := diff.Between(read(t, name+".golden"), got.String(), 2); len(hunks) > 0 {
-			t.Errorf("run with -update to accept:\n%s", diff.Format(diff.File{OldPath: name, NewPath: name, Hunks: hunks}))
+			t.Errorf("run with -update to accept:\n%s",
+				diff.Format(diff.File{OldPath: name, NewPath: name, Hunks: hunks}))
 		}
 	}
 	for _, kind := range kinds.All {
@@ -139,30 +140,38 @@ func TestOnlyWhereSure(t *testing.T) {
 	const goHead = "package p\n\n"
 	cases := []struct{ why, kind, path, code, old, new string }{
 		{"nothing shows that it can be None", "missing-null-check", "a.py",
-			"def f(d):\n    u = d.get('a')\n    if u is None:\n        return\n    print(u.name)\n", "d.get('a')", "d.load('a')"},
+			"def f(d):\n    u = d.get('a')\n    if u is None:\n        return\n    print(u.name)\n", "d.get('a')",
+			"d.load('a')"},
 		{"get has a default", "missing-null-check", "a.py",
 			"def f(d):\n    u = d.get('a')\n    if not u:\n        return\n    print(u.name)\n", "'a'", "'a', ''"},
 		{"a method may accept nil", "missing-null-check", "a.go",
-			goHead + "func find() *T {\n\treturn nil\n}\n\nfunc f() {\n\tu := find()\n\tif u == nil {\n\t\treturn\n\t}\n\tuse(u.Name)\n}\n",
+			goHead + "func find() *T {\n\treturn nil\n}\n\nfunc f() {\n\tu := find()\n\tif u == nil " +
+				"{\n\t\treturn\n\t}\n\tuse(u.Name)\n}\n",
 			"u.Name", "u.Name()"},
 		{"nothing shows that it is async", "missing-await", "a.py",
 			"async def save():\n    pass\nasync def f():\n    await save()\n", "def save", "def other"},
 		{"the promise is used as one", "missing-await", "a.js",
 			"async function f() {\n  const r = await fetch('/')\n  return r.status\n}\n", "r.status", "r.then(g)"},
 		{"a parameter would be unused", "missing-permission-check", "a.py",
-			"def delete(user, row):\n    if not user.is_admin:\n        raise PermissionError()\n    row.delete(user)\n",
+			"def delete(user, row):\n    if not user.is_admin:\n        raise PermissionError()\n    " +
+				"row.delete(user)\n",
 			"delete(user)", "delete()"},
 		{"nothing shows that it needs a permission", "missing-permission-check", "a.py",
-			"def delete(user, row):\n    if not user.is_admin:\n        raise PermissionError()\n    row.delete(user)\n",
+			"def delete(user, row):\n    if not user.is_admin:\n        raise PermissionError()\n    " +
+				"row.delete(user)\n",
 			"def delete", "def run"},
 		{"a number holds no SQL", "sql-injection", "a.py",
 			"def f(db, key: str):\n    db.execute('SELECT a FROM t WHERE k = %s', (key,))\n", "str", "int"},
-		{"the other import would be unused", "missing-escape", "a.py",
-			"from html import escape\ndef f(x):\n    return '<b>' + escape(x)\n", "import escape", "import escape, unescape"},
+		{"the helper would be unused", "missing-escape", "a.py",
+			"def other(x):\n    return x\ndef f(x):\n    return '<b>' + escape(x)\n", "other", "escape"},
+		{"only a key would be left of it", "wrong-variable", "a.js",
+			"function f(x) {\n  const b = g(x)\n  h(b)\n  return { x: x, b: b }\n}\n", "h(b)", "h()"},
 		{"the types differ", "wrong-variable", "A.java",
-			"class A {\n  int a;\n  int b;\n  void f(A o) {\n    this.a = o.a;\n    this.b = o.b;\n  }\n}\n", "int b", "long b"},
+			"class A {\n  int a;\n  int b;\n  void f(A o) {\n    this.a = o.a;\n    this.b = o.b;\n  }\n}\n", "int b",
+			"long b"},
 		{"the order does not matter", "swapped-arguments", "a.py",
-			"def same(path, root):\n    return path == root\ndef f(path, root):\n    return same(path, root)\n", "path", "left"},
+			"def same(path, root):\n    return path == root\ndef f(path, root):\n    return same(path, root)\n", "path",
+			"left"},
 		{"it is a definition and no call", "swapped-arguments", "a.js",
 			"function f(key, value) {\n  function put(key, value) { g(key, value) }\n  put(key, value)\n}\n",
 			"\n  put(key, value)", "\n  h(key, value)"},
@@ -171,16 +180,20 @@ func TestOnlyWhereSure(t *testing.T) {
 		{"the caller gets the file", "missing-close", "a.go",
 			goHead + "func f() any {\n\tr := Open()\n\tdefer r.Close()\n\treturn r.Size\n}\n", "r.Size", "r"},
 		{"later code reads err", "missing-error-check", "a.go",
-			goHead + "func f() error {\n\tv, err := g()\n\tif err != nil {\n\t\treturn err\n\t}\n\tuse(v)\n\treturn nil\n}\n",
+			goHead + "func f() error {\n\tv, err := g()\n\tif err != nil {\n\t\treturn " +
+				"err\n\t}\n\tuse(v)\n\treturn nil\n}\n",
 			"return nil", "return err"},
 		{"TypeScript narrows by it", "missing-throw", "a.ts",
-			"function f(x: Box) {\n  if (x.size < 0) {\n    throw new Error('no')\n  }\n  g(x)\n}\n", "x.size < 0", "x.kind === 'a'"},
+			"function f(x: Box) {\n  if (x.size < 0) {\n    throw new Error('no')\n  }\n  g(x)\n}\n", "x.size < 0",
+			"x.kind === 'a'"},
 		{"Java needs the throw to end the method", "swallowed-error", "A.java",
-			"class A {\n  void f() {\n    try {\n      g();\n    } catch (E e) {\n      throw new F();\n    }\n  }\n}\n", "void", "int"},
+			"class A {\n  void f() {\n    try {\n      g();\n    } catch (E e) {\n      throw new F();\n    }\n " +
+				" }\n}\n", "void", "int"},
 		{"it is a comment", "missing-throw", "a.js",
 			"function f(x) {\n  if (x) {\n    throw new Error('no')\n  }\n}\n", "throw", "// throw"},
 		{"the secret may be empty there", "secret-in-log", "a.py",
-			"def f(password, name):\n    if not name:\n        log.info('none')\n    g(password)\n", "not name", "not password"},
+			"def f(password, name):\n    if not name:\n        log.info('none')\n    g(password)\n", "not name",
+			"not password"},
 		{"it is a flag and no secret", "secret-in-log", "a.py",
 			"def f(client_secret):\n    log.info('start')\n    g(client_secret)\n", "client_secret", "has_secret"},
 	}
@@ -220,6 +233,29 @@ func TestOnlyWhereTheDiffShowsIt(t *testing.T) {
 	for _, c := range cases {
 		if got := hasKind(inject(t, "a.py", c.before, c.after), "missing-null-check"); got != c.want {
 			t.Errorf("%s: has a place: %t, want %t", c.why, got, c.want)
+		}
+	}
+}
+
+func TestUnusedImportsAreRemoved(t *testing.T) {
+	const python, script = "def f(x):\n    return '<b>' + escape(x)\n",
+		"function f(x) {\n  return '<b>' + escape(x)\n}\n"
+	cases := []struct{ path, code, imports, want string }{
+		{"a.py", python, "from html import escape\n", ""},
+		{"a.py", python, "from html import escape, b\n", "from html import b\n"},
+		{"a.py", python, "from .html import a, escape\n", "from .html import a\n"},
+		{"a.py", python, "from html import (\n    a,\n    escape,\n)\n", "from html import (\n    a,\n)\n"},
+		{"a.ts", script, "import { a, escape, b } from 'x';\n", "import { a, b } from 'x';\n"},
+		{"a.js", script, "const { escape } = require('x');\n", ""},
+	}
+	for _, c := range cases {
+		all := inject(t, c.path, "", c.imports+c.code)
+		want := c.want + strings.Replace(c.code, "escape(x)", "x", 1)
+		if len(all) != 1 || all[0].broken.Text != want {
+			t.Errorf("%q does not give just %q", c.imports, want)
+		}
+		if len(inject(t, c.path, c.imports, c.imports+c.code)) > 0 {
+			t.Errorf("%q is edited, though the commit did not add it", c.imports)
 		}
 	}
 }

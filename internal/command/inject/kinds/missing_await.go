@@ -8,8 +8,8 @@ import (
 )
 
 // knownAsync matches the calls that any reviewer knows to be asynchronous.
-var knownAsync = regexp.MustCompile(`^(fetch|asyncio\.(sleep|wait_for|wait)|(anyio|trio)\.sleep|Promise\.all(Settled)?|` +
-	`crypto\.subtle\.\w+|.*\.(aclose|aread|arrayBuffer))$`)
+var knownAsync = regexp.MustCompile(`^(fetch|asyncio\.(sleep|wait_for|wait)|(anyio|trio)\.sleep|` +
+	`Promise\.all(Settled)?|crypto\.subtle\.\w+|.*\.(aclose|aread|arrayBuffer))$`)
 
 // missingAwait drops the await from a call that the diff shows to be asynchronous.
 func missingAwait(c *Change, s *syntax.Stmt) *Defect {
@@ -32,7 +32,8 @@ func missingAwait(c *Change, s *syntax.Stmt) *Defect {
 	edits := cutUpTo(value, call.Span)
 	missing := "Missing await on " + call.Callee.String() + "()" + inFunc(s)
 	if name.Len() == 0 && c.file.Is(lang.Python) {
-		return defect(s.Head, edits, "%s. The coroutine is created but never awaited, so it never runs.", missing).provedBy(proof)
+		return defect(s.Head, edits, "%s. The coroutine is created but never awaited, so it never runs.", missing).
+			provedBy(proof)
 	}
 	if name.Len() == 0 && len(s.After) > 0 && s.After[0].Head.Len() > 1 {
 		return defect(s.Head, edits, "%s. The code after it runs before the promise has settled, "+

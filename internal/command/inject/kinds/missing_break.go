@@ -22,9 +22,11 @@ func missingBreak(c *Change, s *syntax.Stmt) *Defect {
 	isSet := func(m syntax.Match) bool { return m["name"].Text() == set["x"].Name() }
 	// Java lets a final variable, or one that an inner function uses, be set only once.
 	if c.file.Is(lang.Java) && (s.Func.Block.Has("final", "->") ||
-		len(s.Func.Block.Find("new *type ( ) {")) > 0 || slices.ContainsFunc(c.file.All().Find("final @type @name"), isSet)) {
+		len(s.Func.Block.Find("new *type ( ) {")) > 0 ||
+		slices.ContainsFunc(c.file.All().Find("final @type @name"), isSet)) {
 		return nil
 	}
-	return defect(own.Head, c.remove(s), "Missing break after %s%s. The switch falls through to %s which overwrites %s.",
+	return defect(own.Head, c.remove(s),
+		"Missing break after %s%s. The switch falls through to %s which overwrites %s.",
 		own.Head, inFunc(s), label.Head, set["x"]).alsoAt(next.Head)
 }

@@ -48,7 +48,8 @@ func missingClose(c *Change, s *syntax.Stmt) *Defect {
 	if _, isCall := value.Call(); !isCall {
 		return nil
 	}
-	return leak(opening.Head, closed, value, c.removeCleanup(s)).alsoAt(s.Span.Slice(0, 1)).provedBy(restOfFunc(opening))
+	return leak(opening.Head, closed, value, c.removeCleanup(s)).alsoAt(s.Span.Slice(0, 1)).
+		provedBy(restOfFunc(opening))
 }
 
 func opens(value syntax.Span) bool {

@@ -32,7 +32,8 @@ var escapers = []escaper{
 		"the URL without encoding, so characters such as & / ? and # in it break the URL or inject parameters",
 	},
 	{
-		regexp.MustCompile(`^(?:(?:html\.|cgi\.|markupsafe\.|_\.)?escape|html\.EscapeString|template\.HTMLEscapeString|` +
+		regexp.MustCompile(`^(?:(?:html\.|cgi\.|markupsafe\.|_\.)?escape|html\.EscapeString|` +
+			`template\.HTMLEscapeString|` +
 			`(?:\w+\.)?(?:escape_?(?i:html)4?|htmlEscape)|DOMPurify\.sanitize|Encode\.forHtml)$`),
 		regexp.MustCompile(`</?[a-zA-Z]|innerHTML`),
 		"the HTML without escaping, which allows cross-site scripting (XSS)",
@@ -50,8 +51,10 @@ func missingEscape(_ *Change, s *syntax.Stmt) *Defect {
 			continue
 		}
 		for _, e := range escapers {
-			if e.name.MatchString(call.Callee.Text()) && e.target.MatchString(s.Head.Text()) && !mayCatchEncoding(s, call) {
-				return defect(call.Span, replace(call.Span, call.Args[0].Text()), "Missing escaping%s: %s is put into %s.",
+			if e.name.MatchString(call.Callee.Text()) && e.target.MatchString(s.Head.Text()) &&
+				!mayCatchEncoding(s, call) {
+				return defect(call.Span, replace(call.Span, call.Args[0].Text()),
+					"Missing escaping%s: %s is put into %s.",
 					inFunc(s), call.Args[0], e.consequence).provedBy(s.Head)
 			}
 		}
@@ -63,9 +66,9 @@ func missingEscape(_ *Change, s *syntax.Stmt) *Defect {
 // string, as an argument of a format, or as a page's HTML.
 func isJoined(s *syntax.Stmt, value syntax.Span) bool {
 	inside := func(norm string) bool { return norm == "+" || norm == `"` }
-	before := s.Head.Before(value)
-	return inside(value.Prev()) || inside(value.Next()) || value.Prev() == "=" && before.Name() == "=" && before.Has("innerHTML") ||
-		len(before.Find("'format %", "'format . format (", "fmt . Sprintf|Fprintf (", "String . format (")) > 0
+	starts := s.Head.Before(value).Find("'format %", "'format . format (", "fmt . Sprintf|Fprintf (",
+		"String . format (", ". innerHTML =")
+	return inside(value.Prev()) || inside(value.Next()) || len(starts) > 0
 }
 
 // mayCatchEncoding reports whether Java code may catch an exception that only the

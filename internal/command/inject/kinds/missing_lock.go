@@ -39,7 +39,8 @@ func missingLock(c *Change, s *syntax.Stmt) *Defect {
 
 // lockedBy returns the lock that a statement takes, and the code that holds it.
 func lockedBy(s *syntax.Stmt) (lock, guarded syntax.Span) {
-	if s.Keyword == "synchronized" || s.Keyword == "with" && s.Span.At(0).Norm == "with" && lockName.MatchString(s.Head.Name()) {
+	if s.Keyword == "synchronized" || s.Keyword == "with" && s.Span.At(0).Norm == "with" &&
+		lockName.MatchString(s.Head.Name()) {
 		return s.Head, s.Block
 	}
 	lock, _ = methodCall(s, "Lock|RLock")

@@ -15,8 +15,8 @@ import (
 var nullable = map[lang.Language]*regexp.Regexp{
 	lang.Go:     regexp.MustCompile(`^(?:ParseIP|Lookup|Front|Back|FindStringSubmatch)$`),
 	lang.Python: regexp.MustCompile(`^(?:get|match|search|fullmatch|getenv|first|fetchone|one_or_none)$`),
-	lang.Java: regexp.MustCompile(`^(?:get|poll|peek|readLine|getenv|getProperty|getAnnotation|getHeader|getParameter|` +
-		`getSuperclass|getCause|getComponentType)$`),
+	lang.Java: regexp.MustCompile(`^(?:get|poll|peek|readLine|getenv|getProperty|getAnnotation|getHeader|` +
+		`getParameter|getSuperclass|getCause|getComponentType)$`),
 	lang.JavaScript: scriptNullable,
 	lang.TypeScript: scriptNullable,
 }
@@ -79,7 +79,8 @@ func (c *Change) whyNullable(s *syntax.Stmt, name syntax.Span) (proof syntax.Spa
 		return c.whyNullValue(origin, value)
 	}
 	p := s.Func.Param(name.Text())
-	if p != nil && p.Span.Has("null", "Optional", "Nullable", "?") && (!c.file.Is(lang.Java) || p.Span.Has("Nullable")) &&
+	if p != nil && p.Span.Has("null", "Optional", "Nullable", "?") &&
+		(!c.file.Is(lang.Java) || p.Span.Has("Nullable")) &&
 		len(s.Func.Block.Before(s.Span).Uses(name)) == 0 {
 		return p.Span, "The parameter is optional and can be %s"
 	}
@@ -107,7 +108,8 @@ func (c *Change) whyNullValue(origin *syntax.Stmt, value syntax.Span) (proof syn
 	lookup := len(call.Args) == 1 && !call.Args[0].Has("=") && !httpGet.MatchString(value.Text()) ||
 		len(call.Args) == 2 && call.Args[1].Match("null") != nil
 	name := call.Callee.Name()
-	if nullable[c.file.Language].MatchString(name) && (lookup || name != "get" && name != "getenv" && name != "getProperty") {
+	if nullable[c.file.Language].MatchString(name) &&
+		(lookup || name != "get" && name != "getenv" && name != "getProperty") {
 		return origin.Head, reason
 	}
 	return proof, ""

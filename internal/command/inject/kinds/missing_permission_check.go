@@ -11,10 +11,11 @@ var (
 	permission = regexp.MustCompile(`(?i)admin|superuser|staff|perm(?:ission|itted|s?\b|s?_)|authori[sz]|owner|` +
 		`(?:has|require)s?_?(?:role|access)|\bcan_?(?:edit|delete|write|read|view|access|manage|update)|` +
 		`current_?user|(?:request|req)\.user|login_required|\bSecured\b|RolesAllowed`)
-	refusal = regexp.MustCompile(`(?i)\b40[13]\b|forbidden|unauthori[sz]ed|denied|permission|not.?allowed|SecurityException`)
+	refusal = regexp.MustCompile(`(?i)\b40[13]\b|forbidden|unauthori[sz]ed|denied|permission|not.?allowed|` +
+		`SecurityException`)
 	// demand matches a call or a decorator that refuses by itself.
-	demand = regexp.MustCompile(`(?i)^(?:(?:require|check|ensure|assert|verify)_?(?:is_?)?(?:admin|perm|role|owner|access)\w*|` +
-		`(?:Pre)?authorize|\w+_required|Secured|RolesAllowed)$`)
+	demand = regexp.MustCompile(`(?i)^(?:(?:require|check|ensure|assert|verify)_?(?:is_?)?(?:admin|perm|role|` +
+		`owner|access)\w*|(?:Pre)?authorize|\w+_required|Secured|RolesAllowed)$`)
 	// dangerous matches the name of a function that plainly needs a permission.
 	dangerous = regexp.MustCompile(`(?i)^(?:handle_?)?(?:delete|destroy|purge|ban|grant|revoke|promote|refund|admin)`)
 )
@@ -63,8 +64,9 @@ func (c *Change) withoutPermissionCheck(s *syntax.Stmt) (check syntax.Span, edit
 		}
 		return check, c.remove(s)
 	}
-	if m := s.Head.Match("$f ( *args )", "$f ( )", "await $f ( *args )"); m != nil && demand.MatchString(m["f"].Name()) {
-		return m["f"], c.remove(s)
+	callee := s.Head.Match("$f ( *args )", "$f ( )", "await $f ( *args )")["f"]
+	if demand.MatchString(callee.Name()) {
+		return callee, c.remove(s)
 	}
 	if len(s.Before) > 0 {
 		return check, nil

@@ -34,8 +34,9 @@ func missingReturn(c *Change, s *syntax.Stmt) *Defect {
 	if !reportsError.MatchString(calls[0].Callee.Text()) && !errorStatus.MatchString(answer.String()) {
 		return nil
 	}
-	return defect(answer, edits, "Missing return after %s()%s. When %s, the error is reported but execution continues, "+
-		"and the code for the successful case runs too.", calls[0].Callee, inFunc(s), s.Head).
+	return defect(answer, edits,
+		"Missing return after %s()%s. When %s, the error is reported but execution continues, "+
+			"and the code for the successful case runs too.", calls[0].Callee, inFunc(s), s.Head).
 		provedBy(s.Span.Through(s.After[0].Span.Slice(0, 1)))
 }
 

@@ -18,8 +18,9 @@ func missingUnlock(c *Change, s *syntax.Stmt) *Defect {
 			if !taken.Equal(lock) {
 				continue
 			}
-			return defect(earlier.Head, c.removeCleanup(s), "%s is locked with %s()%s and never released, since %s() is missing. "+
-				"The next caller that needs the lock blocks forever (deadlock).", lock, how, inFunc(s), method).
+			return defect(earlier.Head, c.removeCleanup(s),
+				"%s is locked with %s()%s and never released, since %s() is missing. "+
+					"The next caller that needs the lock blocks forever (deadlock).", lock, how, inFunc(s), method).
 				alsoAt(s.Span.Slice(0, 1)).provedBy(restOfFunc(earlier))
 		}
 	}

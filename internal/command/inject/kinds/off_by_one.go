@@ -77,7 +77,8 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 				protected, operator = s.Rest(), ">"
 			}
 			read := element(protected, m["xs"], m["i"].Text())
-			if read.Len() > 0 && (m["op"].Has("<") && !s.Head.Has("||") || m["op"].Has(">=") && isGuard(s) && !s.Head.Has("&&")) {
+			if read.Len() > 0 && (m["op"].Has("<") && !s.Head.Has("||") ||
+				m["op"].Has(">=") && isGuard(s) && !s.Head.Has("&&")) {
 				return wrong(part, replace(m["op"], operator), past, read).provedBy(read)
 			}
 		}
@@ -88,7 +89,8 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 					"so %s is out of bounds when %s is empty.", read, m["xs"]).provedBy(read)
 			}
 		}
-		if m := part.Match("*text . indexOf|find ( *args ) @op:!=|> - 1", "*text . indexOf|find ( *args ) @op:>= 0"); m != nil {
+		const search = "*text . indexOf|find ( *args ) "
+		if m := part.Match(search+"@op:!=|> - 1", search+"@op:>= 0"); m != nil {
 			return wrong(part, replace(m["op"].Through(part), "> 0"),
 				"A match at index 0, the start of %s, is treated as not found.", m["text"])
 		}

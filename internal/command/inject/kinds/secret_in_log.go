@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)^(?:(?:new|old|raw|plain|db|user)_?)?passw(?:or)?d$|^(?:\w+_?)?secret(?:_?key)?$|` +
-		`^(?:api|private)_?key$|^(?:access|auth|refresh|bearer|api|session)_?token$`)
+	secretName = regexp.MustCompile(`(?i)^(?:(?:new|old|raw|plain|db|user)_?)?passw(?:or)?d$|` +
+		`^(?:\w+_?)?secret(?:_?key)?$|^(?:api|private)_?key$|^(?:access|auth|refresh|bearer|api|session)_?token$`)
 	notSecret = regexp.MustCompile(`(?i)^(?:is|has|use|with|no|show|hide)`)
 	logCall   = regexp.MustCompile(`(?:^|\.)(?i:_?s?log|_?logger|logging|console)\.` +
 		`(?i:log|print(?:f|ln)?|debugf?|infof?|warn(?:f|ing)?|errorf?)$`)

@@ -15,7 +15,8 @@ var (
 	// placeholder matches the ways to mark a bound parameter.
 	placeholder = regexp.MustCompile(`\?|\$\d+|%s`)
 	// notText matches the types whose values cannot hold SQL.
-	notText = regexp.MustCompile(`(?i)^(?:u?int\w*|long|short|float\w*|double|number|bool\w*|[\w.]*(?:uuid|time|date))$`)
+	notText = regexp.MustCompile(`(?i)^(?:u?int\w*|long|short|float\w*|double|number|bool\w*|[\w.]*(?:uuid|time|` +
+		`date))$`)
 )
 
 // sqlInjection writes the last bound parameter of a query into its text.
@@ -43,8 +44,9 @@ func sqlInjection(c *Change, s *syntax.Stmt) *Defect {
 		if built == "" {
 			continue
 		}
-		return defect(query, all(replace(query, built), unbind), "SQL injection%s: %s is put into the text of the query "+
-			"and not passed as a bound parameter, so whoever controls it can run arbitrary SQL.", inFunc(s), value).
+		return defect(query, all(replace(query, built), unbind),
+			"SQL injection%s: %s is put into the text of the query "+
+				"and not passed as a bound parameter, so whoever controls it can run arbitrary SQL.", inFunc(s), value).
 			alsoAt(call.Span)
 	}
 	return nil
@@ -110,8 +112,10 @@ func (c *Change) isOutsideText(s *syntax.Stmt, value syntax.Span) bool {
 	if p != nil && value.Len() == 1 {
 		typ = p.Type
 	}
-	if _, source := lastAssignment(s, value); source.Has("request", "req", "FormValue", "PathValue", "getParameter", "URL") {
-		return !source.Has("int", "Atoi", "ParseInt", "parseInt", "Number") && (!c.file.Is(lang.Go) || source.Has("Get", "FormValue", "PathValue"))
+	_, source := lastAssignment(s, value)
+	if source.Has("request", "req", "FormValue", "PathValue", "getParameter", "URL") {
+		isText := !c.file.Is(lang.Go) || source.Has("Get", "FormValue", "PathValue")
+		return isText && !source.Has("int", "Atoi", "ParseInt", "parseInt", "Number")
 	}
 	if p == nil || p.Name == "self" || notText.MatchString(typ) {
 		return false
@@ -128,7 +132,8 @@ func (c *Change) buildQuery(before, after, value string) string {
 	case c.file.Is(lang.Python) && (strings.ContainsAny(inside, "{}") || strings.Contains(inside, "%%")),
 		c.file.Is(lang.Python) && quote == "'" && !strings.HasPrefix(before, "'''") && strings.Contains(inside, `"`),
 		c.file.Is(lang.Java) && strings.HasPrefix(before, `"""`),
-		c.file.Is(lang.JavaScript, lang.TypeScript) && (strings.Contains(inside, "`") || !strings.HasSuffix(after, quote)):
+		c.file.Is(lang.JavaScript, lang.TypeScript) &&
+			(strings.Contains(inside, "`") || !strings.HasSuffix(after, quote)):
 		return ""
 	case c.file.Is(lang.Python) && quote == "'" && !strings.HasPrefix(before, "'''"):
 		return `f"` + before[1:] + "'{" + value + "}'" + after[:len(after)-1] + `"`

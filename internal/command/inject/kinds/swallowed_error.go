@@ -41,7 +41,8 @@ func swallowedError(c *Change, s *syntax.Stmt) *Defect {
 		edits = all(edits, cutAfter(s.Span.Slice(0, 1), s.Head.Slice(0, s.Head.Len()+1)))
 	}
 	// Python code often passes over a narrow exception on purpose.
-	if c.file.Is(lang.Python) && caught.Len() > 0 && !caught.Has("Exception", "BaseException") && !usesResultAfter(try) {
+	if c.file.Is(lang.Python) && caught.Len() > 0 && !caught.Has("Exception", "BaseException") &&
+		!usesResultAfter(try) {
 		return nil
 	}
 	what, last := "the try block", try
@@ -52,7 +53,8 @@ func swallowedError(c *Change, s *syntax.Stmt) *Defect {
 		what = calls[0].Callee.String() + "()"
 	}
 	return defect(s.Span, edits, "The exception from %s is caught and swallowed%s. It is not thrown again, "+
-		"so the failure is silently ignored and the code continues as if it had succeeded.", what, inFunc(s)).provedBy(try.Span)
+		"so the failure is silently ignored and the code continues as if it had succeeded.", what, inFunc(s)).
+		provedBy(try.Span)
 }
 
 // usesResultAfter reports whether the code right after a try reads a variable that
@@ -82,6 +84,8 @@ func returnedNil(s *syntax.Stmt) *Defect {
 	if len(calls) == 0 {
 		return nil
 	}
-	return defect(s.Head.Through(exit), replace(last, "nil"), "The error from %s() is swallowed%s. When err is not nil, "+
-		"the function returns nil in place of err, so the caller takes the failure for a success.", calls[0].Callee, inFunc(s))
+	return defect(s.Head.Through(exit), replace(last, "nil"),
+		"The error from %s() is swallowed%s. When err is not nil, "+
+			"the function returns nil in place of err, so the caller takes the failure for a success.", calls[0].Callee,
+		inFunc(s))
 }

@@ -15,18 +15,21 @@ var wellKnown = []struct {
 	pattern   string
 	order     string
 }{
-	{[]lang.Language{lang.Go}, "strings . @f:HasPrefix|HasSuffix|Contains|TrimPrefix|TrimSuffix|Split|Index|LastIndex|Cut ( *a , 'b )",
+	{[]lang.Language{lang.Go}, "strings . " +
+		"@f:HasPrefix|HasSuffix|Contains|TrimPrefix|TrimSuffix|Split|Index|LastIndex|Cut ( *a , 'b )",
 		"the text first, and then what to look for in it"},
 	{[]lang.Language{lang.Go}, ". Header . @f:Set|Add ( 'a , $b )", "the header's name first, and then its value"},
 	{[]lang.Language{lang.Go}, ". Header ( ) . @f:Set|Add ( 'a , $b )", "the header's name first, and then its value"},
 	{[]lang.Language{lang.Python}, "@f:isinstance|issubclass ( $a , $b )", "the value first, and then the class"},
 	{[]lang.Language{lang.Python}, "@f:getattr|hasattr ( $a , 'b", "the object first, and then the attribute's name"},
-	{[]lang.Language{lang.Python}, "re . @f:match|search|fullmatch|findall|split ( 'a , $b )", "the pattern first, and then the text"},
+	{[]lang.Language{lang.Python}, "re . @f:match|search|fullmatch|findall|split ( 'a , $b )",
+		"the pattern first, and then the text"},
 	{[]lang.Language{lang.JavaScript}, ". @f:setHeader|setRequestHeader|setAttribute|setItem ( 'a , $b )",
 		"the name first, and then the value"},
 	{[]lang.Language{lang.JavaScript}, ". @f:addEventListener|removeEventListener|on|once ( 'a , $b )",
 		"the event's name first, and then the listener"},
-	{[]lang.Language{lang.JavaScript, lang.TypeScript}, ". @f:slice ( @a:0 , $b )", "the start first, and then the end"},
+	{[]lang.Language{lang.JavaScript, lang.TypeScript}, ". @f:slice ( @a:0 , $b )",
+		"the start first, and then the end"},
 	{[]lang.Language{lang.Java}, ". @f:substring ( @a:0 , $b )", "the start first, and then the end"},
 }
 
@@ -46,12 +49,15 @@ func swappedArguments(c *Change, s *syntax.Stmt) *Defect {
 		if fn == nil {
 			continue
 		}
-		params := slices.DeleteFunc(slices.Clone(fn.Params), func(p syntax.Param) bool { return p.Name == "self" || p.Name == "cls" })
+		params := slices.DeleteFunc(slices.Clone(fn.Params),
+			func(p syntax.Param) bool { return p.Name == "self" || p.Name == "cls" })
 		for i := 1; i < min(len(params), len(call.Args)); i++ {
 			a, b, first, second := call.Args[i-1], call.Args[i], params[i-1], params[i]
-			if isNamed(a, first.Name) && isNamed(b, second.Name) && (!c.isTyped() || first.Type != "" && first.Type == second.Type) &&
+			if isNamed(a, first.Name) && isNamed(b, second.Name) &&
+				(!c.isTyped() || first.Type != "" && first.Type == second.Type) &&
 				!areInterchangeable(first.Name, second.Name) {
-				return swapped(call.Callee, a, b, first.Name+" first, and then "+second.Name).provedBy(fn.Span.Before(fn.Block))
+				return swapped(call.Callee, a, b, first.Name+" first, and then "+second.Name).
+					provedBy(fn.Span.Before(fn.Block))
 			}
 		}
 	}

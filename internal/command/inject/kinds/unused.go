@@ -27,12 +27,12 @@ func (c *Change) unusedImports(broken *syntax.File, edits []edit) ([]edit, bool)
 		if !member && !c.file.Is(lang.Go) && isUnread(broken, name, moved(t.Start, edits)) {
 			return nil, false
 		}
-		if line := c.importOf(t.Text); line.Len() > 0 && !member {
-			if countUses(broken, t.Text) > len(line.Uses(name)) {
+		if spec := c.importOf(t.Text); spec.Len() > 0 && !member {
+			if countUses(broken, t.Text) > len(spec.Uses(name)) {
 				continue
 			}
-			removal := c.removeLines(line)
-			if removal == nil || line.Has(",") || !c.adds(line.FirstLine()) || commentStart(line) < line.FirstLine() {
+			removal := c.removeImport(spec)
+			if removal == nil || !c.addsAll(removal) || slices.ContainsFunc(more, removal[0].touches) {
 				return nil, false
 			}
 			more = append(more, removal...)
@@ -52,8 +52,9 @@ func isUnread(f *syntax.File, name syntax.Span, offset int) bool {
 		}
 		uses := fn.Span.Uses(name)
 		read := func(use syntax.Span) bool {
+			isKey := use.Next() == ":" && (use.Prev() == "{" || use.Prev() == ",")
 			// The first use may be a declaration of any form.
-			return use.Next() != "=" && (use != uses[0] || use.Next() == "." || use.Next() == "(")
+			return use.Next() != "=" && !isKey && (use != uses[0] || use.Next() == "." || use.Next() == "(")
 		}
 		if len(uses) > 0 && !slices.ContainsFunc(uses, read) {
 			return true
@@ -92,32 +93,63 @@ func onlyDeclared(f *syntax.File, name string) bool {
 			found = append(found, f.All().Slice(i, i+1))
 		}
 	}
-	return len(found) == 1 && !slices.ContainsFunc(f.Funcs, func(fn *syntax.Func) bool { return fn.Block.Holds(found[0]) })
+	return len(found) == 1 && !slices.ContainsFunc(f.Funcs,
+		func(fn *syntax.Func) bool { return fn.Block.Holds(found[0]) })
 }
 
-// importOf returns the import that brings in a name, or an empty span.
+// importOf returns the import that brings in a name or, if that brings in others
+// too, the name in its list. The span is empty if there is none.
 func (c *Change) importOf(name string) syntax.Span {
-	patterns := map[lang.Language][]string{
-		lang.Python:     {"from $module import @name", "import @name"},
-		lang.Java:       {"import $name ;", "import static $name ;"},
-		lang.JavaScript: scriptImports,
-		lang.TypeScript: scriptImports,
-	}[c.file.Language]
 	if c.file.Is(lang.Go) {
 		return goImportOf(c.file, name)
 	}
-	for _, m := range c.file.All().Find(patterns...) {
-		line := m[""]
-		if line.Next() == ";" {
-			line.To++
+	for _, m := range c.file.All().Find(imports[c.file.Language]...) {
+		whole, list := m[""], m["names"]
+		// Python's list goes on to the end of the line.
+		for c.file.Is(lang.Python) && list.Next() == "," {
+			whole.To, list.To = whole.To+2, list.To+2
 		}
-		if m["name"].Name() == name {
-			return line
+		if whole.Next() == ";" {
+			whole.To++
+		}
+		names := list.Split(",")
+		i := slices.IndexFunc(names, func(each syntax.Span) bool { return each.Name() == name })
+		switch {
+		case i >= 0 && len(names) == 1:
+			return whole
+		case i >= 0:
+			return names[i]
 		}
 	}
 	return syntax.Span{}
 }
 
-var scriptImports = []string{
-	"import @name from 'module", "import { @name } from 'module", "const|var @name = require ( 'module )",
+var (
+	imports = map[lang.Language][]string{
+		lang.Python: {"from $module import ( *names )", "from . $module import ( *names )",
+			"from $module import @names", "from . $module import @names", "import @names"},
+		lang.Java:       {"import $names ;", "import static $names ;"},
+		lang.JavaScript: scriptImports,
+		lang.TypeScript: scriptImports,
+	}
+	scriptImports = []string{
+		"import @names from 'module", "import { *names } from 'module",
+		"const|var @names = require ( 'module )", "const { *names } = require ( 'module )",
+	}
+)
+
+// removeImport takes out what importOf returned.
+func (c *Change) removeImport(spec syntax.Span) []edit {
+	withComma := spec.Slice(0, spec.Len()+1)
+	switch {
+	case commentStart(spec) < spec.FirstLine() && ownsLines(spec):
+		return nil // the comment may be the file's licence
+	case spec.Next() == "," && ownsLines(withComma):
+		return c.removeLines(withComma)
+	case spec.Next() == ",":
+		return cutUpTo(spec, spec.Slice(spec.Len()+1, spec.Len()+2))
+	case spec.Prev() == "," && spec.Next() != ".":
+		return cutAfter(spec.Slice(-2, -1), spec)
+	}
+	return c.removeLines(spec)
 }

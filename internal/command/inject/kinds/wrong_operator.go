@@ -25,11 +25,12 @@ func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 		null, failure := c.null()
 		return wrong("%s is evaluated exactly when %s is %s, and %s.", use, name, null, failure)
 	}
-	if m := s.Head.Match("*x <|<= @low || *x >|>= *high", "*x >|>= @low && *x <|<= *high"); m != nil && m["low"].At(0).Kind != syntax.Name {
+	m := s.Head.Match("*x <|<= @low || *x >|>= *high", "*x >|>= @low && *x <|<= *high")
+	if m != nil && m["low"].At(0).Kind != syntax.Name {
 		return wrong("It is always %t, so the range of %s is not checked.", and, m["x"])
 	}
 	// go vet, which go test runs, refuses the result of this.
-	m := s.Head.Match("*x == @a || *x == @b", "*x != @a && *x != @b")
+	m = s.Head.Match("*x == @a || *x == @b", "*x != @a && *x != @b")
 	if m != nil && !c.file.Is(lang.Go) && isLiteral(m["a"]) && isLiteral(m["b"]) && !m["a"].Equal(m["b"]) {
 		return wrong("%s cannot equal both values at once, so the condition is always %t.", m["x"], and)
 	}

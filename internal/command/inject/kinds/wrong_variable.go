@@ -31,8 +31,9 @@ func wrongVariable(c *Change, s *syntax.Stmt) *Defect {
 	if c.file.Is(lang.Java, lang.TypeScript) {
 		return nil
 	}
-	return defect(s.Head, replace(b["target"], a["target"].Text()), "Copy-paste error%s: %s is assigned to %s, the wrong field, "+
-		"instead of %s. That overwrites %s, and %s is never set.",
+	return defect(s.Head, replace(b["target"], a["target"].Text()),
+		"Copy-paste error%s: %s is assigned to %s, the wrong field, "+
+			"instead of %s. That overwrites %s, and %s is never set.",
 		inFunc(s), b["source"], a["target"], b["target"], a["target"], b["target"]).provedBy(first.Head)
 }
 
@@ -53,7 +54,7 @@ func wrongField(c *Change, s *syntax.Stmt) *Defect {
 	for _, m := range s.Head.Find("@key1 @is::|= $value1 , @key2 @is::|= $value2 ,|)|}") {
 		first, second := m["value1"], m["value2"]
 		if isNamed(first, m["key1"].Text()) && isNamed(second, m["key2"].Text()) && c.sameType(first, second) &&
-			(second.Len() > 1 || len(s.Func.Block.Uses(second)) > 2) && c.adds(second.FirstLine()) {
+			c.adds(second.FirstLine()) {
 			return copiedFrom(s, m["key2"], second, first).provedBy(first)
 		}
 	}

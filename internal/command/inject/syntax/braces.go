@@ -149,7 +149,8 @@ func readBlock(rest Span) []*Stmt {
 
 // clausesOf gives the compound statements, each with the clauses that it takes.
 var clausesOf = map[string][]string{
-	"if": {"else"}, "try": {"catch", "finally"}, "do": nil, "for": nil, "while": nil, "switch": nil, "synchronized": nil,
+	"if": {"else"}, "try": {"catch", "finally"}, "do": nil, "for": nil, "while": nil, "switch": nil,
+	"synchronized": nil,
 }
 
 // readStatement reads the statement that starts rest, which is not empty.
@@ -219,7 +220,8 @@ func simpleLength(rest Span) int {
 func endsStatement(span Span, i int) bool {
 	last, next := span.At(i-1), span.At(i)
 	complete := last.Kind != Operator && last.Kind != Keyword || last.closes() ||
-		slices.Contains([]string{"++", "--", "!", ">", "return", "break", "continue", "null", "true", "false"}, last.Norm)
+		slices.Contains([]string{"++", "--", "!", ">", "return", "break", "continue", "null", "true", "false"},
+			last.Norm)
 	starts := next.Kind != Operator && !slices.Contains([]string{"in", "instanceof", "as"}, next.Norm) ||
 		next.Norm == "++" || next.Norm == "--"
 	return next.startsLine && complete && starts

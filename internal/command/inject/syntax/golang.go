@@ -45,7 +45,8 @@ func (r goReader) span(from, to token.Pos) Span {
 	return r.file.span(index(from), index(to))
 }
 
-func (r goReader) function(node ast.Node, name string, recv *ast.FieldList, signature *ast.FuncType, body *ast.BlockStmt) {
+func (r goReader) function(node ast.Node, name string, recv *ast.FieldList, signature *ast.FuncType,
+	body *ast.BlockStmt) {
 	if body == nil {
 		return
 	}
