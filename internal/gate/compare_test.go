@@ -74,7 +74,8 @@ func TestRates(t *testing.T) {
 	fixtures := suite(2, 10)
 	fixtures[0].After, fixtures[1].After = times(18, miss), times(2, hit)
 	before, after := gate.RecallOf(fixtures, nil)
-	if before.Count != 20 || after.Count != 2 || after.Total != 20 || after.Value != 0.5 {
+	if before.Count != 20 || after.Count != 2 || after.Total != 20 || after.Value != 0.5 ||
+		before.Units != 0 || after.Units != 2 {
 		t.Errorf("got %+v, then %+v", before, after)
 	}
 	second := func(f *gate.Fixture, _ gate.Expectation) bool { return f.Name == "f1" }

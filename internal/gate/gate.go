@@ -91,6 +91,9 @@ type Rate struct {
 	// Value weighs every expectation or fixture alike, however many trials it
 	// had, so it can differ from Count/Total.
 	Value, Low, High float64
+	// Units is how many things Value weighs alike: expectations for recall, and
+	// fixtures for the other metrics. It is 0 if Value is Count/Total.
+	Units int
 }
 
 // A Shift is a difference between the baseline and this run.

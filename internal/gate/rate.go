@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/gate/stats"
@@ -68,7 +69,11 @@ func (r *rater) rate() Rate {
 	}
 	value := r.sum / r.weight
 	low, high := stats.Wilson(value, r.weight*r.weight/r.variance)
-	return Rate{r.count, r.total, value, low, high}
+	rate := Rate{Count: r.count, Total: r.total, Value: value, Low: low, High: high}
+	if math.Abs(value-float64(r.count)/float64(r.total)) > tiny {
+		rate.Units = int(r.weight)
+	}
+	return rate
 }
 
 // rates counts catches for recall, misplaced catches, and faulty trials for

@@ -126,6 +126,8 @@ type Rate struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
+	// Units is how many things Value weighs alike, or 0 if it is Count/Total.
+	Units int `json:"-"`
 }
 
 // A Shift is a difference from before.
