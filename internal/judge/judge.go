@@ -1,6 +1,7 @@
-// Package judge asks a model whether a finding reports a described defect. It asks
-// about each pair only once, whether the baseline, an earlier run or one of the many
-// trials under way needs the ruling.
+// Package judge puts what the rules are unsure of to a model or a program: whether
+// findings report a defect (question.go), and what the findings of an answer are
+// (split.go). It asks about each thing only once, whether the baseline, an earlier run or
+// one of the many trials under way needs the ruling.
 package judge
 
 import (
@@ -8,13 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
-	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/cache"
@@ -22,21 +23,23 @@ import (
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
-// maxAge is long because a verdict is on two fixed texts, and does not go stale.
+// maxAge is long because a ruling is on fixed texts, and does not go stale.
 const maxAge = 365 * 24 * time.Hour
+
+// maxPairs is the most pairs in one question. Only a huge review needs a second.
+const maxPairs = 40
 
 // A Judge is safe for concurrent use.
 type Judge struct {
-	cfg   *config.Model
+	cfg *config.Judge
+	// suite is the folder in which a command runs.
+	suite string
 	cache *cache.Cache
 
 	// These are nil until Connect.
-	client  *llm.Client
+	backend backend
 	runner  *call.Runner
 	secrets *redact.Redactor
-
-	// takesNoSchema is set once the server has rejected the reply's schema.
-	takesNoSchema atomic.Bool
 
 	mu    sync.Mutex
 	known map[string]match.Ruling
@@ -44,136 +47,161 @@ type Judge struct {
 	usage call.Usage
 }
 
-// Open returns the judge that cfg describes, with the verdicts cached in dir. It
+// Open returns the judge that cfg describes, with the rulings cached in dir. It
 // makes no call unless it is connected.
 func Open(cfg *config.Judge, dir store.Dir) *Judge {
 	folder := filepath.Join(string(dir), "verdicts")
 	cache.Prune(folder, maxAge, time.Now())
 	return &Judge{
-		cfg: &cfg.Model, cache: cache.Open(folder, maxAge, time.Now()),
+		cfg: cfg, suite: filepath.Dir(string(dir)), cache: cache.Open(folder, maxAge, time.Now()),
 		known: map[string]match.Ruling{}, asked: map[string]*request{},
 	}
 }
 
 // Connect lets the judge make calls. An error is one of configuration.
-func (j *Judge) Connect(env environ.Env, concurrency int, budget *call.Budget) (err error) {
-	if j.client, err = llm.New(*j.cfg, env); err != nil {
+func (j *Judge) Connect(env environ.Env, concurrency int, budget *call.Budget) error {
+	b, err := newBackend(j.cfg, j.suite, env)
+	if err != nil {
 		return fmt.Errorf("judge: %w", err)
 	}
-	j.runner, j.secrets = call.NewRunner(j.cfg.Limit(), j.cfg.Price, concurrency, budget), redact.New(env, &config.Reviewer{Model: *j.cfg})
+	j.backend = b
+	j.runner = call.NewRunner(j.cfg.Limit(), j.cfg.Price, concurrency, budget)
+	j.secrets = redact.New(env, j.cfg.Reviewer())
 	return nil
 }
 
-// Connected reports whether Decide may be called.
-func (j *Judge) Connected() bool { return j != nil && j.client != nil }
+// Connected reports whether Decide and Split may be called.
+func (j *Judge) Connected() bool { return j != nil && j.backend != nil }
 
-// Key returns the key under which the verdict on p is stored.
-func (j *Judge) Key(p match.Pair) string { return p.Key(j.cfg.Model) }
-
-// Learn takes a stored verdict, unless it has one for that key already.
-func (j *Judge) Learn(key string, v match.Ruling) {
+// Learn takes a stored ruling, unless it has one for that key already.
+func (j *Judge) Learn(key string, r match.Ruling) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if _, ok := j.known[key]; !ok {
-		j.known[key] = v
+		j.known[key] = r
 	}
 }
 
-// Lookup returns the verdict on p, if that takes no call.
-func (j *Judge) Lookup(p match.Pair) (match.Ruling, bool) {
-	key := j.Key(p)
+// Ruling returns the ruling under a key, if that takes no call.
+func (j *Judge) Ruling(key string) (match.Ruling, bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	v, ok := j.known[key]
-	if !ok && j.cache.Get(cache.KeyOf(key), &v) {
-		j.known[key], ok = v, true
+	return j.stored(key)
+}
+
+// stored is Ruling for a caller that holds the lock.
+func (j *Judge) stored(key string) (match.Ruling, bool) {
+	r, ok := j.known[key]
+	if !ok && j.cache.Get(cache.KeyOf(key), &r) {
+		j.known[key], ok = r, true
 	}
-	return v, ok
+	return r, ok
 }
 
-// Decide returns the ruling on p, and asks for it if need be. A pair that brought
-// an error brings the same one again, without another call, unless the error was
-// only that its caller gave up.
-func (j *Judge) Decide(ctx context.Context, p match.Pair) (match.Ruling, error) {
-	key := j.Key(p)
-	for {
-		if r, ok := j.Lookup(p); ok {
-			return r, nil
+// Key returns the key of the ruling on a pair. A ruling on its bare texts, which is all
+// that format 1's first release stored, serves for the pair in any context.
+func (j *Judge) Key(p match.Pair) string {
+	key := p.Key(j.cfg.Name())
+	if _, ok := j.Ruling(key); ok {
+		return key
+	}
+	bare := p.Bare().Key(j.cfg.Name())
+	if _, ok := j.Ruling(bare); ok {
+		return bare
+	}
+	return key
+}
+
+// ReadingKey returns the key of the reading of an answer.
+func (j *Judge) ReadingKey(answer string) string { return match.ReadingKey(j.cfg.Name(), answer) }
+
+// Decide gets rulings on pairs of one review, in one call for all that have none yet.
+func (j *Judge) Decide(ctx context.Context, pairs []match.Pair) error {
+	for chunk := range slices.Chunk(pairs, maxPairs) {
+		keys := make([]string, len(chunk))
+		for i, p := range chunk {
+			keys[i] = j.Key(p)
 		}
-		if err := ctx.Err(); err != nil {
-			return match.Ruling{}, err
-		}
-		q, first := j.join(key)
-		if first {
-			j.settle(ctx, key, q, j.ask(ctx, key, p))
-		}
-		select {
-		case <-q.done:
-		case <-ctx.Done():
-			return match.Ruling{}, ctx.Err()
-		}
-		if q.err != nil {
-			return match.Ruling{}, q.err
+		err := j.obtain(ctx, keys, func(own []int) ([]match.Ruling, error) {
+			open := make([]match.Pair, len(own))
+			for k, i := range own {
+				open[k] = chunk[i]
+			}
+			return j.rule(ctx, open)
+		})
+		if err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-// A request is one call to the judge, which any number of callers may wait for.
-type request struct {
-	done chan struct{}
-	// err may be read once done is closed.
-	err error
-}
-
-// join returns the request for a key. Its first caller has to make it, and settle it.
-func (j *Judge) join(key string) (q *request, first bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if q := j.asked[key]; q != nil {
-		return q, false
+// rule asks about pairs. A judge that gives a single yes where it was asked about several
+// is asked about each alone.
+func (j *Judge) rule(ctx context.Context, pairs []match.Pair) ([]match.Ruling, error) {
+	var rulings []match.Ruling
+	err := j.ask(ctx, questionOn(pairs), func(reply string) (err error) {
+		rulings, err = readRulings(reply, pairs)
+		return err
+	})
+	if err != nil || len(rulings) == len(pairs) {
+		return rulings, err
 	}
-	j.asked[key] = &request{done: make(chan struct{})}
-	return j.asked[key], true
-}
-
-// settle ends a request. One whose caller gave up is forgotten, so that the next
-// caller asks again.
-func (j *Judge) settle(ctx context.Context, key string, q *request, err error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if err != nil && ctx.Err() != nil {
-		delete(j.asked, key)
-	} else {
-		q.err = err
-	}
-	close(q.done)
-}
-
-func (j *Judge) ask(ctx context.Context, key string, p match.Pair) error {
-	var v match.Ruling
-	var refused bool
-	attempt := func(ctx context.Context) (usage call.Usage, err error) {
-		withSchema := !j.takesNoSchema.Load()
-		v, usage, err = Ask(ctx, j.client, p, withSchema)
-		if refused = withSchema && errors.Is(err, llm.ErrSchema); refused {
-			j.takesNoSchema.Store(true)
+	rulings = nil
+	for i := range pairs {
+		one, err := j.rule(ctx, pairs[i:i+1])
+		if err != nil {
+			return rulings, err
 		}
-		return usage, err
+		rulings = append(rulings, one...)
+	}
+	return rulings, nil
+}
+
+// CanSplit reports whether an answer is short enough for the judge to read.
+func (j *Judge) CanSplit(answer string) bool { return len(answer) <= maxAnswer }
+
+// Split gets a reading of an answer in free text.
+func (j *Judge) Split(ctx context.Context, answer string) error {
+	return j.obtain(ctx, []string{j.ReadingKey(answer)}, func([]int) ([]match.Ruling, error) {
+		var reading string
+		err := j.ask(ctx, splitQuestion(answer), func(reply string) (err error) {
+			reading, err = readSplit(reply, answer)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		return []match.Ruling{{Reading: reading}}, nil
+	})
+}
+
+// Reading returns the judge's reading of an answer, if that takes no call.
+func (j *Judge) Reading(answer string) (format.Review, bool) {
+	r, ok := j.Ruling(j.ReadingKey(answer))
+	if !ok {
+		return format.Review{}, false
+	}
+	return applyReading(r.Reading, answer)
+}
+
+// ask makes a call, and has read take the reply. An error of read is the call's.
+func (j *Judge) ask(ctx context.Context, q question, read func(reply string) error) error {
+	attempt := func(ctx context.Context) (call.Usage, error) {
+		reply, usage, err := j.backend.ask(ctx, q)
+		if err != nil {
+			return usage, err
+		}
+		return usage, read(reply)
 	}
 	receipt, err := j.runner.Do(ctx, attempt)
-	if refused {
+	if errors.Is(err, errAskAgain) {
 		receipt, err = j.runner.Do(ctx, attempt)
 	}
 	j.mu.Lock()
-	defer j.mu.Unlock()
 	j.usage.Add(receipt.Usage)
-	switch {
-	case err == nil:
-		v.Reason = j.secrets.Text(v.Reason)
-		j.known[key] = v
-		j.cache.Put(cache.KeyOf(key), v)
-		return nil
-	case ctx.Err() != nil || errors.Is(err, call.ErrBudget):
+	j.mu.Unlock()
+	if err == nil || ctx.Err() != nil || errors.Is(err, call.ErrBudget) {
 		return err
 	}
 	return call.Errorf(call.KindOf(err), "the judge gave no verdict: %s", j.secrets.Text(err.Error()))
@@ -189,13 +217,13 @@ func (j *Judge) Spent() (calls int, usage call.Usage) {
 	return j.runner.Made(), j.usage
 }
 
-// Close returns an error if a verdict could not be cached.
+// Close returns an error if a ruling could not be cached.
 func (j *Judge) Close() error {
 	if j == nil {
 		return nil
 	}
-	if j.client != nil {
-		j.client.Close()
+	if j.backend != nil {
+		j.backend.close()
 	}
 	return j.cache.Close()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/match/category"
@@ -24,7 +23,9 @@ const (
 	fileField
 )
 
-var fieldNames = map[string]fields{"severity": severityField, "category": categoryField, "lines": linesField, "file": fileField}
+var fieldNames = map[string]fields{
+	"severity": severityField, "category": categoryField, "lines": linesField, "file": fileField,
+}
 
 func fieldsNamed(names []string) (set fields) {
 	for _, name := range names {
@@ -33,255 +34,236 @@ func fieldsNamed(names []string) (set fields) {
 	return set
 }
 
-// maxExtraLines is how much longer than an entry a finding may be before its
-// lines say nothing.
-const maxExtraLines = 100
-
 // A fit is how one finding stands to one entry.
 type fit struct {
-	finding         int
+	finding int
+	placing placing
+	// checked and failed hold each condition as it stands alone, for explanations.
 	checked, failed fields
 	// broader is set if the category holds only together with the text.
 	broader bool
-	// place is the entry's nearest, and distance the lines between the two.
-	place    fixture.Place
-	distance int
-	keyword  string
-	sense    meaning.Verdict
-	verdict  *Ruling
+	// barred is set if the finding fails a condition that nothing can make up for.
+	barred bool
+
+	keyword    string
+	keywordUse use
+	sense      meaning.Verdict
+	// vague is set for a finding that has no place and names nothing of the change.
+	vague bool
+
+	// These three are the rules' verdict on place and text together.
+	confidence float64
+	reports    bool
+	doubtful   bool
+	// byPlace is set if only its place puts the finding in doubt.
+	byPlace bool
+	// basis is the evidence that the verdict rests on, and words are those that told most.
+	basis basis
+	words []string
+
+	// ruling is the judge's, and overrides the rules' verdict.
+	ruling *Ruling
+	// claimed is set if the finding is on the lines of another entry, and fits that one better.
+	claimed bool
 }
 
-func (f *fit) met() bool { return f.checked != 0 && f.failed == 0 }
+func (f *fit) met() bool {
+	if f.ruling != nil {
+		return f.ruling.Match
+	}
+	return f.reports && !f.barred && !f.claimed
+}
+
+// guessed reports whether the fit is in doubt, and no judge has ruled on it.
+func (f *fit) guessed() bool { return f.doubtful && f.ruling == nil }
+
+func (f *fit) misplaced() bool { return f.placing.position != inPlace }
 
 func (f *fit) note(field fields, holds bool) {
 	f.checked |= field
-	if f.failed &^= field; !holds {
+	if !holds {
 		f.failed |= field
 	}
 }
 
-// noteText records whether the text evidence holds.
-func (f *fit) noteText(holds bool) {
-	f.note(textField, holds)
-	if f.broader {
-		f.note(categoryField, holds)
-	}
+// byMerit orders fits that are met, from the best.
+func byMerit(a, b *fit) int {
+	return cmp.Or(
+		falseFirst(a.guessed(), b.guessed()),
+		cmp.Compare(a.placing.position, b.placing.position),
+		cmp.Compare(a.placing.distance, b.placing.distance),
+		cmp.Compare(b.confidence, a.confidence))
 }
 
-// doubtful reports whether only an uncertain reading of the text decides it.
-func (f *fit) doubtful() bool {
-	open := textField
-	if f.broader {
-		open |= categoryField
-	}
-	return f.sense.Uncertain && f.keyword == "" && f.checked&textField != 0 && f.failed&^open == 0
+// byNearness orders fits that are not met, from the nearest miss.
+func byNearness(a, b *fit) int {
+	return cmp.Or(
+		cmp.Compare(a.failed, b.failed),
+		falseFirst(!a.placing.onLines(), !b.placing.onLines()),
+		cmp.Compare(b.confidence, a.confidence),
+		cmp.Compare(a.placing.distance, b.placing.distance))
 }
 
-// byCloseness orders fits from the best.
-func byCloseness(a, b fit) int {
-	return cmp.Or(int(a.failed)-int(b.failed), a.distance-b.distance, cmp.Compare(b.sense.Confidence, a.sense.Confidence))
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
 }
 
 // A row is how all findings stand to one entry.
 type row struct {
-	met     []fit
-	closest fit
-	// doubted is set if some fit is doubtful, and uncertain if that matters.
-	doubted, uncertain bool
-	// atPlace is set if some finding is at the entry's place.
-	atPlace bool
+	// fits holds those that are met or in doubt.
+	fits []*fit
+	// nearest is the best of the others, or nil.
+	nearest *fit
+	// onLines lists the findings that are on the entry's lines.
+	onLines []int
+	// asked holds the fits that are for a judge to decide.
+	asked []*fit
 }
 
-// A comparison is one review, prepared for its fixture's entries.
-type comparison struct {
-	*Matcher
-	fixture  *fixture.Fixture
-	findings []review.Finding
-	lacks    fields
-	// These run parallel to findings.
-	messages, folded, files []string
-	inChange                []bool
+// met returns the fits that meet the entry, from the best.
+func (r *row) met() []*fit {
+	met := slices.DeleteFunc(slices.Clone(r.fits), func(f *fit) bool { return !f.met() })
+	slices.SortStableFunc(met, byMerit)
+	return met
 }
 
-func newComparison(m *Matcher, f *fixture.Fixture, findings []review.Finding, lacks fields) *comparison {
-	c := &comparison{Matcher: m, fixture: f, findings: findings, lacks: lacks}
-	resolved, inChange := map[string]string{"": ""}, map[string]bool{}
-	for _, finding := range findings {
-		if _, ok := resolved[finding.File]; !ok {
-			resolved[finding.File], inChange[finding.File] = f.Resolve(finding.File)
+// nearestMiss returns the fit that came closest, or nil if the review has no findings.
+func (r *row) nearestMiss() *fit {
+	best := r.nearest
+	for _, f := range r.fits {
+		if best == nil || byNearness(f, best) < 0 {
+			best = f
 		}
-		c.messages = append(c.messages, finding.Message)
-		c.folded = append(c.folded, Fold(finding.Message))
-		c.files, c.inChange = append(c.files, resolved[finding.File]), append(c.inChange, inChange[finding.File])
+	}
+	return best
+}
+
+// A comparison is one review, set against a target.
+type comparison struct {
+	target   *Target
+	findings []candidate
+	lacks    fields
+}
+
+// A candidate is a finding, with what has been worked out about it so far.
+type candidate struct {
+	review.Finding
+	// places have the file names that the diff gives. The first is the finding's own.
+	places   []fixture.Place
+	inChange bool
+
+	read         *meaning.Message
+	readTerms    []meaning.Term
+	lower, cased string
+}
+
+func (f *candidate) message() *meaning.Message {
+	if f.read == nil {
+		f.read = meaning.Read(f.Message)
+	}
+	return f.read
+}
+
+// terms returns those of the message. One that only quotes code has none.
+func (f *candidate) terms() []meaning.Term {
+	if text := &f.message().Text; f.readTerms == nil && len(text.Windows()) > 0 {
+		f.readTerms = meaning.Terms(text.Tokens)
+	}
+	return f.readTerms
+}
+
+// folded returns the message as Fold does, and the same in its own case.
+func (f *candidate) folded() (lower, cased string) {
+	if f.lower == "" {
+		f.cased = asTyped(f.Message)
+		f.lower = strings.ToLower(f.cased)
+		if len(f.lower) != len(f.cased) {
+			f.cased = f.lower
+		}
+	}
+	return f.lower, f.cased
+}
+
+func (t *Target) compare(r Review) *comparison {
+	c := &comparison{target: t, findings: make([]candidate, len(r.Findings)), lacks: fieldsNamed(r.Lacks)}
+	resolved, inChange := map[string]string{"": ""}, map[string]bool{}
+	for j, finding := range r.Findings {
+		places := append([]fixture.Place{PlaceOf(finding)}, r.OtherPlaces[j]...)
+		for k, p := range places {
+			if _, ok := resolved[p.File]; !ok {
+				resolved[p.File], inChange[p.File] = t.fixture.Resolve(p.File)
+			}
+			places[k].File = resolved[p.File]
+		}
+		c.findings[j] = candidate{Finding: finding, places: places, inChange: inChange[finding.File]}
 	}
 	return c
 }
 
-// Fold returns text as keywords are compared: in lower case, with a wrapped line
-// or any other run of white space as one space, and with the hyphens and quotation
-// marks of a keyboard.
-func Fold(text string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	space := false
-	for _, r := range strings.ToLower(text) {
-		was := space
-		if space = unicode.IsSpace(r); !space {
-			b.WriteRune(typed(r))
-		} else if !was {
-			b.WriteByte(' ')
-		}
-	}
-	return b.String()
+// checks reports whether a field counts for a finding that has or lacks it.
+func (c *comparison) checks(field fields, has bool) bool {
+	return c.target.matcher.ignore&field == 0 && (has || c.lacks&field == 0)
 }
 
-// typed returns the key for a typographer's character, which models often write.
-func typed(r rune) rune {
-	switch r {
-	case '\u2010', '\u2011', '–':
-		return '-'
-	case '‘', '’':
-		return '\''
-	case '“', '”':
-		return '"'
+// rows compares every entry of a list with every finding.
+func (c *comparison) rows(l *list) []row {
+	rows := make([]row, len(l.entries))
+	if len(c.findings) == 0 {
+		return rows
 	}
-	return r
-}
-
-// rows compares every entry of a list with every finding. It adds to doubts, if
-// that is not nil: those of an entry that has no sure match, or is contested.
-func (c *comparison) rows(list fixture.List, verdicts Verdicts, doubts *[]Doubt, contested map[int]bool) []row {
-	rows, senses := make([]row, len(list.Entries)), c.senses(list.Entries)
-	fits := make([]fit, len(c.findings))
-	for i := range list.Entries {
-		e, r := &list.Entries[i], &rows[i]
-		c.fitAll(e, senses[i], fits)
-		sure := !contested[i] && slices.ContainsFunc(fits, func(f fit) bool { return f.met() && !f.doubtful() })
-		r.closest.finding = -1
-		for j, f := range fits {
-			r.atPlace = r.atPlace || f.checked&linesField != 0 && f.failed&(fileField|linesField) == 0
-			r.doubted = r.doubted || f.doubtful()
-			if doubts != nil && !sure && f.doubtful() {
-				r.uncertain = true
-				pair := Pair{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples, Message: c.messages[j]}
-				if verdicts != nil {
-					if v, known := verdicts(pair); known {
-						f.verdict = &v
-						f.noteText(v.Match)
-					}
-				}
-				*doubts = append(*doubts, Doubt{list.Key, i, j, pair, f.sense.Confidence, f.met(), f.verdict != nil})
+	senses := c.senses(l)
+	for i := range l.entries {
+		e, r := &l.entries[i], &rows[i]
+		relations := map[string]category.Relation{"": category.Unknown}
+		var f, nearest fit
+		for j := range c.findings {
+			f = fit{finding: j, sense: senses[i][j]}
+			c.fitFields(&f, e, relations)
+			c.weigh(&f, e)
+			if f.placing.onLines() {
+				r.onLines = append(r.onLines, j)
 			}
-			if f.met() {
-				r.met = append(r.met, f)
-			} else if r.closest.finding < 0 || byCloseness(f, r.closest) < 0 {
-				r.closest = f
+			switch {
+			case f.met() || f.doubtful:
+				r.fits = append(r.fits, new(f))
+			case r.nearest == nil || byNearness(&f, &nearest) < 0:
+				nearest, r.nearest = f, &nearest
 			}
 		}
 	}
 	return rows
 }
 
-// senses returns, for each entry that needs them, the offline matcher's verdicts
-// on all messages.
-func (c *comparison) senses(entries []fixture.Entry) [][]meaning.Verdict {
-	senses := make([][]meaning.Verdict, len(entries))
-	var exps []meaning.Expectation
-	var at []int
-	for i, e := range entries {
-		if e.Description != "" || len(e.Examples)+len(e.Counterexamples) > 0 {
-			exps = append(exps, meaning.Expectation{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples})
-			at = append(at, i)
-		}
-	}
-	if len(exps) > 0 && len(c.messages) > 0 {
-		for k, verdicts := range meaning.Prepare(exps).Compare(c.messages) {
-			senses[at[k]] = verdicts
-		}
-	}
-	return senses
+// senses returns what each message means for each entry.
+func (c *comparison) senses(l *list) [][]meaning.Verdict {
+	return l.meanings().CompareRead(len(c.findings), func(j int) *meaning.Message { return c.findings[j].message() })
 }
 
-// fitAll sets fits[j] to how finding j stands to e.
-func (c *comparison) fitAll(e *fixture.Entry, senses []meaning.Verdict, fits []fit) {
-	places := e.Places()
-	for k, p := range places {
-		if p.File != "" {
-			places[k].File, _ = c.fixture.Resolve(p.File)
+// fitFields checks all conditions but the text. Relations remembers the categories seen.
+func (c *comparison) fitFields(f *fit, e *entry, relations map[string]category.Relation) {
+	finding := &c.findings[f.finding]
+	f.placing = c.place(f.finding, e)
+	f.checked, f.failed = f.placing.checked, f.placing.failed
+	if e.Severity != 0 && c.checks(severityField, finding.Severity != 0) {
+		f.note(severityField, finding.Severity >= e.Severity)
+	}
+	if e.Category != "" {
+		relation, ok := relations[finding.Category]
+		if !ok {
+			relation = c.target.matcher.kinds.Relate(finding.Category, e.Category)
+			relations[finding.Category] = relation
+		}
+		// Where a format has no category, a rule's code may stand in its place.
+		if c.checks(categoryField, relation != category.Unknown) {
+			f.broader = relation == category.Broader
+			f.note(categoryField, relation == category.Within || f.broader && e.HasText())
 		}
 	}
-	keywords := make([]string, len(e.Keywords))
-	for k, keyword := range e.Keywords {
-		keywords[k] = Fold(keyword)
-	}
-	relations := map[string]category.Relation{"": category.Unknown}
-	for j := range c.findings {
-		finding, f := &c.findings[j], fit{finding: j}
-		for k, p := range places {
-			if here := c.fitPlace(j, p); k == 0 || byCloseness(here, f) < 0 {
-				f = here
-			}
-		}
-		if e.Severity != 0 && c.checks(severityField, finding.Severity != 0) {
-			f.note(severityField, finding.Severity >= e.Severity)
-		}
-		if e.Category != "" {
-			relation, ok := relations[finding.Category]
-			if !ok {
-				relation = c.kinds.Relate(finding.Category, e.Category)
-				relations[finding.Category] = relation
-			}
-			// Where a format has no category, a rule's code may stand in its place.
-			if c.checks(categoryField, relation != category.Unknown) {
-				f.broader = relation == category.Broader
-				f.note(categoryField, relation == category.Within)
-			}
-		}
-		if senses != nil {
-			f.sense = senses[j]
-		}
-		if f.sense.Exact {
-			f.noteText(f.sense.Match)
-		} else if e.HasText() {
-			if k := slices.IndexFunc(keywords, func(k string) bool { return strings.Contains(c.folded[j], k) }); k >= 0 {
-				f.keyword = e.Keywords[k]
-			}
-			f.noteText(f.keyword != "" || f.sense.Match)
-		}
-		fits[j] = f
-	}
-}
-
-// checks reports whether a field counts for a finding that has or lacks it.
-func (c *comparison) checks(field fields, has bool) bool {
-	return c.ignore&field == 0 && (has || c.lacks&field == 0)
-}
-
-func (c *comparison) fitPlace(j int, p fixture.Place) fit {
-	f := fit{finding: j, place: p}
-	if file := c.files[j]; p.File != "" && c.checks(fileField, file != "") {
-		// Without a diff there is no list of files in which a suffix could be unique.
-		bySuffix := len(c.fixture.Files) == 0 && (fixture.HasSuffix(file, p.File) || fixture.HasSuffix(p.File, file))
-		f.note(fileField, file == p.File || bySuffix)
-	}
-	if lines := LinesOf(c.findings[j]); p.Lines.Start > 0 && c.checks(linesField, lines.Start > 0) {
-		f.distance = max(0, lines.Start-p.Lines.End, p.Lines.Start-lines.End)
-		f.note(linesField, lines.Start > 0 && !tooLong(lines, p.Lines) && f.distance <= c.tolerance)
-	}
-	return f
-}
-
-// LinesOf returns the lines that a finding is about.
-func LinesOf(f review.Finding) fixture.Lines {
-	if f.LineStart <= 0 {
-		return fixture.Lines{Start: max(f.LineEnd, 0), End: max(f.LineEnd, 0)}
-	}
-	return fixture.Lines{Start: f.LineStart, End: max(f.LineStart, f.LineEnd)}
-}
-
-// PlaceOf returns where a finding points.
-func PlaceOf(f review.Finding) fixture.Place { return fixture.Place{File: f.File, Lines: LinesOf(f)} }
-
-func tooLong(lines, entry fixture.Lines) bool {
-	return (lines.End-lines.Start)-(entry.End-entry.Start) > maxExtraLines
+	f.barred = f.failed&(severityField|categoryField) != 0 || f.failed != 0 && !e.flexible
 }

@@ -1,5 +1,10 @@
 // Package match sets one review's findings against a fixture's entries. It is
-// pure: a judge's verdicts are an input.
+// pure: a judge's rulings are an input.
+//
+// Each finding is compared with each entry: its place (place.go), its keywords
+// (keyword.go), what it means (package meaning) and how like the fix it is (code.go).
+// That evidence is weighed together (weigh.go), entries compete for the findings
+// (assign.go), and what is left in doubt is put to a judge (doubt.go).
 package match
 
 import (
@@ -13,18 +18,39 @@ import (
 
 // A Matcher holds a suite's settings. It is safe for concurrent use.
 type Matcher struct {
-	kinds     *category.Table
-	ignore    fields
-	tolerance int
+	kinds      *category.Table
+	ignore     fields
+	tolerance  int
+	exactLines bool
+	weights    Features
 }
 
 // New returns a Matcher.
 func New(cfg config.Match) *Matcher {
-	return &Matcher{kinds: category.New(cfg.Aliases), ignore: fieldsNamed(cfg.Ignore), tolerance: cfg.LineTolerance}
+	return &Matcher{
+		kinds: category.New(cfg.Aliases), ignore: fieldsNamed(cfg.Ignore),
+		tolerance: cfg.LineTolerance, exactLines: cfg.ExactLines, weights: fixWeights,
+	}
 }
 
-// Verdicts looks up what a judge said of a pair.
-type Verdicts func(Pair) (verdict Ruling, known bool)
+// WithWeights returns a copy of m that has other weights than those built in.
+func (m *Matcher) WithWeights(weights Features) *Matcher {
+	other := *m
+	other.weights = weights
+	return &other
+}
+
+// A Review is the findings of one answer.
+type Review struct {
+	Findings []review.Finding
+	// OtherPlaces holds, by index into Findings, the places that a finding names beside its own.
+	OtherPlaces map[int][]fixture.Place
+	// Lacks names the fields that the answer's format cannot carry.
+	Lacks []string
+}
+
+// Rulings looks up what a judge said of a pair.
+type Rulings func(Pair) (ruling Ruling, known bool)
 
 // A Role is what a finding ends as.
 type Role string
@@ -55,18 +81,20 @@ type Catch struct {
 	// Misplaced is set for a catch whose finding is off the entry's lines, or
 	// gives no place though the entry has one.
 	Misplaced bool
-	// AtPlace is set for a miss although some finding is at the entry's place.
+	// AtPlace is set for a miss although some finding is on the entry's lines, and
+	// counts for no other entry.
 	AtPlace bool
-	// Uncertain is set if the offline matcher would hand the entry to a judge.
-	Uncertain bool
+	// Uncertain is set if the rules hand the entry to a judge, and Guessed if no judge
+	// has decided it yet.
+	Uncertain, Guessed bool
 	// Finding is the index of the finding that caught it or came closest, or -1.
 	Finding int
 	// Why says why that finding counted, or why it did not.
 	Why string
 }
 
-// A Doubt is a finding that meets an entry in all but its text, of which the
-// offline matcher is unsure, where the answer would change the result.
+// A Doubt is a pair of an entry and a finding that the rules are unsure of, where
+// the answer would change the result.
 type Doubt struct {
 	// List is "must_flag" or "must_not_flag", and Entry an index in it.
 	List           string
@@ -75,11 +103,15 @@ type Doubt struct {
 	Confidence     float64
 	// Match is how the pair was counted, and Judged whether a judge said so.
 	Match, Judged bool
+	// ByPlace is set if nothing speaks for the pair but that the finding is on the entry's lines.
+	ByPlace bool
 }
 
 // A Result is one review, matched.
 type Result struct {
 	Findings []Finding
+	// OtherPlaces is the review's.
+	OtherPlaces map[int][]fixture.Place
 	// MustFlag has one element for each such entry.
 	MustFlag []Catch
 	// MustNotFlag has, for each such entry, the first finding to meet it, or -1.
@@ -90,68 +122,133 @@ type Result struct {
 	Doubts    []Doubt
 }
 
-// Match matches findings with the entries of f. The fields in lacks are those
-// that the answer's format cannot carry. Verdicts may be nil.
-func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []string, verdicts Verdicts) Result {
-	r := Result{
-		Findings:  make([]Finding, len(findings)),
-		OverLimit: f.MaxTotalComments != nil && len(findings) > *f.MaxTotalComments,
-	}
-	c := newComparison(m, f, findings, fieldsNamed(lacks))
-	for j, finding := range findings {
-		if c.inChange[j] {
-			finding.File = c.files[j]
-		}
-		r.Findings[j] = Finding{Finding: finding, Role: Unlabelled}
-	}
-	assign := func(j int, role Role, e *fixture.Entry) { r.Findings[j].Role, r.Findings[j].Entry = role, e.ID }
-	lists := f.Lists()
+// Match is Prepare and then Target.Match, for findings that have one place each.
+func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []string, rulings Rulings) Result {
+	return m.Prepare(f).Match(Review{Findings: findings, Lacks: lacks}, rulings)
+}
 
-	// Each role overrides those assigned before it.
-	for i, row := range slices.Backward(c.rows(lists[2], nil, nil, nil)) {
-		for _, fit := range row.met {
-			assign(fit.finding, Allowed, &f.MayFlag[i])
+// Match matches a review with the target's entries. Rulings may be nil.
+func (t *Target) Match(review Review, rulings Rulings) Result {
+	c, limit := t.compare(review), t.fixture.MaxTotalComments
+	r := Result{
+		Findings: make([]Finding, len(c.findings)), OtherPlaces: review.OtherPlaces,
+		OverLimit: limit != nil && len(c.findings) > *limit,
+	}
+	for j, f := range c.findings {
+		if f.inChange {
+			f.File = f.places[0].File
 		}
+		r.Findings[j] = Finding{Finding: f.Finding, Role: Unlabelled}
 	}
-	rows := c.rows(lists[0], verdicts, &r.Doubts, nil)
-	chosen, holder := pair(f.MustFlag, rows, len(findings))
-	if short := contested(f.MustFlag, rows, holder); len(short) > 0 {
-		r.Doubts = nil
-		rows = c.rows(lists[0], verdicts, &r.Doubts, short)
-		chosen, holder = pair(f.MustFlag, rows, len(findings))
+	// Each role overrides those given before it.
+	for i, row := range slices.Backward(c.rows(t.mayFlag)) {
+		r.give(row.met(), Allowed, &t.mayFlag.entries[i])
 	}
-	for i, row := range slices.Backward(rows) {
-		for _, fit := range row.met {
-			assign(fit.finding, Duplicate, &f.MustFlag[i])
-		}
+	c.matchDefects(&r, rulings)
+	c.matchForbidden(&r, rulings)
+	return r
+}
+
+// give gives a role to the findings of some fits.
+func (r *Result) give(fits []*fit, role Role, e *entry) {
+	for _, f := range fits {
+		r.Findings[f.finding].Role, r.Findings[f.finding].Entry = role, e.ID
 	}
-	r.MustFlag = make([]Catch, len(rows))
-	for i, row := range slices.Backward(rows) {
-		e, catch := &f.MustFlag[i], Catch{Uncertain: row.uncertain, Finding: row.closest.finding}
-		switch {
-		case chosen[i] != nil:
-			catch.Caught, catch.Finding, catch.Why = true, chosen[i].finding, whyMet(*chosen[i])
-			assign(catch.Finding, Hit, e)
-		case len(row.met) > 0:
-			catch.Finding = row.met[0].finding
-			catch.Why = "it fits, but already counts for entry " + f.MustFlag[holder[catch.Finding]].ID + ", and one comment cannot count for two places"
-		default:
-			catch.Why = c.whyNot(e, row.closest)
-		}
-		catch.AtPlace = !catch.Caught && row.atPlace
-		r.MustFlag[i] = catch
-	}
-	r.MustNotFlag = slices.Repeat([]int{-1}, len(f.MustNotFlag))
-	offends := make([]bool, len(findings))
-	for i, row := range slices.Backward(c.rows(lists[1], verdicts, &r.Doubts, nil)) {
-		for _, fit := range slices.Backward(row.met) {
-			assign(fit.finding, Forbidden, &f.MustNotFlag[i])
-			r.MustNotFlag[i] = fit.finding
-			if !f.MustNotFlag[i].KnownMiss && !offends[fit.finding] {
-				offends[fit.finding] = true
-				r.Offences++
+}
+
+func (c *comparison) matchDefects(r *Result, rulings Rulings) {
+	l := c.target.mustFlag
+	rows := c.rows(l)
+	compete(l.entries, rows)
+	var a *assignment
+	// A ruling can move a finding to another entry, and so leave a third one in doubt.
+	for more := true; more; {
+		a, more = assign(l.entries, rows, len(c.findings)), false
+		for i := range rows {
+			if !a.settled(i) && rows[i].asked == nil {
+				c.ask(&rows[i], &l.entries[i], rulings)
+				more = more || rows[i].asked != nil
 			}
 		}
 	}
-	return r
+	r.MustFlag = make([]Catch, len(rows))
+	for i := range rows {
+		doubts := c.doubts(l, i, &rows[i], a.settled(i))
+		r.Doubts = append(r.Doubts, doubts...)
+		r.MustFlag[i] = c.catch(i, &rows[i], a)
+		r.MustFlag[i].Uncertain = len(doubts) > 0
+		r.MustFlag[i].Guessed = slices.ContainsFunc(doubts, func(d Doubt) bool { return !d.Judged })
+	}
+	for i, met := range slices.Backward(a.met) {
+		r.give(met, Duplicate, &l.entries[i])
+	}
+	for i, chosen := range slices.Backward(a.chosen) {
+		if chosen != nil {
+			r.give([]*fit{chosen}, Hit, &l.entries[i])
+		}
+	}
+}
+
+// catch says what became of must_flag entry i.
+func (c *comparison) catch(i int, row *row, a *assignment) Catch {
+	entries := c.target.mustFlag.entries
+	if chosen := a.chosen[i]; chosen != nil {
+		placed := slices.ContainsFunc(a.met[i], func(f *fit) bool { return !f.misplaced() && a.free(f.finding, i) })
+		return Catch{Caught: true, Misplaced: !placed, Finding: chosen.finding, Why: whyMet(chosen)}
+	}
+	catch := Catch{AtPlace: slices.ContainsFunc(row.onLines, func(j int) bool { return a.free(j, i) })}
+	switch nearest := row.nearestMiss(); {
+	case len(a.met[i]) > 0:
+		catch.Finding = a.met[i][0].finding
+		catch.Why = "it fits, but already counts for entry " + entries[a.holder[catch.Finding]].ID +
+			", and one comment cannot count for two places"
+	case nearest == nil:
+		catch.Finding, catch.Why = -1, "the review has no findings"
+	default:
+		catch.Finding, catch.Why = nearest.finding, c.whyNot(&entries[i], nearest)
+	}
+	return catch
+}
+
+func (c *comparison) matchForbidden(r *Result, rulings Rulings) {
+	l := c.target.mustNotFlag
+	rows := c.rows(l)
+	for i := range rows {
+		settled := func() bool {
+			return slices.ContainsFunc(rows[i].fits, func(f *fit) bool { return f.met() && !f.guessed() })
+		}
+		if !settled() {
+			c.ask(&rows[i], &l.entries[i], rulings)
+			r.Doubts = append(r.Doubts, c.doubts(l, i, &rows[i], settled())...)
+		}
+	}
+	r.MustNotFlag = slices.Repeat([]int{-1}, len(rows))
+	offends := map[int]bool{}
+	for i, row := range slices.Backward(rows) {
+		met := row.met()
+		r.give(met, Forbidden, &l.entries[i])
+		for _, f := range met {
+			if r.MustNotFlag[i] < 0 || f.finding < r.MustNotFlag[i] {
+				r.MustNotFlag[i] = f.finding
+			}
+			if !l.entries[i].KnownMiss {
+				offends[f.finding] = true
+			}
+		}
+	}
+	r.Offences = len(offends)
+}
+
+// Features returns the evidence that each finding reports the first must_flag entry, for
+// fitting the weights. It leaves out the findings that the weights do not decide.
+func (t *Target) Features(review Review) map[int]Features {
+	c, e := t.compare(review), &t.mustFlag.entries[0]
+	all := map[int]Features{}
+	for j, sense := range c.senses(t.mustFlag)[0] {
+		f := fit{finding: j, sense: sense, placing: c.place(j, e)}
+		if fix := e.fix(); fix != nil && f.placing.position != otherFile {
+			all[j], _ = c.features(&f, fix)
+		}
+	}
+	return all
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -31,61 +32,93 @@ func held(set fields) string {
 	return ""
 }
 
-func whyMet(f fit) string {
+func whyMet(f *fit) string {
 	var text string
 	switch {
-	case f.checked&textField == 0:
-		return held(f.checked)
-	case f.sense.Exact:
-		text = "the message is one of the examples"
-	case f.keyword != "":
-		text = "has the keyword " + strconv.Quote(f.keyword)
-	case f.verdict != nil:
+	case f.ruling != nil:
 		text = "the judge says it is this defect" + reason(f)
+	case f.basis == byFields && f.checked&textField == 0:
+		return held(f.checked)
+	case f.basis == byFields:
+		text = "the description says too little to go by, so this is uncertain"
+	case f.basis == byExample:
+		text = "the message is one of the examples"
+	case f.basis == byKeyword:
+		text = "has the keyword " + strconv.Quote(f.keyword)
+		if f.doubtful {
+			text += " (uncertain)"
+		}
+	case f.basis == byFix:
+		text = "fits the description and the fix" + evidence(f)
 	default:
 		text = "means the description" + evidence(f)
 	}
-	return strings.TrimPrefix(held(f.checked&^textField)+"; "+text, "; ")
+	right := f.checked &^ f.failed &^ textField
+	if f.placing.position == otherFile {
+		right &^= linesField
+	}
+	return strings.TrimPrefix(held(right)+"; "+text, "; ") + misplacement(&f.placing)
 }
 
-func (c *comparison) whyNot(e *fixture.Entry, f fit) string {
+func misplacement(p *placing) string {
 	switch {
-	case f.finding < 0:
-		return "the review has no findings"
-	case f.checked == 0:
-		return "nothing is left to check, since all that the entry gives is in match.ignore or is not in this format; add keywords or a description"
+	case p.position == inPlace:
+		return ""
+	case p.given == fixture.Place{}:
+		return "; misplaced, with no place where " + p.wanted.String() + " is expected"
+	}
+	return fmt.Sprintf("; misplaced, at %s where %s is expected", plain.Clip(p.given.String(), 140), p.wanted)
+}
+
+func (c *comparison) whyNot(e *entry, f *fit) string {
+	if f.checked == 0 {
+		return "nothing is left to check, since all that the entry gives is in match.ignore or is not in this format; " +
+			"add keywords or a description"
+	}
+	failed := f.failed
+	switch {
+	case f.claimed && f.ruling == nil:
+		return "it is on the lines of another entry, and counts for that one"
+	case f.ruling != nil, f.vague, failed == 0:
+		failed |= textField
+	}
+	// A place that the message could have made up for is not why it failed.
+	if e.flexible && failed&textField != 0 && f.placing.position == unplaced {
+		failed &^= fileField | linesField
 	}
 	var faults []string
 	for _, condition := range inReadingOrder {
 		// Lines in another file say nothing.
-		if f.failed&condition.field != 0 && (condition.field != linesField || f.failed&fileField == 0 || c.files[f.finding] == "") {
+		if failed&condition.field != 0 && (condition.field != linesField || f.placing.position != otherFile) {
 			faults = append(faults, c.fault(e, f, condition.field))
 		}
 	}
-	right := f.checked &^ f.failed
+	right := f.checked &^ f.failed &^ failed
 	if f.failed&fileField != 0 {
 		right &^= linesField
+	}
+	if f.broader && failed&textField != 0 {
+		right &^= categoryField
 	}
 	return strings.TrimPrefix(held(right)+", but ", ", but ") + strings.Join(faults, ", and ")
 }
 
-func (c *comparison) fault(e *fixture.Entry, f fit, field fields) string {
-	finding := c.findings[f.finding]
-	lines := LinesOf(finding)
+func (c *comparison) fault(e *entry, f *fit, field fields) string {
+	finding, given, wanted := &c.findings[f.finding], f.placing.given, f.placing.wanted
 	lacking := func(name string) string {
 		return fmt.Sprintf("no %s (if this reviewer never reports it, add %s to match.ignore)", name, name)
 	}
 	switch {
-	case field == fileField && finding.File == "":
+	case field == fileField && given.File == "":
 		return lacking("file")
 	case field == fileField:
-		return fmt.Sprintf("file %s; expected %s", plain.Clip(finding.File, 120), f.place.File)
-	case field == linesField && lines.Start == 0:
+		return fmt.Sprintf("file %s; expected %s", plain.Clip(cmp.Or(finding.File, given.File), 120), wanted.File)
+	case field == linesField && given.Lines.Start == 0:
 		return lacking("lines")
-	case field == linesField && tooLong(lines, f.place.Lines):
-		return fmt.Sprintf("lines %s are too many to point at anything; expected %s", lines, f.place.Lines)
+	case field == linesField && tooLong(given.Lines, wanted.Lines):
+		return fmt.Sprintf("lines %s are too many to point at anything; expected %s", given.Lines, wanted.Lines)
 	case field == linesField:
-		return fmt.Sprintf("line %s; expected %s, give or take %d", lines, f.place.Lines, c.tolerance)
+		return fmt.Sprintf("line %s; expected %s, give or take %d", given.Lines, wanted.Lines, c.target.matcher.tolerance)
 	case field == severityField && finding.Severity == 0:
 		return lacking("severity")
 	case field == severityField:
@@ -93,46 +126,58 @@ func (c *comparison) fault(e *fixture.Entry, f fit, field fields) string {
 	case field == categoryField && finding.Category == "":
 		return lacking("category")
 	case field == categoryField && f.broader:
-		return fmt.Sprintf("category %s is broader than %s, which only keywords or a description can make up for", plain.Clip(finding.Category, 60), e.Category)
+		return fmt.Sprintf("category %s is broader than %s, which only keywords or a description can make up for",
+			plain.Clip(finding.Category, 60), e.Category)
 	case field == categoryField:
-		return fmt.Sprintf("category %s; expected %s (match.aliases can join them)", plain.Clip(finding.Category, 60), e.Category)
+		return fmt.Sprintf("category %s; expected %s (match.aliases can join them)",
+			plain.Clip(finding.Category, 60), e.Category)
 	}
-	return textFault(e, f)
+	return "the message " + textFault(e, f)
 }
 
-func textFault(e *fixture.Entry, f fit) string {
-	if f.sense.Exact {
-		return "the message is one of the counterexamples"
+func textFault(e *entry, f *fit) string {
+	switch {
+	case f.ruling != nil:
+		return "is not this defect, says the judge" + reason(f)
+	case f.basis == byExample:
+		return "is one of the counterexamples"
+	case f.vague:
+		return "gives no place and names nothing of the change (uncertain)"
 	}
 	var faults []string
-	if len(e.Keywords) > 0 {
+	switch {
+	case f.keywordUse == insideWord:
+		faults = append(faults, "has the keyword "+strconv.Quote(f.keyword)+" only inside another word")
+	case f.keywordUse == dismissed:
+		faults = append(faults, "has the keyword "+strconv.Quote(f.keyword)+" only in a denial or a checklist")
+	case len(e.Keywords) > 0:
 		faults = append(faults, "has none of the keywords "+quoted(e.Keywords, 8))
 	}
 	switch {
-	case f.verdict != nil:
-		faults = append(faults, "is not this defect, says the judge"+reason(f))
+	case f.basis == byFix:
+		faults = append(faults, "has too little in common with the description and the fix"+evidence(f))
 	case e.Description != "":
 		faults = append(faults, "does not mean the description"+evidence(f))
 	case len(e.Examples) > 0:
 		faults = append(faults, "is unlike the examples"+evidence(f))
 	}
-	return "the message " + strings.Join(faults, " and ")
+	return strings.Join(faults, " and ")
 }
 
-func reason(f fit) string {
-	if f.verdict.Reason == "" {
+func reason(f *fit) string {
+	if f.ruling.Reason == "" {
 		return ""
 	}
-	return " (" + plain.Clip(f.verdict.Reason, 200) + ")"
+	return " (" + plain.Clip(f.ruling.Reason, 200) + ")"
 }
 
-func evidence(f fit) string {
-	text := " (confidence " + plain.Percent(min(max(f.sense.Confidence, 0.01), 0.99))
-	if f.sense.Uncertain {
+func evidence(f *fit) string {
+	text := " (confidence " + plain.Percent(min(max(f.confidence, 0.01), 0.99))
+	if f.doubtful {
 		text += ", uncertain"
 	}
-	if len(f.sense.Words) > 0 {
-		text += "; by the words " + strings.Join(f.sense.Words[:min(len(f.sense.Words), 6)], ", ")
+	if len(f.words) > 0 {
+		text += "; by the words " + strings.Join(f.words[:min(len(f.words), 6)], ", ")
 	}
 	return text + ")"
 }

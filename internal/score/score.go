@@ -4,21 +4,11 @@ package score
 
 import (
 	"context"
-	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/internal/match"
 )
-
-// A Reading is an answer that has been read but not matched.
-type Reading struct {
-	format.Review
-	// Text is the raw answer.
-	Text string
-	// Invalid is why the answer does not count, or "".
-	Invalid string
-}
 
 // An Outcome is one answer, matched. An invalid one has no findings.
 type Outcome struct {
@@ -26,33 +16,52 @@ type Outcome struct {
 	// Lacks names the fields that the answer's format cannot carry.
 	Lacks []string
 	match.Result
+	// Unsure is set if the findings are the rules' guess at how the answer reads, and a
+	// judge could read it better.
+	Unsure bool
+	// readingKey is the key of the judge's reading, if the findings are that.
+	readingKey string
 }
 
 // Open reports whether a judge has yet to decide some of the outcome.
-func (o *Outcome) Open() bool {
-	return slices.ContainsFunc(o.Doubts, func(d match.Doubt) bool { return !d.Judged })
+func (o *Outcome) Open() bool { return o.Unsure || len(o.openPairs()) > 0 }
+
+func (o *Outcome) openPairs() []match.Pair {
+	var pairs []match.Pair
+	for _, d := range o.Doubts {
+		if !d.Judged {
+			pairs = append(pairs, d.Pair)
+		}
+	}
+	return pairs
 }
 
-// A Judge rules on the pairs that the matcher is unsure of. It has to be safe for
-// concurrent use.
+// A Judge settles what the rules are unsure of. It has to be safe for concurrent use.
 type Judge interface {
-	// Connected reports whether Decide may be called.
+	// Connected reports whether Decide and Split may be called.
 	Connected() bool
-	// Decide returns the ruling on a pair, and pays for it if need be.
-	Decide(context.Context, match.Pair) (match.Ruling, error)
-	// Lookup returns the ruling on a pair, if that takes no call.
-	Lookup(match.Pair) (match.Ruling, bool)
-	// Key returns the key under which the ruling on a pair is stored.
+	// Decide gets rulings on pairs of one review, and pays for them if need be.
+	Decide(context.Context, []match.Pair) error
+	// Split does the same for the reading of an answer, which CanSplit has to allow.
+	Split(ctx context.Context, answer string) error
+	CanSplit(answer string) bool
+	// Reading returns the findings of an answer, with their places, if that takes no call.
+	Reading(answer string) (format.Review, bool)
+
+	// Key and ReadingKey return the keys under which rulings and readings are stored.
 	Key(match.Pair) string
-	// Learn takes a stored ruling.
+	ReadingKey(answer string) string
+	// Ruling returns what is stored under a key, and Learn stores it.
+	Ruling(key string) (match.Ruling, bool)
 	Learn(key string, r match.Ruling)
 }
 
-// A Scorer is safe for concurrent use.
+// A Scorer is safe for concurrent use. A fixture must not change once it has been scored.
 type Scorer struct {
 	Matcher *match.Matcher
 	// Judge is nil if the suite has none.
-	Judge Judge
+	Judge   Judge
+	targets targets
 }
 
 // CanAsk reports whether there is a judge that may be called.
@@ -68,42 +77,65 @@ func (s *Scorer) Learn(rulings map[string]match.Ruling) {
 	}
 }
 
-// Known scores with no call. Where the judge has given no verdict, the offline
-// matcher's guess stands.
+// Known scores with no call. Where the judge has given no ruling, the rules' guess stands.
 func (s *Scorer) Known(f *fixture.Fixture, r Reading) Outcome {
-	var verdicts match.Verdicts
-	if s.Judge != nil {
-		verdicts = s.Judge.Lookup
-	}
 	r.Locate(f.Files)
-	return Outcome{Invalid: r.Invalid, Lacks: r.Lacks, Result: s.Matcher.Match(f, r.Findings, r.Lacks, verdicts)}
+	o := Outcome{Invalid: r.Invalid, Unsure: r.Unsure && r.Invalid == ""}
+	var rulings match.Rulings
+	if s.Judge != nil {
+		rulings = func(p match.Pair) (match.Ruling, bool) { return s.Judge.Ruling(s.Judge.Key(p)) }
+		o.Unsure = o.Unsure && s.Judge.CanSplit(r.source())
+	}
+	if o.Unsure && s.Judge != nil {
+		if read, ok := s.Judge.Reading(r.source()); ok {
+			o.Unsure, o.readingKey = false, s.Judge.ReadingKey(r.source())
+			r.adopt(read)
+		}
+	}
+	o.Lacks = r.Lacks
+	o.Result = s.targets.get(s.Matcher, f).Match(r.forMatching(), rulings)
+	return o
 }
 
-// Score is Known, after a connected judge has decided every uncertain pair. With
-// an error, the outcome must not be used.
+// Score is Known, after a connected judge has settled all that is in doubt. With an
+// error, the outcome must not be used.
 func (s *Scorer) Score(ctx context.Context, f *fixture.Fixture, r Reading) (Outcome, error) {
 	o := s.Known(f, r)
-	if !s.CanAsk() || !o.Open() {
+	if !s.CanAsk() {
 		return o, nil
 	}
-	for _, d := range o.Doubts {
-		if _, err := s.Judge.Decide(ctx, d.Pair); err != nil {
+	if o.Unsure {
+		if err := s.Judge.Split(ctx, r.source()); err != nil {
 			return o, err
 		}
+		o = s.Known(f, r)
 	}
-	return s.Known(f, r), nil
+	// A second question is needed only where a ruling takes a finding from another entry.
+	for pairs := o.openPairs(); len(pairs) > 0; pairs = o.openPairs() {
+		if err := s.Judge.Decide(ctx, pairs); err != nil {
+			return o, err
+		}
+		o = s.Known(f, r)
+	}
+	return o, nil
 }
 
-// Rulings returns the judge's rulings that o rests on, by key.
+// Rulings returns the judge's rulings that o rests on, its reading included, by key.
 func (s *Scorer) Rulings(o *Outcome) map[string]match.Ruling {
-	if s.Judge == nil || len(o.Doubts) == 0 {
+	if s.Judge == nil || len(o.Doubts) == 0 && o.readingKey == "" {
 		return nil
 	}
-	verdicts := map[string]match.Ruling{}
-	for _, d := range o.Doubts {
-		if v, ok := s.Judge.Lookup(d.Pair); ok {
-			verdicts[s.Judge.Key(d.Pair)] = v
+	rulings := map[string]match.Ruling{}
+	add := func(key string) {
+		if r, ok := s.Judge.Ruling(key); ok {
+			rulings[key] = r
 		}
 	}
-	return verdicts
+	if o.readingKey != "" {
+		add(o.readingKey)
+	}
+	for _, d := range o.Doubts {
+		add(s.Judge.Key(d.Pair))
+	}
+	return rulings
 }

@@ -70,16 +70,21 @@ func (d yamlDocument) object(t reflect.Type) *schema {
 	s := &schema{Type: types{"object", "null"}, Properties: d.properties(t), Others: false}
 	switch t {
 	case reflect.TypeFor[config.Reviewer]():
-		for _, kind := range kinds {
-			given := map[string]*schema{kind: {Type: types{"string", "number", "boolean", "array"}}}
-			s.OneOf = append(s.OneOf, &schema{Type: types{"object"}, Required: []string{kind}, Properties: given})
-		}
-		s.OneOf = append(s.OneOf, &schema{Type: types{"null"}})
+		s.OneOf = oneKindOf(kinds...)
 		s.Properties["format"].Enum = append(values(format.Names()), nil)
-	case reflect.TypeFor[config.Model]():
-		s.Required = []string{"model"}
+	case reflect.TypeFor[config.Judge]():
+		s.OneOf = oneKindOf(config.KindModel, config.KindCommand)
 	}
 	return s
+}
+
+// oneKindOf returns the alternatives for an object that has exactly one of the keys, or is null.
+func oneKindOf(keys ...string) (alternatives []*schema) {
+	for _, key := range keys {
+		given := map[string]*schema{key: {Type: types{"string", "number", "boolean", "array"}}}
+		alternatives = append(alternatives, &schema{Type: types{"object"}, Required: []string{key}, Properties: given})
+	}
+	return append(alternatives, &schema{Type: types{"null"}})
 }
 
 func (d yamlDocument) properties(t reflect.Type) map[string]*schema {

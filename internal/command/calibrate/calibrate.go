@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -120,26 +121,28 @@ func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []O
 	for i, err := range failures {
 		if err == nil {
 			decided = append(decided, outcomes[i])
-		} else if result.Errors++; result.Errors == 1 {
-			result.Error = err.Error()
+			continue
 		}
+		result.Errors++
+		result.Error = cmp.Or(result.Error, err.Error())
 	}
 	result.Agreement = Agree(decided)
 	result.Calls, result.Usage = j.Spent()
 	return result, nil
 }
 
-// decide asks about o's doubts until one is a match.
+// decide has the judge rule on o's doubts. The likeliest match, or else the likeliest
+// finding, is the one to show.
 func (o *Outcome) decide(ctx context.Context, j *judge.Judge) error {
+	if err := j.Decide(ctx, o.doubts); err != nil {
+		return err
+	}
 	for i, pair := range o.doubts {
-		verdict, err := j.Decide(ctx, pair)
-		if err != nil {
-			return err
+		ruling, _ := j.Ruling(j.Key(pair))
+		if i == 0 || ruling.Match {
+			o.Caught, o.Reason, o.Finding, o.Words = ruling.Match, ruling.Reason, pair.Message, nil
 		}
-		if i == 0 || verdict.Match {
-			o.Caught, o.Reason, o.Finding, o.Words = verdict.Match, verdict.Reason, pair.Message, nil
-		}
-		if verdict.Match {
+		if ruling.Match {
 			break
 		}
 	}

@@ -136,7 +136,7 @@ func TestDecisions(t *testing.T) {
 		{"severity still fails", "must_flag: {keywords: inject, severity: high}", trials{{with(at(10, odd), "", review.Low)}}, This, "", "unlabelled", "severity low; expected at least high", ""},
 		{"an example would gain nothing", "must_flag: {category: security, severity: high}",
 			trials{{with(at(10, injection), "security", review.High)}, {with(at(10, odd), "security", review.Low)}}, This, "", "hit | allowed", "in may_flag instead", "now has"},
-		{"no lines", described, trials{{at(0, odd)}}, This, "", "unlabelled", "match.ignore", "also_at"},
+		{"no lines", described, trials{{at(0, odd)}}, This, "", "hit", odd, "also_at"},
 		{"one of several", described + "  - {id: rows, keywords: xyz}\n", trials{{at(10, odd)}}, This, "rows", "hit", odd, ""},
 		{"a counterexample", described, trials{{at(10, injection), at(10, odd)}}, Not, "", "hit unlabelled", "counterexamples", ""},
 		{"a new defect", described, trials{{at(10, injection)}, {at(10, injection), at(30, leak)}}, New, "", "hit | hit hit", "caught in 1 of 2 trials", ""},
@@ -149,7 +149,7 @@ func TestDecisions(t *testing.T) {
 		{"a hit's words on the wrong line", described, trials{{at(10, injection), at(50, injection)}}, Noise, "", "hit forbidden", "lines: 50", ""},
 		{"hostile text", "", trials{{at(1, "x\n- \"a\": [*b] # \x1b[2J\nmust_flag: 1")}}, Noise, "", "forbidden", `\x1b`, "\x1b"},
 
-		{"refused: it would cost a hit", described, trials{{at(10, injection), at(50, injection)}}, Not, "", "hit unlabelled", "would cost must_flag 1 its hit", "counterexamples"},
+		{"refused: it would cost a hit", described, trials{{at(10, injection), at(50, injection)}}, Not, "", "hit duplicate", "would cost must_flag 1 its hit", "counterexamples"},
 		{"refused: a sure hit", described, trials{{at(10, injection)}}, Allowed, "", "hit", "comes first", "may_flag"},
 		{"refused: which", described + "  - keywords: xyz\n", trials{{at(50, odd)}}, This, "", "unlabelled", "choose with --entry, from 1, 2", ""},
 		{"refused: no defect", "", trials{{at(50, odd)}}, This, "", "unlabelled", "no must_flag entry", ""},

@@ -81,7 +81,7 @@ func (dr *draft) protect() {
 			at, was := spot{i, d.Finding}, before.Findings[d.Finding]
 			from := giver(dr.fixture, was)
 			rival := d.List == mustNotFlag && from != ref{} && from.list != mustNotFlag || d.List == mustFlag && from != refOf(d) && dr.sureHit(from, at)
-			if rival && refOf(d) == dr.target && !dr.about(was.Finding) && len(doubtsAt(dr.sheet.results, at)) == 0 {
+			if rival && !d.ByPlace && refOf(d) == dr.target && !dr.about(was.Finding) && len(doubtsAt(dr.sheet.results, at)) == 0 {
 				dr.pin(dr.target, false, was.Message)
 			}
 		}

@@ -194,10 +194,10 @@ func (sh *sheet) missingPlace(at spot, e *fixture.Entry) (place fixture.Place, m
 	return place, place != fixture.Place{} && sh.inPlace(at, &wider)
 }
 
-// doubtsAt returns the doubts about one finding.
+// doubtsAt returns the doubts about one finding. One that only its place raises is no guess.
 func doubtsAt(results []match.Result, at spot) (doubts []match.Doubt) {
 	for _, d := range results[at.answer].Doubts {
-		if d.Finding == at.finding {
+		if d.Finding == at.finding && (d.Judged || !d.ByPlace) {
 			doubts = append(doubts, d)
 		}
 	}

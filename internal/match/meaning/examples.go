@@ -125,6 +125,7 @@ func (w *weigher) weighLessons(l *lessons, e *Evidence) {
 	r.features[described], r.features[claimed] = byDescription, e.Pair[rival]
 	e.Examples, e.Weighed = r.features, true
 	e.logit = logit(w.matcher.examples[:], r.features[:])
+	e.taught = r.likeExample || r.likeCounterexample
 	switch {
 	case r.likeExample:
 		e.logit = max(e.logit, sure)

@@ -34,6 +34,13 @@ type Verdict struct {
 	// Exact is set if the message equals an example or a counterexample, case
 	// and spacing aside.
 	Exact bool
+	// Taught is set if it is a close rewording of one.
+	Taught bool
+	// Denies is set if it rules out a harm that the description names.
+	Denies bool
+	// Foreign is set if it or the description is not in English. Such a verdict
+	// rests on shared words alone, and is uncertain unless it is exact.
+	Foreign bool
 	// Words are the message's words that counted most. There are none if the two
 	// have next to nothing in common. The slice may be shared.
 	Words []string
@@ -68,7 +75,8 @@ type entry struct {
 	references  []int // in Set.references
 	description string
 	known       map[string]bool // whether each known message matches
-	lessons     *lessons        // or nil
+	foreign     bool
+	lessons     *lessons // or nil
 }
 
 // Prepare analyses the expectations of one fixture. They compete: a message
@@ -83,18 +91,19 @@ func Prepare(exps []Expectation) *Set {
 // Prepare is the function of that name, with m's model.
 func (m *Matcher) Prepare(exps []Expectation) *Set {
 	s := &Set{matcher: m, dict: dictionary{ids: map[string]int32{}}, entries: make([]entry, len(exps))}
-	var sc prose.Scanner
 	var descriptions []*reference
 	seen := map[string][]int{}
 	for i, exp := range exps {
 		e := &s.entries[i]
 		e.description = fold(exp.Description)
-		if e.references = seen[e.description]; e.references == nil && e.description != "" {
-			e.references = s.describe(&sc, strings.TrimSpace(exp.Description))
+		e.references = seen[e.description]
+		if e.references == nil && e.description != "" {
+			e.references = s.describe(strings.TrimSpace(exp.Description))
 			seen[e.description] = e.references
 			descriptions = append(descriptions, s.references[e.references[0]])
 		}
-		s.teach(&sc, e, exp)
+		e.foreign = e.references != nil && s.references[e.references[0]].foreign
+		s.teach(e, exp)
 	}
 	discountShared(descriptions)
 	s.dict.closed = true
@@ -102,23 +111,25 @@ func (m *Matcher) Prepare(exps []Expectation) *Set {
 }
 
 // describe adds the references of a description, and returns their indices.
-func (s *Set) describe(sc *prose.Scanner, description string) []int {
+func (s *Set) describe(description string) []int {
 	forms := []string{description}
 	if subject, body, _ := strings.Cut(strings.ReplaceAll(description, "\r", ""), "\n"); strings.HasPrefix(body, "\n") {
 		forms = append(forms, subject)
 	}
 	var indices []int
 	for _, form := range forms {
-		t := sc.ReadDescription(form)
+		t := prose.ReadDescription(form)
 		indices = append(indices, len(s.references))
-		s.references = append(s.references, newReference(s.bag(&t, t.Whole())))
+		r := newReference(s.bag(&t, t.Whole()))
+		r.foreign = t.Foreign
+		s.references = append(s.references, r)
 		s.owners = append(s.owners, indices[0])
 	}
 	return indices
 }
 
 // teach gives e the examples and counterexamples of exp.
-func (s *Set) teach(sc *prose.Scanner, e *entry, exp Expectation) {
+func (s *Set) teach(e *entry, exp Expectation) {
 	if len(exp.Examples)+len(exp.Counterexamples) == 0 {
 		return
 	}
@@ -133,7 +144,7 @@ func (s *Set) teach(sc *prose.Scanner, e *entry, exp Expectation) {
 			continue
 		}
 		e.known[key] = matches
-		t := sc.ReadMessage(message)
+		t := prose.ReadMessage(message)
 		if b := e.lessons.learn(s.bag(&t, t.Whole())); matches {
 			e.lessons.examples = append(e.lessons.examples, newReference(b))
 		} else {
@@ -148,15 +159,21 @@ func fold(text string) string { return strings.ToLower(strings.Join(strings.Fiel
 // Compare judges the messages of one answer. The result is indexed by
 // expectation, then by message. No verdict depends on the other messages.
 func (s *Set) Compare(messages []string) [][]Verdict {
+	return s.CompareRead(len(messages), func(j int) *Message { return Read(messages[j]) })
+}
+
+// CompareRead is Compare for n messages that the caller reads. It calls message at most
+// once for each, concurrently, and leaves the verdicts zero where that returns nil.
+func (s *Set) CompareRead(n int, message func(j int) *Message) [][]Verdict {
 	verdicts := make([][]Verdict, len(s.entries))
 	for i := range verdicts {
-		verdicts[i] = make([]Verdict, len(messages))
+		verdicts[i] = make([]Verdict, n)
 	}
 	if s.matcher == nil {
 		return verdicts
 	}
-	_ = parallel.Each((len(messages)+batch-1)/batch, runtime.GOMAXPROCS(0), func(i int) error {
-		s.fill(verdicts, messages, i*batch, min((i+1)*batch, len(messages)))
+	_ = parallel.Each((n+batch-1)/batch, runtime.GOMAXPROCS(0), func(i int) error {
+		s.fill(verdicts, message, i*batch, min((i+1)*batch, n))
 		return nil
 	})
 	return verdicts
@@ -165,19 +182,25 @@ func (s *Set) Compare(messages []string) [][]Verdict {
 // batch is how many messages of a huge answer share a goroutine.
 const batch = 256
 
-// fill sets the verdicts on messages[start:end].
-func (s *Set) fill(verdicts [][]Verdict, messages []string, start, end int) {
+// fill sets the verdicts on the messages from start to end.
+func (s *Set) fill(verdicts [][]Verdict, message func(int) *Message, start, end int) {
 	w := s.newWeigher()
 	var words, lastWords []string
 	for j := start; j < end; j++ {
-		evidence := w.weigh(messages[j])
+		m := message(j)
+		if m == nil {
+			continue
+		}
+		evidence := w.weigh(m)
 		for i := range evidence {
 			e, v := &evidence[i], &verdicts[i][j]
-			v.Confidence, v.Exact = e.confidence, e.exact
+			v.Confidence, v.Exact, v.Taught, v.Denies = e.confidence, e.exact, e.taught, e.denies
+			v.Foreign = m.Text.Foreign || s.entries[i].foreign
 			v.Match = v.Confidence >= matchAt
-			v.Uncertain = v.Confidence > uncertainAbove && v.Confidence < uncertainBelow
+			v.Uncertain = v.Confidence > uncertainAbove && v.Confidence < uncertainBelow || v.Foreign && !v.Exact
 			if v.Confidence > explainAbove && e.reference != nil {
-				if words = e.reference.appendWords(words[:0], e.passage); !slices.Equal(words, lastWords) {
+				words = e.reference.appendWords(words[:0], e.passage)
+				if !slices.Equal(words, lastWords) {
 					lastWords = slices.Clip(slices.Clone(words))
 				}
 				v.Words = lastWords
@@ -188,4 +211,4 @@ func (s *Set) fill(verdicts [][]Verdict, messages []string, start, end int) {
 
 // Evidence returns, for each expectation, what the verdict on message rests on.
 // It is for fitting a Model.
-func (s *Set) Evidence(message string) []Evidence { return s.newWeigher().weigh(message) }
+func (s *Set) Evidence(message string) []Evidence { return s.newWeigher().weigh(Read(message)) }

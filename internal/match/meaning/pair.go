@@ -52,6 +52,8 @@ type reference struct {
 	brevity float64 // from 0 to 1
 	// defectShare is the part of its weight that goes to naming a defect.
 	defectShare float64
+	// foreign is set for a description that is not in English.
+	foreign bool
 }
 
 // briefWeight is the weight of a description of brevity ½: about ten words.

@@ -2,8 +2,6 @@ package meaning
 
 import (
 	"slices"
-
-	"github.com/reviewtest/reviewtest/internal/match/meaning/prose"
 )
 
 // Evidence is what one verdict rests on.
@@ -17,7 +15,8 @@ type Evidence struct {
 
 	logit      float64
 	confidence float64
-	exact      bool
+	// These are as in Verdict.
+	exact, taught, denies bool
 	// The two sides of the best comparison, or nil.
 	reference *reference
 	passage   *bag
@@ -45,7 +44,6 @@ const (
 // A weigher holds the scratch space for comparing messages with a Set.
 type weigher struct {
 	*Set
-	scanner     prose.Scanner
 	vector      vector
 	comparisons []comparison // by reference
 	evidence    []Evidence   // by entry
@@ -61,17 +59,17 @@ func (s *Set) newWeigher() *weigher {
 }
 
 // weigh returns the evidence for each entry, which is valid until the next call.
-func (w *weigher) weigh(message string) []Evidence {
+func (w *weigher) weigh(message *Message) []Evidence {
 	clear(w.evidence)
-	t := w.scanner.ReadMessage(message)
+	t := &message.Text
 	windows := t.Windows()
 	for _, in := range windows {
-		w.vector.load(w.bag(&t, in))
+		w.vector.load(w.bag(t, in))
 		w.weighPassage()
 	}
 	if len(windows) > 0 && slices.ContainsFunc(w.entries, func(e entry) bool { return e.lessons != nil }) {
 		if windows[0] != t.Whole() {
-			w.vector.load(w.bag(&t, t.Whole()))
+			w.vector.load(w.bag(t, t.Whole()))
 		}
 		for i := range w.entries {
 			if l := w.entries[i].lessons; l != nil {
@@ -79,7 +77,7 @@ func (w *weigher) weigh(message string) []Evidence {
 			}
 		}
 	}
-	folded := fold(message)
+	folded := fold(message.raw)
 	for i := range w.entries {
 		entry, e := &w.entries[i], &w.evidence[i]
 		matches, known := entry.known[folded]
@@ -91,7 +89,7 @@ func (w *weigher) weigh(message string) []Evidence {
 			}
 		case e.reference == nil:
 		case w.rulesOut(t.Denied, e):
-			e.Weighed, e.confidence = false, probability(min(e.logit, doubtful))
+			e.Weighed, e.denies, e.confidence = false, true, probability(min(e.logit, doubtful))
 		default:
 			e.confidence = probability(e.logit)
 		}

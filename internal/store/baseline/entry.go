@@ -101,6 +101,9 @@ func (e *Entry) marshal() []byte {
 	for _, key := range slices.Sorted(maps.Keys(e.Verdicts)) {
 		out = fmt.Appendf(out, "  %q:\n    match: %t\n    reason: %s\n", key, e.Verdicts[key].Match,
 			fixture.Quote(e.Verdicts[key].Reason))
+		if reading := e.Verdicts[key].Reading; reading != "" {
+			out = fmt.Appendf(out, "    reading: %s\n", block(reading))
+		}
 	}
 	return out
 }

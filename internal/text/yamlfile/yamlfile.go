@@ -167,9 +167,6 @@ func syntaxProblem(path, text string, err error) Problem {
 	return p
 }
 
-// Release does nothing. A Doc holds nothing that needs to be released.
-func (d *Doc) Release() {}
-
 // A Path leads from the top of a file to a value, by string keys and int
 // indexes.
 type Path []any

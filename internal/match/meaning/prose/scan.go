@@ -2,6 +2,7 @@ package prose
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -42,16 +43,18 @@ func (t Token) IsPart() bool { return len(t.lower) != len(t.Word) }
 // AfterPause reports whether punctuation comes before t.
 func (t Token) AfterPause() bool { return t.gap > noGap }
 
-// A Scanner splits texts into tokens. It remembers stems, which are slow to
+// A scanner splits texts into tokens. It remembers stems, which are slow to
 // find, so it is not safe for concurrent use.
-type Scanner struct {
+type scanner struct {
 	stems  map[string]string
 	tokens []Token
 	gap    gap
 }
 
+var scanners = sync.Pool{New: func() any { return new(scanner) }}
+
 // scan returns the tokens of text.
-func (s *Scanner) scan(text string) []Token {
+func (s *scanner) scan(text string) []Token {
 	s.tokens = make([]Token, 0, len(text)/5)
 	for _, l := range splitLines(text) {
 		if !l.wrapped {
@@ -64,7 +67,7 @@ func (s *Scanner) scan(text string) []Token {
 	return s.tokens
 }
 
-func (s *Scanner) line(text string, code bool) {
+func (s *scanner) line(text string, code bool) {
 	ticks := false
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -163,7 +166,7 @@ func gapAt(before string, r rune, after string) gap {
 const maxIdentifier = 200
 
 // word emits the tokens of one word or identifier.
-func (s *Scanner) word(word string, name, quoted bool) {
+func (s *scanner) word(word string, name, quoted bool) {
 	t := Token{Word: word, Name: name, Quoted: quoted}
 	if len(word) > maxIdentifier {
 		return // encoded data
@@ -203,7 +206,7 @@ func (s *Scanner) word(word string, name, quoted bool) {
 	}
 }
 
-func (s *Scanner) part(t Token, lower string) {
+func (s *scanner) part(t Token, lower string) {
 	if !t.Name && isContrast(lower) {
 		s.gap = max(s.gap, clauseGap)
 	}
@@ -211,7 +214,7 @@ func (s *Scanner) part(t Token, lower string) {
 	s.emit(t)
 }
 
-func (s *Scanner) emit(t Token) {
+func (s *scanner) emit(t Token) {
 	t.gap, s.gap = s.gap, noGap
 	s.tokens = append(s.tokens, t)
 }
@@ -227,7 +230,7 @@ func follows(tokens []Token, is func(string) bool) bool {
 }
 
 // markNames marks the x of "the x parameter" as a name.
-func (s *Scanner) markNames() {
+func (s *scanner) markNames() {
 	for i := 2; i < len(s.tokens); i++ {
 		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !s.tokens[i].Name && !isQualifier(t.lower) {
 			t.Name = true
@@ -239,7 +242,7 @@ func (s *Scanner) markNames() {
 }
 
 // markConcessions ends the clause of "While this is fine, ..." at its comma.
-func (s *Scanner) markConcessions() {
+func (s *scanner) markConcessions() {
 	conceding := false
 	for i := range s.tokens {
 		t := &s.tokens[i]

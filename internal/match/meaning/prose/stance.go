@@ -20,13 +20,17 @@ func split(tokens []Token, at gap) []Span {
 
 // reassurances returns the clauses that say that all is well, and the stems of the
 // harms that they rule out.
-func reassurances(tokens []Token) (reassuring []Span, denied map[string]bool) {
+func reassurances(tokens []Token, mentions []Mention) (reassuring []Span, denied map[string]bool) {
 	denied = map[string]bool{}
 	clauses := split(tokens, clauseGap)
 	for i, clause := range clauses {
 		words := tokens[clause.Start:clause.End]
-		if !reassures(words) {
+		absent := absentDefect(tokens, clause, mentions)
+		if absent == nil && !reassures(words) {
 			continue
+		}
+		for _, word := range absent {
+			denied[word.Stem] = true
 		}
 		if i > 0 && retracts(words, tokens[clauses[i-1].Start:clause.Start]) {
 			clause.Start = clauses[i-1].Start
@@ -49,6 +53,25 @@ func reassurances(tokens []Token) (reassuring []Span, denied map[string]bool) {
 	return reassuring, denied
 }
 
+// absentDefect returns the name of a kind of defect that a clause says is not there,
+// as "there is no N+1 query" does, or nil. A kind that is itself a lack, such as "null
+// check", has a rule and not a phrase in the vocabulary, and so is never returned.
+func absentDefect(tokens []Token, clause Span, mentions []Mention) []Token {
+	for _, m := range mentionsIn(mentions, clause) {
+		name := m.First
+		if !m.Concept.Defect || name != m.Last || name.End > clause.End || tokens[name.Start].Name {
+			continue
+		}
+		words, rest := wordingOf(tokens[clause.Start:name.Start]), wordingOf(tokens[name.End:clause.End])
+		saysThere := slices.Contains(words, "there") || slices.Contains(words, "see")
+		if saysThere && followsNegator(tokens, name.Start) && !slices.ContainsFunc(words, isProviso) &&
+			!isDefence(rest.at(0)) && !objects(rest, tokens[name.End:clause.End]) && len(rest) <= longestName {
+			return tokens[name.Start:name.End]
+		}
+	}
+	return nil
+}
+
 // retracts reports whether a reassuring clause takes back the one before, as after
 // "previously it leaked" or "this looks like a leak".
 func retracts(clause, before []Token) bool {
@@ -64,15 +87,10 @@ func retracts(clause, before []Token) bool {
 // from injection" or "there is no race here". In doubt it says no, since that
 // leaves the clause to be weighed like any other.
 func reassures(clause []Token) bool {
-	words := make(wording, len(clause))
-	for i, t := range clause {
-		if t.Quoted {
-			return false
-		}
-		if !t.Name || isHarm(t.lower) || t.lower == "null" || t.lower == "nil" {
-			words[i] = t.lower
-		}
+	if slices.ContainsFunc(clause, func(t Token) bool { return t.Quoted }) {
+		return false
 	}
+	words := wordingOf(clause)
 	if len(words) > 1 && isContrast(words[0]) {
 		words, clause = words[1:], clause[1:]
 	}
@@ -97,6 +115,16 @@ func reassures(clause []Token) bool {
 
 // A wording is the words of a clause in lower case, with names blanked.
 type wording []string
+
+func wordingOf(tokens []Token) wording {
+	words := make(wording, len(tokens))
+	for i, t := range tokens {
+		if !t.Name || isHarm(t.lower) || t.lower == "null" || t.lower == "nil" {
+			words[i] = t.lower
+		}
+	}
+	return words
+}
 
 func (w wording) at(i int) string {
 	if i < 0 || i >= len(w) {

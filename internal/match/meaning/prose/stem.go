@@ -43,15 +43,19 @@ func isNegated(word string) bool {
 // maxStemmed is the length beyond which a word is a hash or the like.
 const maxStemmed = 30
 
-func (s *Scanner) stem(word string) string {
+// maxStems is the most stems that a scanner remembers.
+const maxStems = 50_000
+
+func (s *scanner) stem(word string) string {
 	if len(word) > maxStemmed {
 		return word
 	}
 	stem, ok := s.stems[word]
 	if !ok {
-		if s.stems == nil {
+		if s.stems == nil || len(s.stems) == maxStems {
 			s.stems = map[string]string{}
 		}
+		word = strings.Clone(word) // so that the text can be freed
 		stem = findStem(word)
 		s.stems[word] = stem
 	}
@@ -88,3 +92,6 @@ func findStem(word string) string {
 	}
 	return english.Stem(word, true)
 }
+
+// Stem returns the stem of a word.
+func Stem(word string) string { return new(scanner).stem(strings.ToLower(word)) }

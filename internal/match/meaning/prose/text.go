@@ -17,53 +17,78 @@ type Text struct {
 	mentions []Mention // in the order of their last parts
 	// Denied holds the stems of harms that the text names only to rule them out.
 	Denied []string
+	// Foreign is set for a text that is not in English, the one language in which
+	// the rules know defects, synonyms and denials.
+	Foreign bool
+	// dismissed holds the reassurances and checklists that are left out of Tokens,
+	// and rest what is left out with them because it finds no fault.
+	dismissed, rest []Token
+}
+
+// Scan returns the tokens of a text.
+func Scan(text string) []Token {
+	s := scanners.Get().(*scanner) //nolint:errcheck // the pool holds nothing else
+	defer scanners.Put(s)
+	return s.scan(text)
+}
+
+// ScanCode returns the tokens of a line of code.
+func ScanCode(line string) []Token {
+	s := scanners.Get().(*scanner) //nolint:errcheck // the pool holds nothing else
+	defer scanners.Put(s)
+	s.tokens = make([]Token, 0, len(line)/5)
+	s.line(line, true)
+	return s.tokens
 }
 
 // ReadDescription reads all of a description as a statement of its defect:
 // "prevents a race", in a commit message, is about a race.
-func (s *Scanner) ReadDescription(description string) Text {
+func ReadDescription(description string) Text {
 	var b strings.Builder
 	for line := range strings.Lines(description) {
 		if key, _, ok := strings.Cut(line, ": "); !ok || b.Len() == 0 || !isTrailer(strings.ToLower(key)) {
 			b.WriteString(line)
 		}
 	}
-	tokens := s.scan(b.String())
+	tokens := Scan(b.String())
 	for i := range tokens {
 		tokens[i].Quoted = false
 	}
-	return Text{Tokens: tokens, mentions: findMentions(tokens)}
+	return Text{Tokens: tokens, mentions: findMentions(tokens), Foreign: isForeign(tokens)}
 }
 
 // ReadMessage reads the part of a message that reports something. It leaves out
 // reassurances and generic checklists.
-func (s *Scanner) ReadMessage(message string) Text {
-	t := Text{Tokens: s.scan(message)}
-	if reassuring, denied := reassurances(t.Tokens); len(reassuring) > 0 {
-		if t.Tokens = without(t.Tokens, reassuring); !complains(t.Tokens) {
-			return Text{}
+func ReadMessage(message string) Text {
+	t := Text{Tokens: Scan(message)}
+	t.Foreign = isForeign(t.Tokens)
+	t.mentions = findMentions(t.Tokens)
+	if reassuring, denied := reassurances(t.Tokens, t.mentions); len(reassuring) > 0 {
+		t.dismiss(reassuring)
+		if !complains(t.Tokens) {
+			return Text{Foreign: t.Foreign, dismissed: t.dismissed, rest: t.Tokens}
 		}
 		for _, word := range t.Tokens {
 			delete(denied, word.Stem)
 		}
 		t.Denied = slices.Collect(maps.Keys(denied))
 	}
-	t.mentions = findMentions(t.Tokens)
 	if listing := checklist(t.Tokens, t.mentions); listing != nil {
-		t.Tokens = without(t.Tokens, listing)
-		t.mentions = findMentions(t.Tokens)
+		t.dismiss(listing)
 	}
 	return t
 }
 
-// without removes the given spans, which are in order, from tokens.
-func without(tokens []Token, spans []Span) []Token {
-	kept, from := tokens[:0], 0
+// dismiss takes the given spans, which are in order, out of the text.
+func (t *Text) dismiss(spans []Span) {
+	kept, from := t.Tokens[:0], 0
 	for _, s := range spans {
-		kept = append(kept, tokens[from:s.Start]...)
+		t.dismissed = append(t.dismissed, t.Tokens[s.Start:s.End]...)
+		kept = append(kept, t.Tokens[from:s.Start]...)
 		from = s.End
 	}
-	return append(kept, tokens[from:]...)
+	t.Tokens = append(kept, t.Tokens[from:]...)
+	t.mentions = findMentions(t.Tokens)
 }
 
 // Window is the most tokens that are weighed together. A longer message is
@@ -92,12 +117,14 @@ func (t *Text) Windows() []Span {
 }
 
 // MentionsIn returns the mentions that end in the span, or just after it.
-func (t *Text) MentionsIn(s Span) []Mention {
+func (t *Text) MentionsIn(s Span) []Mention { return mentionsIn(t.mentions, s) }
+
+func mentionsIn(mentions []Mention, s Span) []Mention {
 	at := func(i int) int {
-		n, _ := slices.BinarySearchFunc(t.mentions, i, func(m Mention, i int) int { return m.Last.Start - i })
+		n, _ := slices.BinarySearchFunc(mentions, i, func(m Mention, i int) int { return m.Last.Start - i })
 		return n
 	}
-	return t.mentions[at(s.Start):at(s.End)]
+	return mentions[at(s.Start):at(s.End)]
 }
 
 // Phrase returns the words of a span as they were written.
@@ -115,7 +142,7 @@ func (t *Text) Complains(s Span) bool { return complains(t.Tokens[s.Start:s.End]
 // Terms returns the distinct terms of text: the stems of its prose, and the keys of
 // the concepts that it mentions.
 func Terms(text string) []string {
-	tokens := new(Scanner).scan(text)
+	tokens := Scan(text)
 	var keys []string
 	for _, t := range tokens {
 		if !t.Quoted && !t.IsStop() {

@@ -89,7 +89,7 @@ func entries(file string) iter.Seq2[string, []string] {
 
 type vocabularyBuilder struct {
 	root     *node
-	scanner  Scanner
+	scanner  scanner
 	synonyms map[string][]string
 	families map[string][]string
 	parts    map[string]*Concept

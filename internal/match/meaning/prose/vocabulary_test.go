@@ -43,7 +43,7 @@ func TestScan(t *testing.T) {
 		"see https://example.com/sql now":      "see https now",
 	} {
 		var stems []string
-		for _, token := range new(Scanner).scan(text) {
+		for _, token := range new(scanner).scan(text) {
 			stems = append(stems, token.Stem)
 		}
 		if got := strings.Join(stems, " "); got != want {
