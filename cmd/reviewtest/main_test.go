@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
+	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that scripts compare with")
@@ -24,6 +26,18 @@ func TestScripts(t *testing.T) {
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "jsonq": jsonq},
+		Condition: func(name string) (bool, error) {
+			if name != "sees-reads" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			// Not every file system records when a file was read.
+			m, err := mirror.New(t.TempDir(), nil, true, environ.Env{"TMPDIR=" + t.TempDir()})
+			if err != nil {
+				return false, err
+			}
+			defer m.Close()
+			return m.SeesReads(), nil
+		},
 		Setup: func(env *testscript.Env) error {
 			// Under the race detector every process would sleep for a second as it ends.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")

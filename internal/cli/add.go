@@ -12,6 +12,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/mine"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
@@ -51,7 +52,8 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
 			}
 			c := console.New(a.text(jsonPath), a.env)
 			added.Show(c)
-			c.Say("Edit its expected.yaml as needed, then try it with reviewtest run %s", added.Fixture)
+			c.Say("Edit its expected.yaml as needed, then try it with %s",
+				plain.Command(a.dir, "run", plain.Operands(added.Fixture)...))
 			return errors.Join(c.Flush(), a.writeJSON(jsonPath, added))
 		},
 	}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +21,12 @@ func (a *app) compareCommand() *cobra.Command {
 cost and latency. Each is the name of a reviewer, which is then run, or the log of
 a stored run.
 
-It is no gate: it exits 0 whichever is better, and 3 if too little was measured.`,
-		Example: `  reviewtest compare current candidate --trials 5
+With --margin, it answers "can we switch to B?". It adds trials until it can say that
+B's recall is no worse than A's by that many points (exit 0), or that it is worse by
+more (exit 1). If it cannot tell, it exits 3 and says what would settle it.
+
+Without, it exits 0 whichever is better, and 3 if too little was measured.`,
+		Example: `  reviewtest compare current candidate --margin 5
   reviewtest compare monday.jsonl friday.jsonl --html compare.html`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 {
@@ -33,12 +39,28 @@ It is no gate: it exits 0 whichever is better, and 3 if too little was measured.
 	a.tagFlag(cmd, &o.Plan.Filter)
 	trialsFlag(cmd, &o.Plan.Trials, "give a reviewer `N` trials of every fixture (default 3)")
 	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
+	cmd.Flags().Var(parsed(func(text string) error {
+		points, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+		if err != nil || !(points > 0 && points < 100) {
+			return errors.New("give the points of recall that B may lose, such as 5")
+		}
+		o.Margin = points / 100
+		return nil
+	}), "margin", "decide whether B's recall is no worse than A's by this many `points`")
+	dry := cmd.Flags().Bool("dry-run", false, dryRunUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := suite.Open(a.dir, a.env, suite.Options{})
 		if err != nil {
 			return err
 		}
 		o.Plan.Filter.Names = args[2:]
+		if *dry {
+			e, err := run.DryRunCompare(cmd.Context(), s, args[0], args[1], o)
+			if err != nil {
+				return err
+			}
+			return a.deliverEstimate(e, out.path("json"))
+		}
 		stop := a.showProgress(&o.Spending)
 		r, err := run.Compare(cmd.Context(), s, args[0], args[1], o)
 		stop()

@@ -30,7 +30,7 @@ func (a *app) diagnoseFlags(cmd *cobra.Command, prepare planner) {
 	spendingFlags(cmd, &spending.Limits, &o.Fresh)
 	jsonFlag(cmd, &jsonPath)
 	cmd.Flags().StringVar(&markdownPath, "markdown", "", "write the result as Markdown to `file` (- for stdout)")
-	cmd.Flags().BoolVar(&spending.Offline, "dry-run", false, "estimate calls and cost, and make no call")
+	cmd.Flags().BoolVar(&spending.Offline, "dry-run", false, dryRunUsage)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if jsonPath != "" && jsonPath == markdownPath {

@@ -28,7 +28,9 @@ chosen by name, folder or glob; the default is all. With -, the names are read
 from stdin, one a line.
 
 With a baseline, the run fails only on a proven regression, and adds trials only
-where it suspects one. Without, every expectation has to hold in every trial.
+where it suspects one. With gate.control, it proves the loss against the baseline's
+reviewer, run beside this one. Without a baseline, every expectation has to hold in
+every trial.
 
 It exits 0 on a pass, 1 on a failure, 2 on wrong usage or a bad file, and 3 if too
 little was measured.`,
@@ -87,7 +89,7 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(context.Context, *suite.Sui
 	a.tagFlag(cmd, &o.Plan.Filter)
 	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
 	cmd.Flags().BoolVar(&o.Resume, "resume", false, "go on with the last run, repeating no finished call")
-	dry := cmd.Flags().Bool("dry-run", false, "estimate calls and cost, and make no call")
+	dry := cmd.Flags().Bool("dry-run", false, dryRunUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, arg := range args {
 			// A shell spreads --from *.jsonl over the arguments.
@@ -108,7 +110,11 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(context.Context, *suite.Sui
 			return err
 		}
 		if *dry {
-			return a.estimate(cmd, s, *o, out.path("json"))
+			e, err := run.DryRun(cmd.Context(), s, cmd.Name(), *o)
+			if err != nil {
+				return err
+			}
+			return a.deliverEstimate(e, out.path("json"))
 		}
 		stop := a.showProgress(&o.Spending)
 		r, err := do(cmd.Context(), s, *o)
@@ -132,14 +138,10 @@ func readNames(r io.Reader) ([]string, error) {
 	return names, err
 }
 
-func (a *app) estimate(cmd *cobra.Command, s *suite.Suite, o run.Options, jsonPath string) error {
-	e, err := run.DryRun(cmd.Context(), s, cmd.Name(), o)
-	if err != nil {
-		return err
-	}
+const dryRunUsage = "estimate calls and cost, and make no call"
+
+func (a *app) deliverEstimate(e *run.Estimate, jsonPath string) error {
 	c := console.New(a.text(jsonPath), a.env)
-	for _, line := range e.Lines() {
-		c.Say("%s", line)
-	}
+	e.Print(c)
 	return errors.Join(c.Flush(), a.writeJSON(jsonPath, e))
 }

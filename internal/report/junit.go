@@ -72,6 +72,9 @@ func JUnit(w io.Writer, r *Report) error {
 	for _, f := range r.Floors {
 		add(string(f.Scope), f.Name+" min_recall", Failed, plain.Line(f.Summary))
 	}
+	if r.Verdict == Fail && counts.Failures == 0 {
+		add("suite", "verdict", Failed, plain.Text(strings.Join(r.Headlines, "\n")))
+	}
 	if r.Verdict == Inconclusive && counts.Errors == 0 {
 		add("suite", "conclusive", Errored, plain.Text(strings.Join(r.Headlines, "\n")))
 	}

@@ -12,10 +12,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/gate/margin"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
-	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
-	"github.com/reviewtest/reviewtest/review"
 )
 
 // Version is that of the JSON.
@@ -24,7 +23,7 @@ const Version = 1
 // A Verdict is how a command ended.
 type Verdict string
 
-// The verdicts. Measured is for baseline and compare, which judge nothing.
+// The verdicts. Measured is for baseline, and for compare without a margin, which judge nothing.
 const (
 	Pass         Verdict = "pass"
 	Fail         Verdict = "fail"
@@ -50,6 +49,11 @@ type Report struct {
 	Gains       []Shift `json:"gains"`
 	Ungated     []Shift `json:"ungated,omitempty"`
 	Suspicions  []Shift `json:"suspicions,omitempty"`
+	// Upstream lists the losses that the baseline's reviewer has too when it is run today.
+	// They fail nothing.
+	Upstream []Shift `json:"upstream,omitzero"`
+	// Margin is the verdict of compare --margin.
+	Margin *Margin `json:"margin,omitempty"`
 	// Floors lists the breaches of gate.min_recall.
 	Floors []Floor `json:"floors,omitempty"`
 	// Differences holds every row of a comparison, proven or not.
@@ -110,6 +114,8 @@ type Calls struct {
 	Cached int `json:"cached"`
 	Errors int `json:"errors"`
 	Judge  int `json:"judge"`
+	// Control is the part of Made that went to the baseline's reviewer.
+	Control int `json:"control"`
 }
 
 // Latency is that of a review, in milliseconds.
@@ -169,6 +175,24 @@ type Difference struct {
 	Proven bool    `json:"proven"`
 }
 
+// A Margin answers whether B's recall is no worse than A's by more than a given loss.
+// All its figures are shares, so 0.05 is 5 points.
+type Margin struct {
+	Margin  float64        `json:"margin"`
+	Verdict margin.Verdict `json:"verdict" enum:"no_worse,worse,undecided"`
+	// Delta is B's recall less A's. Low and High bound it for these fixtures, and
+	// OthersLow and OthersHigh for others like them. Each bound is wrong in at most 5% of runs.
+	Delta      float64 `json:"delta"`
+	Low        float64 `json:"low"`
+	High       float64 `json:"high"`
+	OthersLow  float64 `json:"others_low"`
+	OthersHigh float64 `json:"others_high"`
+	// NeedTrials and NeedFixtures would each settle an undecided comparison. They are 0
+	// where none would.
+	NeedTrials   int `json:"need_trials,omitempty"`
+	NeedFixtures int `json:"need_fixtures,omitempty"`
+}
+
 // A Floor is a category or tag whose recall is under gate.min_recall.
 type Floor struct {
 	Scope   gate.Scope `json:"scope" enum:"category,tag"`
@@ -209,92 +233,6 @@ func (r *Report) Suite() *Group { return &r.Groups[len(r.Groups)-1] }
 type Step struct {
 	Why     string `json:"why"`
 	Command string `json:"command"`
-}
-
-// A Status is how a fixture fared.
-type Status string
-
-// The statuses.
-const (
-	Passed  Status = "pass"
-	Failed  Status = "fail"
-	Errored Status = "error"
-)
-
-// A Fixture is one fixture's result.
-type Fixture struct {
-	Name   string   `json:"name"`
-	Status Status   `json:"status" enum:"pass,fail,error"`
-	Tags   []string `json:"tags,omitempty"`
-	// Draft says that it is in no total, and had no bearing on the verdict.
-	Draft bool `json:"draft,omitempty"`
-	// Undecided says that the run ended while it was under suspicion. Its Status is Errored.
-	Undecided bool `json:"undecided,omitempty"`
-	// Trials counts the answers, Invalid those of them that were unusable, and
-	// Errors the trials that brought none.
-	Trials  int `json:"trials"`
-	Invalid int `json:"invalid"`
-	Errors  int `json:"errors"`
-	// BeforeTrials is 0 unless the fixture was compared with something.
-	BeforeTrials int         `json:"before_trials,omitempty"`
-	MustFlag     []Defect    `json:"must_flag"`
-	Findings     score.Roles `json:"findings"`
-	// Problems say why it failed or has no result.
-	Problems []Problem `json:"problems,omitempty"`
-
-	// Source is the fixture itself.
-	Source *fixture.Fixture `json:"-"`
-}
-
-// A Defect is the result of a must_flag entry. Caught, Misplaced, Uncertain and
-// Before count trials.
-type Defect struct {
-	ID        string   `json:"id"`
-	Category  string   `json:"category,omitempty"`
-	Tags      []string `json:"tags,omitempty"`
-	Caught    int      `json:"caught"`
-	Misplaced int      `json:"misplaced,omitempty"`
-	Uncertain int      `json:"uncertain"`
-	Before    *int     `json:"before,omitempty"`
-	KnownMiss bool     `json:"known_miss,omitempty"`
-	// Closest and Why are from a trial that missed it.
-	Closest *review.Finding `json:"closest,omitempty"`
-	Why     string          `json:"why,omitempty"`
-}
-
-// A Problem is one way in which a fixture failed. Only Summary is always set.
-type Problem struct {
-	Summary string `json:"summary"`
-	// Expected is what the entry asks for.
-	Expected string `json:"expected,omitempty"`
-	// Before is what the reviewer used to say.
-	Before *review.Finding `json:"before,omitempty"`
-	// Closest came nearest to a missed entry, and Why says why it did not count.
-	Closest *review.Finding `json:"closest,omitempty"`
-	Why     string          `json:"why,omitempty"`
-	// Said is an unwanted finding.
-	Said *review.Finding `json:"said,omitempty"`
-	// AtPlace counts the trials that missed an entry with a comment at its place.
-	AtPlace int `json:"-"`
-	// At leads to the label in expected.yaml, if the problem is with one.
-	At yamlfile.Path `json:"-"`
-}
-
-// A Detail is all that was said about a fixture.
-type Detail struct {
-	// Before holds distinct answers for a baseline, and After each trial in order.
-	Before, After []Answer
-}
-
-// An Answer is one trial, or Count equal ones.
-type Answer struct {
-	Count int
-	// Error is set for a trial that brought no review. Its Outcome is then zero.
-	Error    string
-	Raw      string
-	Replayed bool
-	Millis   int
-	score.Outcome
 }
 
 // A Point is an earlier run, for trends.

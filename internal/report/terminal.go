@@ -74,6 +74,9 @@ func verdict(c *console.Console, r *Report) {
 	}
 	for _, headline := range r.Headlines[:min(len(r.Headlines), 2*listedShifts)] {
 		c.Item(style, label, headline)
+		if r.Margin != nil {
+			label = indent // what follows the verdict only explains it
+		}
 		if s, ok := shifts[headline]; ok && s.Amount == nil {
 			c.Item(console.Plain, indent, s.Intervals())
 		}
@@ -89,6 +92,7 @@ func verdict(c *console.Console, r *Report) {
 	if r.Other == nil {
 		list(console.Green, "gain  ", r.Gains)
 	}
+	list(console.Yellow, "upstream  ", r.Upstream)
 	list(console.Yellow, "not gated  ", r.Ungated)
 	list(console.Yellow, "unproven  ", r.Suspicions)
 

@@ -106,6 +106,9 @@ func (r *Run) Spending() string {
 		plain.Count(r.Calls.Cached, "answer") + " replayed",
 		plain.Count(r.Calls.Errors, "error"),
 	}
+	if r.Calls.Control > 0 {
+		parts[0] += fmt.Sprintf(" (%d to the baseline's reviewer)", r.Calls.Control)
+	}
 	if r.Calls.Judge > 0 {
 		parts = append(parts, plain.Count(r.Calls.Judge, "judge call"))
 	}

@@ -20,7 +20,7 @@ func (j *job) advise(r *report.Report) {
 	}
 	whole := j.plan.Shard.Count == 0
 	switch open := r.Verdict == report.Inconclusive && !failsOnInvalid(r) && j.callsHelp(); {
-	case open && j.source.sampler.Log != nil && len(j.status.Gaps) == 0:
+	case open && j.source.sampler.Log != nil && (len(j.status.Gaps) == 0 || len(r.Upstream) > 0):
 		r.Next = append(r.Next, j.resumeStep())
 	case open && j.source.sampler.Log == nil && whole:
 		step("To make the missing calls", "run", "--from", r.Log)

@@ -3,11 +3,13 @@ package run
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -23,6 +25,16 @@ import (
 
 const commandCompare = "compare"
 
+// A comparison is two jobs, A and B, on the fixtures that both have.
+type comparison struct {
+	sides  [2]*job
+	stored [2]bool
+	// shared holds each side's samples of those fixtures, in the same order.
+	shared [2][]*trial.Sample
+	// trials is the number that each fixture gets at first.
+	trials int
+}
+
 // Compare sets b against a. Each is a reviewer's name, which is then run, or the
 // path of a stored run.
 func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*report.Report, error) {
@@ -32,38 +44,68 @@ func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*repo
 		return nil, err
 	}
 	defer ss.Close()
-	// Both are opened before either is paid for.
-	first, err := ss.side(ctx, a, o)
+	c, err := ss.newComparison(ctx, a, b, o)
 	if err != nil {
 		return nil, err
 	}
-	second, err := ss.side(ctx, b, o)
-	if err != nil {
-		return nil, err
+	for i, j := range c.sides {
+		if c.stored[i] {
+			continue
+		}
+		if err := j.openLog(); err != nil {
+			return nil, err
+		}
 	}
-	if second.log == nil && first.reviewer.Snapshot.ID == second.reviewer.Snapshot.ID {
-		// The cache would make them equal.
-		trials := cmp.Or(second.plan.Trials, defaultTrials[commandCompare])
-		second.series = ss.NewSeries(commandCompare+"/second", second.fixtures, nil, trials)
-	}
+	decided := c.measure(ctx, o.Margin)
+
 	var gaps []string
-	for i, j := range []*job{first, second} {
-		stored := j.log != nil
-		if !stored {
-			if err := j.measure(ctx); err != nil {
-				return nil, err
-			}
+	for i, j := range c.sides {
+		if !c.stored[i] {
+			j.checkUnchanged()
 		}
 		r := j.report()
 		j.series.Evidence().Measure(r, j.status, false)
-		if !stored {
+		if !c.stored[i] {
 			j.finish(r)
 		}
 		for _, gap := range r.Headlines {
 			gaps = append(gaps, "AB"[i:i+1]+": "+gap)
 		}
 	}
-	return pairUp(first, second, gaps)
+	return c.report(gaps, decided), nil
+}
+
+// newComparison opens both sides before either is paid for.
+func (ss *Session) newComparison(ctx context.Context, a, b string, o Options) (*comparison, error) {
+	c := &comparison{trials: cmp.Or(o.Plan.Trials, defaultTrials[commandCompare])}
+	for i, name := range []string{a, b} {
+		j, err := ss.side(ctx, name, o)
+		if err != nil {
+			return nil, err
+		}
+		c.sides[i], c.stored[i] = j, j.log != nil
+	}
+	first, second := c.sides[0], c.sides[1]
+	if !c.stored[1] && first.reviewer.Snapshot.ID == second.reviewer.Snapshot.ID {
+		// The cache would make them equal.
+		second.series = ss.NewSeries(commandCompare+"/second", second.fixtures, nil, cmp.Or(second.plan.Trials, c.trials))
+	}
+	others := map[*fixture.Fixture]*trial.Sample{}
+	for _, sample := range first.series.samples {
+		others[sample.Fixture] = sample
+	}
+	for _, sample := range second.series.samples {
+		if other := others[sample.Fixture]; other != nil {
+			c.shared[0], c.shared[1] = append(c.shared[0], other), append(c.shared[1], sample)
+		}
+	}
+	if len(c.shared[0]) == 0 {
+		return nil, fmt.Errorf("%s and %s have no fixture in common", a, b)
+	}
+	if lone := len(first.fixtures) + len(second.fixtures) - 2*len(c.shared[0]); lone > 0 {
+		ss.note("left out %s that only one side has", plain.Count(lone, "fixture"))
+	}
+	return c, nil
 }
 
 // side readies one side of a comparison. A stored run is read at once.
@@ -71,7 +113,7 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 	s := ss.Suite
 	if s.Config.Reviewers[name] != nil {
 		o.Reviewer.Name = name
-		return ss.newJob(commandCompare, o)
+		return ss.newJob(ctx, commandCompare, o)
 	}
 	if _, err := os.Stat(s.LogPath(name)); err != nil && !runlog.IsLog(name) {
 		remedy := suggest.Remedy(name, slices.Sorted(maps.Keys(s.Config.Reviewers)))
@@ -111,34 +153,87 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 	return j, err
 }
 
-// pairUp reports on the fixtures that both sides have.
-func pairUp(first, second *job, gaps []string) (*report.Report, error) {
-	ss := second.session
-	others := map[string]*trial.Sample{}
-	for _, sample := range first.series.samples {
-		others[sample.Fixture.Name] = sample
-	}
-	total := len(first.fixtures) + len(second.fixtures)
-	var samples []*trial.Sample
-	var cases []*verdict.Case
-	for i, c := range second.series.Evidence().Cases {
-		other := others[c.Fixture.Name]
-		if other == nil {
-			continue
+// measure gets the trials of the sides that are not stored. With a margin it goes on
+// until that is decided, and returns the verdict.
+func (c *comparison) measure(ctx context.Context, margin float64) *report.Margin {
+	going := c.fill(ctx, func(i int) ([]*trial.Sample, []int) {
+		return c.sides[i].series.samples, c.sides[i].series.evidence.Needs()
+	})
+	for i, j := range c.sides {
+		if going && !c.stored[i] {
+			// This settles what any errors from an earlier comparison mean.
+			j.stop(j.gate(ctx))
+			going = j.status.Stopped == ""
 		}
-		if len(other.Tally.Trials) > 0 && other.Unjudged == "" {
-			c.Before = &other.Tally
+	}
+	if margin == 0 {
+		return nil
+	}
+	test := verdict.MarginTest{
+		Margin: margin, StoredA: c.stored[0] || c.sides[0].recorded(), StoredB: c.stored[1] || c.sides[1].recorded(),
+	}
+	for {
+		decided, want := c.evidence().TestMargin(test)
+		if want == 0 || !going {
+			return decided
 		}
-		samples, cases = append(samples, second.series.samples[i]), append(cases, c)
+		going = c.fill(ctx, func(i int) ([]*trial.Sample, []int) {
+			return c.shared[i], slices.Repeat([]int{want}, len(c.shared[i]))
+		})
+		if !going {
+			c.sides[1].status.Gaps = append(c.sides[1].status.Gaps, "the test wanted more trials")
+		}
 	}
-	if len(cases) == 0 {
-		return nil, fmt.Errorf("%s and %s have no fixture in common", first.log.Path, second.log.Path)
+}
+
+// fill calls both sides in turn, and reports whether they can go on.
+func (c *comparison) fill(ctx context.Context, wanted func(side int) ([]*trial.Sample, []int)) bool {
+	var orders []trial.Order
+	var jobs []*job
+	for i, j := range c.sides {
+		if !c.stored[i] {
+			samples, want := wanted(i)
+			orders, jobs = append(orders, trial.Order{Sampler: j.source.sampler, Samples: samples, Want: want}), append(jobs, j)
+		}
 	}
-	if lone := total - 2*len(cases); lone > 0 {
-		ss.note("left out %s that only one side has", plain.Count(lone, "fixture"))
+	if len(orders) == 2 {
+		// They advance together, so one of them shows the progress.
+		orders[0].Sampler.Progress = nil
 	}
-	evidence := verdict.New(cases, ss.Suite.Fixtures, ss.Suite.Config, 1)
-	second.series.samples, second.series.evidence = samples, evidence
+	culprit, err := trial.FillInTurn(ctx, orders...)
+	for i, j := range jobs {
+		if i == culprit || errors.Is(err, trial.ErrInterrupted) || errors.Is(err, call.ErrBudget) {
+			j.stop(err)
+		} else if err != nil {
+			j.stop(errors.New("the other side had to stop"))
+		}
+	}
+	return err == nil
+}
+
+// evidence returns B's cases, each with A's trials as its Before.
+func (c *comparison) evidence() *verdict.Evidence {
+	s := c.sides[1].session.Suite
+	cases := make([]*verdict.Case, len(c.shared[1]))
+	for i, b := range c.shared[1] {
+		a := c.shared[0][i]
+		cases[i] = &verdict.Case{Fixture: b.Fixture, After: &b.Tally, ErrorProne: true}
+		update(cases[i], b)
+		if len(a.Tally.Trials) > 0 && a.Unjudged == "" {
+			cases[i].Before = &a.Tally
+		}
+		// Only a side that is called can run out.
+		cases[i].Spent = a.Spent && !c.stored[0] || b.Spent && !c.stored[1]
+	}
+	return verdict.New(cases, s.Fixtures, s.Config, c.trials)
+}
+
+// report tells of the fixtures that both sides have.
+func (c *comparison) report(gaps []string, decided *report.Margin) *report.Report {
+	first, second := c.sides[0], c.sides[1]
+	first.series.samples, second.series.samples = c.shared[0], c.shared[1]
+	evidence := c.evidence()
+	second.series.evidence = evidence
 
 	r := second.report()
 	evidence.Measure(r, verdict.Status{}, false)
@@ -146,16 +241,16 @@ func pairUp(first, second *job, gaps []string) (*report.Report, error) {
 	if len(gaps) > 0 {
 		r.Verdict = report.Inconclusive
 	}
-	evidence.Compare(r)
+	evidence.Compare(r, decided)
 	r.Other, r.History = new(first.summary()), func() []report.Point { return nil }
 	r.Changes = snapshot.Changes(first.reported(), second.reported())
-	r.Diffs = ss.diffs(first.reported(), second.reported())
+	r.Diffs = second.session.diffs(first.reported(), second.reported())
 	r.Detail = func(i int) (*report.Detail, error) {
 		d, err := second.detail(i)
 		if err == nil {
-			d.Before, err = first.answers(others[samples[i].Fixture.Name])
+			d.Before, err = first.answers(c.shared[0][i], first.source.sampler.Rules)
 		}
 		return d, err
 	}
-	return r, nil
+	return r
 }

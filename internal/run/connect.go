@@ -165,9 +165,6 @@ func (src *Source) Close() {
 		return
 	}
 	src.closed = true
-	if src.sampler.Log != nil {
-		_ = src.sampler.Log.Close()
-	}
 	if src.sampler.Reviewer != nil {
 		_ = src.sampler.Reviewer.Close()
 	}

@@ -1,17 +1,20 @@
 package run
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
-// An Estimate is what run or baseline would spend. Its JSON names are public.
+// An Estimate is what run, baseline or compare would spend. Its JSON names are public.
 type Estimate struct {
 	Version  int `json:"version"`
 	Fixtures int `json:"fixtures"`
@@ -24,19 +27,38 @@ type Estimate struct {
 	// Names and Groups let a test runner list its tests without a call.
 	Names  []string        `json:"fixture_names"`
 	Groups []verdict.Guard `json:"gated_groups"`
+	// Reach is set for run.
+	Reach []report.Reach `json:"reach,omitempty"`
+
+	sight *Sight
+	notes []string
 }
 
-// Lines says it in words.
-func (e *Estimate) Lines() []string {
-	lines := []string{fmt.Sprintf("%s: %s, and %s replayed.",
-		plain.Count(e.Fixtures, "fixture"), plain.Count(e.Calls, "call"), plain.Count(e.Cached, "answer"))}
+// Print says it in words.
+func (e *Estimate) Print(c *console.Console) {
+	if e.sight != nil && len(e.Reach) > 0 {
+		c.Table(1, append([]console.Row{{Style: console.Faint, Cells: report.ReachHead}}, report.ReachRows(e.Reach)...))
+		c.Say("%s", strings.Join(e.sight.Advice, " "))
+		for _, step := range e.sight.Next {
+			c.Gap()
+			c.Say("%s:", step.Why)
+			c.Command("  ", step.Command)
+		}
+		c.Gap()
+	}
+	for _, note := range e.notes {
+		c.Item(console.Yellow, "note: ", note)
+	}
+	c.Say("%s: %s, and %s replayed.",
+		plain.Count(e.Fixtures, "fixture"), plain.Count(e.Calls, "call"), plain.Count(e.Cached, "answer"))
 	if e.MostCalls > e.Calls {
-		lines = append(lines, fmt.Sprintf("More only where a drop is suspected, and %d at the very most.", e.MostCalls))
+		c.Say("More only where the verdict is open, and %d at the very most.", e.MostCalls)
 	}
 	if e.Cost == nil {
-		return append(lines, "The cost is unknown; set price in "+config.FileName+".")
+		c.Say("The cost is unknown; set price in %s.", config.FileName)
+	} else {
+		c.Say("The cost is about %s.", report.Dollars(*e.Cost))
 	}
-	return append(lines, "The cost is about "+report.Dollars(*e.Cost)+".")
 }
 
 // DryRun says what the command "run" or "baseline" would spend. It makes no call, and
@@ -48,7 +70,7 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 		return nil, err
 	}
 	defer ss.Close()
-	j, err := ss.newJob(command, o)
+	j, err := ss.newJob(ctx, command, o)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +84,49 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 	}
 	for _, f := range j.fixtures {
 		e.Names = append(e.Names, f.Name)
+	}
+	if j.gated() && j.depth() == Decided {
+		e.sight = ss.SightOf(j.reviewer, j.series)
+		e.Reach = e.sight.Groups
+	}
+	if j.series.control != nil {
+		ss.note("the reviewer has changed, so suspects will get trials of the baseline's reviewer too")
+	}
+	e.notes = ss.Notes
+	return e, nil
+}
+
+// DryRunCompare is DryRun for Compare.
+func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*Estimate, error) {
+	o.Spending.Offline = true
+	ss, err := Begin(s, o.Spending)
+	if err != nil {
+		return nil, err
+	}
+	defer ss.Close()
+	c, err := ss.newComparison(ctx, a, b, o)
+	if err != nil {
+		return nil, err
+	}
+	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0), notes: ss.Notes}
+	for _, sample := range c.shared[1] {
+		e.Names = append(e.Names, sample.Fixture.Name)
+	}
+	e.Fixtures = len(e.Names)
+	for i, j := range c.sides {
+		if c.stored[i] {
+			continue
+		}
+		f := j.series.Forecast(j.source, FirstPass)
+		if o.Margin > 0 {
+			f.Most += e.Fixtures * max(0, cmp.Or(s.Config.Gate.MaxTrials, gate.DefaultMaxTrials)-c.trials)
+		}
+		e.Calls, e.Cached, e.MostCalls = e.Calls+f.Calls, e.Cached+f.Cached, e.MostCalls+f.Most
+		if cost := ss.Cost(j.reviewer, f); cost != nil && e.Cost != nil {
+			*e.Cost += *cost
+		} else {
+			e.Cost = nil
+		}
 	}
 	return e, nil
 }

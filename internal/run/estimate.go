@@ -60,6 +60,9 @@ func (s *Series) Forecast(src *Source, depth Depth) (total Forecast) {
 		recorded := src != nil && src.Snapshot.Settings.Kind() == config.KindRecorded
 		if c.Before != nil && depth != FirstPass && !recorded {
 			f.Most += max(0, maxTrials-max(c.Need, len(c.After.Trials)))
+			if s.control != nil {
+				f.Most += max(0, maxTrials-c.Need-len(s.control[i].Tally.Trials))
+			}
 		}
 		total.Add(f)
 	}

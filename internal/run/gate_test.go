@@ -145,7 +145,7 @@ func TestCompare(t *testing.T) {
 		t.Error("stored runs cost calls")
 	}
 	r, err = Compare(t.Context(), w.open(), "old", "old", Options{})
-	if w.expect(r, err, report.Measured, "no difference"); w.spent("m") != 36 {
+	if w.expect(r, err, report.Measured, "level with A", "does not show that they are equal"); w.spent("m") != 36 {
 		t.Error("a reviewer was compared with its own answers")
 	}
 }
@@ -191,7 +191,7 @@ func TestComparingStoredRunsLeavesOutAFixtureEditedBetweenThem(t *testing.T) {
 	old := w.run(Options{}, report.Pass)
 	w.write("fixtures/sql0/diff.patch", "--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+sql, edited\n")
 	r, err := Compare(t.Context(), w.open(), old.Log, w.run(Options{}, report.Pass).Log, Options{})
-	w.expect(r, err, report.Measured, "across 3 fixtures", "edited since "+old.Log+": sql0")
+	w.expect(r, err, report.Measured, "on these 3 fixtures", "edited since "+old.Log+": sql0")
 }
 
 func TestAPassSaysWhenTheCapOnTrialsIsTooLow(t *testing.T) {

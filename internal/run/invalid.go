@@ -46,6 +46,9 @@ func (j *job) tidyCache(r *report.Report) {
 	for i, s := range j.series.samples {
 		if all || r.Fixtures[i].Status == report.Failed && s.Tally.Invalid.Trials > 0 {
 			j.source.sampler.ForgetAnswers(s)
+			if c := j.control; c != nil && c.source != nil {
+				c.source.sampler.ForgetAnswers(c.samples[i])
+			}
 		}
 		if settled {
 			j.source.sampler.ForgetErrors(s)

@@ -24,6 +24,8 @@ type Options struct {
 	// Resume takes up the last run, and From names logs whose answers to take over.
 	Resume bool
 	From   []string
+	// Margin is that of compare, as a share of recall, or 0 for none.
+	Margin float64
 }
 
 // A job is one reviewer's series of trials, with its log.
@@ -39,6 +41,9 @@ type job struct {
 	// baseline is nil if there is none, or if the job makes no use of it.
 	baseline *trial.Baseline
 	series   *Series
+	// control is nil if there never was one, and noControl is why the job does without.
+	control   *control
+	noControl string
 
 	// resumed is the log to go on with, and imports are those of From.
 	resumed *runlog.Log
@@ -46,7 +51,9 @@ type job struct {
 	log     *runlog.Log
 	// lastResumed is the offset in a stored log at which its last process took over.
 	lastResumed int64
-	status      verdict.Status
+	// loggedControl is what a stored log says last of its control, or nil.
+	loggedControl *runlog.Control
+	status        verdict.Status
 }
 
 // The trials that a fixture gets where the user gives no number. Ten in the baseline
@@ -55,7 +62,7 @@ var defaultTrials = map[string]int{runlog.CommandBaseline: 10, commandCompare: 3
 
 // newJob settles what is to be run, connects to the reviewer and loads its baseline.
 // It spends nothing.
-func (ss *Session) newJob(command string, o Options) (*job, error) {
+func (ss *Session) newJob(ctx context.Context, command string, o Options) (*job, error) {
 	j := &job{session: ss, command: command, plan: o.Plan, started: time.Now().UTC()}
 	if err := j.settlePlan(o); err != nil {
 		return nil, err
@@ -72,7 +79,11 @@ func (ss *Session) newJob(command string, o Options) (*job, error) {
 		return nil, err
 	}
 	j.useAllRecorded()
-	return j, j.newSeries(cmp.Or(j.plan.Trials, defaultTrials[command]))
+	if err := j.newSeries(cmp.Or(j.plan.Trials, defaultTrials[command])); err != nil {
+		return nil, err
+	}
+	j.planControl(ctx)
+	return j, nil
 }
 
 // settlePlan picks the reviewer, and completes the plan from the logs that are taken over.
@@ -158,16 +169,28 @@ func (j *job) measure(ctx context.Context) error {
 	if err := j.openLog(); err != nil {
 		return err
 	}
-	err := j.takeOver(ctx)
+	err := cmp.Or(j.logControl(), j.takeOver(ctx))
 	if err == nil && j.status.Stopped == "" {
 		err = j.baseline.Judge(ctx)
 	}
 	if err == nil && j.status.Stopped == "" {
-		err = j.series.Gate(ctx, j.source, j.depth())
+		err = j.gate(ctx)
 	}
 	j.stop(err)
+	j.requireCheckedControl()
 	j.checkUnchanged()
 	return nil
+}
+
+func (j *job) gate(ctx context.Context) error {
+	for {
+		if err := j.series.Gate(j.depth(), func(look Look) error { return j.fill(ctx, look) }); err != nil {
+			return err
+		}
+		if dropped, err := j.checkControl(ctx); !dropped || err != nil {
+			return err
+		}
+	}
 }
 
 func (j *job) openLog() error {
@@ -186,6 +209,7 @@ func (j *job) openLog() error {
 	if err != nil {
 		return err
 	}
+	j.session.logs = append(j.session.logs, w)
 	j.source.sampler.Log, j.log = w, w.Log
 	return nil
 }

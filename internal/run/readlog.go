@@ -20,12 +20,22 @@ import (
 // since the answers that follow are paid for too; the first is returned. Mark is called,
 // in order with the visits, with each record that is neither a trial nor a ruling.
 func (j *job) readLog(l *runlog.Log, visit visitor, mark func(runlog.Record)) error {
+	return j.readTrials(l, j.series.samples, ownTrial, visit, mark)
+}
+
+func ownTrial(r runlog.Record) *runlog.Trial     { return r.Trial }
+func controlTrial(r runlog.Record) *runlog.Trial { return r.ControlTrial }
+
+// readTrials is readLog for any samples, and the trials that pick finds in records.
+func (j *job) readTrials(
+	l *runlog.Log, samples []*trial.Sample, pick func(runlog.Record) *runlog.Trial, visit visitor, mark func(runlog.Record),
+) error {
 	type item struct {
 		trial *runlog.Trial
 		at    store.Span
 	}
-	byName := make(map[string]*trial.Sample, len(j.series.samples))
-	for _, c := range j.series.samples {
+	byName := make(map[string]*trial.Sample, len(samples))
+	for _, c := range samples {
 		byName[c.Fixture.Name] = c
 	}
 	if j.session.Scorer.Judge != nil {
@@ -57,14 +67,14 @@ func (j *job) readLog(l *runlog.Log, visit visitor, mark func(runlog.Record)) er
 		clear(batch)
 	}
 	damaged, err := l.Each(func(r runlog.Record, at store.Span) error {
-		switch {
-		case r.Trial != nil && byName[r.Trial.Fixture] != nil:
-			batch[r.Trial.Fixture] = append(batch[r.Trial.Fixture], item{r.Trial, at})
+		switch t := pick(r); {
+		case t != nil && byName[t.Fixture] != nil:
+			batch[t.Fixture] = append(batch[t.Fixture], item{t, at})
 			size += at.Length
 			if size > batchBytes {
 				flush()
 			}
-		case r.Trial == nil && r.Ruling == nil:
+		case r.Trial == nil && r.ControlTrial == nil && r.Ruling == nil:
 			flush()
 			mark(r)
 		}

@@ -27,7 +27,7 @@ func Record(ctx context.Context, s *suite.Suite, o Options) (*report.Report, err
 		return nil, err
 	}
 	defer ss.Close()
-	j, err := ss.newJob(runlog.CommandBaseline, o)
+	j, err := ss.newJob(ctx, runlog.CommandBaseline, o)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,10 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -40,6 +42,9 @@ func ReplayCases(ctx context.Context, s *suite.Suite, l *runlog.Log) (*report.Re
 	if err := j.restore(ctx, runlog.MaxTrials); err != nil {
 		return nil, nil, err
 	}
+	if err := j.reopenControl(ctx); err != nil {
+		return nil, nil, err
+	}
 	cases := j.series.Evidence().Cases
 	if l.Command != runlog.CommandRun {
 		r := j.report()
@@ -51,7 +56,7 @@ func ReplayCases(ctx context.Context, s *suite.Suite, l *runlog.Log) (*report.Re
 	}
 	for i, c := range cases {
 		// The offline matcher must not score one side where the judge scored the other.
-		if ss.judge != nil && (c.After.Open > 0 || c.Before != nil && c.Before.Open > 0) {
+		if ss.judge != nil && (c.After.Open > 0 || c.Before != nil && c.Before.Open > 0 || c.Control != nil && c.Control.Open > 0) {
 			j.series.samples[i].Unjudged = "the judge has given no verdict on one of its matches"
 		}
 	}
@@ -74,7 +79,8 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 	snap := j.reviewer.Snapshot
 	rules := score.Rules{Format: snap.Settings.Format}
 	if j.gated() {
-		rules = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap).Rules(&snap.Settings)
+		j.reviewer.style = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap)
+		rules = j.reviewer.style.Rules(&snap.Settings)
 	}
 	j.source = &Source{Snapshot: snap, sampler: &trial.Sampler{Scorer: ss.Scorer, Rules: rules}}
 
@@ -85,6 +91,7 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 	}
 	logged, edited := map[string]bool{}, map[string]bool{}
 	_, err = l.Each(func(r runlog.Record, at store.Span) error {
+		j.loggedControl = cmp.Or(r.Control, j.loggedControl)
 		if !r.Resumed.IsZero() {
 			j.lastResumed = at.Offset
 		}
@@ -155,5 +162,28 @@ func (j *job) restore(ctx context.Context, last int) error {
 			s.Spent = s.Lost() || j.recorded()
 		}
 	}
+	return err
+}
+
+// reopenControl restores the control that the log tells of, if it is still the baseline's
+// reviewer.
+func (j *job) reopenControl(ctx context.Context) error {
+	logged := j.loggedControl
+	if logged == nil || j.baseline == nil {
+		return nil
+	}
+	i := slices.IndexFunc(j.baseline.Configs, func(s *snapshot.Snapshot) bool { return s.ID == logged.Config })
+	var err error
+	if i >= 0 {
+		j.useControl(&control{config: j.baseline.Configs[i]})
+		err = j.restoreControl(ctx, j.log)
+		for _, s := range j.control.samples {
+			s.Spent = j.status.Stopped == "" && s.Lost()
+		}
+	}
+	if logged.Unavailable != "" {
+		j.dropControl(logged.Unavailable)
+	}
+	j.requireCheckedControl()
 	return err
 }

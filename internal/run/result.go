@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/run/edits"
+	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
@@ -40,6 +41,7 @@ func (j *job) summary() report.Run {
 			run.Findings.Add(c.Tally.Findings)
 		}
 	}
+	j.addControl(&run)
 	if n := stats.Answers; n > 0 {
 		run.Review = call.Usage{Input: stats.Usage.Input / n, Output: stats.Usage.Output / n, Cost: stats.Usage.Cost / float64(n)}
 		slices.Sort(stats.Millis)
@@ -92,12 +94,15 @@ func (j *job) detail(i int) (*report.Detail, error) {
 		}
 	}
 	var err error
-	d.After, err = j.answers(sample)
+	d.After, err = j.answers(sample, j.source.sampler.Rules)
+	if err == nil && j.series.control != nil {
+		d.Control, err = j.answers(j.control.samples[i], j.reviewer.style.Rules(&j.control.config.Settings))
+	}
 	return d, err
 }
 
 // answers reads a case's trials back from the log, in order, and scores them.
-func (j *job) answers(c *trial.Sample) ([]report.Answer, error) {
+func (j *job) answers(c *trial.Sample, rules score.Rules) ([]report.Answer, error) {
 	trials, err := j.log.Reread(c.Spans)
 	if err != nil {
 		return nil, err
@@ -110,7 +115,7 @@ func (j *job) answers(c *trial.Sample) ([]report.Answer, error) {
 		if t.Answer == nil {
 			continue
 		}
-		reading, err := j.source.sampler.Rules.Read(t.Answer)
+		reading, err := rules.Read(t.Answer)
 		a.Raw = t.Answer.Text
 		if err != nil {
 			a.Error = cmp.Or(a.Error, err.Error())

@@ -2,7 +2,6 @@ package run
 
 import (
 	"cmp"
-	"context"
 	"strconv"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -43,16 +42,14 @@ type Reference interface {
 	Of(*fixture.Fixture) trial.Accepted
 }
 
-// A Filler gets trials, as trial.Sampler does.
-type Filler interface {
-	Fill(ctx context.Context, samples []*trial.Sample, want []int) error
-}
-
 // A Series is one configuration's trials on some fixtures, beside their reference.
 type Series struct {
 	samples   []*trial.Sample
 	reference Reference
 	evidence  *verdict.Evidence
+	// control holds the trials of the baseline's reviewer, parallel to samples. It is nil
+	// unless they are what losses are proven against.
+	control []*trial.Sample
 }
 
 // NewSeries returns a series with no trials yet. Reference may be nil. Trials is the
@@ -80,11 +77,22 @@ func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, refere
 func (s *Series) Evidence() *verdict.Evidence {
 	for i, sample := range s.samples {
 		c := s.evidence.Cases[i]
-		c.Errors, c.Earlier, c.Error, c.Fresh = sample.Errors, sample.Earlier, sample.Error, sample.Fresh
-		c.Lost, c.Spent = sample.Lost(), sample.Spent
-		c.Unjudged = cmp.Or(sample.Unjudged, s.reference.Of(sample.Fixture).Unjudged)
+		update(c, sample)
+		c.Unjudged = cmp.Or(c.Unjudged, s.reference.Of(sample.Fixture).Unjudged)
+		c.Control, c.ControlSpent = nil, false
+		if s.control != nil {
+			old := s.control[i]
+			c.Control, c.ControlSpent, c.Unjudged = &old.Tally, old.Spent, cmp.Or(c.Unjudged, old.Unjudged)
+		}
 	}
+	s.evidence.UseControl(s.control != nil)
 	return s.evidence
+}
+
+// update gives a case what its sample knows beside the tally, which they share.
+func update(c *verdict.Case, s *trial.Sample) {
+	c.Errors, c.Earlier, c.Error, c.Fresh = s.Errors, s.Earlier, s.Error, s.Fresh
+	c.Lost, c.Spent, c.Unjudged = s.Lost(), s.Spent, s.Unjudged
 }
 
 // Depth says how far Gate goes.
@@ -99,29 +107,38 @@ const (
 	FirstPass
 )
 
-// Gate gets the trials that the gate asks for, look after look. Its error is that of
-// Fill; what was measured until then is kept.
-func (s *Series) Gate(ctx context.Context, from Filler, depth Depth) error {
+// A Look is the trials that the gate wants to have for its next decision.
+type Look struct {
+	Samples []*trial.Sample
+	Want    []int
+	// WantControl is for the baseline's reviewer, and nil without a control.
+	WantControl []int
+}
+
+// Gate has fill get the trials that the gate asks for, look after look. Its error is
+// that of fill; what was measured until then is kept.
+func (s *Series) Gate(depth Depth, fill func(Look) error) error {
 	for i, c := range s.Evidence().Cases {
 		// There is no use in paying for answers that have nothing to be compared with.
 		s.samples[i].Unjudged = c.Unjudged
 	}
-	for want := s.evidence.Needs(); want != nil; want = s.next(depth) {
-		if err := from.Fill(ctx, s.samples, want); err != nil {
+	for look := (Look{Samples: s.samples, Want: s.evidence.Needs()}); look.Want != nil; look = s.next(depth) {
+		if err := fill(look); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// next returns the trials to have for the next look, or nil if there is none.
-func (s *Series) next(depth Depth) []int {
-	e := s.Evidence()
+// next returns the next look, whose Want is nil if there is none.
+func (s *Series) next(depth Depth) Look {
+	e, look := s.Evidence(), Look{Samples: s.samples}
 	if depth == FirstLoss && e.Regressed() {
-		return nil
+		return look
 	}
-	if want := e.WantForErrors(); want != nil || depth == FirstPass {
-		return want
+	look.Want = e.WantForErrors()
+	if look.Want == nil && depth != FirstPass {
+		look.Want, look.WantControl = e.Want()
 	}
-	return e.Want()
+	return look
 }

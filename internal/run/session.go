@@ -54,6 +54,8 @@ type Session struct {
 	judge *judge.Judge
 	// sources holds all that were connected, closed ones too.
 	sources []*Source
+	// logs holds those that are being written.
+	logs []*runlog.Writer
 	// copies holds the temporary copies of the suite.
 	copies []*suiteCopy
 	// folder is where files are written, once Writable has been called.
@@ -87,6 +89,9 @@ func Begin(s *suite.Suite, spending Spending) (*Session, error) {
 func (ss *Session) Close() {
 	for _, src := range ss.sources {
 		src.Close()
+	}
+	for _, w := range ss.logs {
+		_ = w.Close() // each line was written, and checked, by itself
 	}
 	for _, c := range ss.copies {
 		c.mirror.Close()

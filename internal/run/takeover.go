@@ -151,6 +151,9 @@ func (j *job) takeOverResumed(ctx context.Context) error {
 	for _, s := range j.series.samples {
 		s.StartOver()
 	}
+	if j.control != nil {
+		err = cmp.Or(err, j.restoreControl(ctx, j.resumed))
+	}
 	return err
 }
 

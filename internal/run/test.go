@@ -17,7 +17,7 @@ func Test(ctx context.Context, s *suite.Suite, o Options) (*report.Report, error
 		return nil, err
 	}
 	defer ss.Close()
-	j, err := ss.newJob(runlog.CommandRun, o)
+	j, err := ss.newJob(ctx, runlog.CommandRun, o)
 	if err != nil {
 		return nil, err
 	}
@@ -26,9 +26,12 @@ func Test(ctx context.Context, s *suite.Suite, o Options) (*report.Report, error
 	}
 	r := j.decide()
 	// The same reviewer now answers otherwise, so its older answers are stale.
-	moved := len(r.Regressions)+len(r.Gains) > 0
+	moved := len(r.Regressions)+len(r.Gains)+len(r.Upstream) > 0
 	if moved && (j.plan.Fresh || r.Calls.Cached == 0 && j.baseline.IsOf(j.reviewer.Snapshot)) {
 		j.source.sampler.Cache.Expire()
+		if c := j.control; c != nil && c.source != nil {
+			c.source.sampler.Cache.Expire()
+		}
 	}
 	j.finish(r)
 	return r, nil

@@ -160,3 +160,11 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 		t.Trials, t.Numbers = slices.Insert(t.Trials, at+k, trial), slices.Insert(t.Numbers, at+k, number+k)
 	}
 }
+
+// Clone returns a tally that can be added to without changing t.
+func (t *Tally) Clone() Tally {
+	c := *t
+	c.Trials, c.Numbers = slices.Clone(t.Trials), slices.Clone(t.Numbers)
+	c.MustFlag, c.MustNotFlag = slices.Clone(t.MustFlag), slices.Clone(t.MustNotFlag)
+	return c
+}

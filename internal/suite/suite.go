@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -79,17 +78,10 @@ func (s *Suite) Find(name string) *fixture.Fixture {
 	return s.Fixtures[i]
 }
 
-// Command returns a command line for the user to copy, for the suite in dir.
+// Command returns a command line for the user to copy, for the suite in dir. Names of
+// fixtures and files come last, and through plain.Operands.
 func Command(dir, verb string, args ...string) string {
-	words := []string{"reviewtest", verb}
-	if filepath.Clean(dir) != "." {
-		words = append(words, "-C", dir)
-	}
-	words = append(words, args...)
-	for i, word := range words {
-		words[i] = plain.Shell(word)
-	}
-	return strings.Join(words, " ")
+	return plain.Command(dir, verb, args...)
 }
 
 // Command is the function Command for one reviewer, which may be "".
@@ -114,7 +106,7 @@ func (s *Suite) RecordCommand(reviewer string, names []string) string {
 	if len(names) > 20 {
 		names = nil
 	}
-	return s.Command("baseline", reviewer, slices.Sorted(slices.Values(names))...)
+	return s.Command("baseline", reviewer, plain.Operands(slices.Sorted(slices.Values(names))...)...)
 }
 
 // DraftsNote says how many of some fixtures of the suite in dir are drafts, and how to

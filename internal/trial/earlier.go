@@ -31,7 +31,7 @@ func (s *Sample) errorsKey() cache.Key { return cache.KeyOf(s.Series, s.Fixture.
 
 // recallErrors gives a sample the errors that came with its cached answers, and logs them.
 func (sp *Sampler) recallErrors(s *Sample) error {
-	if s.recalled || sp.Fresh {
+	if s.recalled || sp.Fresh || sp.Control {
 		return nil
 	}
 	s.recalled = true

@@ -16,8 +16,12 @@ func (sp *Sampler) keep(ctx context.Context, s *Sample, t *runlog.Trial, reading
 	t.Change, t.Against = s.Fixture.Hash, s.Against
 	var at store.Span
 	if sp.Log != nil {
+		record := runlog.Record{Trial: t}
+		if sp.Control {
+			record = runlog.Record{ControlTrial: t}
+		}
 		var err error
-		at, err = sp.Log.Append(runlog.Record{Trial: t})
+		at, err = sp.Log.Append(record)
 		if err != nil {
 			return err
 		}

@@ -74,6 +74,8 @@ type Sampler struct {
 	Secrets     *redact.Redactor
 	Log         *runlog.Writer
 	Cache       *cache.Cache
+	// Control marks its trials in the log as those of the baseline's reviewer.
+	Control bool
 	// Fresh keeps the cache from being read. It is still written.
 	Fresh bool
 	// Progress is called after each trial, never concurrently.

@@ -11,6 +11,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
+	"github.com/reviewtest/reviewtest/internal/gate/control"
 	"github.com/reviewtest/reviewtest/internal/match/category"
 	"github.com/reviewtest/reviewtest/internal/score"
 )
@@ -32,6 +33,10 @@ type Case struct {
 	// Lost says that a trial errored and was not replaced, and Spent that no further
 	// trial can be had.
 	Lost, Spent bool
+	// Control holds this run's trials of the baseline's reviewer, and ControlSpent says
+	// that no further one can be had. Control is nil unless the evidence has a control.
+	Control      *score.Tally
+	ControlSpent bool
 	// Unjudged, if set, is why an answer of either side could not be scored. Neither
 	// tally is used then.
 	Unjudged string
@@ -49,6 +54,8 @@ type Evidence struct {
 	names       spellings
 	settings    gate.Settings
 	minPassRate float64
+	// controlled says that losses are proven against Case.Control.
+	controlled bool
 	// unchecked names the floors of which some fixtures were left out.
 	unchecked []string
 	// fixtures runs parallel to counted, as does floored, which is set for those that
@@ -98,7 +105,7 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 			e.settings.MinRecall[spelling] = floor
 		}
 	}
-	for i, first := range e.decide().Want {
+	for i, first := range e.decide().Gate.Want {
 		cases[i].Need = max(cases[i].Need, first)
 	}
 	return e
@@ -167,11 +174,31 @@ func (e *Evidence) views() []gate.Fixture {
 // Settings returns the gate's settings.
 func (e *Evidence) Settings() gate.Settings { return e.settings }
 
-func (e *Evidence) decide() gate.Decision {
-	if e.gated() == 0 && len(e.settings.MinRecall) == 0 {
-		return gate.Decision{}
+// UseControl says whether losses are to be proven against each case's Control.
+func (e *Evidence) UseControl(on bool) { e.controlled = on }
+
+func (e *Evidence) decide() control.Decision {
+	switch {
+	case e.gated() == 0 && len(e.settings.MinRecall) == 0:
+		return control.Decision{}
+	case !e.controlled:
+		return control.Decision{Gate: gate.Decide(e.views(), e.settings)}
 	}
-	return gate.Decide(e.views(), e.settings)
+	old := make([]control.Old, len(e.counted))
+	for i, c := range e.counted {
+		old[i] = control.Old{Trials: c.Control.Trials, Spent: c.ControlSpent}
+	}
+	return control.Decide(e.views(), old, e.settings)
+}
+
+// Upstream returns the indexes of the cases that the baseline's reviewer has lost too.
+func (e *Evidence) Upstream() (cases []int) {
+	for _, s := range e.decide().Upstream {
+		for _, name := range s.Moved {
+			cases = append(cases, slices.Index(e.Cases, e.counted[e.index(name)]))
+		}
+	}
+	return cases
 }
 
 func (e *Evidence) gated() (n int) {
@@ -193,11 +220,15 @@ func (e *Evidence) Needs() []int {
 }
 
 // Regressed reports whether a regression is proven already.
-func (e *Evidence) Regressed() bool { return len(e.decide().Regressions) > 0 }
+func (e *Evidence) Regressed() bool { return len(e.decide().Gate.Regressions) > 0 }
 
 // Want returns how many trials each case should have for the gate's next look,
-// or nil if it has decided.
-func (e *Evidence) Want() []int { return e.withDrafts(e.decide().Want) }
+// or nil if it has decided. Control is the same for the baseline's reviewer, and nil
+// without a control.
+func (e *Evidence) Want() (want, control []int) {
+	d := e.decide()
+	return e.withDrafts(d.Gate.Want), e.withDrafts(d.WantOld)
+}
 
 // withDrafts makes numbers of trials that run parallel to counted run parallel to Cases.
 func (e *Evidence) withDrafts(want []int) []int {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -108,64 +107,19 @@ func floor(b gate.Breach) report.Floor {
 	}
 }
 
-// Compare adds to a measured r the paired differences from each case's Before.
-func (e *Evidence) Compare(r *report.Report) {
-	var proven []string
-	for _, d := range gate.Compare(e.views(), e.settings.FalseAlarm) {
-		s := e.shift(d.Shift)
-		r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: d.Delta, Low: d.Low, High: d.High, Proven: d.Proven})
-		switch {
-		case d.Proven && d.Better:
-			r.Gains = append(r.Gains, s)
-		case d.Proven:
-			r.Regressions = append(r.Regressions, s)
-		}
-		if d.Proven && d.Headline {
-			proven = append(proven, s.Summary)
-		}
+// explainControl says in each summary what was compared, where that is not the baseline.
+func (e *Evidence) explainControl(r *report.Report) {
+	if !e.controlled {
+		return
 	}
-	r.Headlines = append(r.Headlines, proven...)
-	if len(proven) == 0 && r.Verdict == report.Measured {
-		r.Headlines = []string{"no difference is proven across " + plain.Count(e.gated(), "fixture") + "; the intervals say how large one could be"}
+	for i := range r.Regressions {
+		r.Regressions[i].Summary += ", against the baseline's reviewer run beside this one"
 	}
-}
-
-// Moves says, with no test of chance, how the cases differ from their Before.
-func Moves(cases []*Case) []string {
-	var lines, added []string
-	same := 0
-	for _, c := range cases {
-		if len(c.After.Trials) == 0 {
-			continue
-		}
-		if c.Before == nil {
-			added = append(added, c.Fixture.Name)
-			continue
-		}
-		var moves []string
-		compare := func(what string, count func(*score.Tally) int) {
-			before, after := count(c.Before), count(c.After)
-			if before*len(c.After.Trials) != after*len(c.Before.Trials) {
-				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, len(c.Before.Trials), after, len(c.After.Trials)))
-			}
-		}
-		for k, entry := range c.Fixture.MustFlag {
-			compare("entry "+entry.ID+" caught", func(t *score.Tally) int { return t.MustFlag[k].Caught.Trials })
-		}
-		compare("forbidden findings", func(t *score.Tally) int { return t.Findings.Forbidden })
-		compare("unlabelled findings", func(t *score.Tally) int { return t.Findings.Unlabelled })
-		compare("invalid", func(t *score.Tally) int { return t.Invalid.Trials })
-		if len(moves) == 0 {
-			same++
-		} else {
-			lines = append(lines, c.Fixture.Name+": "+plain.List(moves, 6))
-		}
+	for i := range r.Upstream {
+		r.Upstream[i].Summary += ", for the baseline's reviewer too"
 	}
-	if len(added) > 0 {
-		lines = slices.Insert(lines, 0, "New or edited: "+plain.List(added, 8))
+	if len(r.Upstream) > 0 {
+		r.Notes = append(r.Notes, "the baseline's reviewer has got worse too, which does not fail this change; "+
+			"the cause is upstream, or in a file that watch does not name")
 	}
-	if same > 0 {
-		lines = slices.Insert(lines, 0, fmt.Sprintf("Results are unchanged for %s.", plain.Count(same, "fixture")))
-	}
-	return lines
 }

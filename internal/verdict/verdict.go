@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -30,10 +29,12 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 	defer e.listDrafts(r)
 	var d gate.Decision
 	if status.Shard == "" {
-		d = e.decide()
+		both := e.decide()
+		d, r.Upstream = both.Gate, e.shifts(both.Upstream)
 	}
 	r.Regressions, r.Gains = e.shifts(d.Regressions), e.shifts(d.Gains)
 	r.Ungated, r.Suspicions = e.shifts(d.Ungated), e.shifts(d.Suspicions)
+	e.explainControl(r)
 	for _, s := range report.Headlined(r.Regressions) {
 		r.Headlines = append(r.Headlines, s.Summary)
 	}
@@ -56,7 +57,7 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
 	}
 
-	gaps := e.gaps(status, e.unsettled(d, status, failed))
+	gaps := e.gaps(status, e.unsettled(r, d, status, failed))
 	switch {
 	case failed:
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
@@ -97,20 +98,26 @@ func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 
 // unsettled lists the questions that the gate could not close. Once the run has
 // failed, invalid answers are the finding, and no longer a lack of one.
-func (e *Evidence) unsettled(d gate.Decision, status Status, failed bool) []string {
+func (e *Evidence) unsettled(r *report.Report, d gate.Decision, status Status, failed bool) []string {
 	lost, answers, invalid := map[string]bool{}, 0, 0
 	for _, c := range e.counted {
 		answers, invalid = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials
-		if c.Lost {
+		if c.Lost || c.ControlSpent {
 			lost[c.Fixture.Name] = true
 		}
 	}
 	lacksTrials := func(fixtures []string) bool {
 		return d.Want != nil || slices.ContainsFunc(fixtures, func(name string) bool { return lost[name] })
 	}
+	upstreamInvalid := slices.ContainsFunc(r.Upstream, func(s report.Shift) bool { return s.Metric == gate.Invalid })
 	var open []string
-	if invalid > 0 && invalid == answers && !failed {
+	switch {
+	case failed || invalid == 0:
+	case invalid == answers:
 		open = append(open, "every answer was invalid, so nothing was measured; reviewtest run --strict says why")
+	case upstreamInvalid && tooMany(invalid, answers-invalid):
+		open = append(open, fmt.Sprintf("%d of %d answers were invalid, as are the baseline's reviewer's today, "+
+			"so too little was measured", invalid, answers))
 	}
 	if len(e.counted) == 0 && len(e.Cases) > 0 && status.Shard == "" {
 		open = append(open, "every fixture is a draft, so nothing was tested")
@@ -194,51 +201,4 @@ func (e *Evidence) strictFixtures() string {
 		text += " with no baseline"
 	}
 	return text
-}
-
-// passHeadline says what a pass is worth.
-func (e *Evidence) passHeadline(status Status) string {
-	gated, shard := e.gated(), status.Shard
-	switch {
-	case shard != "":
-		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.counted), "fixture"))
-	case gated == 0:
-		return e.strictFixtures() + " passed"
-	}
-	text := "no regression in " + plain.Count(gated, "fixture")
-	if gated < len(e.counted) {
-		text += ", and " + e.strictFixtures() + " passed"
-	}
-	reach := gate.ReachOf(e.views(), e.settings)
-	if reach.Drop > 0 {
-		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
-	}
-	more := e.moreTrials(status)
-	uncapped := e.settings
-	uncapped.MaxTrials = gate.DefaultMaxTrials
-	switch {
-	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.views(), uncapped).Blind:
-		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: raise it, to %d if in doubt", uncapped.MaxTrials)
-	case reach.BaselineTrials > 0 && reach.Drop == 0:
-		text += "; but the baseline is too small to prove any drop: " + more
-	case reach.BaselineTrials > 0:
-		text += "; the baseline is too small to prove that one fixture went blind: " + more
-	case reach.Drop == 0:
-		text += "; but it caught too little in the baseline for any drop in recall to be proven"
-	}
-	return text
-}
-
-// moreTrials says how to get the trials that would prove one fixture's loss.
-func (e *Evidence) moreTrials(status Status) string {
-	trials := gate.ReachOf(e.views(), e.settings).BaselineTrials
-	switch {
-	case trials == 0 && status.Recorded:
-		return "record more answers, each a file in the fixture's folder of answers"
-	case trials == 0:
-		return "raise gate.max_trials, or record a longer baseline"
-	case status.Recorded:
-		return fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", trials)
-	}
-	return fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", trials, trials)
 }

@@ -130,7 +130,7 @@ func TestWant(t *testing.T) {
 		"only the suspect":       {[]trials{{always, "cc"}, {always, "cc"}, {always, "cc"}, {always, "mm"}}, []int{2, 2, 2, 4}},
 		"never without baseline": {[]trials{{"", "m"}}, nil},
 	} {
-		if got := evidenceOf(config.Defaults("."), c.fixtures...).Want(); !slices.Equal(got, c.want) {
+		if got, _ := evidenceOf(config.Defaults("."), c.fixtures...).Want(); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}

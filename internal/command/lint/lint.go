@@ -71,7 +71,7 @@ func (r *Result) checkBaselines(s *suite.Suite) error {
 		for _, edited := range base.Edited {
 			r.Warnings = append(r.Warnings, yamlfile.Problem{
 				File:    filepath.Join(s.Dir, fixture.Folder, edited),
-				Message: "the change was edited after its baseline was recorded; run " + s.Command("baseline", name, edited),
+				Message: "the change was edited after its baseline was recorded; run " + s.RecordCommand(name, []string{edited}),
 			})
 		}
 	}

@@ -28,6 +28,7 @@ func Write(w io.Writer, r *report.Report) error {
 	against(p, r.Against)
 	if r.Other == nil {
 		shifts(p, "Gains", r.Gains)
+		shifts(p, "Losses upstream, which the baseline's reviewer has too", r.Upstream)
 		shifts(p, "Losses that are not gated", r.Ungated)
 		shifts(p, "Unproven losses", r.Suspicions)
 		list(p, "Changed since the baseline", r.Changes, listed, text)

@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -79,7 +80,7 @@ func decode(line []byte) (r Record, ok bool) {
 	if json.Unmarshal(line, &r) != nil {
 		return r, false
 	}
-	t := r.Trial
+	t := cmp.Or(r.Trial, r.ControlTrial)
 	return r, t == nil || t.Number >= 1 && t.Number <= MaxTrials && (t.Answer != nil || t.Error != "")
 }
 
@@ -94,10 +95,10 @@ func (l *Log) Reread(spans []store.Span) ([]*Trial, error) {
 	for i, at := range spans {
 		line, err := at.Read(f)
 		r, ok := decode(line)
-		if err != nil || !ok || r.Trial == nil {
+		trials[i] = cmp.Or(r.Trial, r.ControlTrial)
+		if err != nil || !ok || trials[i] == nil {
 			return nil, fmt.Errorf("%s: changed while it was being read; try again", l.Path)
 		}
-		trials[i] = r.Trial
 	}
 	return trials, nil
 }

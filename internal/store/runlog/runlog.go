@@ -56,6 +56,10 @@ func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 type Record struct {
 	Trial  *Trial  `json:"trial,omitempty"`
 	Ruling *Ruling `json:"verdict,omitempty"`
+	// ControlTrial is one of the baseline's reviewer, run beside this one. Control says
+	// whether such trials decide the run; the last one counts.
+	ControlTrial *Trial   `json:"control_trial,omitempty"`
+	Control      *Control `json:"control,omitempty"`
 	// Earlier tells of errors from before the run, which came with cached answers.
 	Earlier *Errors `json:"earlier,omitempty"`
 	// Resumed marks where another process took the run up.
@@ -79,6 +83,14 @@ type Trial struct {
 	Calls int `json:"calls,omitempty"`
 	// Millis is how long the last attempt took, when it was made.
 	Millis int `json:"ms,omitempty"`
+}
+
+// A Control is the baseline's reviewer, as a run uses it.
+type Control struct {
+	// Config is its snapshot's ID.
+	Config string `json:"config,omitempty"`
+	// Unavailable, if set, is why the run does without it.
+	Unavailable string `json:"unavailable,omitempty"`
 }
 
 // Errors counts a fixture's errored trials. Error is the last one's cause.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -91,6 +92,8 @@ func (p *plan) Run(ctx context.Context) diagnose.Result {
 	if err != nil {
 		r.stopped = p.session.Suite.Secrets.Text(err.Error())
 	}
+	sight := p.lab.Reach(p.reference)
+	r.Reach, r.advice, r.Next = sight.Groups, sight.Advice, append(r.Next, sight.Next...)
 	r.sumUp()
 	r.Finish(p.session)
 	return r
@@ -181,12 +184,28 @@ func (p *plan) try(ctx context.Context, m *Mutation) error {
 	case len(g.Ungated) > 0:
 		m.Outcome, m.Why = Unnoticed, "outside gate.scopes: "+g.Ungated[0].Summary
 	case len(g.Suspicions) > 0:
-		m.Outcome, m.Why = Unnoticed, "not proven: "+g.Suspicions[0].Summary
+		m.Outcome, m.Unproven, m.Why = Unnoticed, true, "too little evidence: "+g.Suspicions[0].Summary
 	default:
 		m.Outcome = Unnoticed
+		if fall := largestFall(g); fall != "" {
+			m.Unproven, m.Why = true, "too little evidence: "+fall
+		}
 	}
 	if lab.IsBroken(err) {
 		return nil
 	}
 	return err
+}
+
+// largestFall tells of the group whose recall fell furthest, if that is far enough to be
+// worth more fixtures. Otherwise it returns "".
+func largestFall(r *report.Report) (text string) {
+	furthest := 0.3
+	for _, g := range r.Groups {
+		fall := g.Before.Value - g.Recall.Value
+		if g.Before.Total > 0 && g.Recall.Total-g.Recall.Count >= 2 && fall >= furthest {
+			furthest, text = fall, fmt.Sprintf("%s: recall fell from %s to %s", g.Title(), g.Before, g.Recall)
+		}
+	}
+	return text
 }

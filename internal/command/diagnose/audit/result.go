@@ -2,8 +2,10 @@ package audit
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/command/diagnose"
+	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
@@ -18,7 +20,11 @@ type Result struct {
 	NeverPass    []string `json:"never_pass"`
 	Flaky        []string `json:"flaky"`
 	PatternsPass []string `json:"patterns_pass"`
+	// Reach says what drop the gate would catch in each category and tag.
+	Reach []report.Reach `json:"reach"`
 
+	// advice goes with Reach.
+	advice []string
 	// stopped is why the audit ended early, or "".
 	stopped string
 }
@@ -54,6 +60,9 @@ type Mutation struct {
 	Outcome Outcome `json:"outcome"`
 	Why     string  `json:"why,omitempty"`
 
+	// Unproven says that an unnoticed mutation did seem to hurt, on too little evidence.
+	Unproven bool `json:"unproven,omitempty"`
+
 	// content is the whole file after it.
 	content string
 }
@@ -84,8 +93,15 @@ func (r *Result) sumUp() {
 	}
 	caught := r.count("", Caught)
 	say(caught+r.count("", Unnoticed), "mutation", fmt.Sprintf("The suite caught %d of %%s.", caught))
-	say(r.count(Remove, Unnoticed), "section", "%s can be removed unnoticed: either the section does nothing, or a fixture is missing.")
-	say(r.count(Add, Unnoticed), "harmful edit", "%s passed unnoticed: either the reviewer shrugs the edit off, or a fixture is missing.")
+	unproven := map[Kind]int{}
+	for _, m := range r.Mutations {
+		if m.Unproven {
+			unproven[m.Kind]++
+		}
+	}
+	say(unproven[Remove]+unproven[Add], "mutation", "%s seemed to hurt, but the suite has too little evidence to prove it: it needs more fixtures.")
+	say(r.count(Remove, Unnoticed)-unproven[Remove], "section", "%s can be removed unnoticed: either the section does nothing, or a fixture is missing.")
+	say(r.count(Add, Unnoticed)-unproven[Add], "harmful edit", "%s passed unnoticed: either the reviewer shrugs the edit off, or a fixture is missing.")
 	say(r.count("", Unresolved), "mutation", "%s left too few answers to judge.")
 }
 
@@ -110,6 +126,12 @@ func (r *Result) Document() *diagnose.Document {
 		if table.Rows != nil {
 			d.Sections = append(d.Sections, diagnose.Section{Title: kind.title, Table: table})
 		}
+	}
+	if len(r.Reach) > 0 {
+		d.Sections = append(d.Sections, diagnose.Section{
+			Title: "What the suite can see", Text: strings.Join(r.advice, " "),
+			Table: diagnose.Table{Head: report.ReachHead, Text: 1, Rows: report.ReachRows(r.Reach)},
+		})
 	}
 	var weak []string
 	for _, list := range []struct {

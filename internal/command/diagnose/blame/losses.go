@@ -25,7 +25,9 @@ const (
 type loss struct {
 	fixture       *fixture.Fixture
 	before, after *score.Tally
-	checks        []check
+	// control holds the run's trials of the baseline's reviewer, or is nil.
+	control *score.Tally
+	checks  []check
 }
 
 // A check tells whether a trial of one fixture shows one regression.
@@ -126,7 +128,7 @@ func losses(regressions []report.Shift, cases []*verdict.Case) []*loss {
 	byName := map[string]*loss{}
 	for _, c := range cases {
 		if c.Before != nil && len(c.After.Trials) > 0 {
-			byName[c.Fixture.Name] = &loss{fixture: c.Fixture, before: c.Before, after: c.After}
+			byName[c.Fixture.Name] = &loss{fixture: c.Fixture, before: c.Before, after: c.After, control: c.Control}
 		}
 	}
 	var first, rest []*loss

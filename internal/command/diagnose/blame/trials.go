@@ -48,8 +48,29 @@ func (t *trials) of(v search.Variant) []*trial.Sample {
 	key := [2]string{v.Key(), v.Series}
 	if t.samples[key] == nil {
 		t.samples[key] = t.plan.session.Samples(t.plan.series+"/"+v.Series, t.plan.lostFixtures())
+		if v.Series == search.FirstSeries {
+			t.reusePairs(v, t.samples[key])
+		}
 	}
 	return t.samples[key]
+}
+
+// reusePairs starts today's reviewer and the baseline's from the trials of a run that had
+// a control.
+func (t *trials) reusePairs(v search.Variant, samples []*trial.Sample) {
+	// A reviewer that lost its model, or that of a revision, is not the run's control.
+	if t.plan.against != "" || len(t.plan.edits.Untried) > 0 {
+		return
+	}
+	for i, l := range t.plan.lost {
+		switch {
+		case l.control == nil:
+		case len(v.Reverted) == 0:
+			samples[i].Tally = l.after.Clone()
+		case len(v.Reverted) == len(t.plan.edits.All()):
+			samples[i].Tally = l.control.Clone()
+		}
+	}
 }
 
 func (t *trials) try(v search.Variant, want []int) ([]stats.Tally, error) {

@@ -78,16 +78,6 @@ func (l *Lab) Measure(ctx context.Context, v *mirror.Variant, fixtures []*fixtur
 	return nil
 }
 
-// A filler gets a variant's trials.
-type filler struct {
-	lab     *Lab
-	variant *mirror.Variant
-}
-
-func (f filler) Fill(ctx context.Context, samples []*trial.Sample, want []int) error {
-	return f.lab.Fill(ctx, f.variant, samples, want)
-}
-
 // Gate tests a variant as run would, and from the same cache, on those of the fixtures
 // that have a reference. The report and its cases are valid even with an error, which is
 // that of Fill.
@@ -96,7 +86,7 @@ func (l *Lab) Gate(
 ) (*report.Report, []*verdict.Case, error) {
 	fixtures, _ = ref.Split(fixtures)
 	series := l.session.NewSeries(runlog.CommandRun, fixtures, ref, 0)
-	err := series.Gate(ctx, filler{l, v}, depth)
+	err := series.Gate(depth, func(look run.Look) error { return l.Fill(ctx, v, look.Samples, look.Want) })
 	evidence := series.Evidence()
 	answered := func(c *verdict.Case) bool { return len(c.After.Trials) > 0 }
 	if err == nil && len(fixtures) > 0 && !slices.ContainsFunc(evidence.Cases, answered) {
@@ -132,4 +122,9 @@ func Passes(f *fixture.Fixture, t gate.Trial) bool {
 		}
 	}
 	return !t.Invalid && !t.OverLimit && t.Forbidden == 0
+}
+
+// Reach says what drops the gate would catch in the chosen fixtures.
+func (l *Lab) Reach(ref *Reference) *run.Sight {
+	return l.session.SightOf(l.Reviewer, l.session.NewSeries(runlog.CommandRun, l.Chosen, ref, 0))
 }

@@ -80,6 +80,12 @@ type Result struct {
 	Vanished bool
 }
 
+// FirstSeries is that of the first round. Its trials only steer the search, so they need
+// not be fresh.
+var FirstSeries = roundSeries(0)
+
+func roundSeries(i int) string { return "round " + strconv.Itoa(i+1) }
+
 type searcher struct {
 	problem Problem
 	result  Result
@@ -95,7 +101,7 @@ func Run(p Problem) (Result, error) {
 	lost := upTo(len(p.Fixtures))
 	for i := 0; i < maxRounds && len(lost) > 0; i++ {
 		var err error
-		lost, err = s.round("round "+strconv.Itoa(i+1), lost)
+		lost, err = s.round(roundSeries(i), lost)
 		if err != nil {
 			return Result{}, err
 		}

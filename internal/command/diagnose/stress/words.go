@@ -101,7 +101,7 @@ func (p *plan) judge(r *Result, measured int) {
 
 // again returns a command line for the same fixtures. Trials may be 0.
 func (p *plan) again(variants []string, trials int, more ...string) string {
-	args := slices.Clone(p.options.Filter.Names)
+	var args []string
 	for _, tag := range p.options.Filter.Tags {
 		args = append(args, "--tag", tag)
 	}
@@ -111,7 +111,8 @@ func (p *plan) again(variants []string, trials int, more ...string) string {
 	if trials > 0 {
 		args = append(args, "--trials", strconv.Itoa(trials))
 	}
-	return p.session.Suite.Command("stress", p.reviewer.Name, append(args, more...)...)
+	args = slices.Concat(args, more, plain.Operands(p.options.Filter.Names...))
+	return p.session.Suite.Command("stress", p.reviewer.Name, args...)
 }
 
 // Document shows the result to people.
