@@ -28,9 +28,10 @@ func main() {
 	var b bench
 	flag.StringVar(&b.tools, "tools", "",
 		"the `folder` given to install.sh; without it, promptfoo and pytest are left out")
+	flag.StringVar(&b.earlier, "earlier", "", "the absolute `path` of an earlier build, to set beside this one on real answers")
 	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs")
-	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth")
-	tables := flag.String("tables", "rivals,latency,scale,limits", "which tables to print")
+	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth, and that with real answers a fiftieth")
+	tables := flag.String("tables", "rivals,answers,latency,scale,limits", "which tables to print")
 	flag.StringVar(&b.dir, "inside", "", "internal: the scratch `folder`, once in the namespace")
 	floor := flag.String("floor", "", "internal: be the bare HTTP loop, posting to this `url`")
 	flag.Parse()
@@ -79,7 +80,9 @@ func (b *bench) print(names []string) error {
 	if err := b.mock.start(); err != nil {
 		return err
 	}
-	tables := map[string]func() error{"rivals": b.rivals, "latency": b.latency, "scale": b.scale, "limits": b.limits}
+	tables := map[string]func() error{
+		"rivals": b.rivals, "answers": b.answers, "latency": b.latency, "scale": b.scale, "limits": b.limits,
+	}
 	for _, name := range names {
 		if tables[name] == nil {
 			return fmt.Errorf("there is no table %q", name)

@@ -14,14 +14,16 @@ import (
 )
 
 type bench struct {
-	dir, tools   string
+	dir, tools string
+	// earlier is the path of another build of reviewtest, or "".
+	earlier      string
 	repeat, size int
 	mock         mock
 }
 
 // A cost is what a process took. The zero value is not measured.
 type cost struct {
-	wall time.Duration
+	wall, cpu time.Duration
 	// mib is its peak resident memory. Linux counts in what the parent had when it
 	// started the process, so a very small figure is too high.
 	mib float64
@@ -36,6 +38,9 @@ func (c cost) String() string {
 	}
 	return fmt.Sprintf("%.2f s, %.0f MiB", c.wall.Seconds(), c.mib)
 }
+
+// anyCalls is a task's number of calls where that does not matter.
+const anyCalls = -1
 
 // A task is a command, and what has to be true of it for its time to count.
 type task struct {
@@ -93,11 +98,12 @@ func (b *bench) once(t task) (cost, error) {
 	before, start := b.mock.calls.Load(), time.Now()
 	out, err := cmd.CombinedOutput()
 	wall, calls := time.Since(start), int(b.mock.calls.Load()-before)
-	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != t.exit || calls != t.calls {
+	if cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != t.exit || calls != t.calls && t.calls != anyCalls {
 		return cost{}, fmt.Errorf("%v made %d calls, of %d expected: %w\n%s", t.args, calls, t.calls, err,
 			out[max(0, len(out)-2000):])
 	}
-	return cost{wall, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cost{wall, cpu, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}, nil
 }
 
 func (b *bench) reviewtest(args ...string) []string {

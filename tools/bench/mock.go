@@ -21,10 +21,12 @@ const answer = `{"findings": [{"category": "security", "file": "app/db.py", "lin
 "severity": "high", "message": "The name is put into the query text, which allows SQL injection. ` +
 	`Pass it as a parameter instead."}]}`
 
-// A mock answers every chat completion alike.
+// A mock answers chat completions, all alike unless it is told otherwise.
 type mock struct {
 	url          string
 	calls, delay atomic.Int64
+	// answer, if set, gives the text for the nth call.
+	answer atomic.Pointer[func(n int64) string]
 }
 
 func (m *mock) start() error {
@@ -33,13 +35,17 @@ func (m *mock) start() error {
 		return err
 	}
 	m.url = "http://" + listener.Addr().String() + "/v1"
-	reply := fmt.Appendf(nil, `{"id": "1", "object": "chat.completion", "model": "mock",
+	const completion = `{"id": "1", "object": "chat.completion", "model": "mock",
 "choices": [{"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": %q}}],
-"usage": {"prompt_tokens": 600, "completion_tokens": 60, "total_tokens": 660}}`, answer)
+"usage": {"prompt_tokens": 600, "completion_tokens": 60, "total_tokens": 660}}`
+	usual := fmt.Appendf(nil, completion, answer)
 	go func() {
 		_ = http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			_, _ = io.Copy(io.Discard, r.Body)
-			m.calls.Add(1)
+			reply, n := usual, m.calls.Add(1)
+			if answer := m.answer.Load(); answer != nil {
+				reply = fmt.Appendf(nil, completion, (*answer)(n))
+			}
 			time.Sleep(time.Duration(m.delay.Load()))
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write(reply)
