@@ -94,7 +94,7 @@ func (ss *Session) Connect(rv *Reviewer, c Connection) (*Source, error) {
 		}
 		// The snapshot, and with it the cache, must not depend on where the copy is.
 		dir, settings = src.copy.mirror.Dir, src.copy.settings
-		src.Snapshot, err = snapshot.Take(dir, settings, env, s.Secrets)
+		src.Snapshot, err = rv.Snapshot.Variant(dir, settings, env, s.Secrets)
 		if err != nil {
 			return nil, err
 		}

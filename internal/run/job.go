@@ -8,8 +8,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
+	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
-	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/trial"
@@ -179,6 +179,7 @@ func (j *job) measure(ctx context.Context) error {
 	j.stop(err)
 	j.requireCheckedControl()
 	j.checkUnchanged()
+	j.noteUnseen()
 	return nil
 }
 
@@ -203,7 +204,8 @@ func (j *job) openLog() error {
 		w, err = runlog.Resume(j.resumed)
 	} else {
 		w, err = runlog.Create(dir.Runs(), runlog.Header{
-			Command: j.command, Started: j.started, Reviewer: j.reviewer.Name, Config: j.reviewer.Snapshot, Plan: j.plan,
+			Command: j.command, Started: j.started, Reviewer: j.reviewer.Name, Plan: j.plan,
+			Config: j.reviewer.Snapshot, Local: j.reviewer.Snapshot.Local,
 		})
 	}
 	if err != nil {
@@ -224,15 +226,23 @@ func (j *job) stop(err error) {
 // checkUnchanged looks, after the last call, for an edit that was made during the
 // run. A model's prompts are read once, but a program reads its files at each call.
 func (j *job) checkUnchanged() {
-	s, then := j.session.Suite, j.reviewer.Snapshot
-	if len(then.Files) == 0 || j.reviewer.Settings.Kind() == config.KindModel {
+	if !mirror.IsProgram(j.reviewer.Settings) && j.reviewer.Settings.URL == "" || j.source.sampler.Stats().Calls == 0 {
 		return
 	}
-	now, err := snapshot.Take(s.Dir, j.reviewer.Settings, s.Env, s.Secrets)
-	if err != nil || now.ID != then.ID || now.CacheKey != then.CacheKey {
+	s := j.session.Suite
+	if changed := j.reviewer.Snapshot.Recheck(s.Dir, j.reviewer.Settings, s.Env, s.Secrets); changed != "" {
 		j.source.sampler.Cache.Discard()
-		j.session.note("a watched file changed during the run, so its answers may be of two reviewers, " +
-			"and were not cached; run again")
+		j.session.note("a watched file changed during the run (%s), so its answers may be of two reviewers, "+
+			"and were not cached; run again", changed)
+	}
+}
+
+// noteUnseen says what could have changed unnoticed, if the result rests on earlier answers.
+func (j *job) noteUnseen() {
+	stats, unseen := j.source.sampler.Stats(), j.reviewer.Snapshot.Unseen()
+	allCached := stats.Calls == 0 && stats.Replayed > 0 && j.imports == nil
+	if unseen != "" && (allCached || j.resumed != nil) {
+		j.session.note("earlier answers were used, and %s", unseen)
 	}
 }
 

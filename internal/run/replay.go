@@ -72,7 +72,7 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 	j.reviewer = &Reviewer{Name: l.Reviewer, Snapshot: l.Config}
 	if settings := s.Config.Reviewers[l.Reviewer]; settings != nil {
 		// A corrected format applies. If the reviewer is another, the run's settings do.
-		if today, err := snapshot.Take(s.Dir, settings, s.Env, s.Secrets); err == nil && today.ID == l.Config.ID {
+		if today, err := snapshot.Take(s.Dir, settings, s.Env, s.Secrets); err == nil && today.Is(l.Config) {
 			j.reviewer.Snapshot = today
 		}
 	}

@@ -68,7 +68,7 @@ func (j *job) checkImports() error {
 	for _, l := range j.imports {
 		first := j.imports[0]
 		switch {
-		case l.Config.ID != j.reviewer.Snapshot.ID:
+		case !j.reviewer.Snapshot.Is(l.Config):
 			return fmt.Errorf("%s: the reviewer has changed since this run (%s); restore it, or run again",
 				l.Path, plain.Line(plain.List(snapshot.Changes(l.Config, j.reviewer.Snapshot), 3)))
 		case j.command != runlog.CommandRun:
@@ -106,9 +106,9 @@ func (j *job) findResumed() error {
 		j.session.note("there was no run to resume, so this is a new one")
 		return nil
 	}
-	switch end := l.End(); {
-	case l.Config.ID != j.reviewer.Snapshot.ID:
-		j.session.note("the reviewer has changed since the last run, so this is a new one")
+	switch end, why := l.End(), j.reviewer.Snapshot.CannotResume(l.Config, l.Local); {
+	case why != "":
+		j.session.note("the reviewer has changed since the last run, so this is a new one (%s)", why)
 	case end != nil && end.Verdict != string(report.Inconclusive):
 		j.session.note("the last run had finished, so this is a new one")
 	case end != nil && end.Invalid:

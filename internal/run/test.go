@@ -7,6 +7,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // Test tests the reviewer: against its baseline where there is one, and otherwise
@@ -54,8 +55,12 @@ func (j *job) decide() *report.Report {
 		}
 		described := j.reviewer.Snapshot.Settings.Kind() != "" // a Go function is not
 		if described && len(r.Regressions) > 0 && len(r.Changes) == 0 {
-			r.Notes = append(r.Notes, "nothing that the baseline records has changed, so the cause is upstream, "+
-				"or in a file that watch does not name")
+			note := "nothing that the baseline records has changed, so the cause is upstream, " +
+				"or in a file that watch does not name"
+			if names := now.Unrecorded(); len(names) > 0 {
+				note += ", or in a value that no baseline holds: " + plain.List(names, 5)
+			}
+			r.Notes = append(r.Notes, note)
 		}
 	}
 	j.advise(r)

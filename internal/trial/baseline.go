@@ -176,7 +176,7 @@ func tallyOf(answers []StoredAnswer) *score.Tally {
 // RulesFor says how to read stored answers: as configured today if the reviewer
 // is the same, so that a corrected format applies, and else as configured then.
 func RulesFor(stored, today *snapshot.Snapshot) score.Rules {
-	if today != nil && today.ID == stored.ID {
+	if today != nil && today.Is(stored) {
 		stored = today
 	}
 	return score.Rules{Format: stored.Settings.Format}
@@ -242,7 +242,7 @@ func (b *Baseline) Judge(ctx context.Context) error {
 
 // IsOf reports whether that very reviewer produced any of the baseline.
 func (b *Baseline) IsOf(now *snapshot.Snapshot) bool {
-	return slices.ContainsFunc(b.Configs, func(s *snapshot.Snapshot) bool { return s.ID == now.ID })
+	return slices.ContainsFunc(b.Configs, now.Is)
 }
 
 // Changes says how a reviewer differs from those that produced the baseline.

@@ -16,7 +16,7 @@ import (
 // FromBaseline rebuilds the reviewer that a baseline stored.
 func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *Old {
 	old := &Old{Name: "the baseline", Settings: stored.Settings, prompt: stored.Prompt, userPrompt: stored.UserPrompt, files: map[string]mirror.File{}}
-	if stored.EnvDigest != cur.Snapshot.EnvDigest || !slices.Equal(stored.Env, cur.Snapshot.Env) {
+	if snapshot.VariableChanges(stored, cur.Snapshot) != nil {
 		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; --against with a revision tries what "+config.FileName+" said then")
 	}
 	blobs := newBlobs(ctx, cur.Suite)
@@ -38,7 +38,7 @@ func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *
 			"fetch the history that holds it (in CI, a full clone), or name a good revision with --against; and commit watched files with each baseline", plain.List(missing, 5)))
 	}
 	// A file that the old settings would not have watched may be as it always was.
-	for _, name := range watchedToday(cur.Suite.Dir, stored.Settings) {
+	for _, name := range stored.FilesToday(cur.Suite.Dir) {
 		if stored.Files[name] == "" {
 			old.files[name] = mirror.File{Absent: true}
 		}
@@ -55,16 +55,4 @@ func currentID(cur Current, name string) string {
 		return ""
 	}
 	return snapshot.BlobID(string(data))
-}
-
-// watchedToday returns the files of today that old settings name.
-func watchedToday(dir string, r config.Reviewer) (names []string) {
-	patterns := r.Watch
-	// One at a time, since a pattern that no longer matches is an error.
-	for i := range len(patterns) + 1 {
-		r.Watch = patterns[i:min(i+1, len(patterns))]
-		found, _ := snapshot.Watched(dir, &r)
-		names = append(names, found...)
-	}
-	return names
 }

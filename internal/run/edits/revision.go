@@ -17,6 +17,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/run/mirror"
+	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 )
@@ -60,7 +61,7 @@ func FromRevision(ctx context.Context, cur Current, name string) (*Old, error) {
 	}
 	known := strings.Split(unignored, "\x00")
 	slices.Sort(known)
-	names := slices.Concat(slices.Collect(maps.Keys(cur.Snapshot.Files)), watchedToday(cur.Suite.Dir, old.Settings), rev.deleted(cur.Suite.Dir, &old.Settings))
+	names := slices.Concat(slices.Collect(maps.Keys(cur.Snapshot.Files)), snapshot.Files(cur.Suite.Dir, &old.Settings), rev.deleted(cur.Suite.Dir, &old.Settings))
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	old.untried = rev.movedModules(ctx, names)
 	for _, file := range names {

@@ -71,11 +71,12 @@ func (s *Set) addSettings(cur Current, old *Old) {
 	}
 	for _, name := range differing(old.Settings.Env, cur.Settings.Env) {
 		value, had := old.Settings.Env[name]
-		if redact.IsSecret(name) && cur.Settings.Env[name] != "" {
+		now := cur.Settings.Env[name]
+		if now != "" && redact.KindOf(name, now) == redact.Credential {
 			continue // a new key is not a new reviewer
 		}
-		lines := change(name, value, cur.Settings.Env[name])
-		if redact.IsSecret(name) {
+		lines := change(name, value, now)
+		if max(redact.KindOf(name, value), redact.KindOf(name, now)) != redact.Setting {
 			lines = change(name, redact.Mark, "")
 		}
 		s.add(edit{file: config.FileName, line: lineOf("env", name), lines: lines, revert: func(v *mirror.Variant) {

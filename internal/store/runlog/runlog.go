@@ -31,6 +31,8 @@ type Header struct {
 	Started  time.Time          `json:"started"`
 	Reviewer string             `json:"reviewer"`
 	Config   *snapshot.Snapshot `json:"config"`
+	// Local is Config.Local, which a snapshot does not store.
+	Local snapshot.Local `json:"local,omitempty"`
 	Plan
 }
 

@@ -49,7 +49,7 @@ func Prepare(_ context.Context, ss *run.Session, o diagnose.Options) (diagnose.P
 	switch stored := p.reference.Baseline; {
 	case stored == nil:
 		p.note("there is no baseline, so fresh trials of the unchanged reviewer stood in for one")
-	case slices.ContainsFunc(stored.Configs, func(s *snapshot.Snapshot) bool { return s.ID != l.Reviewer.Snapshot.ID }):
+	case slices.ContainsFunc(stored.Configs, func(s *snapshot.Snapshot) bool { return !l.Reviewer.Snapshot.Is(s) }):
 		p.note("the reviewer has changed since the baseline, so fresh trials of it stood in for that")
 		p.reference = &lab.Reference{}
 	}

@@ -25,7 +25,7 @@ func (p *plan) useStoredRun(ctx context.Context) {
 	log, _ := runlog.Last(store.Of(p.session.Suite.Dir).Runs(), func(h *runlog.Header) bool {
 		return h.Reviewer == p.lab.Reviewer.Name && h.Command == runlog.CommandRun
 	})
-	if log == nil || log.Config.ID != p.lab.Reviewer.Snapshot.ID {
+	if log == nil || !p.lab.Reviewer.Snapshot.Is(log.Config) {
 		return
 	}
 	r, cases, err := run.ReplayCases(ctx, p.session.Suite, log)
