@@ -34,25 +34,34 @@ func declares(condition syntax.Span) bool {
 // isGuard reports whether a statement is a plain if whose body ends by a jump.
 func isGuard(s *syntax.Stmt) bool { return isPlainIf(s) && leaves(s.Last()) }
 
-// mayNarrow reports whether TypeScript may learn a type from the condition of s,
-// so that code could fail to compile once s is changed.
+// mayNarrow reports whether TypeScript may learn a type from the condition of s
+// that the code after the condition needs in order to compile.
 func mayNarrow(s *syntax.Stmt) bool {
-	if !s.Span.File.Is(lang.TypeScript) {
-		return false
+	return slices.ContainsFunc(typeTests(s.Head), func(test syntax.Span) bool {
+		// A variable on its own may hold a condition, and narrow what that is about.
+		return test.Len() == 1 || isUsedLater(s, test)
+	})
+}
+
+// typeTests returns the parts of a condition from which TypeScript may learn a
+// type. The other languages learn none that matters here.
+func typeTests(condition syntax.Span) []syntax.Span {
+	if !condition.File.Is(lang.TypeScript) {
+		return nil
 	}
-	for _, part := range s.Head.Split("&&", "||") {
+	var tests []syntax.Span
+	for _, part := range condition.Split("&&", "||") {
 		if part.At(0).Norm == "!" {
 			part.From++
 		}
-		neutral := len(part.Split("<", ">", "<=", ">=")) == 2 && !part.Has("?.", "?") || part.Match("$a . length|size",
-			"$a . length|size ==|!= @b", "*a . has|includes|test|startsWith|endsWith ( *args )") != nil &&
-			!part.Has("?.")
-		// A variable on its own may hold a condition, and narrow what that is about.
-		if !neutral && (part.Len() == 1 || isUsedLater(s, part)) {
-			return true
+		orders := len(part.Split("<", ">", "<=", ">=")) == 2
+		asks := part.Match("$a . length|size", "$a . length|size ==|!= @b",
+			"*a . has|includes|test|startsWith|endsWith ( *args )") != nil
+		if !orders && !asks || part.Has("?.", "?") {
+			tests = append(tests, part)
 		}
 	}
-	return false
+	return tests
 }
 
 // isUsedLater reports whether the function goes on to use any variable of a

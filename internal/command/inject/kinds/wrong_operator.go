@@ -9,7 +9,7 @@ import (
 func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 	parts := s.Head.Split("&&", "||")
 	if s.Keyword != "if" && s.Keyword != "elif" && s.Keyword != "while" || len(parts) != 2 || declares(s.Head) ||
-		mayNarrow(s) || len(s.Head.Split("?", "if")) > 1 {
+		len(typeTests(s.Head)) > 0 || len(s.Head.Split("?", "if")) > 1 {
 		return nil
 	}
 	operator := parts[1].Slice(-1, 0)
@@ -29,9 +29,9 @@ func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 	if m != nil && m["low"].At(0).Kind != syntax.Name {
 		return wrong("It is always %t, so the range of %s is not checked.", and, m["x"])
 	}
-	// go vet, which go test runs, refuses the result of this.
+	// TypeScript refuses the result of this, and so does go vet, which go test runs.
 	m = s.Head.Match("*x == @a || *x == @b", "*x != @a && *x != @b")
-	if m != nil && !c.file.Is(lang.Go) && isLiteral(m["a"]) && isLiteral(m["b"]) && !m["a"].Equal(m["b"]) {
+	if m != nil && !c.file.Is(lang.Go, lang.TypeScript) && isLiteral(m["a"]) && isLiteral(m["b"]) && !m["a"].Equal(m["b"]) {
 		return wrong("%s cannot equal both values at once, so the condition is always %t.", m["x"], and)
 	}
 	return nil

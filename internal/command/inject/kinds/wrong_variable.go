@@ -14,7 +14,7 @@ func wrongVariable(c *Change, s *syntax.Stmt) *Defect {
 		return d
 	}
 	first := s.Before[len(s.Before)-1]
-	if isPlainIf(first) && isPlainIf(s) && !mayNarrow(s) {
+	if isPlainIf(first) && isPlainIf(s) && len(typeTests(s.Head)) == 0 && len(typeTests(first.Head)) == 0 {
 		return wrongTest(s, first)
 	}
 	const copies = "$target = $source"

@@ -64,3 +64,10 @@ export function size(value: string | number[] | undefined): number {
   }
   return value.map(n => n).length
 }
+
+export function isSafe(method: string): boolean {
+  if (method === 'GET' || method === 'HEAD') {
+    return true
+  }
+  return false
+}
