@@ -60,7 +60,8 @@ Formats:
 		},
 	}
 	cmd.Flags().StringVar(&name, "format", "auto", "read the answer in the format of this `name`")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.Names(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("format",
+		cobra.FixedCompletions(format.Names(), cobra.ShellCompDirectiveNoFileComp))
 	jsonFlag(cmd, &jsonPath)
 	return cmd
 }

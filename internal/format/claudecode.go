@@ -36,11 +36,13 @@ func readClaudeCode(values []*tree.Value, depth int) (Review, error) {
 	}
 	r, err := readClaudeResult(result, depth)
 	usage := result.Get("usage")
-	r.Usage = call.Usage{Output: usage.Get("output_tokens").Int(), Cost: result.Get("total_cost_usd", "cost_usd").Float()}
+	r.Usage = call.Usage{
+		Output: usage.Get("output_tokens").Int(), Cost: result.Get("total_cost_usd", "cost_usd").Float(),
+	}
 	for _, key := range []string{"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"} {
 		r.Usage.Input += usage.Get(key).Int()
 	}
-	r.Model = busiest(result.Get("modelUsage"), "outputTokens")
+	r.Model = mostUsedModel(result.Get("modelUsage"), "outputTokens")
 	return r, cmp.Or(err, checkOutputTokens(r, usage.Get("output_tokens")))
 }
 
@@ -56,15 +58,16 @@ func readClaudeResult(v *tree.Value, depth int) (Review, error) {
 	case stop == "max_tokens":
 		return Review{}, invalidf("the answer is cut off at the limit on output tokens")
 	}
-	if inner := cmp.Or(v.Get("structured_output"), v.Get("result")); inner.Kind() == tree.Object || inner.Kind() == tree.List {
+	inner := cmp.Or(v.Get("structured_output"), v.Get("result"))
+	if inner.Kind() == tree.Object || inner.Kind() == tree.List {
 		return readValues([]*tree.Value{inner}, depth)
 	}
 	return readInner(v.Str("result"), depth)
 }
 
-// busiest returns the key of the model that did the most, since agents also
-// call a small model for chores.
-func busiest(models *tree.Value, count ...string) (name string) {
+// mostUsedModel returns the key of the model that did the most, since agents also
+// call a small model for side tasks.
+func mostUsedModel(models *tree.Value, count ...string) (name string) {
 	most := -1
 	for _, m := range models.Members() {
 		if n := m.At(count...).Int(); n > most {
@@ -77,8 +80,8 @@ func busiest(models *tree.Value, count ...string) (name string) {
 // isClaudeCodeError accepts what Claude Code prints as text in place of an answer.
 func isClaudeCodeError(text string) bool {
 	return slices.ContainsFunc([]string{
-		"API Error:", "Invalid API key ·", "Credit balance is too low", "Claude AI usage limit reached", "Not logged in ·",
-		"Error: Reached max turns", "Execution error", "Prompt is too long",
+		"API Error:", "Invalid API key ·", "Credit balance is too low", "Claude AI usage limit reached",
+		"Not logged in ·", "Error: Reached max turns", "Execution error", "Prompt is too long",
 	}, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 

@@ -38,7 +38,8 @@ func readCodeRabbit(events []*tree.Value, _ int) (Review, error) {
 	for _, event := range events {
 		switch event.Str("type") {
 		case "error":
-			return r, failure(field.Join(": ", event.Str("errorType"), cmp.Or(event.Str("message"), errorText(event.Get("error")))), "no reason given")
+			reason := cmp.Or(event.Str("message"), errorText(event.Get("error")))
+			return r, failure(field.Join(": ", event.Str("errorType"), reason), "no reason given")
 		case "complete":
 			complete = event
 		case "finding":
@@ -53,7 +54,8 @@ func readCodeRabbit(events []*tree.Value, _ int) (Review, error) {
 	case complete == nil:
 		return r, invalidf(`CodeRabbit's events are cut off before "complete"`)
 	case complete.Str("outcome") == "failed" || complete.Str("status") == "review_skipped":
-		return r, failure(field.Join(": ", cmp.Or(complete.Str("outcome"), complete.Str("status")), complete.Str("message")))
+		return r, failure(field.Join(": ", cmp.Or(complete.Str("outcome"), complete.Str("status")),
+			complete.Str("message")))
 	case complete.Get("unreviewedFileCount").Int() > 0:
 		return r, failure("files left unreviewed: " + complete.Get("unreviewedFileCount").Text())
 	case complete.Get("findings").Int() > 0 && len(r.Findings) == 0:
@@ -83,19 +85,22 @@ func codeRabbitRemark(text string) (remark string, at field.Place) {
 		at.Start, at.End = field.Lines(strings.Join(strings.Fields(text[m[2]:m[3]]), " "))
 		return text[m[1]:], at
 	}
-	if i := max(strings.Index(text, "In @"), strings.Index(text, "In `@"), strings.Index(text, "Review comment at @")); i >= 0 {
+	i := max(strings.Index(text, "In @"), strings.Index(text, "In `@"), strings.Index(text, "Review comment at @"))
+	if i >= 0 {
 		text = text[i:]
 	}
 	return text, at
 }
 
 var codeRabbitOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^In |In \x60?@|^Review comment at\s@)[^,]{1,400}?(?:\slines?\s|:)(\d+(?:\s?(?:-|to)\s?\d+)?)(?:[,:]\s|\n)`)
+	return regexp.MustCompile(`(?m)(?:^In |In \x60?@|^Review comment at\s@)[^,]{1,400}?(?:\slines?\s|:)` +
+		`(\d+(?:\s?(?:-|to)\s?\d+)?)(?:[,:]\s|\n)`)
 })
 
 func isCodeRabbitText(text string) bool {
 	return strings.Contains(text, "=====\nFile: ") && strings.Contains(text, "\nComment:") ||
-		strings.HasPrefix(text, "File: ") && strings.Contains(text, "\nType: ") && strings.Contains(text, "\nComment:") ||
+		strings.HasPrefix(text, "File: ") && strings.Contains(text, "\nType: ") &&
+			strings.Contains(text, "\nComment:") ||
 		strings.HasPrefix(text, "Starting CodeRabbit review")
 }
 

@@ -128,10 +128,11 @@ func readCodexText(text string) (Review, error) {
 	if !ok {
 		// With no findings, Codex prints only its explanation, in any words.
 		result := prose.Read(text)
-		if result.Firm {
+		if result.Definite {
 			return readMarkdown(text)
 		}
-		if result.Verdict == prose.Reviewed || result.Verdict == prose.Unclear && strings.Count(text, " ") > 2 && strings.Contains(text, ".") {
+		if result.Verdict == prose.Reviewed ||
+			result.Verdict == prose.Unclear && strings.Count(text, " ") > 2 && strings.Contains(text, ".") {
 			return r, nil
 		}
 		return r, proseError(result.Verdict, text)
@@ -145,7 +146,8 @@ func readCodexText(text string) (Review, error) {
 		}
 		f.Severity, title = cutPriority(title)
 		body = strings.ReplaceAll(prose.Unfence(body), "\n  ", "\n")
-		if f.Message = field.Join("\n", strings.TrimSpace(title), strings.TrimSpace(body)); f.Message != "" {
+		f.Message = field.Join("\n", strings.TrimSpace(title), strings.TrimSpace(body))
+		if f.Message != "" {
 			r.Findings = append(r.Findings, f)
 		}
 	}

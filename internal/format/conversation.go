@@ -105,6 +105,7 @@ func (c *conversation) repeats() func(review.Finding) bool {
 	}
 	isNovel := prose.Novelty(c.attached.Findings)
 	return func(f review.Finding) bool {
-		return len(c.attached.Findings) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}]) && (f.LineStart > 0 || !isNovel(f.Message))
+		return len(c.attached.Findings) > 0 && (f.File == "" || taken[spot{f.File, f.LineStart}]) &&
+			(f.LineStart > 0 || !isNovel(f.Message))
 	}
 }

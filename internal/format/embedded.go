@@ -106,7 +106,7 @@ func isOverruled(text string, r run, required bool) bool {
 	case r.alone && (required || v.Has("findings")):
 		return false
 	case around.Verdict == prose.Reviewed:
-		return !v.Has("findings") || around.Findings[0].File != "" || around.Firm
+		return !v.Has("findings") || around.Findings[0].File != "" || around.Definite
 	case around.Verdict == prose.Approved:
 		return !holdsList(v)
 	}
@@ -144,10 +144,13 @@ func (r run) rank() int {
 // isTools reports whether v is in a format other than the native one.
 func isTools(v *tree.Value) bool {
 	values := []*tree.Value{v}
-	return slices.ContainsFunc(readers, func(r reader) bool { return r.name != "native" && r.detect != nil && r.detect(values) })
+	return slices.ContainsFunc(readers, func(r reader) bool {
+		return r.name != "native" && r.detect != nil && r.detect(values)
+	})
 }
 
 // isRecord reports whether v is one line of a stream: a finding or an event.
 func isRecord(v *tree.Value) bool {
-	return v.Kind() == tree.Object && (v.Has("type") && v.Get("findings").Kind() != tree.List || !holdsList(v) && !v.Has("runs"))
+	return v.Kind() == tree.Object &&
+		(v.Has("type") && v.Get("findings").Kind() != tree.List || !holdsList(v) && !v.Has("runs"))
 }

@@ -42,7 +42,9 @@ type ReadFinding struct {
 // Explain is Read, for showing the result to a user.
 func Explain(raw, name string) Reading {
 	r, err := Read(raw, name)
-	reading := Reading{Status: StatusOK, Format: r.Format, Unsure: r.Unsure, Lacks: r.Lacks, Model: r.Model, Usage: r.Usage}
+	reading := Reading{
+		Status: StatusOK, Format: r.Format, Unsure: r.Unsure, Lacks: r.Lacks, Model: r.Model, Usage: r.Usage,
+	}
 	if failed, ok := errors.AsType[*Failure](err); ok {
 		reading.Status, reading.Reason = StatusError, failed.Reason
 	} else if err != nil {
@@ -83,11 +85,12 @@ func (r Reading) String() string {
 		fmt.Fprintf(&b, "\nNot checked where a finding does not give it: %s\n", strings.Join(r.Lacks, ", "))
 	}
 	if r.Unsure {
-		b.WriteString("\nUnsure: the layout or the language of this answer leaves doubt, so this reading is a guess.\n" +
-			"A run has the judge read it, if there is one. To avoid the doubt, ask for one answer in JSON.\n")
+		b.WriteString("\nUnsure: this reading is a guess, because of the answer's layout or language.\n" +
+			"A run asks the judge to read it, if there is one. A single JSON answer leaves no doubt.\n")
 	}
 	if r.Usage != (call.Usage{}) {
-		fmt.Fprintf(&b, "\n%s used %d input and %d output tokens", cmp.Or(r.Model, "The model"), r.Usage.Input, r.Usage.Output)
+		fmt.Fprintf(&b, "\n%s used %d input and %d output tokens", cmp.Or(r.Model, "The model"), r.Usage.Input,
+			r.Usage.Output)
 		if r.Usage.Cost > 0 {
 			fmt.Fprintf(&b, ", for $%.4f", r.Usage.Cost)
 		}

@@ -84,7 +84,8 @@ func opensJSON(text string) bool {
 func scanRun(s *tree.Scanner, text string, start int) (values []*tree.Value, end int, err error) {
 	for end = start; len(values) == 0 || opensJSON(text[end:]); {
 		var v *tree.Value
-		if v, end, err = s.Scan(end); err != nil {
+		v, end, err = s.Scan(end)
+		if err != nil {
 			return nil, 0, err
 		}
 		values = append(values, v)

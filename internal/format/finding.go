@@ -51,7 +51,9 @@ func message(v *tree.Value) string {
 		text = field.Join("\n", title, text)
 	}
 	// What is wrong and why may stand in several fields, and a keyword in any.
-	for _, key := range []string{"issue", "problem", "description", "explanation", "details", "reason", "rationale", "impact"} {
+	for _, key := range []string{
+		"issue", "problem", "description", "explanation", "details", "reason", "rationale", "impact",
+	} {
 		if more := v.Str(key); strings.Contains(more, " ") && !strings.Contains(text, more) {
 			text = field.Join("\n", text, more)
 		}
@@ -153,7 +155,8 @@ func nativePlaces(v *tree.Value) []field.Place {
 			continue
 		}
 		key := strings.ToLower(m.Key())
-		namesPlaces := strings.Contains(key, "location") || strings.Contains(key, "file") || strings.Contains(key, "place")
+		namesPlaces := strings.Contains(key, "location") || strings.Contains(key, "file") ||
+			strings.Contains(key, "place")
 		for _, item := range items[:min(len(items), field.MaxPlaces)] {
 			p := nativePlace(item)
 			if namesPlaces && p != (field.Place{}) || item.Kind() == tree.Object && p.File != "" && p.Start > 0 {
@@ -226,7 +229,8 @@ func lineRange(v *tree.Value) (start, end int) {
 }
 
 func nativeSeverity(v *tree.Value) review.Severity {
-	label := cmp.Or(v.Str("severity", "level", "priority", "issue_severity", "importance"), v.Get("extra").Str("severity"))
+	label := cmp.Or(v.Str("severity", "level", "priority", "issue_severity", "importance"),
+		v.Get("extra").Str("severity"))
 	if s := field.Severity(label); s != 0 {
 		return s
 	}

@@ -27,7 +27,8 @@ func check(t *testing.T, answer, name string) {
 		t.Fatalf("format %q", r.Format)
 	}
 	for _, f := range r.Findings {
-		if strings.TrimSpace(f.Message) == "" || f.LineStart < 0 || f.LineEnd < f.LineStart || !utf8.ValidString(f.Message+f.File+f.Category) {
+		if strings.TrimSpace(f.Message) == "" || f.LineStart < 0 || f.LineEnd < f.LineStart ||
+			!utf8.ValidString(f.Message+f.File+f.Category) {
 			t.Fatalf("finding %#v", f)
 		}
 	}

@@ -25,7 +25,8 @@ func readGeminiCLI(values []*tree.Value, depth int) (Review, error) {
 	text, model, stats := last.Str("response"), "", last.Get("stats")
 	if !last.Has("response", "error") {
 		if last.Str("type") != "result" {
-			return Review{}, cmp.Or(reportedError(last, true), invalidf("Gemini CLI's events are cut off before the result"))
+			return Review{},
+				cmp.Or(reportedError(last, true), invalidf("Gemini CLI's events are cut off before the result"))
 		}
 		text, model = geminiStream(values), strings.Clone(values[0].Str("model"))
 	}
@@ -45,7 +46,7 @@ func readGeminiCLI(values []*tree.Value, depth int) (Review, error) {
 	if r.Usage.Output == 0 {
 		err = cmp.Or(err, checkOutputTokens(r, outputTokens))
 	}
-	r.Model = cmp.Or(model, busiest(stats.Get("models"), "tokens", "candidates"))
+	r.Model = cmp.Or(model, mostUsedModel(stats.Get("models"), "tokens", "candidates"))
 	return r, err
 }
 

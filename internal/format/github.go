@@ -28,7 +28,8 @@ func isGitHub(values []*tree.Value) bool {
 
 func isGitHubObject(v *tree.Value) bool {
 	return v.Has("annotation_level") || v.Has("body") && !v.Has("severity", "category") && v.Has(
-		"user", "author_association", "diff_hunk", "pull_request_review_id", "in_reply_to_id", "side", "html_url", "issue_url",
+		"user", "author_association", "diff_hunk", "pull_request_review_id", "in_reply_to_id", "side", "html_url",
+		"issue_url",
 		"original_line", "commit_id", "subject_type", "submitted_at", "node_id")
 }
 

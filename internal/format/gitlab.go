@@ -48,7 +48,8 @@ func objects(values []*tree.Value) []*tree.Value {
 
 func isGitLab(values []*tree.Value) bool {
 	return slices.ContainsFunc(objects(values), func(v *tree.Value) bool {
-		return v.Get("notes").First().Has("body") || v.Has("body") && (v.Has("noteable_type", "system") || v.Get("position").Has("new_path"))
+		return v.Get("notes").First().Has("body") ||
+			v.Has("body") && (v.Has("noteable_type", "system") || v.Get("position").Has("new_path"))
 	})
 }
 

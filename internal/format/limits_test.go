@@ -15,6 +15,8 @@ func TestLimits(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s*a%d]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 8), i-1)
 	}
 	rule := `{"id":"r","shortDescription":{"text":"` + strings.Repeat("x", 1<<20) + `"}}`
+	results := strings.Repeat(`{"ruleId":"r"},`, 99) + `{}`
+	sarif := `{"runs":[{"tool":{"driver":{"rules":[` + rule + `]}},"results":[` + results + `]}]}`
 	for name, c := range map[string]struct{ answer, want string }{
 		"size":          {strings.Repeat(" ", call.MaxAnswer+1), "16 MiB"},
 		"findings":      {"[" + strings.Repeat(`{"message":"m"},`, MaxFindings) + `{"message":"m"}]`, "50000 findings"},
@@ -28,7 +30,7 @@ func TestLimits(t *testing.T) {
 		"prose":         {strings.Repeat("word ", MaxProse/4), "4 MiB"},
 		"prose lines":   {strings.Repeat("- a\n", MaxProseLines+2), "200000 lines"},
 		"comments":      {`{"issue_comments":[{"body":"` + strings.Repeat("x", MaxProse+1) + `"}]}`, "4 MiB"},
-		"a shared rule": {`{"runs":[{"tool":{"driver":{"rules":[` + rule + `]}},"results":[` + strings.Repeat(`{"ruleId":"r"},`, 99) + `{}]}]}`, "32 MiB"},
+		"a shared rule": {sarif, "32 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Read(c.answer, "")
@@ -73,13 +75,32 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
+// BenchmarkMarkdown reads a review of 2 KB with eight findings.
+func BenchmarkMarkdown(b *testing.B) {
+	var answer strings.Builder
+	answer.WriteString("## Summary\n\nThe change adds paging, and is close to ready.\n\n## Issues\n\n")
+	for i := range 8 {
+		fmt.Fprintf(&answer, "%d. **The cursor is never closed** (`app/db.py`, line %d). When `fetch` raises, the "+
+			"function returns early and the connection stays out of the pool. Under load this exhausts it. "+
+			"Use a `with` block, and add a test for the failing path.\n", i+1, 10*i+1)
+	}
+	b.SetBytes(int64(answer.Len()))
+	for b.Loop() {
+		if r, err := Read(answer.String(), ""); err != nil || len(r.Findings) != 8 {
+			b.Fatalf("%d findings, %v", len(r.Findings), err)
+		}
+	}
+}
+
 // BenchmarkRepetition shows a reader whose cost is not linear: each answer is
 // one piece of markup, repeated up to the limit on prose.
 func BenchmarkRepetition(b *testing.B) {
 	for _, piece := range []string{
-		"{", `x{"a":x`, "x{\"a\":1}\n", "{a: ", "[", "x[", "](", "[a](/", "`", "` ``", "```\n", "```js\n", "<details>", "<sub>", "<a ", "<!--",
-		"<think></think>\n", "# a\n", "**a**\n", "- a\n", "a.py:1 bug\n", "a.py ", "line ", "a\n\n", "no ", "but ", "File: a.py\n",
-		"|a|issue", "a: b\n", "&", "a/[", "> ", "http://a ", "\x1b[", "cwe", "looks good make sure ",
+		"{", `x{"a":x`, "x{\"a\":1}\n", "{a: ", "[", "x[", "](", "[a](/", "`", "` ``", "```\n", "```js\n",
+		"<details>", "<sub>", "<a ", "<!--", "<think></think>\n", "# a\n", "**a**\n", "- a\n", "a.py:1 bug\n",
+		"a.py ", "line ", "a\n\n", "no ", "but ", "File: a.py\n", "|a|issue", "a: b\n", "&", "a/[", "> ",
+		"http://a ", "\x1b[", "cwe", "looks good make sure ",
+		"**a b.** c\n\n", "|a|b|\n", "### 1. a\n", "a.py:1, 2", "x<!--", "```\n<think>", "I'll check. ", "- #1 a\n",
 	} {
 		count := (MaxProse - 2) / len(piece)
 		if lines := strings.Count(piece, "\n"); lines > 0 {

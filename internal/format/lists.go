@@ -40,20 +40,21 @@ var keys = sync.OnceValue(func() keyWords {
 		remarks:    field.Set(`comments concerns reviews suggestions feedback improvements`),
 		topics:     field.Set(`security performance correctness style maintainability reliability`),
 		qualifiers: field.Set(`must should code general inline line file priority severity other additional`),
-		asides: field.Set(`resolved fixed addressed dismissed ignored skipped suppressed filtered excluded rejected discarded dropped
-			previous prior existing false positive positives praise strengths highlights good changes walkthrough summaries
-			checks checked passed logs`),
+		asides: field.Set(`
+			resolved fixed addressed dismissed ignored skipped suppressed filtered excluded rejected discarded dropped
+			previous prior existing false positive positives praise strengths highlights good changes walkthrough
+			summaries checks checked passed logs`),
 	}
 })
 
 // A listName is what the key of a list says of its items.
 type listName struct {
-	shared review.Finding
-	usual  bool // it is one of listKeys
-	known  bool // it names findings
-	grave  bool // these are more than advice
-	aside  bool
-	plain  bool // each of its words names findings, a severity or a topic
+	shared  review.Finding
+	usual   bool // it is one of listKeys
+	known   bool // it names findings
+	serious bool // these are more than advice
+	aside   bool
+	plain   bool // each of its words names findings, a severity or a topic
 }
 
 func nameOf(key string) listName {
@@ -70,7 +71,8 @@ func nameOf(key string) listName {
 		previous = r
 	}
 	words, k := field.Words(spaced.String()), keys()
-	if len(words) == 0 || words[0] == "error" || words[0] == "errors" || slices.Equal(words, []string{"non", "issues"}) {
+	if len(words) == 0 || words[0] == "error" || words[0] == "errors" ||
+		slices.Equal(words, []string{"non", "issues"}) {
 		return listName{aside: true}
 	}
 	last := words[len(words)-1]
@@ -79,18 +81,19 @@ func nameOf(key string) listName {
 	if k.topics[key] {
 		n.shared.Category = key
 	}
-	n.grave = k.problems[last] || n.shared.Severity >= review.High
+	n.serious = k.problems[last] || n.shared.Severity >= review.High
 	n.usual = slices.Contains(listKeys(), strings.Join(words, "_"))
 	n.plain = n.usual || !slices.ContainsFunc(words, func(word string) bool {
-		return !k.problems[word] && !k.remarks[word] && !k.topics[word] && !k.qualifiers[word] && field.Severity(word) == 0
+		return !k.problems[word] && !k.remarks[word] && !k.topics[word] && !k.qualifiers[word] &&
+			field.Severity(word) == 0
 	})
-	n.known = n.usual || n.grave || k.remarks[last] || n.shared != review.Finding{}
+	n.known = n.usual || n.serious || k.remarks[last] || n.shared != review.Finding{}
 	return n
 }
 
 // A group is a list of findings, with the fields that its keys give them.
 type group struct {
-	listName
+	name listName
 	list *tree.Value
 }
 
@@ -119,7 +122,8 @@ func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
 		case m.Kind() == tree.Object && depth < maxNesting:
 			all = append(all, groups(m, n.shared, depth+1)...)
 		case m.Kind() == tree.Object:
-		case n.usual && depth == 0, n.known && (item == nil || n.grave || message(item) != ""), isLocated(item), isFolder(item):
+		case n.usual && depth == 0, n.known && (item == nil || n.serious || message(item) != ""), isLocated(item),
+			isFolder(item):
 			all = append(all, group{n, m})
 		}
 	}
@@ -168,7 +172,8 @@ func fileList(v *tree.Value) *tree.Value {
 // body returns the object that holds the list of findings, which may stand
 // inside a plain envelope.
 func body(v *tree.Value) *tree.Value {
-	for inner := v; inner != nil; inner = inner.Get("review", "code_review", "result", "data", "output", "response", "structured_output") {
+	envelopes := []string{"review", "code_review", "result", "data", "output", "response", "structured_output"}
+	for inner := v; inner != nil; inner = inner.Get(envelopes...) {
 		if inner.Kind() == tree.List || inner.Has(listKeys()...) || holdsGroups(inner) {
 			return inner
 		}
@@ -181,7 +186,7 @@ func body(v *tree.Value) *tree.Value {
 func holdsGroups(v *tree.Value) bool {
 	all := groups(v, review.Finding{}, maxNesting)
 	return len(all) > 1 || slices.ContainsFunc(all, func(g group) bool {
-		return g.grave || g.list.First() != nil || g.shared.Severity == 0
+		return g.name.serious || g.list.First() != nil || g.name.shared.Severity == 0
 	})
 }
 
@@ -237,11 +242,11 @@ func (r *Review) readLists(v *tree.Value, shared review.Finding) error {
 	isText := func(g group) bool { return g.list.First().Kind() == tree.String }
 	proper, before := slices.DeleteFunc(slices.Clone(all), isText), len(r.Findings)
 	for _, g := range proper {
-		if err := r.readList(g.list, g.shared); err != nil {
+		if err := r.readList(g.list, g.name.shared); err != nil {
 			return err
 		}
 	}
-	i := slices.IndexFunc(all, func(g group) bool { return isText(g) && (g.grave || len(proper) == 0) })
+	i := slices.IndexFunc(all, func(g group) bool { return isText(g) && (g.name.serious || len(proper) == 0) })
 	if i >= 0 && len(r.Findings) == before {
 		return r.readList(all[i].list, shared)
 	}

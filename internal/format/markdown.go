@@ -34,13 +34,13 @@ func proseError(verdict prose.Verdict, text string) error {
 	switch verdict {
 	case prose.Reviewed, prose.Approved:
 		return nil
-	case prose.Down:
+	case prose.Outage:
 		return failure(text)
 	case prose.Refused:
 		problem = "the reviewer refused"
 	case prose.Errored:
 		problem = "the answer is an error message, not a review"
-	case prose.Noise, prose.Unclear:
+	case prose.Unrelated, prose.Unclear:
 		problem = "the answer has neither a finding nor an approval"
 	}
 	return invalidf("%s: %q", problem, excerpt(text, 120))

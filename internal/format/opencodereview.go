@@ -13,7 +13,8 @@ import (
 func isOpenCodeReview(v *tree.Value) bool {
 	comment := v.Get("comments").First()
 	return v.Has("comments") && !v.Has("findings") && (comment.Has("existing_code") || v.Has("status") &&
-		(v.Has("manifest", "llm") || v.Get("summary").Kind() == tree.Object || comment.Has("content") || comment == nil))
+		(v.Has("manifest", "llm") || v.Get("summary").Kind() == tree.Object || comment.Has("content") ||
+			comment == nil))
 }
 
 func readOpenCodeReview(v *tree.Value) (r Review, err error) {

@@ -19,7 +19,8 @@ func prAgentReview(v *tree.Value) *tree.Value {
 func isPRAgent(v *tree.Value) bool {
 	r := prAgentReview(v)
 	return v.Has("code_suggestions") ||
-		!v.Has("findings") && (r.Has("key_issues_to_review") || r.Has("security_concerns") && r.Get("security_concerns").Kind() != tree.List)
+		!v.Has("findings") && (r.Has("key_issues_to_review") ||
+			r.Has("security_concerns") && r.Get("security_concerns").Kind() != tree.List)
 }
 
 func readPRAgent(v *tree.Value) (r Review, err error) {
@@ -28,17 +29,22 @@ func readPRAgent(v *tree.Value) (r Review, err error) {
 	}
 	r.lack(category, severity)
 	usage := v.Get("usage")
-	r.Usage = call.Usage{Input: usage.Get("prompt_tokens", "input_tokens").Int(), Output: usage.Get("completion_tokens", "output_tokens").Int()}
+	r.Usage = call.Usage{
+		Input:  usage.Get("prompt_tokens", "input_tokens").Int(),
+		Output: usage.Get("completion_tokens", "output_tokens").Int(),
+	}
 	if v.Has("code_suggestions") {
 		r.Findings, err = readItems(v.Get("code_suggestions"), "code_suggestions", prAgentSuggestion)
 		r.lackUnsaid()
 		return r, err
 	}
 	// The model writes "No", or nothing, for an empty list.
-	if issues := prAgentReview(v).Get("key_issues_to_review"); issues != nil && (issues.Kind() == tree.List || len(issues.Text()) > len("None.") || issues.Kind() == tree.Object) {
+	issues := prAgentReview(v).Get("key_issues_to_review")
+	if issues.Kind() == tree.List || issues.Kind() == tree.Object || len(issues.Text()) > len("None.") {
 		r.Findings, err = readItems(issues, "key_issues_to_review", func(issue *tree.Value) review.Finding {
 			return review.Finding{
-				File: issue.Str("relevant_file"), LineStart: issue.Get("start_line").Int(), LineEnd: issue.Get("end_line").Int(),
+				File: issue.Str("relevant_file"), LineStart: issue.Get("start_line").Int(),
+				LineEnd: issue.Get("end_line").Int(),
 				Message: field.Join("\n", issue.Str("issue_header"), issue.Str("issue_content")),
 			}
 		})
@@ -64,7 +70,8 @@ func prAgentSuggestion(v *tree.Value) review.Finding {
 }
 
 func isPRAgentText(text string) bool {
-	return comment.IsPRAgent(text) || strings.HasPrefix(text, "Failed to generate code suggestions") || strings.HasPrefix(text, "Failed to review PR")
+	return comment.IsPRAgent(text) || strings.HasPrefix(text, "Failed to generate code suggestions") ||
+		strings.HasPrefix(text, "Failed to review PR")
 }
 
 func readPRAgentText(text string) (Review, error) {

@@ -10,7 +10,8 @@ import (
 
 func isRDJSON(v *tree.Value) bool {
 	list := v.Get("diagnostics")
-	return list.Kind() == tree.List && (list.First() == nil || list.First().Has("location")) || v.Get("source").Has("name") && len(v.Members()) <= 2 && !v.Has("message") && !holdsList(v)
+	return list.Kind() == tree.List && (list.First() == nil || list.First().Has("location")) ||
+		v.Get("source").Has("name") && len(v.Members()) <= 2 && !v.Has("message") && !holdsList(v)
 }
 
 func isDiagnostic(v *tree.Value) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/format/tree"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -34,12 +35,15 @@ var readers []reader
 func init() {
 	readers = []reader{
 		{name: "sarif", detect: first(isSARIF), read: each(readSARIF)},
-		{name: "claude-code", detect: isClaudeCode, read: readClaudeCode, detectText: isClaudeCodeError, readText: readClaudeCodeText},
+		{name: "claude-code", detect: isClaudeCode, read: readClaudeCode, detectText: isClaudeCodeError,
+			readText: readClaudeCodeText},
 		{name: "gemini-cli", detect: isGeminiCLI, read: readGeminiCLI, readText: readMarkdown},
 		{name: "codex", detect: isCodex, read: readCodex, detectText: isCodexText, readText: readCodexText},
-		{name: "coderabbit", detect: isCodeRabbit, read: readCodeRabbit, detectText: isCodeRabbitText, readText: readCodeRabbitText},
+		{name: "coderabbit", detect: isCodeRabbit, read: readCodeRabbit, detectText: isCodeRabbitText,
+			readText: readCodeRabbitText},
 		{name: "claude-code-security-review", detect: first(isSecurityReview), read: each(readSecurityReview)},
-		{name: "pr-agent", detect: first(isPRAgent), read: each(readPRAgent), detectText: isPRAgentText, readText: readPRAgentText},
+		{name: "pr-agent", detect: first(isPRAgent), read: each(readPRAgent), detectText: isPRAgentText,
+			readText: readPRAgentText},
 		{name: "open-code-review", detect: first(isOpenCodeReview), read: each(readOpenCodeReview)},
 		{name: "rdjson", detect: first(isRDJSON), read: each(readRDJSON)},
 		{name: "rdjsonl", detect: first(isDiagnostic), read: each(readRDJSONL), silent: true},
@@ -185,7 +189,7 @@ func dispatch(values []*tree.Value, text string, candidates []reader, depth int)
 	if values != nil {
 		return Review{}, invalidf("the answer is JSON or YAML, but its format is set to %s", candidates[0].name)
 	}
-	if prose.IsDown(text) {
+	if prose.IsOutage(text) {
 		return Review{}, failure(text)
 	}
 	return Review{}, invalidf("the answer holds no %s JSON: %q", candidates[0].name, excerpt(text, 120))
@@ -197,32 +201,8 @@ func decode(raw string) string {
 	if len(raw) > 1 && (raw[0] >= 0xEF || raw[0] == 0 || raw[1] == 0) {
 		raw = textfile.Decode([]byte(raw))
 	}
-	raw = strings.ReplaceAll(stripEscapes(raw), "\r\n", "\n")
+	raw = strings.ReplaceAll(plain.StripEscapes(raw), "\r\n", "\n")
 	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(raw, "\r", "\n"), "\uFFFD"))
-}
-
-// stripEscapes removes a terminal's colour and cursor codes, and its links.
-func stripEscapes(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	var b strings.Builder
-	for i, part := range strings.Split(text, "\x1b") {
-		switch {
-		case i == 0 || part == "":
-		case part[0] == '[':
-			end := strings.IndexFunc(part[1:], func(r rune) bool { return r >= '@' })
-			part = part[end+2:]
-		case part[0] == ']':
-			_, part, _ = strings.Cut(part, "\a")
-		case part[0] == '(':
-			part = part[min(2, len(part)):]
-		case part[0] == '\\':
-			part = part[1:]
-		}
-		b.WriteString(part)
-	}
-	return b.String()
 }
 
 func tooMany() error { return invalidf("the answer is over the limit of %d findings", MaxFindings) }
@@ -244,7 +224,8 @@ func tidy(findings []review.Finding) error {
 	size := 0
 	for i := range findings {
 		f := &findings[i]
-		if size += len(f.Category) + len(f.File) + len(f.Message); size > maxText {
+		size += len(f.Category) + len(f.File) + len(f.Message)
+		if size > maxText {
 			return tooLong()
 		}
 		f.Category, f.File, f.Message = strings.Clone(f.Category), strings.Clone(f.File), strings.Clone(f.Message)

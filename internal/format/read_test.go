@@ -93,7 +93,8 @@ func TestExamples(t *testing.T) {
 				if named := brief(Explain(e.answer, r.Format)); r.Format != "" && named != got {
 					t.Errorf("detected:\n%snamed:\n%s", got, named)
 				}
-				if saved := brief(Explain("\uFEFF"+strings.ReplaceAll(e.answer, "\n", "\r\n"), e.format)); saved != got {
+				saved := brief(Explain("\uFEFF"+strings.ReplaceAll(e.answer, "\n", "\r\n"), e.format))
+				if saved != got {
 					t.Errorf("plain:\n%ssaved on Windows:\n%s", got, saved)
 				}
 			})

@@ -15,7 +15,8 @@ import (
 // only if there are no findings.
 func reportedError(v *tree.Value, empty bool) error {
 	e := v.Get("error")
-	if e.Kind() == tree.Object && len(e.Members()) > 0 || e.Is(true) || e.Kind() == tree.String && e.Text() != "" && !e.Is(false) {
+	if e.Kind() == tree.Object && len(e.Members()) > 0 || e.Is(true) ||
+		e.Kind() == tree.String && e.Text() != "" && !e.Is(false) {
 		return failure(errorText(e), v.Str("message"), "no reason given")
 	}
 	if !empty {
@@ -39,7 +40,7 @@ func reportedError(v *tree.Value, empty bool) error {
 		return failure(account, "it did not succeed, and gives no reason")
 	}
 	for _, m := range v.Members() {
-		if text := excuseIn(m); text != "" {
+		if text := failureIn(m); text != "" {
 			return failure(text)
 		}
 	}
@@ -69,8 +70,8 @@ func failedStatus(v *tree.Value) string {
 	return ""
 }
 
-// excuseIn returns the text of a field that tells why there is no review, or "".
-func excuseIn(m *tree.Value) string {
+// failureIn returns the text of a field that tells why there is no review, or "".
+func failureIn(m *tree.Value) string {
 	key := strings.TrimSuffix(strings.ToLower(m.Key()), "s")
 	isWarning := key == "warning"
 	if !isWarning && !slices.Contains([]string{"message", "msg", "detail", "reason", "summary", "note"}, key) {
@@ -79,7 +80,7 @@ func excuseIn(m *tree.Value) string {
 	texts := m.Strings()
 	for _, text := range texts[:min(len(texts), 16)] {
 		isMessage := key == "message" || key == "detail"
-		if prose.IsExcuse(text) || isMessage && prose.IsDown(text) || isWarning && prose.LogsOutage(text) {
+		if prose.IsFailureText(text) || isMessage && prose.IsOutage(text) || isWarning && prose.LogsOutage(text) {
 			return text
 		}
 	}
@@ -92,7 +93,7 @@ func outageAsFinding(findings []review.Finding) error {
 	if len(findings) != 1 || findings[0].File != "" || findings[0].LineStart > 0 {
 		return nil
 	}
-	if text := findings[0].Message; len(text) < 300 && prose.IsDown(text) {
+	if text := findings[0].Message; len(text) < 300 && prose.IsOutage(text) {
 		return failure(text)
 	}
 	return nil

@@ -13,7 +13,8 @@ import (
 )
 
 func isSARIF(v *tree.Value) bool {
-	return v.Has("runs") && (v.Get("runs").First().Has("tool", "results") || v.Has("$schema") || strings.HasPrefix(v.Str("version"), "2."))
+	return v.Has("runs") &&
+		(v.Get("runs").First().Has("tool", "results") || v.Has("$schema") || strings.HasPrefix(v.Str("version"), "2."))
 }
 
 func readSARIF(v *tree.Value) (r Review, err error) {
@@ -62,7 +63,8 @@ func sarifFailure(run *tree.Value) error {
 	for _, invocation := range run.Get("invocations").Items() {
 		if invocation.Get("executionSuccessful").Is(false) {
 			note := invocation.Get("toolExecutionNotifications", "toolConfigurationNotifications").First()
-			return failure(note.Get("message").Str("text"), invocation.Str("exitCodeDescription"), "executionSuccessful is false")
+			return failure(note.Get("message").Str("text"), invocation.Str("exitCodeDescription"),
+				"executionSuccessful is false")
 		}
 	}
 	switch results := run.Get("results"); {
@@ -88,7 +90,8 @@ func sarifReports(result *tree.Value) bool {
 func (s *sarifRun) finding(result *tree.Value) review.Finding {
 	rule, component := s.rule(result.Get("rule"), result)
 	m, properties := result.Get("message"), result.Get("properties")
-	text := cmp.Or(m.Str("text", "markdown"), m.Text(), rule.messages[m.Str("id")], component.messages[m.Str("id")], rule.description)
+	text := cmp.Or(m.Str("text", "markdown"), m.Text(), rule.messages[m.Str("id")], component.messages[m.Str("id")],
+		rule.description)
 	f := review.Finding{Message: sarifExpand(text, m.Get("arguments").Items())}
 
 	tags := append(properties.Get("tags").Strings(), rule.cwes...)
@@ -96,7 +99,8 @@ func (s *sarifRun) finding(result *tree.Value) review.Finding {
 		tags = append(tags, sarifTaxon(taxon))
 	}
 	tags = append(append(tags, cwes(properties.Get("cwe"))...), field.Head(rule.id, 100))
-	if f.Category = strings.Join(field.CWEs(strings.Join(tags, " ")), ", "); f.Category == "" {
+	f.Category = strings.Join(field.CWEs(strings.Join(tags, " ")), ", ")
+	if f.Category == "" {
 		f.Category = field.Join(", ", append([]string{properties.Str("category"), rule.id}, rule.labels...)...)
 	}
 
@@ -105,7 +109,8 @@ func (s *sarifRun) finding(result *tree.Value) review.Finding {
 		level = "none"
 	}
 	level = cmp.Or(level, s.overrides[rule], rule.level, "warning")
-	f.Severity = cmp.Or(securitySeverity(properties), rule.severity, field.Severity(properties.Str("severity", "issue_severity")), field.Severity(level))
+	f.Severity = cmp.Or(securitySeverity(properties), rule.severity,
+		field.Severity(properties.Str("severity", "issue_severity")), field.Severity(level))
 
 	return f
 }
@@ -164,7 +169,8 @@ func (s *sarifRun) path(location *tree.Value) string {
 	}
 	path := at.uri
 	for range 8 {
-		if at = s.bases[at.base]; at.uri == "" || path == "" || isAbsolute(path) || isAbsolute(at.uri) {
+		at = s.bases[at.base]
+		if at.uri == "" || path == "" || isAbsolute(path) || isAbsolute(at.uri) {
 			break
 		}
 		path = strings.TrimSuffix(at.uri, "/") + "/" + path

@@ -45,7 +45,8 @@ func newSARIFRun(run *tree.Value) *sarifRun {
 		c := sarifComponent{messages: sarifMessages(v.Get("globalMessageStrings"))}
 		for _, item := range v.Get("rules").Items() {
 			rule := newSARIFRule(item)
-			if c.rules = append(c.rules, rule); s.byID[rule.id] == nil && rule.id != "" {
+			c.rules = append(c.rules, rule)
+			if s.byID[rule.id] == nil && rule.id != "" {
 				s.byID[rule.id] = rule
 			}
 		}
@@ -134,7 +135,8 @@ func (s *sarifRun) rule(ref, result *tree.Value) (*sarifRule, sarifComponent) {
 		c = s.components[0]
 	}
 	id := cmp.Or(result.Str("ruleId"), ref.Str("id"))
-	if rule, ok := element(c.rules, cmp.Or(ref.Get("index"), result.Get("ruleIndex"))); ok && (s.byID[id] == nil || rule.id == id) {
+	rule, ok := element(c.rules, cmp.Or(ref.Get("index"), result.Get("ruleIndex")))
+	if ok && (s.byID[id] == nil || rule.id == id) {
 		return rule, c
 	}
 	parent, _, _ := strings.Cut(id, "/")

@@ -33,15 +33,20 @@ func findRuns(text string) ([]run, error) {
 		if i < 0 {
 			return s.runs, nil
 		}
-		if s.effort += 4; s.effort > maxEffort || len(s.runs) > 2*MaxFindings {
+		s.effort += 4
+		if s.effort > maxEffort || len(s.runs) > 2*MaxFindings {
 			return nil, invalidf("the answer is over the limit on brackets that open no answer")
 		}
-		var err error
-		if pos += i; text[pos] == '`' {
+		pos += i
+		if text[pos] == '`' {
 			pos = skipCode(text, pos)
-		} else if pos, err = s.try(pos); err != nil {
+			continue
+		}
+		next, err := s.try(pos)
+		if err != nil {
 			return nil, err
 		}
+		pos = next
 	}
 }
 
@@ -52,9 +57,11 @@ func skipCode(text string, pos int) int {
 	marker := text[pos : len(text)-len(rest)]
 	language, _, ok := strings.Cut(field.Head(rest, 20), "\n")
 	language = strings.ToLower(strings.TrimSpace(language))
-	isCode := ok && len(marker) >= 3 && language != "" && !strings.ContainsAny(language, " {[`") && !strings.Contains(language, "json") &&
+	isCode := ok && len(marker) >= 3 && language != "" && !strings.ContainsAny(language, " {[`") &&
+		!strings.Contains(language, "json") &&
 		!slices.Contains([]string{"text", "txt", "plaintext", "markdown", "md", "sarif", "output", "console"}, language)
-	if end := strings.Index(field.Head(rest, 1<<14), marker); isCode && end >= 0 && !strings.Contains(rest[:end], `"findings"`) {
+	end := strings.Index(field.Head(rest, 1<<14), marker)
+	if isCode && end >= 0 && !strings.Contains(rest[:end], `"findings"`) {
 		return len(text) - len(rest) + end + len(marker)
 	}
 	return len(text) - len(rest)
@@ -67,15 +74,18 @@ func (s *search) try(start int) (next int, err error) {
 		return start + 1, nil
 	}
 	before := strings.TrimRight(text[max(0, start-200):start], " \t")
-	opensLine := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "```json") || strings.HasSuffix(before, ">")
+	opensLine := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "```json") ||
+		strings.HasSuffix(before, ">")
 	r := run{start: start}
 	r.values, r.end, r.err = scanRun(s.scanner, text, start)
 	if r.err == nil {
 		after, gap := text[r.end:], text[len(strings.TrimRight(text[:r.end], " \t\n")):r.end]
-		r.alone = opensLine && (start == 0 || after == "" || strings.Contains(gap, "\n") || strings.HasPrefix(after, "```") || after[0] == '<')
+		r.alone = opensLine && (start == 0 || after == "" || strings.Contains(gap, "\n") ||
+			strings.HasPrefix(after, "```") || after[0] == '<')
 		r.alone = r.alone || after == "" && strings.HasSuffix(before, ":") && holdsList(r.values[0])
 		// A bracket too many closes an answer early, and hides the rest of it.
-		if opensLine && after != "" && strings.Contains(",]}", after[:1]) && (start == 0 || r.values[0].Has("findings") || hasFindings(r.values[0])) {
+		if opensLine && after != "" && strings.Contains(",]}", after[:1]) &&
+			(start == 0 || r.values[0].Has("findings") || hasFindings(r.values[0])) {
 			_, _, r.err = s.scanner.Scan(r.end)
 			r.meant, r.alone = true, true
 		}
@@ -105,8 +115,9 @@ func (s *search) try(start int) (next int, err error) {
 
 var answerKeys = sync.OnceValues(func() (list, finding *regexp.Regexp) {
 	const quote = `\\?["'“”]?`
-	return regexp.MustCompile(`[{,]\s*` + quote + `(?:[fF]indings` + quote + `\s*(?::|$)|(?:` + strings.Join(listKeys(), "|") +
-			`|runs|key_issues_to_review)` + quote + `\s*:\s*\[\s*(?:\{|$))`),
+	findings := `[fF]indings` + quote + `\s*(?::|$)`
+	others := `(?:` + strings.Join(listKeys(), "|") + `|runs|key_issues_to_review)` + quote + `\s*:\s*\[\s*(?:\{|$)`
+	return regexp.MustCompile(`[{,]\s*` + quote + `(?:` + findings + `|` + others + `)`),
 		regexp.MustCompile(`[{,]\s*["'](?:line_start|start_line|line|severity|category|file|path|message|body)["']\s*:`)
 })
 
@@ -137,7 +148,8 @@ func brokenLength(text string, inSpan bool) int {
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -9,7 +9,8 @@ import (
 // This file reads anthropics/claude-code-security-review.
 
 func isSecurityReview(v *tree.Value) bool {
-	return v.Has("findings") && (v.Has("analysis_summary", "filtering_summary") || v.Get("findings").First().Has("exploit_scenario"))
+	return v.Has("findings") &&
+		(v.Has("analysis_summary", "filtering_summary") || v.Get("findings").First().Has("exploit_scenario"))
 }
 
 func readSecurityReview(v *tree.Value) (r Review, err error) {

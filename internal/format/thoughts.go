@@ -5,7 +5,8 @@ import "strings"
 // thoughtMarks holds what opens and closes a model's thoughts: tags, the tokens
 // of Mistral's and OpenAI's open models, and what `ollama run` prints.
 var thoughtMarks = [][2]string{
-	{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<thought>", "</thought>"}, {"<reasoning>", "</reasoning>"},
+	{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<thought>", "</thought>"},
+	{"<reasoning>", "</reasoning>"},
 	{"<scratchpad>", "</scratchpad>"}, {"[THINK]", "[/THINK]"}, {"<|channel|>analysis", "<|channel|>final<|message|>"},
 	{"Thinking...\n", "...done thinking."},
 }
@@ -25,7 +26,8 @@ func dropThoughts(text string) (string, error) {
 			text = after
 		}
 		var err error
-		if text, err = dropBlocks(text, open, end); err != nil {
+		text, err = dropBlocks(text, open, end)
+		if err != nil {
 			return "", err
 		}
 		if text == "" {
@@ -51,7 +53,8 @@ func dropBlocks(text, open, end string) (string, error) {
 			text = thought
 			continue
 		}
-		if _, text, found = strings.Cut(thought, end); !found {
+		_, text, found = strings.Cut(thought, end)
+		if !found {
 			return "", invalidf("the answer is cut off inside its %s block", strings.TrimSpace(open))
 		}
 	}

@@ -17,7 +17,8 @@ import (
 )
 
 func findings() *rapid.Generator[[]review.Finding] {
-	pieces := rapid.SampledFrom([]string{"a", " ", "\n", "```", "```json\n", "{", "}", "[]", `"`, `\`, "<think>", "</think>", "é", `{"findings":[]}`, "\nfindings: []\n"})
+	pieces := rapid.SampledFrom([]string{"a", " ", "\n", "```", "```json\n", "{", "}", "[]", `"`, `\`, "<think>",
+		"</think>", "é", `{"findings":[]}`, "\nfindings: []\n"})
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) review.Finding {
 		start := rapid.IntRange(0, 99).Draw(t, "line")
 		return review.Finding{
@@ -70,7 +71,9 @@ func TestSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	compiled := compiler.MustCompile("native.json")
-	for answer, valid := range map[string]bool{typical: true, Write(nil): true, `{}`: false, `{"findings":[{"message":"m"}]}`: false} {
+	for answer, valid := range map[string]bool{
+		typical: true, Write(nil): true, `{}`: false, `{"findings":[{"message":"m"}]}`: false,
+	} {
 		v, _ := jsonschema.UnmarshalJSON(strings.NewReader(answer))
 		if err := compiled.Validate(v); (err == nil) != valid {
 			t.Errorf("%s: %v", answer, err)
@@ -83,7 +86,8 @@ func TestEncodings(t *testing.T) {
 	for _, c := range []byte(typical) {
 		utf16 += string([]byte{c, 0})
 	}
-	coloured := "\x1b]0;title\a\x1b[1;32m" + strings.ReplaceAll(typical, `"file"`, "\x1b[34m\"file\"\x1b[0m") + "\x1b(B\x1b[m"
+	coloured := "\x1b]0;title\a\x1b[1;32m" + strings.ReplaceAll(typical, `"file"`,
+		"\x1b[34m\"file\"\x1b[0m") + "\x1b(B\x1b[m"
 	for _, answer := range []string{utf16, coloured} {
 		if r, err := Read(answer, ""); err != nil || Write(r.Findings) != typical {
 			t.Errorf("%q: got %+v, %v", answer, r, err)
@@ -106,9 +110,11 @@ func TestProse(t *testing.T) {
 
 func TestLocate(t *testing.T) {
 	r, err := Read(fmt.Sprintf("## PR Reviewer Guide\n<table><td>Recommended focus areas for review\n"+
-		"<a href='https://x/files#diff-%xR3-R4'><strong>Leak</strong></a></td></table>", sha256.Sum256([]byte("b.py"))), "")
+		"<a href='https://x/files#diff-%xR3-R4'><strong>Leak</strong></a></td></table>", sha256.Sum256([]byte("b.py"))),
+		"")
 	r.Locate([]string{"a.py", "b.py"})
-	if want := []review.Finding{{File: "b.py", LineStart: 3, LineEnd: 4, Message: "Leak"}}; err != nil || !slices.Equal(r.Findings, want) {
+	want := []review.Finding{{File: "b.py", LineStart: 3, LineEnd: 4, Message: "Leak"}}
+	if err != nil || !slices.Equal(r.Findings, want) {
 		t.Errorf("got %+v, %v", r.Findings, err)
 	}
 }

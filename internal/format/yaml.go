@@ -22,11 +22,13 @@ func findYAML(text string) (*tree.Value, error) {
 	for line := range strings.Lines(text) {
 		marker, info, ok := prose.Fence(line)
 		// A fence that is indented belongs to a block of text in the YAML.
-		switch ok = ok && strings.HasPrefix(line, marker); {
+		ok = ok && strings.HasPrefix(line, marker)
+		switch {
 		case ok && open == "":
 			open, start, isYAML = marker, offset+len(line), info == "yaml" || info == "yml" || info == ""
 		case ok && info == "" && strings.HasPrefix(marker, open):
-			if open = ""; isYAML && yamlOpening(text[start:offset]) == 0 {
+			open = ""
+			if isYAML && yamlOpening(text[start:offset]) == 0 {
 				answer = text[start:offset]
 			}
 		}
@@ -83,7 +85,8 @@ func yamlOpening(text string) int {
 // yamlKey splits a line that opens with a key in lower case.
 func yamlKey(line string) (key, value string) {
 	key, value, ok := strings.Cut(line, ":")
-	if !ok || key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" || value != "" && value[0] != ' ' && value[0] != '\n' {
+	if !ok || key == "" || strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" ||
+		value != "" && value[0] != ' ' && value[0] != '\n' {
 		return "", ""
 	}
 	return key, strings.TrimSpace(value)
@@ -93,18 +96,21 @@ func yamlKey(line string) (key, value string) {
 func opensList(key, line string) bool {
 	if key == "review" {
 		inner, _ := yamlKey(line)
-		return slices.Contains([]string{"key_issues_to_review", "security_concerns"}, inner) || slices.Contains(listKeys(), inner)
+		return slices.Contains([]string{"key_issues_to_review", "security_concerns"}, inner) ||
+			slices.Contains(listKeys(), inner)
 	}
 	content, isItem := strings.CutPrefix(line, "- ")
 	return (key == "code_suggestions" || slices.Contains(listKeys(), key)) &&
-		(isItem && isFindingKey(strings.TrimLeft(content, `{" `)) || line == "[]" || line == "-" || !isItem && isFindingKey(line))
+		(isItem && isFindingKey(strings.TrimLeft(content, `{" `)) || line == "[]" || line == "-" ||
+			!isItem && isFindingKey(line))
 }
 
 func isFindingKey(line string) bool {
 	key, _, ok := strings.Cut(field.Head(line, 40), ":")
 	key = strings.Trim(key, `"`)
 	return ok && slices.Contains(slices.Concat(messageKeys(), fileKeys(), startKeys(),
-		[]string{"category", "type", "severity", "title", "line", "lines", "location", "id", "relevant_file", "label"}), key)
+		[]string{"category", "type", "severity", "title", "line", "lines", "location", "id", "relevant_file", "label"}),
+		key)
 }
 
 func followedByKey(rest string) bool {

@@ -39,7 +39,8 @@ func codeRabbitTags(line string) (f review.Finding, ok bool) {
 		}
 	}
 	// Other bots put a finding's title in bold beside its severity.
-	return f, !bold || f.Severity != 0 && containsAny(line, "Quick win", "Heavy lift", "Low value", "Poor tradeoff", "Potential issue", " & ", "Functional Correctness")
+	return f, !bold || f.Severity != 0 && containsAny(line, "Quick win", "Heavy lift", "Low value", "Poor tradeoff",
+		"Potential issue", " & ", "Functional Correctness")
 }
 
 func codeRabbit(body string) (Post, bool) {
@@ -60,7 +61,8 @@ func codeRabbit(body string) (Post, bool) {
 		return Post{}, true
 	case containsAny(body, "status by CodeRabbit"):
 		return Post{}, true // the state of another task, such as an autofix
-	case !containsAny(body, "Actionable comments posted:", "Outside diff range comments (", "Nitpick comments (", "by coderabbit.ai",
+	case !containsAny(body, "Actionable comments posted:", "Outside diff range comments (", "Nitpick comments (",
+		"by coderabbit.ai",
 		"comment by CodeRabbit", "Summary by CodeRabbit", "<!-- coderabbit-ai-generated"):
 		return Post{}, false
 	}
@@ -96,7 +98,8 @@ func codeRabbit(body string) (Post, bool) {
 func countedHeading(line string) (name string, ok bool) {
 	name, ok = between(line, "<summary>", "</summary>")
 	if !ok {
-		name, ok = line, strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && strings.Contains(line, " comments")
+		name, ok = line, strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") &&
+			strings.Contains(line, " comments")
 	}
 	if !ok {
 		return "", false
@@ -117,7 +120,8 @@ func codeRabbitEntry(line, file string) (p field.Place, rest string) {
 	line, quoted := strings.CutPrefix(strings.TrimPrefix(line, "Line range hint "), "`")
 	at, rest, closed := strings.Cut(line, "`")
 	// Under "Comments failed to post", the lines have no backticks.
-	if lines, text, ok := strings.Cut(line, ": "); !quoted && ok && file != "" && strings.Trim(lines, "0123456789-") == "" {
+	lines, text, ok := strings.Cut(line, ": ")
+	if !quoted && ok && file != "" && strings.Trim(lines, "0123456789-") == "" {
 		at, rest, quoted, closed = lines, ":"+text, true, true
 	}
 	if !quoted || !closed {

@@ -40,7 +40,7 @@ func Inline(body string) (f review.Finding, ok bool) {
 // onlyApproves asks more of a long comment, where an approval may well stand
 // beside a complaint in neutral words.
 func onlyApproves(message string) bool {
-	return prose.Approves(message) && (len(message) <= 60 || prose.IsAllKind(message))
+	return prose.Approves(message) && (len(message) <= 60 || prose.IsAllPositive(message))
 }
 
 // visible returns what a reader sees of a comment without opening anything.
@@ -71,8 +71,9 @@ func describe(text string) review.Finding {
 func isFooter(line string) bool {
 	line = strings.TrimLeft(line, "*_> ")
 	return slices.ContainsFunc([]string{
-		"Useful? React with", "Copilot uses AI", "Was this helpful? React", "Is this helpful? React", "Spotted by ", "Fix in Cursor",
-		"Fix in Web", "Reviewed by Cursor Bugbot", "✅ Addressed in commit", "🤖 Was this useful?", "Note: If this suggestion",
+		"Useful? React with", "Copilot uses AI", "Was this helpful? React", "Is this helpful? React", "Spotted by ",
+		"Fix in Cursor", "Fix in Web", "Reviewed by Cursor Bugbot", "✅ Addressed in commit", "🤖 Was this useful?",
+		"Note: If this suggestion",
 	}, func(footer string) bool { return strings.HasPrefix(line, footer) })
 }
 
@@ -106,16 +107,16 @@ func General(body string) Post {
 	}
 	r := prose.Read(body)
 	text := prose.Plain(visible(body))
-	if r.Verdict == prose.Errored || r.Verdict == prose.Down || r.Verdict == prose.Refused || isNotice(text) {
+	if r.Verdict == prose.Errored || r.Verdict == prose.Outage || r.Verdict == prose.Refused || isNotice(text) {
 		return Post{Failure: text}
 	}
 	p := Post{Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
 	p.OtherPlaces = map[int][]field.Place{}
-	if r.Verdict == prose.Unclear && !isChatter(text) {
+	if r.Verdict == prose.Unclear && !isStatusText(text) {
 		r.Findings, r.OtherPlaces = []review.Finding{prose.Describe(text)}, [][]field.Place{nil}
 	}
 	for i, f := range r.Findings {
-		if f.Message != "" && (f.File != "" || !isTally(f.Message)) {
+		if f.Message != "" && (f.File != "" || !isCount(f.Message)) {
 			p.OtherPlaces[len(p.Findings)] = r.OtherPlaces[i]
 			p.Findings = append(p.Findings, f)
 		}
@@ -141,7 +142,9 @@ func Locations(body string) []field.Place {
 
 // Known reads a post that has the layout of a known bot.
 func Known(body string) (Post, bool) {
-	for _, read := range []func(string) (Post, bool){prAgent, reviewdogOverflow, codeRabbit, copilot, greptile, gemini, bugbot, codexCloud, qodo} {
+	for _, read := range []func(string) (Post, bool){
+		prAgent, reviewdogOverflow, codeRabbit, copilot, greptile, gemini, bugbot, codexCloud, qodo,
+	} {
 		if p, ok := read(body); ok {
 			p.Known, p.Done = true, p.Done || len(p.Findings) > 0
 			return p, true
@@ -155,22 +158,25 @@ func IsProgress(body string) bool {
 	words := field.Words(field.Head(body, 200))
 	text := strings.Join(words, " ")
 	trails := strings.HasSuffix(body, "...") || strings.HasSuffix(body, "…")
-	return len(words) < 15 && containsAny(text, "review", "analy") && (trails || containsAny(text, "please wait", "in progress"))
+	return len(words) < 15 && containsAny(text, "review", "analy") &&
+		(trails || containsAny(text, "please wait", "in progress"))
 }
 
-// isChatter accepts a greeting, a progress note or a description of the change.
-func isChatter(text string) bool {
+// isStatusText accepts a greeting, a progress note or a description of the change.
+func isStatusText(text string) bool {
 	words := field.Words(field.Head(text, 200))
-	return len(words) < 5 || words[0] == "this" && slices.Contains([]string{"pr", "pull", "change", "mr", "merge", "patch", "commit"}, words[1]) ||
+	return len(words) < 5 || words[0] == "this" &&
+		slices.Contains([]string{"pr", "pull", "change", "mr", "merge", "patch", "commit"}, words[1]) ||
 		slices.ContainsFunc(words, func(word string) bool {
 			return strings.HasPrefix(word, "review") || strings.HasPrefix(word, "analy") || slices.Contains([]string{
-				"summary", "walkthrough", "overview", "thanks", "thank", "progress", "working", "started", "starting", "scanning", "inline", "coverage", "deployed",
+				"summary", "walkthrough", "overview", "thanks", "thank", "progress", "working", "started",
+				"starting", "scanning", "inline", "coverage", "deployed",
 			}, word)
 		})
 }
 
-// isTally accepts "Found 2 issues" and "See the inline comments".
-func isTally(message string) bool {
+// isCount accepts "Found 2 issues" and "See the inline comments".
+func isCount(message string) bool {
 	if prose.Novelty(nil)(message) {
 		return false
 	}
@@ -220,7 +226,8 @@ func entries(text string, opens func(line string) (p field.Place, rest string, o
 			continue
 		}
 		piece = append(piece, line)
-		if depth += strings.Count(line, "<details") - strings.Count(line, "</details>"); depth < 0 {
+		depth += strings.Count(line, "<details") - strings.Count(line, "</details>")
+		if depth < 0 {
 			flush()
 		}
 	}

@@ -14,15 +14,20 @@ func copilot(body string) (Post, bool) {
 	// Paths have zero-width spaces, at which they may wrap.
 	body = strings.ReplaceAll(body, "\u200b", "")
 	for line := range strings.Lines(field.Head(body, 200)) {
-		if after, ok := strings.CutPrefix(line, "Copilot "); ok && containsAny(field.Head(after, 30), "encountered an error", "wasn't able to review", "unable to review") {
+		after, ok := strings.CutPrefix(line, "Copilot ")
+		if ok && containsAny(field.Head(after, 30), "encountered an error", "wasn't able to review",
+			"unable to review") {
 			return Post{Failure: strings.TrimSpace(line)}, true
 		}
 	}
-	marks := []string{"Comments suppressed due to low confidence", "Suppressed comments (", "Previously missed", "previously missed"}
+	marks := []string{
+		"Comments suppressed due to low confidence", "Suppressed comments (", "Previously missed", "previously missed",
+	}
 	// Other bots use this heading too, and go on to their findings.
 	lower := strings.ToLower(body)
 	_, overview, isOverview := strings.Cut(lower, "## pull request overview")
-	isOverview = isOverview && (strings.Contains(lower, "copilot") || !strings.Contains(strings.ReplaceAll(overview, "## reviewed changes", ""), "## "))
+	isOverview = isOverview && (strings.Contains(lower, "copilot") ||
+		!strings.Contains(strings.ReplaceAll(overview, "## reviewed changes", ""), "## "))
 	if !isOverview && !containsAny(body, "<!-- ccr-overview", "Copilot reviewed ") && !containsAny(body, marks[:2]...) {
 		return Post{}, false
 	}
@@ -66,7 +71,8 @@ func greptile(body string) (Post, bool) {
 		number, rest, _ := strings.Cut(line, ". `")
 		file, lines, closed := strings.Cut(rest, "`")
 		start, end := field.Lines(strings.TrimPrefix(lines, ", "))
-		return field.Place{File: file, Start: start, End: end}, "", closed && (start > 0 || lines == "") && strings.Trim(number, "0123456789") == ""
+		isEntry := closed && (start > 0 || lines == "") && strings.Trim(number, "0123456789") == ""
+		return field.Place{File: file, Start: start, End: end}, "", isEntry
 	})
 	return Post{Findings: findings, Done: true}, true
 }

@@ -13,9 +13,11 @@ import (
 // since a finding may speak of limits too.
 var notice = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\[!\w+\]\s*)?(?:sorry,? (?:@\S+ )?)?(?:` + strings.Join([]string{
-		`(?:you|(?:this|your) (?:account|organi[sz]ation|team)) (?:have|has) (?:reached|used|hit|exceeded) .{0,50}(?:limit|budget|quota|credits)`,
+		`(?:you|(?:this|your) (?:account|organi[sz]ation|team)) (?:have|has) (?:reached|used|hit|` +
+			`exceeded) .{0,50}(?:limit|budget|quota|credits)`,
 		`your (?:free )?trial has (?:ended|expired)`,
-		`(?:this|your) (?:pr|pull request|merge request) is (?:too (?:large|big) for \w+ to review|larger than the review limit)`,
+		`(?:this|your) (?:pr|pull request|merge request) is (?:too (?:large|big) for \w+ to review|` +
+			`larger than the review limit)`,
 		`too many files changed for review`,
 		`\w{3,} (?:couldn't|could not) run(?: -|:|\n|$)`,
 		`\w{3,} (?:is unable|was unable|wasn't able) to (?:review|generate a review)`,
@@ -26,5 +28,6 @@ var notice = sync.OnceValue(func() *regexp.Regexp {
 
 // isNotice accepts a service's word that it made no review.
 func isNotice(text string) bool {
-	return len(text) < 1000 && notice().MatchString(strings.ToLower(strings.ReplaceAll(text, "’", "'"))) && field.Find(text).Start == 0
+	return len(text) < 1000 && notice().MatchString(strings.ToLower(strings.ReplaceAll(text, "’", "'"))) &&
+		field.Find(text).Start == 0
 }

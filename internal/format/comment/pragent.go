@@ -37,7 +37,8 @@ func PRAgentLabel(label string) string {
 // of their own. ok is false if the text says that there are none.
 func PRAgentConcern(text string) (f review.Finding, ok bool) {
 	words := field.Words(field.Head(text, 200))
-	denies := len(words) < 2 || (words[0] == "no" || words[0] == "none") && (len(words) < 3 || prose.Approves(text)) || words[0] == "n"
+	denies := len(words) < 2 || (words[0] == "no" || words[0] == "none") && (len(words) < 3 || prose.Approves(text)) ||
+		words[0] == "n"
 	if denies {
 		return f, false
 	}
@@ -48,7 +49,8 @@ func PRAgentConcern(text string) (f review.Finding, ok bool) {
 
 // IsPRAgent reports whether text holds a review or suggestions of PR-Agent.
 func IsPRAgent(text string) bool {
-	return containsAny(text, "PR Reviewer Guide", "<!-- pr-agent:review", "## PR Code Suggestions", "<!-- pr-agent:improve")
+	return containsAny(text, "PR Reviewer Guide", "<!-- pr-agent:review", "## PR Code Suggestions",
+		"<!-- pr-agent:improve")
 }
 
 func prAgent(body string) (Post, bool) {
@@ -65,7 +67,8 @@ func prAgent(body string) (Post, bool) {
 		return prAgentGuide(prose.Unfence(body)), true
 	case IsPRAgent(body):
 		return prAgentSuggestions(prose.Unfence(body)), true
-	case hasPrefix("[Persistent review]", "[Persistent suggestions]", "[PR Description]", "PR Agent Walkthrough", "Preparing PR description"):
+	case hasPrefix("[Persistent review]", "[Persistent suggestions]", "[PR Description]", "PR Agent Walkthrough",
+		"Preparing PR description"):
 		return Post{}, true
 	}
 	return Post{}, false
@@ -77,7 +80,8 @@ func plain(html string) string {
 
 func prAgentGuide(body string) Post {
 	p := Post{Done: true, Anchors: map[int]string{}}
-	issuesHeading, concernsHeading, end := "Recommended focus areas for review", "<strong>Security concerns</strong><br><br>", "</td>"
+	issuesHeading, concernsHeading, end := "Recommended focus areas for review",
+		"<strong>Security concerns</strong><br><br>", "</td>"
 	if !strings.Contains(body, "<table>") {
 		// Without HTML, as PR-Agent writes for a local diff, sections are headings.
 		concernsHeading, end = " Security concerns\n", "\n### "
@@ -115,8 +119,10 @@ func splitIssues(list string) []string {
 	isHTML := strings.HasPrefix(list, "</strong>")
 	for line := range strings.Lines(strings.Replace(list, "<br><br>", "\n", 1)) {
 		line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(line), "<details>"), "<summary>")
-		if strings.HasPrefix(line, "<a href=") || strings.HasPrefix(line, "<strong>") && strings.Contains(line, "</strong><br>") ||
-			strings.HasPrefix(line, "[**") || strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && !isHTML {
+		if strings.HasPrefix(line, "<a href=") ||
+			strings.HasPrefix(line, "<strong>") && strings.Contains(line, "</strong><br>") ||
+			strings.HasPrefix(line, "[**") ||
+			strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") && !isHTML {
 			issues = append(issues, nil)
 		}
 		if n := len(issues); n > 0 {
@@ -160,7 +166,8 @@ func prAgentSuggestions(body string) Post {
 			label = PRAgentLabel(plain(cells[0]))
 		}
 		f := prAgentSuggestion(cells[i])
-		if f.Category = label; f.Severity == 0 && i+1 < len(cells) {
+		f.Category = label
+		if f.Severity == 0 && i+1 < len(cells) {
 			f.Severity = field.Severity(plain(cells[i+1]))
 		}
 		if f.Message != "" {

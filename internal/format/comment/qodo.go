@@ -49,7 +49,8 @@ func qodo(body string) (Post, bool) {
 			severity = field.Severity(badge)
 		}
 		summary, _ := between(line, "<summary>", "</summary>")
-		if number, title, ok := strings.Cut(strings.TrimSpace(summary), ". "); ok && strings.Trim(number, "0123456789") == "" {
+		number, title, ok := strings.Cut(strings.TrimSpace(summary), ". ")
+		if ok && strings.Trim(number, "0123456789") == "" {
 			pieces = append(pieces, piece{title: title, severity: severity})
 		} else if n := len(pieces); n > 0 {
 			pieces[n-1].lines = append(pieces[n-1].lines, line)
@@ -62,7 +63,9 @@ func qodo(body string) (Post, bool) {
 		}
 		rest := strings.Join(piece.lines, "")
 		description, _ := between(rest, "<summary>Description</summary>", "</details>")
-		f := review.Finding{Severity: piece.severity, Message: plain(title + "\n" + strings.Replace(description, "<pre>", "", 1))}
+		f := review.Finding{
+			Severity: piece.severity, Message: plain(title + "\n" + strings.Replace(description, "<pre>", "", 1)),
+		}
 		// The place reads "[db.py[R12-14]](link)".
 		if at, ok := between(rest, "<code>[", "]]("); ok && strings.Contains(at, "[") {
 			open := strings.LastIndexByte(at, '[')
@@ -74,7 +77,8 @@ func qodo(body string) (Post, bool) {
 		}
 	}
 	// The same heading stands over a progress note and over a failure.
-	if p.Done = len(pieces) > 0 || containsAny(body, "Bugs (", "no open findings", "no issues found"); !p.Done && !strings.Contains(body, "<details") {
+	p.Done = len(pieces) > 0 || containsAny(body, "Bugs (", "no open findings", "no issues found")
+	if !p.Done && !strings.Contains(body, "<details") {
 		return Post{}, false
 	}
 	return p, true

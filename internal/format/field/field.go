@@ -45,7 +45,8 @@ func severityWord(word string) review.Severity {
 		return review.Medium
 	case "low", "minor", "note", "suggestion", "p3":
 		return review.Low
-	case "info", "information", "informational", "notice", "hint", "trivial", "nit", "nits", "nitpick", "nitpicks", "none", "p4":
+	case "info", "information", "informational", "notice", "hint", "trivial", "nit", "nits", "nitpick", "nitpicks",
+		"none", "p4":
 		return review.Info
 	}
 	return 0
@@ -75,7 +76,8 @@ func CWEs(text string) []string {
 			continue
 		}
 		var n int
-		if n, rest = cutNumber(strings.TrimLeft(after, "-_: ")); n == 0 {
+		n, rest = cutNumber(strings.TrimLeft(after, "-_: "))
+		if n == 0 {
 			continue
 		}
 		if id := "CWE-" + strconv.Itoa(n); !slices.Contains(found, id) {
@@ -97,7 +99,8 @@ func cutPrefixFold(text, prefix string) (string, bool) {
 // Inherit gives f the file, severity and category of what it stands under, where
 // it has none of its own.
 func Inherit(f, shared review.Finding) review.Finding {
-	f.File, f.Severity, f.Category = cmp.Or(f.File, shared.File), cmp.Or(f.Severity, shared.Severity), cmp.Or(f.Category, shared.Category)
+	f.File, f.Severity, f.Category = cmp.Or(f.File, shared.File), cmp.Or(f.Severity, shared.Severity),
+		cmp.Or(f.Category, shared.Category)
 	return f
 }
 

@@ -72,7 +72,8 @@ func cutSuffix(text string) (start, end int, rest string) {
 	for _, word := range []string{"at ", "on ", "around ", "near "} {
 		rest = strings.TrimPrefix(rest, word)
 	}
-	if start, end, rest = cutCounted(rest); start == 0 {
+	start, end, rest = cutCounted(rest)
+	if start == 0 {
 		start, end, rest = cutMention(rest)
 	}
 	if start > 0 {
@@ -113,7 +114,8 @@ func cutMention(text string) (start, end int, rest string) {
 	if len(rest) == len(text) && text[0] != 'L' {
 		return 0, 0, text
 	}
-	if start, end, rest = cutLines(rest); start == 0 {
+	start, end, rest = cutLines(rest)
+	if start == 0 {
 		return 0, 0, text
 	}
 	return start, end, rest

@@ -89,7 +89,8 @@ func FindAll(text string) []Place {
 		add(Place{file, p.Start, p.End})
 		for p.Start > 0 {
 			var rest string
-			if p.Start, p.End, rest = cutMoreLines(text[i:]); p.Start > 0 {
+			p.Start, p.End, rest = cutMoreLines(text[i:])
+			if p.Start > 0 {
 				add(Place{file, p.Start, p.End})
 				i = len(text) - len(rest)
 			}
@@ -239,7 +240,8 @@ func Link(address string) Place {
 }
 
 func isPathRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xFE00 || strings.ContainsRune(`._-/\@+$`, r)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xFE00 ||
+		strings.ContainsRune(`._-/\@+$`, r)
 }
 
 // ScriptChanges reports whether a word ends between two characters because one
@@ -268,7 +270,9 @@ func isPath(word string, hasLine bool) bool {
 	if known.extensions[ext] {
 		return true
 	}
-	plausible := ext != "" && len(ext) <= 10 && !known.domains[ext] && !strings.ContainsFunc(ext, func(r rune) bool { return r < 'a' || r > 'z' })
+	plausible := ext != "" && len(ext) <= 10 && !known.domains[ext] && !strings.ContainsFunc(ext, func(r rune) bool {
+		return r < 'a' || r > 'z'
+	})
 	return plausible && (hasLine || base != word && len(ext) <= 5)
 }
 
@@ -276,10 +280,13 @@ type fileWords struct{ extensions, names, products, domains map[string]bool }
 
 var files = sync.OnceValue(func() fileWords {
 	return fileWords{
-		extensions: Set(`py pyi ipynb js jsx mjs cjs ts tsx mts vue svelte go rs java kt kts scala groovy gradle rb erb rake
-			php cs fs vb swift mm c h cc cpp cxx hpp dart ex exs erl hs clj lua pl R jl zig sol sh bash zsh ps1 bat sql tf
-			tfvars hcl yaml yml json toml ini cfg xml html htm css scss sass hbs md mdx rst txt proto graphql prisma cmake`),
-		names: Set(`Dockerfile Containerfile Makefile Jenkinsfile Gemfile Rakefile Procfile Vagrantfile CODEOWNERS go.mod
+		extensions: Set(`
+			py pyi ipynb js jsx mjs cjs ts tsx mts vue svelte go rs java kt kts scala groovy gradle rb erb rake php cs
+			fs vb swift mm c h cc cpp cxx hpp dart ex exs erl hs clj lua pl R jl zig sol sh bash zsh ps1 bat sql tf
+			tfvars hcl yaml yml json toml ini cfg xml html htm css scss sass hbs md mdx rst txt proto graphql prisma
+			cmake`),
+		names: Set(`
+			Dockerfile Containerfile Makefile Jenkinsfile Gemfile Rakefile Procfile Vagrantfile CODEOWNERS go.mod
 			go.sum .env .gitignore .dockerignore .npmrc .htaccess`),
 		products: Set(`node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js ember.js
 			res.json req.json resp.json response.json request.json`),

@@ -113,7 +113,8 @@ func (r *blockReader) line(line string) {
 	switch {
 	case level > 0:
 		r.add(title, level, name)
-	case strings.HasPrefix(text, "===") && isRule(text) && !afterBlank && !inItem && len(r.open) == 1 && len(r.open[0]) <= len(text):
+	case strings.HasPrefix(text, "===") && isRule(text) && !afterBlank && !inItem && len(r.open) == 1 &&
+		len(r.open[0]) <= len(text):
 		last := &r.blocks[len(r.blocks)-1]
 		last.kind, last.level = title, 2
 		r.flush()
@@ -141,12 +142,13 @@ func (r *blockReader) line(line string) {
 // opensWithSeverity accepts a line such as "WARNING: the cursor stays open".
 func opensWithSeverity(line string) bool {
 	tag, rest, _ := strings.Cut(field.Head(line, 40), ":")
-	return len(rest) > 8 && len(tag) > 2 && tag == strings.ToUpper(tag) && tag != "NOTE" && tag != "SUGGESTION" && field.Severity(tag) != 0
+	return len(rest) > 8 && len(tag) > 2 && tag == strings.ToUpper(tag) && tag != "NOTE" && tag != "SUGGESTION" &&
+		field.Severity(tag) != 0
 }
 
 // isLogLine accepts a line that has none of a review's words: "INFO: loading".
 func isLogLine(line string) bool {
-	t := judge(line)
+	t := toneOf(line)
 	return !t.complains && !t.hints && !t.points
 }
 
@@ -175,7 +177,8 @@ func cutMarker(line string) (string, bool) {
 		}
 	}
 	rest := strings.TrimLeft(line, "0123456789")
-	if digits := len(line) - len(rest); 0 < digits && digits < 7 && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
+	digits := len(line) - len(rest)
+	if 0 < digits && digits < 7 && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
 		return strings.TrimSpace(rest[2:]), true
 	}
 	return line, false
@@ -231,7 +234,8 @@ func isClaim(text string) bool {
 		return false
 	}
 	label, _ := cutLabel(text)
-	t := judge(lead.text)
-	isPraise := !t.complains && (t.approves || judge(firstWord(lead.text)).praises || t.praises && len(tokens(lead.text)) < 5)
+	t := toneOf(lead.text)
+	isPraise := !t.complains &&
+		(t.approves || toneOf(firstWord(lead.text)).praises || t.praises && len(tokens(lead.text)) < 5)
 	return label == "" && !isPraise && classify(lead.text).role != asideTitle
 }

@@ -30,7 +30,7 @@ func readRemarks(remarks []remark) []*candidate {
 			f.File = "" // a file that is only mentioned in passing
 		}
 		if strings.ContainsFunc(f.Message, unicode.IsLetter) && !isNil(f.Message) && !isDisclaimer(f) {
-			c := candidate{remark: r, tone: judge(text), text: text, rated: f.Severity != 0}
+			c := candidate{remark: r, tone: toneOf(text), text: text, rated: f.Severity != 0}
 			c.finding = field.Inherit(f, r.under.shared)
 			all = append(all, &c)
 		}
@@ -46,9 +46,9 @@ func (c *candidate) role() role { return c.remark.under.role }
 func (c *candidate) isParagraphFinding(approved bool) bool {
 	t := c.tone
 	switch {
-	case t.complains, t.approves && hasDoubt(c.text, t):
+	case t.complains, t.approves && hasUncoveredSentence(c.text, t):
 		return true
-	case t.kind():
+	case t.positive():
 		return false
 	case c.rated && (t.hints || !approved && c.finding.Severity > review.Info), strings.HasPrefix(c.text, "P.S"):
 		return true
@@ -61,16 +61,16 @@ func (c *candidate) isParagraphFinding(approved bool) bool {
 func (c *candidate) isEntryFinding(approved bool) bool {
 	r, t := c.remark, c.tone
 	switch {
-	case t.complains, c.rated && !t.approves, r.claim, r.numbered && !opensKindly(c.finding.Message):
+	case t.complains, c.rated && !t.approves, r.claim, r.numbered && !opensWithPraise(c.finding.Message):
 		return true
 	case r.under.problems && !approved && !t.approves && !strings.ContainsAny(c.text, "✅✓✔"):
 		return true
-	case r.listed() && c.hasLine() && !approved && !opensKindly(c.finding.Message):
+	case r.listed() && c.hasLine() && !approved && !opensWithPraise(c.finding.Message):
 		return true
 	case t.points && (r.listed() || t.hints || !approved):
 		return true
 	}
-	return !t.kind() && (c.role() == groupTitle || !approved && (t.hints || c.finding.File != "") && !c.describes())
+	return !t.positive() && (c.role() == groupTitle || !approved && (t.hints || c.finding.File != "") && !c.describes())
 }
 
 func (c *candidate) describes() bool {
@@ -129,7 +129,8 @@ func choose(all []*candidate, whole tone) (findings []*candidate, listed bool) {
 func (ch *choice) sort(c *candidate, opensSection bool) {
 	r, t := c.remark, c.tone
 	switch {
-	case ch.whole.clears && ch.approved && c.role() == neutralTitle && r.listed() && !t.complains && !c.rated && !r.claim:
+	case ch.whole.clears && ch.approved && c.role() == neutralTitle && r.listed() && !t.complains && !c.rated &&
+		!r.claim:
 		// It tells what was looked at.
 	case c.role() == asideTitle:
 		if t.objects || t.complains && !t.approves && (!ch.approved || c.hasLine()) {
@@ -141,7 +142,7 @@ func (ch *choice) sort(c *candidate, opensSection bool) {
 		preamble := isPreamble(c.finding.Message)
 		announces := preamble && ch.approved && !t.objects && strings.HasSuffix(c.finding.Message, ":")
 		switch {
-		case isOnly && !preamble && !t.onlyKind():
+		case isOnly && !preamble && !t.onlyPositive():
 			ch.keep(c)
 		case c.isParagraphFinding(ch.approved) && !announces:
 			ch.loose = append(ch.loose, c)
@@ -160,8 +161,8 @@ func (ch *choice) isAmongFindings(c *candidate) bool {
 	if c.remark.layout != asItem && c.remark.layout != asRow || n.findings == 0 || c.describes() {
 		return false
 	}
-	if c.tone.kind() {
-		return !c.tone.approves && n.findings == n.items-1 && n.findings > 1 && !opensKindly(c.finding.Message)
+	if c.tone.positive() {
+		return !c.tone.approves && n.findings == n.items-1 && n.findings > 1 && !opensWithPraise(c.finding.Message)
 	}
 	return !ch.approved || !ch.whole.outright || 2*n.findings >= n.items
 }
@@ -185,7 +186,7 @@ func (ch *choice) result() (findings []*candidate, listed bool) {
 	listed = ch.listed || len(ch.recap) > 0
 	loose := slices.DeleteFunc(slices.Clone(ch.loose), func(c *candidate) bool { return isPreamble(c.finding.Message) })
 	// Beside findings, a first paragraph with praise in it weighs up the change.
-	if len(main) > 0 && len(loose) > 0 && loose[0] == ch.first && ch.first.tone.kind() {
+	if len(main) > 0 && len(loose) > 0 && loose[0] == ch.first && ch.first.tone.positive() {
 		loose = loose[1:]
 	}
 	switch {
@@ -210,7 +211,7 @@ func approvesInPart(all []*candidate) bool {
 			continue
 		}
 		topic, _, _ := strings.Cut(c.remark.parts[0], ":")
-		found = c.remark.listed() && c.role() != asideTitle && !judge(topic).approves ||
+		found = c.remark.listed() && c.role() != asideTitle && !toneOf(topic).approves ||
 			c.remark.under.shared != review.Finding{}
 		if !found {
 			return false
@@ -219,14 +220,14 @@ func approvesInPart(all []*candidate) bool {
 	return found
 }
 
-// hasDoubt reports whether a paragraph that approves also has a sentence that
+// hasUncoveredSentence reports whether a paragraph that approves also has a sentence that
 // the approval does not cover. That is any other sentence beside "otherwise
 // fine". Beside a full approval, it is one that speaks of a hazard and its effect.
-func hasDoubt(text string, t tone) bool {
+func hasUncoveredSentence(text string, t tone) bool {
 	v := vocabulary()
 	return slices.ContainsFunc(sentences(text), func(sentence string) bool {
-		s, words := judge(sentence), tokens(sentence)
-		if s.kind() || len(words) < 4 || describes(words) || v.closers[words[0]] {
+		s, words := toneOf(sentence), tokens(sentence)
+		if s.positive() || len(words) < 4 || describes(words) || v.closers[words[0]] {
 			return false
 		}
 		isPast := hasWord(sentence, v.negations) || hasAny(words, "removes", "instead", "now", "previously")
@@ -235,11 +236,12 @@ func hasDoubt(text string, t tone) bool {
 	})
 }
 
-// opensKindly reports whether the first words after any place are praise.
-func opensKindly(message string) bool {
+// opensWithPraise reports whether the first words after any place are praise.
+func opensWithPraise(message string) bool {
 	_, rest := field.Leading(message)
 	words := strings.Fields(field.Head(rest, 200))
-	return judge(field.Head(message, len("✅"))).praises || judge(strings.Join(words[:min(len(words), 6)], " ")).kind()
+	return toneOf(field.Head(message, len("✅"))).praises ||
+		toneOf(strings.Join(words[:min(len(words), 6)], " ")).positive()
 }
 
 // isDisclaimer accepts a bot's word that it may be wrong.

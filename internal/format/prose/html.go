@@ -12,8 +12,9 @@ import (
 // markup holds the tags that are taken for HTML. Others stay in the text, as in
 // List<String> or a remark about <script>.
 var markup = sync.OnceValue(func() map[string]bool {
-	return field.Set(`a b blockquote br code dd details div dl em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p picture pre source
-		span strong sub summary sup table tbody td th thead tr ul`)
+	return field.Set(`
+			a b blockquote br code dd details div dl em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p picture pre source span
+			strong sub summary sup table tbody td th thead tr ul`)
 })
 
 func (s *stripper) tag() {
@@ -103,7 +104,8 @@ func (s *stripper) details(closing bool) {
 	default:
 		summary := ""
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(s.rest, " \n"), "<summary>"); ok {
-			if inside, _, closed := strings.Cut(field.Head(rest, maxSummary), "</summary>"); closed && !strings.Contains(inside, "<details") {
+			inside, _, closed := strings.Cut(field.Head(rest, maxSummary), "</summary>")
+			if closed && !strings.Contains(inside, "<details") {
 				summary, s.rest = Strip(inside, s.keep), rest[len(inside)+len("</summary>"):]
 			}
 		}

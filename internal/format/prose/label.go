@@ -40,7 +40,8 @@ func Describe(text string) review.Finding {
 	var message []string
 	n := 0
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		content, _ := cutMarker(line)
@@ -81,7 +82,8 @@ func readLabels(f *review.Finding, line string) bool {
 		case placeLabel:
 			p := field.Find(value)
 			whole := field.SplitPlace(value)
-			if label != "location" && label != "where" && p.File != "" && strings.HasSuffix(whole.File, p.File) && !strings.Contains(value, "`") {
+			if label != "location" && label != "where" && p.File != "" && strings.HasSuffix(whole.File, p.File) &&
+				!strings.Contains(value, "`") {
 				p.File = whole.File
 			}
 			p.Fill(f)
@@ -149,7 +151,8 @@ func segments(line string) []string {
 	var parts []string
 	start, inCode := 0, false
 	isWord := func(i int) bool {
-		return 0 <= i && i < len(line) && ('a' <= line[i]|0x20 && line[i]|0x20 <= 'z' || '0' <= line[i] && line[i] <= '9')
+		return 0 <= i && i < len(line) &&
+			('a' <= line[i]|0x20 && line[i]|0x20 <= 'z' || '0' <= line[i] && line[i] <= '9')
 	}
 	for i, r := range line {
 		cut := false
@@ -177,7 +180,8 @@ func segments(line string) []string {
 func trimBadges(message string) string {
 	for strings.HasPrefix(message, "[") {
 		tag, rest, _ := strings.Cut(message[1:], "]")
-		if rest = strings.TrimSpace(rest); rest == "" || field.Severity(tag) == 0 && tag != "security" {
+		rest = strings.TrimSpace(rest)
+		if rest == "" || field.Severity(tag) == 0 && tag != "security" {
 			break
 		}
 		message = rest

@@ -31,7 +31,8 @@ func isForeign(text string) bool {
 				continue
 			}
 			words++
-			if v.neutral[word] || v.sequels[word] || v.negations[word] || v.groups[word] || v.harms[word] || v.hints[word] {
+			if v.neutral[word] || v.continuations[word] || v.negations[word] || v.groups[word] || v.harms[word] ||
+				v.hints[word] {
 				known++
 			}
 		}

@@ -22,9 +22,9 @@ const (
 	Reviewed                // there are findings
 	Approved
 	Refused
-	Errored // an error message
-	Down    // an error message that tells of an outage, a stack trace or a web page
-	Noise   // a usage text, XML, the diff itself
+	Errored   // an error message
+	Outage    // an error message that tells of an outage, a stack trace or a web page
+	Unrelated // a usage text, XML, the diff itself
 )
 
 // A Result is a text that has been read.
@@ -35,25 +35,26 @@ type Result struct {
 	OtherPlaces [][]field.Place
 	// Unsure is true if words or a mixed layout had to decide what the findings are.
 	Unsure bool
-	// Firm is true if the findings are more than a guess: they stood in a list
+	// Definite is true if the findings are more than a guess: they stood in a list
 	// or under titles, or the text complains and nowhere approves.
-	Firm bool
+	Definite bool
 }
 
 // Read reads a whole review.
 func Read(text string) Result {
 	text = unwrap(strings.TrimSpace(text))
-	s, isScreened := screened(Unfence(text))
-	if isScreened && s.final {
+	// The text is suspect if it opens like a refusal or an error, as some findings do.
+	s, suspect := matchNonReview(Unfence(text))
+	if suspect && s.final {
 		return Result{Verdict: s.verdict}
 	}
 	text = Strip(text, isContent)
-	if !isScreened {
+	if !suspect {
 		// Markup may stand before the opening.
-		s, isScreened = screened(text)
+		s, suspect = matchNonReview(text)
 	}
 	text, hadDraft := withoutDraft(withoutPromises(text))
-	whole, foreign := judge(text), isForeign(text)
+	whole, foreign := toneOf(text), isForeign(text)
 	remarks := split(readBlocks(text))
 	all := readRemarks(remarks)
 	reported := reportedRemarks(all, remarks, foreign, len(text))
@@ -61,22 +62,22 @@ func Read(text string) Result {
 	shareOnlyFile(findings, all, text)
 
 	// A file that only the banner names, as in "Review of db.py", places nothing.
-	named := listed && (!isScreened || len(findings) > 1 || field.Find(withoutBanner(text)).File != "")
+	named := listed && (!suspect || len(findings) > 1 || field.Find(withoutBanner(text)).File != "")
 	placed := slices.ContainsFunc(findings, func(c *candidate) bool {
 		return c.finding.File != "" && (c.hasLine() || named)
 	})
-	r := Result{Firm: listed || len(findings) > 0 && whole.complains && !whole.approves}
+	r := Result{Definite: listed || len(findings) > 0 && whole.complains && !whole.approves}
 	switch {
-	case isScreened && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
+	case suspect && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
 		return Result{Verdict: s.verdict}
 	case len(findings) > 0 && !strings.ContainsAny(text, " \n") && !placed && !foreign && !namesDefect(text):
 		return Result{} // one word, such as "undefined"
 	case len(findings) > 0:
 		r.Verdict = Reviewed
-	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isNod(text),
+	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isBareApproval(text),
 		slices.ContainsFunc(remarks, remark.listsNothing):
 		if LoggedOutage(text) != "" {
-			return Result{Verdict: Down}
+			return Result{Verdict: Outage}
 		}
 		r.Verdict = Approved
 	default:
@@ -116,24 +117,25 @@ func shareOnlyFile(findings, all []*candidate, text string) {
 func namesDefect(text string) bool {
 	return slices.ContainsFunc(tokens(text), func(word string) bool {
 		kind := vocabulary().kinds[word]
-		return word == "never" || kind != "" && !slices.Contains([]string{"crash", "panic", "overflow", "deadlock", "dereference"}, kind)
+		return word == "never" ||
+			kind != "" && !slices.Contains([]string{"crash", "panic", "overflow", "deadlock", "dereference"}, kind)
 	})
 }
 
-// IsDown reports whether text tells of an outage or a crash, and is no review.
-func IsDown(text string) bool {
-	s, ok := screened(text)
-	return ok && s.verdict == Down && Read(field.Head(text, maxTag)).Verdict == Down
+// IsOutage reports whether text tells of an outage or a crash, and is no review.
+func IsOutage(text string) bool {
+	s, ok := matchNonReview(text)
+	return ok && s.verdict == Outage && Read(field.Head(text, maxTag)).Verdict == Outage
 }
 
-// IsExcuse reports whether text is a short refusal or error message. It is for a
+// IsFailureText reports whether text is a short refusal or error message. It is for a
 // field such as a summary, which may also quote errors that the change handles.
-func IsExcuse(text string) bool {
+func IsFailureText(text string) bool {
 	if len(text) > maxSummary || !strings.Contains(text, " ") {
 		return false
 	}
-	s, ok := screened(text)
-	return ok && s.verdict != Noise && !describes(tokens(text)) && Read(text).Verdict == s.verdict
+	s, ok := matchNonReview(text)
+	return ok && s.verdict != Unrelated && !describes(tokens(text)) && Read(text).Verdict == s.verdict
 }
 
 // IsCutOff reports whether text ends inside a block of code.
@@ -156,17 +158,20 @@ func IsCutOff(text string) bool {
 
 // Approves reports whether text approves and does nothing else.
 func Approves(text string) bool {
-	t := judge(text)
-	return (t.approves || isNod(text)) && !t.complains && !t.hints
+	t := toneOf(text)
+	return (t.approves || isBareApproval(text)) && !t.complains && !t.hints
 }
 
-// IsAllKind reports whether each sentence of text approves or praises.
-func IsAllKind(text string) bool {
-	return !slices.ContainsFunc(sentences(text), func(sentence string) bool { return len(tokens(sentence)) > 0 && !judge(sentence).kind() })
+// IsAllPositive reports whether each sentence of text approves or praises.
+func IsAllPositive(text string) bool {
+	return !slices.ContainsFunc(sentences(text), func(sentence string) bool {
+		return len(tokens(sentence)) > 0 && !toneOf(sentence).positive()
+	})
 }
 
-func isNod(text string) bool {
-	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:", "NO_ISSUES", "NO_ISSUES_FOUND", "NO_FINDINGS", "NONE", "None.", "PASS", "All checks passed!"}, text)
+func isBareApproval(text string) bool {
+	return slices.Contains([]string{"👍", "✅", ":+1:", "+1", ":shipit:", "NO_ISSUES", "NO_ISSUES_FOUND", "NO_FINDINGS",
+		"NONE", "None.", "PASS", "All checks passed!"}, text)
 }
 
 // unwrap removes a fence around the whole of a review.
@@ -188,8 +193,8 @@ func unwrap(text string) string {
 func isContent(summary string) bool {
 	summary = strings.ToLower(summary)
 	return !slices.ContainsFunc([]string{
-		"analysis chain", "prompt for", "prompt to", "committable", "walkthrough", "learnings", "tools", "usage guide", "about ",
-		"review details", "review info", "configuration", "tips", "reasoning", "thinking", "script executed", "debug", "logs",
-		"what i looked at", "free for open source",
+		"analysis chain", "prompt for", "prompt to", "committable", "walkthrough", "learnings", "tools",
+		"usage guide", "about ", "review details", "review info", "configuration", "tips", "reasoning", "thinking",
+		"script executed", "debug", "logs", "what i looked at", "free for open source",
 	}, func(mark string) bool { return strings.Contains(summary, mark) })
 }

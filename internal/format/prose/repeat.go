@@ -101,7 +101,7 @@ func stems(message string) []string {
 	v := vocabulary()
 	var all []string
 	for _, word := range field.Words(message) {
-		if len(word) > 4 && !v.neutral[word] && !v.groups[word] && !v.faults[word] && !v.sequels[word] && !v.fillers[word] {
+		if len(word) > 4 && !v.neutral[word] && !v.groups[word] && !v.faults[word] && !v.continuations[word] {
 			if rest, ok := strings.CutSuffix(word, "ies"); ok {
 				word = rest + "y"
 			}

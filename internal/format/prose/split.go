@@ -105,8 +105,10 @@ func demoteOpeningClaim(remarks []remark) {
 	if !first.opensParagraph || first.under.role != neutralTitle || field.Find(first.parts[0]) != (field.Place{}) {
 		return
 	}
-	rest, t := remarks[1:], judge(first.parts[0])
-	hasPeer := slices.ContainsFunc(rest, func(r remark) bool { return r.opensParagraph && len(r.parts[0]) > maxClosing })
+	rest, t := remarks[1:], toneOf(first.parts[0])
+	hasPeer := slices.ContainsFunc(rest, func(r remark) bool {
+		return r.opensParagraph && len(r.parts[0]) > maxClosing
+	})
 	saysLittle := !t.complains && !t.hints && len(first.parts[0]) <= maxClosing
 	if slices.ContainsFunc(rest, remark.listed) && (!hasPeer || saysLittle) {
 		first.layout, first.claim = asParagraph, false
@@ -168,7 +170,7 @@ func (s *splitter) title(b block, following []block, isFirst bool) {
 	s.scopes = slices.DeleteFunc(s.scopes, func(outer scope) bool {
 		return outer.level >= b.level && (!nested || outer.role != groupTitle && outer.role != droppedTitle)
 	})
-	inside, t := contentsOf(b, following), judge(b.text)
+	inside, t := contentsOf(b, following), toneOf(b.text)
 	if sc.role == droppedTitle && isNumbered(b.text) && inside.subtitles+inside.entries+inside.items == 0 {
 		sc.role = findingTitle // a finding about false positives
 	}
@@ -209,7 +211,9 @@ func (s *splitter) paragraph(b block, afterList bool) {
 	opensList := strings.HasSuffix(b.text, ":") || strings.HasSuffix(b.text, "：")
 	// "Things to change:" ends the list under "Strengths:".
 	if opensList && afterList && len(strings.Fields(b.text)) < 5 {
-		s.scopes = slices.DeleteFunc(s.scopes, func(sc scope) bool { return sc.level == boldLevel && sc.role >= asideTitle })
+		s.scopes = slices.DeleteFunc(s.scopes, func(sc scope) bool {
+			return sc.level == boldLevel && sc.role >= asideTitle
+		})
 	}
 	s.text(b)
 	if !opensList {
@@ -262,7 +266,7 @@ func (s *splitter) startParagraph(text string) {
 	case asideTitle, droppedTitle:
 		s.open.under.role = sc.role
 	default:
-		if s.open.under.role != asideTitle && judge(lead.text).complains {
+		if s.open.under.role != asideTitle && toneOf(lead.text).complains {
 			s.open.layout = asItem
 		}
 	}
@@ -295,12 +299,12 @@ func leadScope(text string) scope {
 	case (hasAny(opening, "checked", "verified") || searchedFor(words)) &&
 		!hasAny(words, "found", "noticed", "but", "however"):
 		s.role = asideTitle
-	case slices.ContainsFunc(last, isRemark) && !judge(lastSentence).kind() &&
+	case slices.ContainsFunc(last, isRemark) && !toneOf(lastSentence).positive() &&
 		!hasAny(last, "fixes", "addresses", "resolves", "summary"),
 		hasAny(last, "address", "nits", "bugs", "defects"):
 		s.role, s.shared.File = groupTitle, field.Find(lastSentence).File
 	case describes(words) && hasAny(opening, "shows", "adds", "renames", "updates", "makes", "includes") &&
-		!judge(text).complains:
+		!toneOf(text).complains:
 		s.role = asideTitle
 	}
 	return s
@@ -327,7 +331,7 @@ func (s *splitter) goesOn(b block) bool {
 		n := len(s.remarks)
 		return r.layout == asItem && (n == 1 || s.remarks[n-2].list != r.list || !s.remarks[n-2].listed())
 	}
-	return vocabulary().sequels[firstWord(b.text)] && !isPreamble(r.parts[0])
+	return vocabulary().continuations[firstWord(b.text)] && !isPreamble(r.parts[0])
 }
 
 func signsOff(text string) bool {

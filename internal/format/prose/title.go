@@ -198,7 +198,7 @@ func headsSeveral(name string, c contents) bool {
 		return c.fields == 0 || c.entries > c.fields
 	}
 	// A short title that says nothing by itself, right above a list, is its topic.
-	t := judge(name)
+	t := toneOf(name)
 	isTopic := len(field.Words(name)) <= 3 && !t.complains && !t.hints && !quotesCode(name)
 	return isTopic && c.listFirst && c.fields == 0
 }

@@ -21,9 +21,9 @@ type tone struct {
 	points    bool // a sentence with no praise in it names a line
 }
 
-func (t tone) kind() bool { return t.approves || t.praises }
+func (t tone) positive() bool { return t.approves || t.praises }
 
-func (t tone) onlyKind() bool { return t.kind() && !t.complains }
+func (t tone) onlyPositive() bool { return t.positive() && !t.complains }
 
 func (t tone) or(u tone) tone {
 	return tone{
@@ -33,7 +33,7 @@ func (t tone) or(u tone) tone {
 	}
 }
 
-func judge(text string) tone {
+func toneOf(text string) tone {
 	var all tone
 	for _, sentence := range sentences(text) {
 		var t tone
@@ -43,20 +43,21 @@ func judge(text string) tone {
 			if i < len(words) && !turns(words, i) {
 				continue
 			}
-			c := judgeClause(words[start:i])
+			c := clauseTone(words[start:i])
 			// What follows "looks good, but" is an objection, whatever its words.
-			c.objects = start > 0 && (t.kind() || all.approves) && !c.kind() && i-start > 2
-			c.hints = c.hints && !c.kind()
+			c.objects = start > 0 && (t.positive() || all.approves) && !c.positive() && i-start > 2
+			c.hints = c.hints && !c.positive()
 			t, start = t.or(c), i+1
 		}
 		t.objects = t.objects || !t.approves && len(words) > 2 && strings.ContainsAny(sentence, "❌⚠🚨🐛")
 		t.complains = t.complains || t.objects
 		t.reserves = t.approves && reserves(words) || t.praises && reserves(words[:min(len(words), 3)])
 		t.outright = t.approves && !slices.Contains(words, "overall") && !slices.Contains(words, "generally")
-		t.clears = slices.Contains([]string{"no issues", "no issues found", "no findings", "no problems found"}, strings.Join(words[:min(len(words), 4)], " "))
-		t.hints = t.hints || !t.kind() && len(words) >= 8 && quotesCode(sentence) && !describes(words)
+		t.clears = slices.Contains([]string{"no issues", "no issues found", "no findings", "no problems found"},
+			strings.Join(words[:min(len(words), 4)], " "))
+		t.hints = t.hints || !t.positive() && len(words) >= 8 && quotesCode(sentence) && !describes(words)
 		t.praises = t.praises || strings.ContainsAny(sentence, "✅✓✔👍")
-		t.points = !t.kind() && len(words) > 3 && field.Find(sentence).Start > 0
+		t.points = !t.positive() && len(words) > 3 && field.Find(sentence).Start > 0
 		all = all.or(t)
 	}
 	return all
@@ -90,9 +91,11 @@ func turns(words []string, i int) bool {
 func reserves(words []string) bool {
 	for i, word := range words {
 		before := wordAt(words, i-1)
-		if word == "otherwise" || word == "mostly" && (strings.HasPrefix(wordAt(words, i+1), "look") || isPraise(wordAt(words, i+1))) ||
+		if word == "otherwise" ||
+			word == "mostly" && (strings.HasPrefix(wordAt(words, i+1), "look") || isPraise(wordAt(words, i+1))) ||
 			word == "rest" && before == "the" && wordAt(words, i+1) != "api" ||
-			word == "other" && before == "no" && isRemark(wordAt(words, i+1)) || word == "else" && before == "everything" ||
+			word == "other" && before == "no" && isRemark(wordAt(words, i+1)) ||
+			word == "else" && before == "everything" ||
 			i < 3 && word == "look" && (before == "tests" || before == "docs") && wordAt(words, i-2) != "and" {
 			return true
 		}
@@ -117,7 +120,8 @@ func isMerge(word string) bool  { return word == "merge" }
 
 func isRemark(word string) bool {
 	switch strings.TrimSuffix(word, "s") {
-	case "issue", "problem", "concern", "comment", "suggestion", "finding", "objection", "remark", "violation", "feedback", "needed", "required", "necessary":
+	case "issue", "problem", "concern", "comment", "suggestion", "finding", "objection", "remark", "violation",
+		"feedback", "needed", "required", "necessary":
 		return true
 	}
 	return false
@@ -127,7 +131,8 @@ func isRemark(word string) bool {
 func deniesRemarks(negation string, next []string) bool {
 	if negation == "nothing" || negation == "none" {
 		return len(next) == 0 && negation == "nothing" || slices.ContainsFunc(next, func(word string) bool {
-			return slices.Contains([]string{"flag", "report", "add", "note", "comment", "found", "identified", "stands", "stood", "actionable", "concerning", "notable"}, word)
+			return slices.Contains([]string{"flag", "report", "add", "note", "comment", "found", "identified", "stands",
+				"stood", "actionable", "concerning", "notable"}, word)
 		})
 	}
 	return negation == "no" && slices.ContainsFunc(next, isRemark)
@@ -136,7 +141,8 @@ func deniesRemarks(negation string, next []string) bool {
 // searchedFor accepts the words before the harm in "I checked for injection".
 func searchedFor(before []string) bool {
 	return slices.Contains(before, "for") && slices.ContainsFunc(before, func(word string) bool {
-		return slices.Contains([]string{"checked", "looked", "reviewed", "scanned", "examined", "analyzed", "analysed"}, word)
+		return slices.Contains([]string{"checked", "looked", "reviewed", "scanned", "examined", "analyzed", "analysed"},
+			word)
 	})
 }
 
@@ -165,7 +171,8 @@ func approval(word string, next []string) bool {
 func quotesCode(sentence string) bool {
 	for i := 1; i+1 < len(sentence); i++ {
 		c := sentence[i]
-		if c == '`' || isLower(sentence[i-1]) && (c == '(' || (c == '_' || c == '.' || 'A' <= c && c <= 'Z') && isLower(sentence[i+1])) {
+		if c == '`' || isLower(sentence[i-1]) &&
+			(c == '(' || (c == '_' || c == '.' || 'A' <= c && c <= 'Z') && isLower(sentence[i+1])) {
 			return true
 		}
 	}
@@ -177,7 +184,8 @@ func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 // describes accepts a sentence that says what the change does: "This PR adds…".
 func describes(words []string) bool {
 	return slices.ContainsFunc(words[:min(len(words), 4)], func(word string) bool {
-		return vocabulary().subjects[word] && word != "code" || slices.Contains([]string{"adds", "added", "renames", "moves", "updates", "introduces", "reviewed", "reviewing"}, word)
+		return vocabulary().subjects[word] && word != "code" || slices.Contains([]string{"adds", "added", "renames",
+			"moves", "updates", "introduces", "reviewed", "reviewing"}, word)
 	})
 }
 
@@ -203,7 +211,8 @@ func tokens(sentence string) []string {
 	})
 	kept := words[:0]
 	for _, word := range words {
-		if word = strings.Trim(word, "'-+._/"); word != "" {
+		word = strings.Trim(word, "'-+._/")
+		if word != "" {
 			kept = append(kept, word)
 		}
 	}

@@ -45,11 +45,11 @@ func (c *candidate) isSureFinding(alone bool) bool {
 		return false
 	case r.layout == asParagraph:
 		isShort := len(r.parts) == 1 && len(sentences(c.text)) <= 3
-		return isShort && !c.tone.kind() && (alone && (c.hasLine() || c.tone.complains) || c.role() == groupTitle)
+		return isShort && !c.tone.positive() && (alone && (c.hasLine() || c.tone.complains) || c.role() == groupTitle)
 	case r.layout == asSection && !r.numbered && !c.hasLine() && !c.rated:
 		return c.tone.complains && !alone
 	}
-	return r.claim || r.numbered || c.rated || c.hasLine() && !c.tone.onlyKind() || c.role() == groupTitle ||
+	return r.claim || r.numbered || c.rated || c.hasLine() && !c.tone.onlyPositive() || c.role() == groupTitle ||
 		c.tone.complains
 }
 
@@ -60,21 +60,22 @@ func (c *candidate) mayBeFinding(isFirst bool) bool {
 	case c.role() == asideTitle:
 		return c.remark.claim || c.hasLine() && c.tone.complains
 	case c.remark.listed():
-		isPraise := opensKindly(c.finding.Message) || c.tone.approves && len(c.text) <= maxClosing
+		isPraise := opensWithPraise(c.finding.Message) || c.tone.approves && len(c.text) <= maxClosing
 		return !isPraise || c.tone.complains
 	case isFirst:
-		return c.hasLine() && !c.tone.onlyKind()
+		return c.hasLine() && !c.tone.onlyPositive()
 	}
-	return c.hasLine() || mayReport(c.text) || readLead(c.text).text != "" && len(c.text) > maxClosing && !c.tone.approves
+	return c.hasLine() || mayReport(c.text) ||
+		readLead(c.text).text != "" && len(c.text) > maxClosing && !c.tone.approves
 }
 
 // mayReport reports whether a paragraph has a sentence that could be a finding:
 // one of some length that does not praise or lead to what follows.
 func mayReport(text string) bool {
 	return slices.ContainsFunc(sentences(text), func(sentence string) bool {
-		t := judge(sentence)
+		t := toneOf(sentence)
 		isSpecific := quotesCode(sentence) || len(strings.Fields(sentence)) > 8
-		return isSpecific && !t.onlyKind() && !strings.HasSuffix(sentence, ":") && (t.complains || t.hints)
+		return isSpecific && !t.onlyPositive() && !strings.HasSuffix(sentence, ":") && (t.complains || t.hints)
 	})
 }
 
@@ -82,11 +83,14 @@ func mayReport(text string) bool {
 // approves or describes the change. A complaint in neutral words reads like any
 // other sentence, so every other sentence leaves doubt.
 func (c *candidate) isSureApproval() bool {
+	if c.tone.reserves {
+		return false
+	}
 	if c.role() == asideTitle && !c.tone.complains && !c.remark.claim {
 		return true
 	}
 	return !slices.ContainsFunc(sentences(c.text), func(sentence string) bool {
-		words, t := tokens(sentence), judge(sentence)
-		return t.complains || len(words) > 3 && !t.kind() && (t.hints || !describes(words))
+		words, t := tokens(sentence), toneOf(sentence)
+		return t.complains || len(words) > 3 && !t.positive() && (t.hints || !describes(words))
 	})
 }

@@ -72,7 +72,8 @@ func (s *Scanner) expected(want string) error {
 }
 
 func (s *Scanner) value(depth int) (v *Value, err error) {
-	if s.values++; s.values > MaxValues {
+	s.values++
+	if s.values > MaxValues {
 		return nil, errValues
 	}
 	if len(s.slab) == 0 {
@@ -118,7 +119,8 @@ func (s *Scanner) items(closer byte, depth int) ([]*Value, error) {
 		var key string
 		var err error
 		if closer == '}' {
-			if key, err = s.key(); err != nil {
+			key, err = s.key()
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -156,7 +158,8 @@ func (s *Scanner) string() (string, error) {
 		switch s.text[s.pos] {
 		case '\\':
 			escaped = true
-			if s.pos++; s.pos == len(s.text) || !strings.Contains(`"\/bfnrtu`, s.text[s.pos:s.pos+1]) {
+			s.pos++
+			if s.pos == len(s.text) || !strings.Contains(`"\/bfnrtu`, s.text[s.pos:s.pos+1]) {
 				return "", s.expected("an escape that JSON knows")
 			}
 		case '"':

@@ -10,7 +10,8 @@ import (
 // FuzzScan holds the Scanner to encoding/json.
 func FuzzScan(f *testing.F) {
 	for _, seed := range []string{
-		`{"a":[1,-0.5e+3,true,false,null,"\u00e9\ud83d\ude00\n\/"]} `, `"a\"b"`, `[1,]`, `{"a":1,}`, `01`, `1.`, `"\u12"`, `"\x"`, "\"\t\"", `tru`, `{"a"`, "[\x00", ``,
+		`{"a":[1,-0.5e+3,true,false,null,"\u00e9\ud83d\ude00\n\/"]} `, `"a\"b"`, `[1,]`, `{"a":1,}`, `01`, `1.`,
+		`"\u12"`, `"\x"`, "\"\t\"", `tru`, `{"a"`, "[\x00", ``,
 	} {
 		f.Add(seed)
 	}
@@ -34,7 +35,8 @@ func TestKeysMatchHoweverSpelled(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if v.Get("line_start").Int() != 12 || v.Str("file", "file_path") != "a.py" || !v.Has("file") || v.Has("line") || v.At("a", "b") != nil {
+	if v.Get("line_start").Int() != 12 || v.Str("file", "file_path") != "a.py" || !v.Has("file") || v.Has("line") ||
+		v.At("a", "b") != nil {
 		t.Errorf("misread %+v", v.Members())
 	}
 }

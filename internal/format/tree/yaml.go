@@ -30,7 +30,8 @@ func YAML(text string) (*Value, error) {
 }
 
 func fromYAML(n *yaml.Node, depth int, values *int) (*Value, error) {
-	if *values++; *values > MaxValues {
+	*values++
+	if *values > MaxValues {
 		return nil, errValues
 	}
 	if depth > MaxDepth {
