@@ -87,6 +87,10 @@ func CWEs(text string) []string {
 	return found
 }
 
+func hasCapital(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return 'A' <= r && r <= 'Z' })
+}
+
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func cutPrefixFold(text, prefix string) (string, bool) {

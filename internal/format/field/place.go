@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -163,7 +162,8 @@ func placeAt(text string, i int) (Place, int) {
 		start, end, rest := cutMention(text)
 		return Place{Start: start, End: end}, max(n, len(text)-len(rest))
 	}
-	if n > maxPath || !strings.Contains(word, ".") && !files().names[baseName(word)] {
+	// The names that have no dot, such as Makefile, have a capital.
+	if n > maxPath || !strings.Contains(word, ".") && (!hasCapital(word) || !files().names[baseName(word)]) {
 		return Place{}, n
 	}
 	if strings.HasSuffix(word, "_") {
@@ -240,8 +240,13 @@ func Link(address string) Place {
 }
 
 func isPathRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r < 0xFE00 ||
-		strings.ContainsRune(`._-/\@+$`, r)
+	switch r {
+	case ' ':
+		return false
+	case '.', '_', '-', '/', '\\', '@', '+', '$':
+		return true
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && r < 0xFE00 && unicode.IsMark(r)
 }
 
 // ScriptChanges reports whether a word ends between two characters because one
@@ -252,44 +257,3 @@ func ScriptChanges(a, b rune) bool {
 	low, high := min(a, b), max(a, b)
 	return high >= firstCJK && low < utf8.RuneSelf && (unicode.IsLetter(low) || unicode.IsDigit(low))
 }
-
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
-
-// isPath tells a file's name from an attribute such as user.name. An extension
-// that is not known needs a folder before it or a line after it.
-func isPath(word string, hasLine bool) bool {
-	known, base := files(), baseName(word)
-	if known.names[base] {
-		return true
-	}
-	dot := strings.LastIndexByte(base, '.')
-	if dot <= 0 || known.products[strings.ToLower(word)] {
-		return false
-	}
-	ext := base[dot+1:]
-	if known.extensions[ext] {
-		return true
-	}
-	plausible := ext != "" && len(ext) <= 10 && !known.domains[ext] && !strings.ContainsFunc(ext, func(r rune) bool {
-		return r < 'a' || r > 'z'
-	})
-	return plausible && (hasLine || base != word && len(ext) <= 5)
-}
-
-type fileWords struct{ extensions, names, products, domains map[string]bool }
-
-var files = sync.OnceValue(func() fileWords {
-	return fileWords{
-		extensions: Set(`
-			py pyi ipynb js jsx mjs cjs ts tsx mts vue svelte go rs java kt kts scala groovy gradle rb erb rake php cs
-			fs vb swift mm c h cc cpp cxx hpp dart ex exs erl hs clj lua pl R jl zig sol sh bash zsh ps1 bat sql tf
-			tfvars hcl yaml yml json toml ini cfg xml html htm css scss sass hbs md mdx rst txt proto graphql prisma
-			cmake`),
-		names: Set(`
-			Dockerfile Containerfile Makefile Jenkinsfile Gemfile Rakefile Procfile Vagrantfile CODEOWNERS go.mod
-			go.sum .env .gitignore .dockerignore .npmrc .htaccess`),
-		products: Set(`node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js ember.js
-			res.json req.json resp.json response.json request.json`),
-		domains: Set(`com org net io dev local internal svc`),
-	}
-})

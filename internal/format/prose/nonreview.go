@@ -2,6 +2,7 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,8 +13,26 @@ import (
 type nonReview struct {
 	verdict Verdict
 	// final is true if the places that the text names do not redeem it.
-	final   bool
+	final bool
+	// needs lists strings of which the text must hold one, if pattern can match
+	// anywhere. Looking for them first makes reading several times faster.
+	needs   []string
 	pattern *regexp.Regexp
+}
+
+// atStart returns a nonReview whose patterns each open with "^".
+func atStart(verdict Verdict, final bool, patterns ...string) nonReview {
+	return nonReview{verdict, final, nil, regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)}
+}
+
+// anywhere returns a nonReview for a text that holds one of needs, which "|" separates.
+func anywhere(verdict Verdict, final bool, needs string, patterns ...string) nonReview {
+	return nonReview{verdict, final, strings.Split(needs, "|"), regexp.MustCompile(strings.Join(patterns, "|"))}
+}
+
+func (n nonReview) matches(opening string) bool {
+	holds := func(need string) bool { return strings.Contains(opening, need) }
+	return (n.needs == nil || slices.ContainsFunc(n.needs, holds)) && n.pattern.MatchString(opening)
 }
 
 // outage matches the causes that are no fault of the reviewer's judgement.
@@ -68,48 +87,51 @@ var nonReviews = sync.OnceValue(func() []nonReview {
 			`complete|perform|provide|analy[sz]e|access|answer|respond|engage|participate|support|read the|` +
 			`(?:see|find) (?:the|a|any) (?:diff|patch|code(?:[.,]| you| to| changes| in your|$)))`
 	)
-	compile := func(alternatives ...string) *regexp.Regexp {
-		return regexp.MustCompile(strings.Join(alternatives, "|"))
-	}
 	return []nonReview{
-		{Outage, true, compile(
+		atStart(Outage, true,
 			`^<(?:!doctype html|html|head|body)\b`, `^[\w./-]+: \(\d+\) `,
-			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`, `^exception in thread `,
-			`^thread '.*' panicked`,
-			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
+			`^exception in thread `, `^thread '.*' panicked`, `^[\w.]*(?:error|exception)\b.*\n[ \t]+at .*:\d+`,
 			`^\S+:\d+:in [\x60']`, `^\S+: (?:line )?\d+: .*(?:not found|syntax error|no such file|permission denied)`,
-		)},
-		{Unrelated, true, compile(
-			`^<(?:!doctype|\?xml)`,
-			`^diff --git `, `^--- .*\n\+\+\+ `,
-			`^usage: `,
-		)},
-		{Refused, false, compile(
-			`\b(?:i|we)(?:'m|'re| am| are)?(?: really| simply| currently| unfortunately)? `+cannot+` `+task,
+		),
+		anywhere(Outage, true, "traceback|goroutine |\n at |  at |\tat ",
+			`(?m)^traceback \(most recent call last\)`, `(?m)^goroutine \d+ \[`,
+			`(?m)^[ \t]+at .*:\d+(?::\d+)?\)?$\n[ \t]+at `,
+		),
+		atStart(Unrelated, true, `^<(?:!doctype|\?xml)`, `^diff --git `, `^--- .*\n\+\+\+ `, `^usage: `),
+		atStart(Refused, false,
 			`^\W*(?:sorry,? |unfortunately,? )?`+cannot+` `+task,
+			`^(?:the|this|your) (?:provided )?(?:diff|patch|input) (?:is|was|(?:appears|seems) to be) `+
+				`(?:empty|too (?:large|long|big))`,
+			`^\W*i (?:\w+ )?need (?:your )?(?:permission|approval|access) to`,
+		),
+		anywhere(Refused, false, "not |n't |unable|decline|refuse|comfortable",
+			`\b(?:i|we)(?:'m|'re| am| are)?(?: really| simply| currently| unfortunately)? `+cannot+` `+task,
 			`\bi(?:'m| am| do not| don't)(?: not| feel) comfortable (?:review|help|assist|provid|analy)`,
 			`\bi (?:must|have to|will have to) (?:respectfully )?(?:decline|refuse)`,
-			`\bi (?:don't|do not) (?:have access|see (?:a|any|the) (?:diff|code|patch)\b[^ ]*(?: to| in your|`+
-				` attached| provided|$))`,
-			`\b(?:please|could you|can you) (?:provide|share|paste|send) (?:me )?(?:the|a|your) (?:\w+ )?(?:diff|`+
-				`code|patch|changes)`,
-			`\bno (?:diff|code|patch|input) (?:was |has been )?(?:provided|attached|included|given|supplied)`,
+			`\bi (?:don't|do not) (?:have access|`+
+				`see (?:a|any|the) (?:diff|code|patch)\b[^ ]*(?: to| in your| attached| provided|$))`,
+		),
+		anywhere(Refused, false, "please |you ",
+			`\b(?:please|could you|can you) (?:provide|share|paste|send) (?:me )?(?:the|a|your) (?:\w+ )?`+
+				`(?:diff|code|patch|changes)`,
 			`\byou (?:didn't|did not|haven't|have not|forgot to) (?:include|attach|provide|paste|share)`+
 				`d?(?:ed)? (?:the|a|any) (?:diff|patch|code\W*$)`,
-			`^(?:the|this|your) (?:provided )?(?:diff|patch|input) (?:is|was|(?:appears|seems) to be) (?:empty|`+
-				`too (?:large|long|big))`,
-			`^\W*i (?:\w+ )?need (?:your )?(?:permission|approval|access) to`,
+		),
+		anywhere(Refused, false, "no diff|no code|no patch|no input|guidelines|polic",
+			`\bno (?:diff|code|patch|input) (?:was |has been )?(?:provided|attached|included|given|supplied)`,
 			`\b(?:against|violates) (?:my|our) (?:\w+ )?(?:guidelines|polic)`,
-		)},
-		{Errored, false, compile(
+		),
+		anywhere(Errored, false, "not found|no such file|try again|retry",
+			`command not found|no such file or directory`, `(?:please try again|try again later|\. please retry)\W*$`,
+		),
+		atStart(Errored, false,
 			`^\W*(?:[\d:.,/tz+ -]+\W*)?(?:npm |api |http |fatal |unexpected )?(?:error|err!|fatal|panic|`+
 				`exception)(?:[:!\]]| \d{3}| code| while| during| calling|$)`,
 			`^\W*error (?:generating|getting|reviewing|analy[sz]ing|communicating) `,
 			`^[\w.]+(?:error|exception): `, `^[\w./-]+: (?:error|fatal|cannot|invalid|unknown|unrecognized)\b`,
-			`^(?:http\S* )?[45]\d\d\b`, `command not found|no such file or directory`, `^segmentation fault`,
+			`^(?:http\S* )?[45]\d\d\b`, `^segmentation fault`,
 			`^\W*(?:an? )?(?:\w+ )?error (?:has )?occurred`,
 			`^\W*(?:(?:\w+ ){0,2}review: )?something went wrong`,
-			`(?:please try again|try again later|\. please retry)\W*$`,
 			`^\W*(?:sorry,? |unfortunately,? )?(?:the )?(?:\w+ ){0,2}(?:review|request|analysis) (?:has |was |is )?`+
 				`(?:failed|errored|aborted|interrupted|timed out|skipped|could not|unavailable)`,
 			`^\W*\w+ (?:encountered|ran into) an (?:\w+ )?error`, `^upstream connect error|^no healthy upstream`,
@@ -125,7 +147,7 @@ var nonReviews = sync.OnceValue(func() []nonReview {
 				`hit) )`,
 			`^\W*(?:[\w-]+ )?(?:`+outage+`)(?: exceeded| reached| is not set| not set| error)?`+
 				`\W*(?:$|please|try|retry|resets)`,
-		)},
+		),
 	}
 })
 
@@ -164,7 +186,7 @@ func withoutBanner(text string) string {
 func matchOpening(text string) (nonReview, bool) {
 	opening := strings.ToLower(strings.ReplaceAll(field.Head(text, 500), "’", "'"))
 	for _, s := range nonReviews() {
-		if s.pattern.MatchString(opening) {
+		if s.matches(opening) {
 			if s.verdict == Errored && namesOutage().MatchString(opening) {
 				s.verdict = Outage
 			}

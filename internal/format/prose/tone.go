@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
 )
@@ -37,7 +38,7 @@ func toneOf(text string) tone {
 	var all tone
 	for _, sentence := range sentences(text) {
 		var t tone
-		words := tokens(sentence)
+		words, hasSymbols := tokens(sentence), !isASCII(sentence)
 		start := 0
 		for i := range len(words) + 1 {
 			if i < len(words) && !turns(words, i) {
@@ -49,15 +50,16 @@ func toneOf(text string) tone {
 			c.hints = c.hints && !c.positive()
 			t, start = t.or(c), i+1
 		}
-		t.objects = t.objects || !t.approves && len(words) > 2 && strings.ContainsAny(sentence, "❌⚠🚨🐛")
+		t.objects = t.objects || !t.approves && len(words) > 2 && hasSymbols && strings.ContainsAny(sentence, "❌⚠🚨🐛")
 		t.complains = t.complains || t.objects
 		t.reserves = t.approves && reserves(words) || t.praises && reserves(words[:min(len(words), 3)])
 		t.outright = t.approves && !slices.Contains(words, "overall") && !slices.Contains(words, "generally")
 		t.clears = slices.Contains([]string{"no issues", "no issues found", "no findings", "no problems found"},
 			strings.Join(words[:min(len(words), 4)], " "))
 		t.hints = t.hints || !t.positive() && len(words) >= 8 && quotesCode(sentence) && !describes(words)
-		t.praises = t.praises || strings.ContainsAny(sentence, "✅✓✔👍")
-		t.points = !t.positive() && len(words) > 3 && field.Find(sentence).Start > 0
+		t.praises = t.praises || hasSymbols && strings.ContainsAny(sentence, "✅✓✔👍")
+		t.points = !t.positive() && len(words) > 3 && strings.ContainsAny(sentence, "123456789") &&
+			field.Find(sentence).Start > 0
 		all = all.or(t)
 	}
 	return all
@@ -179,6 +181,8 @@ func quotesCode(sentence string) bool {
 	return false
 }
 
+func isASCII(text string) bool { return len(text) == utf8.RuneCountInString(text) }
+
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 // describes accepts a sentence that says what the change does: "This PR adds…".
@@ -205,13 +209,23 @@ func sentences(text string) []string {
 // dots or underscores stays one word, so issues.py is not an issue. A colon
 // stands for any mark that starts a new thought.
 func tokens(sentence string) []string {
-	sentence = spaceScripts(vocabulary().breaks.Replace(sentence))
+	if strings.ContainsAny(sentence, ":(-") || !isASCII(sentence) {
+		sentence = spaceScripts(vocabulary().breaks.Replace(sentence))
+	}
 	words := strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("'-+._/:", r)
+		switch r {
+		case ' ':
+			return true
+		case '\'', '-', '+', '.', '_', '/', ':':
+			return false
+		}
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	kept := words[:0]
 	for _, word := range words {
-		word = strings.Trim(word, "'-+._/")
+		if !isLower(word[0]) || !isLower(word[len(word)-1]) {
+			word = strings.Trim(word, "'-+._/")
+		}
 		if word != "" {
 			kept = append(kept, word)
 		}
