@@ -131,8 +131,10 @@ func readCodexText(text string) (Review, error) {
 		if result.Definite {
 			return readMarkdown(text)
 		}
-		if result.Verdict == prose.Reviewed ||
-			result.Verdict == prose.Unclear && strings.Count(text, " ") > 2 && strings.Contains(text, ".") {
+		words := len(strings.Fields(text))
+		isExplanation := strings.Contains(text, ".") && (words >= 8 || words > 3 && prose.Describes(text))
+		if result.Verdict == prose.Reviewed || result.Verdict == prose.Unclear && isExplanation {
+			r.Unsure = result.Verdict == prose.Reviewed
 			return r, nil
 		}
 		return r, proseError(result.Verdict, text)

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -42,16 +43,41 @@ func (c *conversation) general(body string) {
 		return
 	}
 	body = decode(body)
-	// Some bots post the model's JSON as it came.
-	if strings.Contains(body, `"findings"`) {
-		if e, err := extract(body, false); err == nil && e.values != nil {
-			if r, err := readNative(e.values, 0); err == nil {
-				c.posts = append(c.posts, comment.Post{Findings: r.Findings, Repeats: true, Done: true})
-				return
-			}
-		}
+	if post, ok := readPosted(body); ok {
+		c.posts = append(c.posts, post)
+		return
 	}
 	c.posts = append(c.posts, comment.General(body))
+}
+
+// readPosted reads a comment in which a bot posted its model's JSON, or the error
+// that it got, as it came.
+func readPosted(body string) (post comment.Post, ok bool) {
+	if isClaudeCodeError(body) {
+		return comment.Post{Failure: body}, true
+	}
+	if !opensJSON(body) && !strings.Contains(body, `"findings"`) {
+		return post, false
+	}
+	e, err := extract(body, false)
+	if err != nil || e.values == nil {
+		return post, false
+	}
+	r, err := readNative(e.values, 0)
+	if failed, ok := errors.AsType[*Failure](cmp.Or(err, loggedFailure(r, e.text))); ok {
+		return comment.Post{Failure: failed.Reason}, true
+	}
+	if err != nil {
+		return comment.Post{Failure: err.Error()}, e.text == ""
+	}
+	post = comment.Post{Findings: r.Findings, Repeats: true, Done: true, OtherPlaces: map[int][]field.Place{}}
+	for i, places := range r.OtherPlaces {
+		for _, p := range places {
+			other := field.Place{File: p.File, Start: p.LineStart, End: p.LineEnd}
+			post.OtherPlaces[i] = append(post.OtherPlaces[i], other)
+		}
+	}
+	return post, true
 }
 
 func (c *conversation) review() (Review, error) {

@@ -54,7 +54,8 @@ type listName struct {
 	known   bool // it names findings
 	serious bool // these are more than advice
 	aside   bool
-	plain   bool // each of its words names findings, a severity or a topic
+	last    string // its last word
+	plain   bool   // each of its words names findings, a severity or a topic
 }
 
 func nameOf(key string) listName {
@@ -77,6 +78,7 @@ func nameOf(key string) listName {
 	}
 	last := words[len(words)-1]
 	n := listName{aside: slices.ContainsFunc(words, func(word string) bool { return k.asides[word] })}
+	n.last = last
 	n.shared.Severity = field.Severity(strings.Join(words, " "))
 	if k.topics[key] {
 		n.shared.Category = key
@@ -89,6 +91,12 @@ func nameOf(key string) listName {
 	})
 	n.known = n.usual || n.serious || k.remarks[last] || n.shared != review.Finding{}
 	return n
+}
+
+// isOtherKind tells "logic_errors" beside "bugs" from "raw_bugs" and "raw_findings".
+func (n listName) isOtherKind(key string) bool {
+	isKind := keys().problems[n.last] || keys().remarks[n.last] || n.last == "errors"
+	return isKind && n.last != "findings" && !strings.HasSuffix(strings.ToLower(key), n.last)
 }
 
 // A group is a list of findings, with the fields that its keys give them.
@@ -118,7 +126,7 @@ func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
 		n.shared = field.Inherit(n.shared, shared)
 		item := m.First()
 		switch {
-		case n.aside, isFinal && !n.plain && !isFolder(item):
+		case n.aside, isFinal && !n.plain && !n.isOtherKind(explicit.Key()) && !isFolder(item):
 		case m.Kind() == tree.Object && depth < maxNesting:
 			all = append(all, groups(m, n.shared, depth+1)...)
 		case m.Kind() == tree.Object:

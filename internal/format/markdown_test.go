@@ -2,6 +2,7 @@ package format
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -12,6 +13,29 @@ import (
 func TestShortReviews(t *testing.T) { testOutcomes(t, "testdata/short_reviews.txt") }
 
 func TestNotReviews(t *testing.T) { testOutcomes(t, "testdata/not_reviews.txt") }
+
+// TestNotReviewsInWrappers gives the same outputs as the last message of an agent.
+func TestNotReviewsInWrappers(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/not_reviews.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, wrapper := range []string{
+		`{"type":"result","result":%s}`,
+		`{"session_id":"s","response":%s}`,
+		`{"type":"item.completed","item":{"type":"agent_message","text":%s}} {"type":"turn.completed"}`,
+	} {
+		for _, f := range archive.Files {
+			for line := range strings.Lines(string(f.Data)) {
+				quoted, _ := json.Marshal(strings.ReplaceAll(line, `\n`, "\n"))
+				answer := fmt.Sprintf(wrapper, quoted)
+				if r := Explain(answer, "auto"); r.Status == StatusOK {
+					t.Errorf("%s\nwas read as a review:\n%s", answer, brief(r))
+				}
+			}
+		}
+	}
+}
 
 // testOutcomes reads each line of an archive, whose files are named for the outcome.
 func testOutcomes(t *testing.T, path string) {

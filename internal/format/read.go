@@ -149,11 +149,8 @@ func read(text string, candidates []reader, depth int) (Review, error) {
 		return Review{}, err
 	}
 	r, err := dispatch(e.values, e.text, candidates, depth)
-	if err == nil && e.values != nil && len(r.Findings) == 0 {
-		// A program that fell back on an empty list may have said so in its log.
-		if line := prose.LoggedOutage(e.text); line != "" {
-			return r, failure(line)
-		}
+	if err == nil && e.values != nil {
+		err = loggedFailure(r, e.text)
 	}
 	r.Unsure = r.Unsure || e.several
 	return r, err

@@ -79,6 +79,21 @@ func brief(r Reading) string {
 	return text
 }
 
+func TestLongReport(t *testing.T) {
+	report := "# Audit\n\n## Executive digest\n\nThe worst is the leak at `f1.py:3`.\n\n## Problems\n\n"
+	const n = 20
+	for i := range n {
+		report += fmt.Sprintf("### %d. The file is never closed\n\n`f%d.py:3` %s\n\n", i+1, i+1,
+			strings.Repeat("returns early and so the handle leaks. ", 6))
+	}
+	report += "## Totals\n\n| Severity | Count | Theme |\n|---|---|---|\n| High | 20 | Leaks |\n\n" +
+		"## Roadmap\n\n1. Consider a linter for unclosed files.\n2. Add the missing tests.\n"
+	r := Explain(report, "auto")
+	if len(r.Findings) != n || !r.Unsure {
+		t.Errorf("want %d findings and unsure, got:\n%s", n, brief(r))
+	}
+}
+
 func TestExamples(t *testing.T) {
 	for path, archive := range archives(t) {
 		for i, f := range archive.Files {

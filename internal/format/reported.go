@@ -28,7 +28,8 @@ func reportedError(v *tree.Value, empty bool) error {
 	if text := v.Str("error_message"); text != "" {
 		return failure(text)
 	}
-	if isFinding(v) && !v.Has("status", "status_code") {
+	// A finding has a status and a message of its own.
+	if isFinding(v) && !slices.Contains([]string{"error", "failed"}, strings.ToLower(v.Str("status", "type"))) {
 		return nil
 	}
 	account := v.Str("message", "msg", "detail", "reason", "warning", "title", "summary")
@@ -85,6 +86,18 @@ func failureIn(m *tree.Value) string {
 		}
 	}
 	return ""
+}
+
+// loggedFailure returns a Failure if r is clean, and the text around its JSON shows
+// that the program only fell back on an empty list.
+func loggedFailure(r Review, text string) error {
+	if len(r.Findings) > 0 {
+		return nil
+	}
+	if line := prose.LoggedOutage(text); line != "" {
+		return failure(line)
+	}
+	return nil
 }
 
 // outageAsFinding returns a Failure if the only finding has no place, and is the

@@ -102,6 +102,7 @@ var nonReviews = sync.OnceValue(func() []nonReview {
 			`^\W*(?:sorry,? |unfortunately,? )?`+cannot+` `+task,
 			`^(?:the|this|your) (?:provided )?(?:diff|patch|input) (?:is|was|(?:appears|seems) to be) `+
 				`(?:empty|too (?:large|long|big))`,
+			`^(?:no|i (?:don't|do not) see any) (?:code )?changes to review`,
 			`^\W*i (?:\w+ )?need (?:your )?(?:permission|approval|access) to`,
 		),
 		anywhere(Refused, false, "not |n't |unable|decline|refuse|comfortable",

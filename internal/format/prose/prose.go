@@ -24,7 +24,7 @@ const (
 	Refused
 	Errored   // an error message
 	Outage    // an error message that tells of an outage, a stack trace or a web page
-	Unrelated // a usage text, XML, the diff itself
+	Unrelated // a usage text, XML, the diff itself, a promise to review
 )
 
 // A Result is a text that has been read.
@@ -54,6 +54,9 @@ func Read(text string) Result {
 		s, suspect = matchNonReview(text)
 	}
 	text, hadDraft := withoutDraft(withoutPromises(text))
+	if text == "" && !suspect {
+		return Result{Verdict: Unrelated}
+	}
 	whole, foreign := toneOf(text), isForeign(text)
 	remarks := split(readBlocks(text))
 	all := readRemarks(remarks)
@@ -135,7 +138,7 @@ func IsFailureText(text string) bool {
 		return false
 	}
 	s, ok := matchNonReview(text)
-	return ok && s.verdict != Unrelated && !describes(tokens(text)) && Read(text).Verdict == s.verdict
+	return ok && s.verdict != Unrelated && !Describes(text) && Read(text).Verdict == s.verdict
 }
 
 // IsCutOff reports whether text ends inside a block of code.
@@ -161,6 +164,9 @@ func Approves(text string) bool {
 	t := toneOf(text)
 	return (t.approves || isBareApproval(text)) && !t.complains && !t.hints
 }
+
+// Describes reports whether text opens by saying what the change does.
+func Describes(text string) bool { return describes(tokens(field.Head(text, 100))) }
 
 // IsAllPositive reports whether each sentence of text approves or praises.
 func IsAllPositive(text string) bool {

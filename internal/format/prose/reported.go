@@ -28,11 +28,15 @@ func withoutDraft(text string) (final string, hadDraft bool) {
 // check this diff for SQL injection". They are the same whatever the diff holds.
 func withoutPromises(text string) string {
 	var kept strings.Builder
-	start := 0
+	start, inList := 0, false
 	for _, sentence := range sentences(text) {
 		end := min(start+len(sentence)+1, len(text)) // with the mark that ends it
+		_, isItem := cutMarker(strings.TrimSpace(sentence))
+		promises := isPromise(sentence) || inList && isItem && !isPlaced(sentence)
+		// "I'll check for:" goes on in the list below it.
+		inList = inList && (isItem || sentence == "") || promises && strings.HasSuffix(sentence, " for:")
 		switch {
-		case !isPromise(sentence):
+		case !promises:
 			kept.WriteString(text[start:end])
 		case text[end-1] == '\n':
 			kept.WriteByte('\n')
@@ -44,7 +48,7 @@ func withoutPromises(text string) string {
 
 func isPromise(sentence string) bool {
 	sentence = strings.TrimSpace(field.Head(sentence, maxSummary))
-	if sentence == "" || !strings.Contains("IL", sentence[:1]) && !strings.HasSuffix(sentence, "..") {
+	if sentence == "" || !strings.Contains("ILT", sentence[:1]) && !strings.HasSuffix(sentence, "..") {
 		return false
 	}
 	words := field.Words(sentence)
@@ -56,6 +60,10 @@ func isPromise(sentence string) bool {
 		return slices.ContainsFunc(tasks, func(task string) bool { return strings.HasPrefix(word, task) })
 	}
 	switch words[0] + " " + words[1] {
+	case "this review":
+		return isTask(words[2]) && hasAny(words[:min(len(words), 5)], "for")
+	case "i m", "i am":
+		return words[2] == "going" && slices.ContainsFunc(words[:min(len(words), 5)], isTask)
 	case "let me", "i ll", "i will":
 		// After a colon or a dash comes what it found.
 		return slices.ContainsFunc(words[2:min(len(words), 5)], isTask) && !hasAny(words, "but", "that") &&
@@ -82,13 +90,12 @@ func reportedRemarks(all []*candidate, remarks []remark, foreign bool, size int)
 	for i, c := range all {
 		r := c.remark
 		inSeries := r.numbered && r.level == level
-		isMarked := c.hasLine() || c.finding.Severity != 0 || r.under.problems
 		switch {
-		case c.role() == droppedTitle:
+		case c.role() == droppedTitle, strings.HasPrefix(strings.TrimLeft(c.text, "*"), "~~"):
 			c.settled = true
-		case saysNone && r.under.unknown:
+		case saysNone && r.under.unknown && !r.under.problems:
 			// The list of findings is empty, so this section is about something else.
-		case byLayout && !inSeries && !isMarked && !(foreign && hasPlacedNeighbour(all, i)):
+		case byLayout && !inSeries && !isMarked(c, level) && !(foreign && hasPlacedNeighbour(all, i)):
 		case i > 0 && i == len(all)-1 && isClosing(c) && slices.ContainsFunc(reported, isEntry):
 			c.settled = true
 		default:
@@ -96,6 +103,18 @@ func reportedRemarks(all []*candidate, remarks []remark, foreign bool, size int)
 		}
 	}
 	return reported
+}
+
+// isMarked reports whether a remark outside the series of numbered titles, which
+// is at the given level, has the fields of a finding.
+func isMarked(c *candidate, series int) bool {
+	switch r := c.remark; {
+	case r.layout == asSection && r.level < series && !r.numbered:
+		return false // a chapter, which may name a line in passing
+	case r.layout == asRow && c.finding.File == "":
+		return false // a count by severity
+	}
+	return c.hasLine() || c.finding.Severity != 0 || c.remark.under.problems
 }
 
 func isEntry(c *candidate) bool { return c.remark.listed() && c.role() != asideTitle }

@@ -32,6 +32,8 @@ func (s *splitter) scopeOf(r remark) scope {
 		under.role = droppedTitle
 	case s.lead.role == groupTitle && under.role != groupTitle:
 		under.role, under.recap = groupTitle, under.role == asideTitle && !r.claim
+	case s.lead.unknown:
+		under.unknown = true
 	case s.lead.role == asideTitle && under.role == neutralTitle && !hasLine:
 		under.role = asideTitle
 	}
@@ -65,7 +67,7 @@ func (s *splitter) title(b block, following []block, isFirst bool) {
 	case sc.role != findingTitle:
 	case t.approves && !t.complains && !isNumbered(b.text):
 		sc.role = neutralTitle
-	case headsSeveral(b.text, inside):
+	case headsSeveral(b.text, inside) && !s.isRatedFinding(b, inside):
 		sc = sectionScope(b.text)
 	default:
 		name, _ := cutMarker(Plain(b.text))
@@ -77,6 +79,13 @@ func (s *splitter) title(b block, following []block, isFirst bool) {
 	}
 	sc.level = b.level
 	s.scopes = append(s.scopes, sc)
+}
+
+// isRatedFinding accepts a numbered title under a severity. It is one finding, even
+// if it lists several places.
+func (s *splitter) isRatedFinding(b block, inside contents) bool {
+	isRated := slices.ContainsFunc(s.scopes, func(sc scope) bool { return sc.shared.Severity != 0 })
+	return isRated && isNumbered(b.text) && inside.subtitles == 0
 }
 
 // isPart reports whether a title is that of a part of the open remark.
@@ -109,6 +118,8 @@ func leadScope(text string) scope {
 	case describes(words) && hasAny(opening, "shows", "adds", "renames", "updates", "makes", "includes") &&
 		!toneOf(text).complains:
 		s.role = asideTitle
+	default:
+		s.unknown = len(last) > 4
 	}
 	return s
 }

@@ -36,7 +36,7 @@ type scope struct {
 	advises bool
 	// listing is true if the title stands over code, as "Revised code" does.
 	listing bool
-	// unknown is true if only the layout shows that the title stands over several remarks.
+	// unknown is true if the title, or the sentence before a list, is in unknown words.
 	unknown bool
 	// distant is true if a title without a role stands between this one and the remark.
 	distant bool
@@ -103,7 +103,8 @@ func isDropped(name string) bool {
 	phrase := " " + strings.Join(words, " ") + " "
 	for _, mark := range v.dropped {
 		if before, after, found := strings.Cut(phrase, " "+mark+" "); found {
-			return allIn(strings.Fields(before+" "+after), v.neutral, v.problems, v.asides, v.faults, v.vague)
+			rest := slices.DeleteFunc(strings.Fields(before+" "+after), func(word string) bool { return word == "but" })
+			return allIn(rest, v.neutral, v.problems, v.asides, v.faults, v.vague)
 		}
 	}
 	return false

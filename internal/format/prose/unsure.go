@@ -21,8 +21,9 @@ func isUnsure(all, findings []*candidate, size int) bool {
 		switch {
 		case c.settled:
 		case chosen[c]:
-			// Beside the list of findings, a section in unknown words may hold anything.
-			if !c.isSureFinding(len(all) == 1) || hasList && c.remark.under.unknown {
+			// Beside other findings, a list under unknown words may hold what was ruled out.
+			isExtra := hasList || !c.remark.claim && c.remark.list != findings[0].remark.list
+			if !c.isSureFinding(len(all) == 1) || isExtra && c.remark.under.unknown {
 				return true
 			}
 		case len(findings) == 0:
