@@ -71,7 +71,9 @@ func readCodex(values []*tree.Value, depth int) (Review, error) {
 func readCodexMessage(text string, depth int) (Review, error) {
 	r, err := readInner(text, depth)
 	if r.Format == "markdown" {
-		return readCodexText(decode(text))
+		if answer, err := dropThoughts(decode(text)); err == nil {
+			return readCodexText(answer)
+		}
 	}
 	return r, err
 }
@@ -134,7 +136,9 @@ func readCodexText(text string) (Review, error) {
 		words := len(strings.Fields(text))
 		isExplanation := strings.Contains(text, ".") && (words >= 8 || words > 3 && prose.Describes(text))
 		if result.Verdict == prose.Reviewed || result.Verdict == prose.Unclear && isExplanation {
-			r.Unsure = result.Verdict == prose.Reviewed
+			if result.Verdict == prose.Reviewed {
+				r.markUnsure(text)
+			}
 			return r, nil
 		}
 		return r, proseError(result.Verdict, text)

@@ -113,7 +113,28 @@ func (c *conversation) review() (Review, error) {
 	if len(c.attached.Findings) == 0 && len(r.Findings) > 0 {
 		r.lackUnsaid()
 	}
+	if source := c.unsureProse(); source != "" {
+		r.markUnsure(source)
+	}
 	return r, nil
+}
+
+// unsureProse returns all the posts in prose, if the reading of one is a guess. It
+// returns "" if there are other findings, which a new reading of it would lose.
+func (c *conversation) unsureProse() string {
+	hasOthers := func(p comment.Post) bool { return p.Prose == "" && len(p.Findings) > 0 }
+	isUnsure := func(p comment.Post) bool { return p.Unsure }
+	onlyProse := len(c.attached.Findings) == 0 && !slices.ContainsFunc(c.posts, hasOthers)
+	if !onlyProse || !slices.ContainsFunc(c.posts, isUnsure) {
+		return ""
+	}
+	var texts []string
+	for _, post := range c.posts {
+		if post.Prose != "" {
+			texts = append(texts, post.Prose)
+		}
+	}
+	return strings.Join(texts, "\n\n")
 }
 
 // repeats returns a test for a remark in a post that only sums up the attached

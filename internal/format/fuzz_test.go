@@ -32,6 +32,9 @@ func check(t *testing.T, answer, name string) {
 			t.Fatalf("finding %#v", f)
 		}
 	}
+	if r.Unsure != (r.Source != "") {
+		t.Fatalf("unsure is %v, with the source %q", r.Unsure, r.Source)
+	}
 	for i, places := range r.OtherPlaces {
 		for _, p := range places {
 			if i >= len(r.Findings) || p.LineStart < 0 || p.LineEnd < p.LineStart || !utf8.ValidString(p.File) {

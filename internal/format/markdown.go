@@ -23,7 +23,9 @@ func readMarkdown(text string) (Review, error) {
 	for i, f := range result.Findings {
 		r.add(f, result.OtherPlaces[i])
 	}
-	r.Unsure = result.Unsure
+	if result.Unsure {
+		r.markUnsure(text)
+	}
 	r.lackUnsaid()
 	return r, proseError(result.Verdict, text)
 }

@@ -152,7 +152,9 @@ func read(text string, candidates []reader, depth int) (Review, error) {
 	if err == nil && e.values != nil {
 		err = loggedFailure(r, e.text)
 	}
-	r.Unsure = r.Unsure || e.several
+	if e.several {
+		r.markUnsure(e.text)
+	}
 	return r, err
 }
 

@@ -79,6 +79,22 @@ func brief(r Reading) string {
 	return text
 }
 
+func TestSource(t *testing.T) {
+	const text = "LGTM, but the cursor stays open."
+	const thought = `"<think>Is there a race?</think>\n` + text + `"`
+	for _, answer := range []string{
+		"<think>Is there a race?</think>\n" + text,
+		`{"type":"result","result":` + thought + `}`,
+		`{"session_id":"s","response":` + thought + `}`,
+		`{"type":"item.completed","item":{"type":"agent_message","text":` + thought + `}} {"type":"turn.completed"}`,
+		`[{"user":{},"body":"Reviewing..."},{"user":{},"body":"` + text + `"}]`,
+	} {
+		if r, err := Read(answer, "auto"); err != nil || !r.Unsure || r.Source != text {
+			t.Errorf("%s\ngot source %q, unsure %v, error %v", answer, r.Source, r.Unsure, err)
+		}
+	}
+}
+
 func TestLongReport(t *testing.T) {
 	report := "# Audit\n\n## Executive digest\n\nThe worst is the leak at `f1.py:3`.\n\n## Problems\n\n"
 	const n = 20

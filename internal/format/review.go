@@ -54,9 +54,13 @@ type Review struct {
 	OtherPlaces map[int][]Place
 	// Unsure is true if the rules are not certain how they read the answer: its
 	// findings may be split, joined or placed wrongly, and a clean review may not
-	// be one. Findings is still their best reading. It is set for prose, and for
-	// the last of several JSON answers in one text.
+	// be one. Findings is still their best reading. It is set for prose, for posts
+	// in prose with no comment on code beside them, and for the last of several JSON
+	// answers in one text.
 	Unsure bool
+	// Source is the text that the rules read, without any wrapper or the model's
+	// thoughts. It is set only with Unsure, for the judge to read again.
+	Source string
 	// Lacks lists which of "category", "file", "lines" and "severity" the
 	// format has no fixed place for. A finding may still have such a field, if
 	// its text gave it away.
@@ -137,6 +141,9 @@ func orderLines(start, end int) (first, last int) {
 	}
 	return min(start, end), max(start, end)
 }
+
+// markUnsure says that the reading of source is a guess.
+func (r *Review) markUnsure(source string) { r.Unsure, r.Source = true, strings.Clone(source) }
 
 // lack adds fields to Lacks.
 func (r *Review) lack(fields ...string) {

@@ -87,6 +87,10 @@ type Post struct {
 	// Anchors holds, by index into Findings, the hex SHA-256 of the path of each
 	// finding that names its file in no other way.
 	Anchors map[int]string
+	// Prose is the body of a post that was read as prose, and Unsure is true if
+	// that reading is a guess.
+	Prose  string
+	Unsure bool
 	// Known is true if the post has the layout of a known bot.
 	Known bool
 	// Repeats is true if its findings may also stand in inline comments.
@@ -111,9 +115,10 @@ func General(body string) Post {
 		return Post{Failure: text}
 	}
 	p := Post{Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
-	p.OtherPlaces = map[int][]field.Place{}
+	p.OtherPlaces, p.Prose, p.Unsure = map[int][]field.Place{}, body, r.Unsure
 	if r.Verdict == prose.Unclear && !isStatusText(text) {
 		r.Findings, r.OtherPlaces = []review.Finding{prose.Describe(text)}, [][]field.Place{nil}
+		p.Unsure = true
 	}
 	for i, f := range r.Findings {
 		if f.Message != "" && (f.File != "" || !isCount(f.Message)) {
