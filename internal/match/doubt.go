@@ -35,18 +35,23 @@ func (c *comparison) ask(r *row, e *entry, rulings Rulings) {
 	}
 }
 
-// doubts returns those of an entry. Once a ruling has settled it, the rest need none.
-func (c *comparison) doubts(l *list, i int, r *row, settled bool) []Doubt {
-	var doubts []Doubt
+// addDoubts adds those of entry i to a result, and returns them. Once a ruling has settled
+// the entry, its other fits need none.
+func (c *comparison) addDoubts(to *Result, l *list, i int, r *row, settled bool) []Doubt {
+	before := len(to.Doubts)
 	for _, f := range r.asked {
-		if judged := f.ruling != nil; judged || !settled {
-			doubts = append(doubts, Doubt{
+		switch judged := f.ruling != nil; {
+		case !judged && settled:
+		case !judged && f.slight:
+			to.Checks = append(to.Checks, c.pairOf(f, &l.entries[i]))
+		default:
+			to.Doubts = append(to.Doubts, Doubt{
 				List: l.key, Entry: i, Finding: f.finding, Pair: c.pairOf(f, &l.entries[i]),
 				Confidence: f.confidence, Match: f.met(), Judged: judged, ByPlace: f.byPlace,
 			})
 		}
 	}
-	return doubts
+	return to.Doubts[before:]
 }
 
 func (c *comparison) pairOf(f *fit, e *entry) Pair {

@@ -57,6 +57,8 @@ type fit struct {
 	doubtful   bool
 	// byPlace is set if only its place puts the finding in doubt.
 	byPlace bool
+	// slight is set if the doubt is worth a judge's look, but too small to mention without one.
+	slight bool
 	// basis is the evidence that the verdict rests on, and words are those that told most.
 	basis basis
 	words []string
@@ -149,6 +151,7 @@ type comparison struct {
 	target   *Target
 	findings []candidate
 	lacks    fields
+	hasJudge bool
 }
 
 // A candidate is a finding, with what has been worked out about it so far.

@@ -120,6 +120,9 @@ type Result struct {
 	Offences  int
 	OverLimit bool
 	Doubts    []Doubt
+	// Checks holds the pairs that the rules are fairly sure of, and that a judge should still
+	// decide. Once it has, they are among the Doubts.
+	Checks []Pair
 }
 
 // Match is Prepare and then Target.Match, for findings that have one place each.
@@ -127,9 +130,10 @@ func (m *Matcher) Match(f *fixture.Fixture, findings []review.Finding, lacks []s
 	return m.Prepare(f).Match(Review{Findings: findings, Lacks: lacks}, rulings)
 }
 
-// Match matches a review with the target's entries. Rulings may be nil.
+// Match matches a review with the target's entries. Rulings is nil if there is no judge.
 func (t *Target) Match(review Review, rulings Rulings) Result {
 	c, limit := t.compare(review), t.fixture.MaxTotalComments
+	c.hasJudge = rulings != nil
 	r := Result{
 		Findings: make([]Finding, len(c.findings)), OtherPlaces: review.OtherPlaces,
 		OverLimit: limit != nil && len(c.findings) > *limit,
@@ -173,8 +177,7 @@ func (c *comparison) matchDefects(r *Result, rulings Rulings) {
 	}
 	r.MustFlag = make([]Catch, len(rows))
 	for i := range rows {
-		doubts := c.doubts(l, i, &rows[i], a.settled(i))
-		r.Doubts = append(r.Doubts, doubts...)
+		doubts := c.addDoubts(r, l, i, &rows[i], a.settled(i))
 		r.MustFlag[i] = c.catch(i, &rows[i], a)
 		r.MustFlag[i].Uncertain = len(doubts) > 0
 		r.MustFlag[i].Guessed = slices.ContainsFunc(doubts, func(d Doubt) bool { return !d.Judged })
@@ -219,7 +222,7 @@ func (c *comparison) matchForbidden(r *Result, rulings Rulings) {
 		}
 		if !settled() {
 			c.ask(&rows[i], &l.entries[i], rulings)
-			r.Doubts = append(r.Doubts, c.doubts(l, i, &rows[i], settled())...)
+			c.addDoubts(r, l, i, &rows[i], settled())
 		}
 	}
 	r.MustNotFlag = slices.Repeat([]int{-1}, len(rows))

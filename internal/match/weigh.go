@@ -57,6 +57,10 @@ const (
 	fixMatchAt = 0.55
 	// fixUncertainAbove is low because a commit message may share no word with a right comment.
 	fixUncertainAbove = 0.03
+	// A judge also checks the verdicts in this wider band. They are right too often to be
+	// called guesses, but most of what a judge would leave wrong is among them.
+	checkAbove = 0.01
+	checkBelow = 0.95
 )
 
 // Log-odds, for an entry without a fix.
@@ -108,8 +112,8 @@ func (c *comparison) weigh(f *fit, e *entry) {
 	if f.placing.position != otherFile && (f.sense.Foreign || finding.message().Text.Foreign) {
 		f.doubtful = true
 	}
-	if !f.reports && !f.doubtful && e.isDefect && f.placing.onLines() {
-		f.doubtful, f.byPlace = true, true
+	if !f.reports && (!f.doubtful || f.slight) && e.isDefect && f.placing.onLines() {
+		f.doubtful, f.slight, f.byPlace = true, false, true
 	}
 }
 
@@ -194,6 +198,9 @@ func (c *comparison) weighFix(f *fit, fix *fixEvidence) {
 		f.doubtful = f.confidence > uncertainAbove
 	default:
 		f.doubtful = f.confidence > fixUncertainAbove || f.sense.Match || f.keywordUse != absent
+	}
+	if c.hasJudge && !f.doubtful && f.confidence > checkAbove && f.confidence < checkBelow {
+		f.doubtful, f.slight = true, true
 	}
 }
 

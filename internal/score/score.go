@@ -4,6 +4,7 @@ package score
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/format"
@@ -27,7 +28,7 @@ type Outcome struct {
 func (o *Outcome) Open() bool { return o.Unsure || len(o.openPairs()) > 0 }
 
 func (o *Outcome) openPairs() []match.Pair {
-	var pairs []match.Pair
+	pairs := slices.Clone(o.Checks)
 	for _, d := range o.Doubts {
 		if !d.Judged {
 			pairs = append(pairs, d.Pair)
