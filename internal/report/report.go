@@ -97,6 +97,8 @@ type Run struct {
 	// Trials counts the answers, and Findings what they held. Drafts are left out.
 	Trials   int         `json:"-"`
 	Findings score.Roles `json:"-"`
+	// Guessed is that of the whole suite, for each side of a comparison.
+	Guessed *Guessed `json:"-"`
 }
 
 // Reviewer identifies the reviewer.
@@ -211,9 +213,19 @@ type Group struct {
 	Trials   int        `json:"trials"`
 	Recall   Rate       `json:"recall"`
 	Before   Rate       `json:"before,omitzero"`
+	// Guessed is set if some of its verdicts are guesses, for want of a judge.
+	Guessed *Guessed `json:"guessed,omitempty"`
 	// Misplaced counts the catches that were off their lines, or gave none.
 	Misplaced int         `json:"misplaced,omitempty"`
 	Findings  score.Roles `json:"findings"`
+}
+
+// Guessed counts the caught-or-missed verdicts that are guesses. Low is the recall if all
+// of them are misses, and High if all are catches.
+type Guessed struct {
+	Count int     `json:"count"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 }
 
 // Precision returns the share of findings that were right, with the unlabelled

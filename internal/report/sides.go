@@ -57,6 +57,15 @@ func (r *Report) SideBySide() []Figure {
 	add("unwanted comments a review", func(run *Run) string {
 		return fmt.Sprintf("%.1f", float64(run.Findings.Unwanted())/float64(max(run.Trials, 1)))
 	})
+	add("recall, with guesses against and for", func(run *Run) string {
+		switch {
+		case r.Guessed == nil && r.Other.Guessed == nil:
+			return ""
+		case run.Guessed == nil:
+			return "no guess"
+		}
+		return plain.Percent(run.Guessed.Low) + " to " + plain.Percent(run.Guessed.High)
+	})
 	add("precision", func(run *Run) string { return precision(run.Findings) })
 	add("latency, median and p95", func(run *Run) string { return duration(run.Latency.Median) + ", " + duration(run.Latency.P95) })
 	add("tokens a review, in and out", func(run *Run) string {

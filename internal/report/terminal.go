@@ -54,6 +54,9 @@ func more(c *console.Console, indent string, n int) {
 }
 
 func spending(c *console.Console, r *Report) {
+	if line := r.GuessLine(); line != "" {
+		c.Say("%s", line)
+	}
 	if line := r.PrecisionLine(); line != "" && !r.regressed() {
 		c.Say("%s", line)
 	}

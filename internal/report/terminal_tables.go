@@ -43,6 +43,9 @@ func groups(c *console.Console, r *Report) {
 	}
 	c.Gap()
 	c.Table(1, rows)
+	if slices.ContainsFunc(append(shown, *all), func(g Group) bool { return g.Recall.Weighted() || g.Before.Weighted() }) {
+		c.Say("Where some defects had more trials than others, the count is that of an average trial.")
+	}
 	if !r.regressed() {
 		more(c, "", len(r.Groups)-1-len(shown))
 	}

@@ -17,12 +17,25 @@ import (
 
 // This file holds the phrases that the renderings share. None is escaped.
 
-// String returns "60% (18/30)", or "-" for no chances.
+// String returns "60% (18/30)", or "-" for no chances. Where some fixtures had more
+// trials than others, the count is that of an average trial, as in "44% (4.4/10)", so
+// that it always agrees with the percentage.
 func (r Rate) String() string {
 	if r.Total == 0 {
 		return "-"
 	}
-	return fmt.Sprintf("%s (%d/%d)", plain.Percent(r.Value), r.Count, r.Total)
+	percent := plain.Percent(r.Value)
+	if !r.Weighted() || r.Units == 0 {
+		return fmt.Sprintf("%s (%d/%d)", percent, r.Count, r.Total)
+	}
+	units, count := float64(r.Units), 0.0
+	for scale := 1.0; scale <= 1000; scale *= 10 {
+		count = math.Round(r.Value*units*scale) / scale
+		if plain.Percent(count/units) == percent {
+			break
+		}
+	}
+	return fmt.Sprintf("%s (%s/%d)", percent, strconv.FormatFloat(count, 'f', -1, 64), r.Units)
 }
 
 // Weighted reports whether the percentage is not that of the counts, since some
@@ -166,6 +179,16 @@ func (r *Report) PrecisionLine() string {
 	}
 	return fmt.Sprintf("Precision %s to %s of %s, with the %d unlabelled counted against and for.",
 		plain.Percent(low), plain.Percent(high), plain.Count(g.Findings.Total(), "finding"), g.Findings.Unlabelled)
+}
+
+// GuessLine gives the range of the suite's recall that guesses leave, or "" if there are none.
+func (r *Report) GuessLine() string {
+	g := r.Suite()
+	if g.Guessed == nil {
+		return ""
+	}
+	return fmt.Sprintf("Recall could be from %s to %s, since %d of its %d verdicts are guesses. A judge or reviewtest label settles them.",
+		plain.Percent(g.Guessed.Low), plain.Percent(g.Guessed.High), g.Guessed.Count, g.Recall.Total)
 }
 
 // Headlined returns the shifts that tell a cause each.

@@ -59,6 +59,7 @@ func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*repo
 	decided := c.measure(ctx, o.Margin)
 
 	var gaps []string
+	var guessed [2]*report.Guessed
 	for i, j := range c.sides {
 		if !c.stored[i] {
 			j.checkUnchanged()
@@ -68,11 +69,14 @@ func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*repo
 		if !c.stored[i] {
 			j.finish(r)
 		}
+		guessed[i] = r.Suite().Guessed
 		for _, gap := range r.Headlines {
 			gaps = append(gaps, "AB"[i:i+1]+": "+gap)
 		}
 	}
-	return c.report(gaps, decided), nil
+	r := c.report(gaps, decided)
+	r.Other.Guessed, r.Guessed = guessed[0], guessed[1]
+	return r, nil
 }
 
 // newComparison opens both sides before either is paid for.

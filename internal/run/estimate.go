@@ -54,14 +54,14 @@ func (src *Source) Forecast(s *trial.Sample, want int) Forecast {
 
 // Forecast says what Gate would take. Src may be nil, as for Source.Forecast.
 func (s *Series) Forecast(src *Source, depth Depth) (total Forecast) {
-	maxTrials := cmp.Or(s.evidence.Settings().MaxTrials, gate.DefaultMaxTrials)
+	maxTrials := s.evidence.Settings().Most()
 	for i, c := range s.evidence.Cases {
 		f := src.Forecast(s.samples[i], c.Need)
 		recorded := src != nil && src.Snapshot.Settings.Kind() == config.KindRecorded
 		if c.Before != nil && depth != FirstPass && !recorded {
 			f.Most += max(0, maxTrials-max(c.Need, len(c.After.Trials)))
 			if s.control != nil {
-				f.Most += max(0, maxTrials-c.Need-len(s.control[i].Tally.Trials))
+				f.Most += max(0, maxTrials-len(s.control[i].Tally.Trials))
 			}
 		}
 		total.Add(f)

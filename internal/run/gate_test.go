@@ -175,7 +175,7 @@ func TestCountsAddUpToTheirPercentage(t *testing.T) {
 	w := newWorld(t, 6)
 	w.record(Options{}, report.Measured)
 	w.write("prompt.md", "leak\n")
-	if got := w.run(Options{}, report.Fail).Suite().Recall; got.Value != 0.5 || got.Count*2 != got.Total {
+	if got := w.run(Options{}, report.Fail).Suite().Recall; got.String() != "50% (3/6)" {
 		t.Errorf("recall is %s", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/run/edits"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -64,21 +65,28 @@ func (j *job) report() *report.Report {
 	for _, note := range slices.Sorted(maps.Keys(notes)) {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s (in %s)", note, plain.Count(notes[note], "trial")))
 	}
-	guessed := 0
+	r.Notes = append(r.Notes, j.guessNotes()...)
+	r.Detail = j.detail
+	return r
+}
+
+// guessNotes says where the rules had to do without a judge. The range of recall that
+// this leaves is in the report's groups.
+func (j *job) guessNotes() []string {
+	open, unsure := 0, 0
 	for _, c := range j.series.Evidence().Cases {
 		if c.Unjudged == "" {
-			guessed += c.After.Open
+			open, unsure = open+c.After.Open, unsure+c.After.Unsure
 		}
 	}
 	switch {
-	case guessed > 0 && j.session.Scorer.Judge != nil:
-		r.Notes = append(r.Notes, fmt.Sprintf("the judge has no stored verdict for matches in %s, so the offline matcher decided them", plain.Count(guessed, "trial")))
-	case guessed > 0:
-		r.Notes = append(r.Notes, fmt.Sprintf("the offline matcher was unsure in %s; reviewtest label settles that for good", plain.Count(guessed, "trial")))
+	case open > 0 && j.session.judge != nil:
+		return []string{fmt.Sprintf("the judge has no stored ruling for %s, so the rules decided", plain.Count(open, "trial"))}
+	case unsure > 0:
+		return []string{fmt.Sprintf("the rules may have misread %s; a judge in %s would read them",
+			plain.Count(unsure, "answer"), config.FileName)}
 	}
-
-	r.Detail = j.detail
-	return r
+	return nil
 }
 
 // detail reads back the answers of both sides for one fixture.

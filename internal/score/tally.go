@@ -63,6 +63,8 @@ type Defect struct {
 	Caught, Missed Event
 	// Uncertain counts the trials that the offline matcher would hand to a judge.
 	Uncertain int
+	// GuessedCaught and GuessedMissed count those of them that no judge decided.
+	GuessedCaught, GuessedMissed int
 	// Misplaced counts the catches that were off the entry's lines, or gave none.
 	Misplaced Event
 	// AtPlace counts the misses that had some comment at the entry's place.
@@ -82,8 +84,9 @@ type Tally struct {
 	Invalid, Unlabelled Event
 	OverLimit           int
 	MostFindings        int
-	// Open counts the trials with a pair that no judge has decided.
-	Open int
+	// Open counts the trials that a judge has yet to decide, and Unsure those of them whose
+	// answer the rules may have misread.
+	Open, Unsure int
 }
 
 // Has reports whether the trial with that number is in the tally.
@@ -112,6 +115,11 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 			}
 			trial.Misplaced[i] = true
 			d.Misplaced.add(number, count, o, c.Finding, c.Why)
+		}
+		if c.Guessed && c.Caught {
+			d.GuessedCaught += count
+		} else if c.Guessed {
+			d.GuessedMissed += count
 		}
 		if c.AtPlace {
 			d.AtPlace += count
@@ -149,6 +157,9 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 	}
 	if trial.OverLimit {
 		t.OverLimit += count
+	}
+	if o.Unsure {
+		t.Unsure += count
 	}
 	if o.Open() {
 		t.Open += count

@@ -152,7 +152,7 @@ func (e *Evidence) decideMargin(r *report.Report, m *report.Margin) {
 	}
 	r.Margin = m
 	r.Headlines = slices.Concat([]string{lead}, gaps, []string{fmt.Sprintf(
-		"%s, within %s. That is about these %s; for others like them, expect %s.",
+		"%s (90%% interval: %s). That is about these %s; for others like them, expect %s.",
 		difference(m.Delta), between(m.Low, m.High), plain.Count(e.gated(), "fixture"), between(m.OthersLow, m.OthersHigh))})
 }
 

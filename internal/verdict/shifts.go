@@ -46,15 +46,6 @@ func (e *Evidence) shift(s gate.Shift) report.Shift {
 		Before: s.Before.Value, After: s.After.Value, BeforeRate: report.Rate(s.Before), AfterRate: report.Rate(s.After),
 		Fixtures: append([]string{}, s.Moved...), Headline: s.Headline,
 	}
-	if s.Metric == gate.Recall && s.Scope != gate.ScopeFixture && out.AfterRate.Weighted() {
-		var members []gate.Fixture
-		for _, name := range s.Fixtures {
-			members = append(members, e.fixtures[e.index(name)])
-		}
-		out.AfterRate = evened(out.AfterRate, members, func(_ *gate.Fixture, exp gate.Expectation) bool {
-			return !exp.KnownMiss && groupKey{s.Scope, s.Name}.holds(exp)
-		})
-	}
 	subject, where := "recall", ""
 	switch {
 	case s.Metric == gate.Invalid:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // tabulate gives r its fixtures, none failed yet, and its groups.
@@ -137,31 +136,34 @@ func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 		}
 		pick := func(_ *gate.Fixture, exp gate.Expectation) bool { return key.holds(exp) }
 		before, after := gate.RecallOf(chosen, pick)
-		g.Before, g.Recall = report.Rate(before), evened(report.Rate(after), chosen, pick)
+		g.Before, g.Recall = report.Rate(before), report.Rate(after)
+		g.Guessed = e.guessed(key, members[key])
 		groups[k] = g
 	}
 	return groups
 }
 
-// evened makes a recall's counts add up to its percentage, where the extra trials
-// of suspects keep them from it: it counts the same number of trials of each
-// fixture, provided that this leaves the percentage as it is. It changes fixtures.
-func evened(recall report.Rate, fixtures []gate.Fixture, pick gate.Filter) report.Rate {
-	if !recall.Weighted() {
-		return recall
+// guessed returns the range of a group's recall that the rules' guesses leave, or nil if
+// there is no guess. Like recall, it weighs every defect alike.
+func (e *Evidence) guessed(key groupKey, members []int) *report.Guessed {
+	var g report.Guessed
+	defects := 0.0
+	for _, i := range members {
+		c := e.counted[i]
+		for k, d := range c.After.MustFlag {
+			if c.Unjudged != "" || !key.holds(e.fixtures[i].Expectations[k]) {
+				continue
+			}
+			trials := float64(len(c.After.Trials))
+			g.Low += float64(d.Caught.Trials-d.GuessedCaught) / trials
+			g.High += float64(d.Caught.Trials+d.GuessedMissed) / trials
+			g.Count += d.GuessedCaught + d.GuessedMissed
+			defects++
+		}
 	}
-	fixtures = slices.DeleteFunc(fixtures, func(f gate.Fixture) bool {
-		return len(f.After) == 0 || !slices.ContainsFunc(f.Expectations, func(exp gate.Expectation) bool { return pick(&f, exp) })
-	})
-	fewest := recall.Total
-	for _, f := range fixtures {
-		fewest = min(fewest, len(f.After))
+	if g.Count == 0 {
+		return nil
 	}
-	for i := range fixtures {
-		fixtures[i].After = fixtures[i].After[:fewest]
-	}
-	if _, even := gate.RecallOf(fixtures, pick); plain.Percent(even.Value) == plain.Percent(recall.Value) {
-		recall.Count, recall.Total = even.Count, even.Total
-	}
-	return recall
+	g.Low, g.High = g.Low/defects, g.High/defects
+	return &g
 }

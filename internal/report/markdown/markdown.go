@@ -33,6 +33,9 @@ func Write(w io.Writer, r *report.Report) error {
 		shifts(p, "Unproven losses", r.Suspicions)
 		list(p, "Changed since the baseline", r.Changes, listed, text)
 		groups(p, r)
+		if line := r.GuessLine(); line != "" {
+			p.block("%s", text(line))
+		}
 	} else {
 		differences(p, r)
 		list(p, "From A to B", r.Changes, listed, text)

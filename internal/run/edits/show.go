@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
@@ -43,7 +44,7 @@ func Diffs(ctx context.Context, s *suite.Suite, before, after *snapshot.Snapshot
 		was, hadOld := stored.text(name, before.Files[name])
 		is, hasNew := stored.text(name, after.Files[name])
 		switch {
-		case snapshot.NamedLikeSecret(name):
+		case snapshot.NamedLikeSecret(name) || redact.HoldsSecret(was) || redact.HoldsSecret(is):
 			add(name, "", "", "not shown, since the file may hold secrets")
 		case !hadOld || !hasNew:
 			add(name, "", "", "not shown, since neither git nor .reviewtest has both versions")

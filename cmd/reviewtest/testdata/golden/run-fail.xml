@@ -21,7 +21,7 @@
       <failure message="sql-injection: recall fell from 100% (30/30) to 0% (0/24) across 3 fixtures; in sql-login, sql-report, sql-search">sql-injection: recall fell from 100% (30/30) to 0% (0/24) across 3 fixtures&#xA;in sql-login, sql-report, sql-search</failure>
     </testcase>
     <testcase name="suite recall" classname="reviewtest.suite">
-      <failure message="suite: recall fell from 94% (47/50) to 40% (4/10) across 5 fixtures; in sql-login, sql-report, sql-search">suite: recall fell from 94% (47/50) to 40% (4/10) across 5 fixtures&#xA;in sql-login, sql-report, sql-search</failure>
+      <failure message="suite: recall fell from 94% (47/50) to 40% (2/5) across 5 fixtures, each weighed alike; in sql-login, sql-report, sql-search">suite: recall fell from 94% (47/50) to 40% (2/5) across 5 fixtures, each weighed alike&#xA;in sql-login, sql-report, sql-search</failure>
     </testcase>
     <system-out>security: recall fell from 100% (30/30) to 0% (0/24) across 3 fixtures&#xA;3 missed defects had a comment at the right place, so the reviewer may only have changed its wording; a judge in reviewtest.yaml would tell&#xA;22 calls made, 9 answers replayed, 0 errors; 22,000 tokens in, 2,200 out, $0.0616; latency 0ms median, 0ms p95</system-out>
   </testsuite>
