@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // Limits cap a command's spending. Nil is no cap.
@@ -17,18 +19,23 @@ type Limits struct {
 // ErrBudget is in the chain of the error for a call that the limits forbid.
 var ErrBudget = errors.New("the budget is spent")
 
+const rounding = 1e-9
+
 // A Budget holds the callers that share it to one set of Limits.
 //
 // A call's cost is known only when it ends, so each is expected to cost as much
 // as the dearest so far, and the first runs alone. Only a call dearer than all
-// before it can pass the cap.
+// before it can pass the cap. A call that was paid for but gave no cost, such as one
+// that timed out, counts as the dearest too.
 type Budget struct {
 	limits Limits
 
 	mu             sync.Mutex
 	calls, running int
 	spent, dearest float64
-	unpriced       bool
+	// unknown counts the paid calls that gave no cost, and timedOut says that one timed out.
+	unknown  int
+	timedOut bool
 	// settled is closed, and replaced, whenever a call ends.
 	settled chan struct{}
 }
@@ -55,7 +62,6 @@ func (b *Budget) reserve(ctx context.Context, least float64, free bool) error {
 }
 
 func (b *Budget) try(least float64, free bool) (wait <-chan struct{}, err error) {
-	const rounding = 1e-9
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if limit := b.limits.Calls; limit != nil && b.calls >= *limit {
@@ -63,9 +69,12 @@ func (b *Budget) try(least float64, free bool) (wait <-chan struct{}, err error)
 	}
 	if limit := b.limits.Cost; limit != nil && !free {
 		each := max(b.dearest, least)
-		fits := *limit > 0 && b.spent+float64(b.running+1)*each <= *limit+rounding
+		fits := *limit > 0 && b.spent+float64(b.unknown+b.running+1)*each <= *limit+rounding
 		switch {
-		case b.unpriced:
+		case b.dearest == 0 && b.timedOut:
+			return nil, fmt.Errorf("%w, as far as can be told: a call timed out before any cost was known, and may "+
+				"have been paid for; raise timeout, or set price.call in reviewtest.yaml", ErrBudget)
+		case b.dearest == 0 && b.unknown > 0:
 			return nil, fmt.Errorf("%w, as far as can be told: a reply gave no cost, nor tokens that have a price; "+
 				"for --max-cost, set price in reviewtest.yaml", ErrBudget)
 		case b.running > 0 && (!fits || each == 0):
@@ -79,14 +88,46 @@ func (b *Budget) try(least float64, free bool) (wait <-chan struct{}, err error)
 	return nil, nil
 }
 
-func (b *Budget) settle(cost float64, billed bool) {
+func (b *Budget) settle(cost float64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.spent += cost
+	b.end(cost)
+}
+
+// settleUnknown ends a call that cost at least least, and gave no cost of its own.
+func (b *Budget) settleUnknown(least float64, timedOut bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.unknown++
+	b.timedOut = b.timedOut || timedOut
+	b.end(least)
+}
+
+// end is called with mu held.
+func (b *Budget) end(cost float64) {
 	b.running--
-	b.spent, b.dearest = b.spent+cost, max(b.dearest, cost)
-	b.unpriced = b.unpriced || billed && cost == 0
+	b.dearest = max(b.dearest, cost)
 	if b.limits.Cost != nil {
 		close(b.settled)
 		b.settled = make(chan struct{})
 	}
+}
+
+// Overrun says in a sentence that the cap on cost was passed, or may have been. It returns
+// "" if the cap has held. Every command that takes the cap must show it.
+func (b *Budget) Overrun() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch limit := b.limits.Cost; {
+	case limit == nil:
+		return ""
+	case b.spent > *limit+rounding:
+		return fmt.Sprintf("$%.4g was spent, which is over --max-cost %g: a call's cost is known only when it ends, "+
+			"and one cost $%.4g", b.spent, *limit, b.dearest)
+	case b.unknown > 0 && (b.dearest == 0 || b.spent+float64(b.unknown)*b.dearest > *limit+rounding):
+		return fmt.Sprintf("--max-cost %g may have been passed, since %s timed out or gave no cost",
+			*limit, plain.Count(b.unknown, "call"))
+	}
+	return ""
 }

@@ -15,23 +15,6 @@ const MaxAnswer = 16 << 20
 // TooLarge is why an answer past MaxAnswer is invalid.
 const TooLarge = "the answer is larger than 16 MiB"
 
-// Usage is what a call consumed. Zero means not reported.
-type Usage struct {
-	// Input counts all prompt tokens, cached ones included.
-	Input int `json:"input_tokens"`
-	// Output counts all generated tokens, reasoning included.
-	Output int `json:"output_tokens"`
-	// Cost is in US dollars.
-	Cost float64 `json:"cost"`
-}
-
-// Add adds v to u.
-func (u *Usage) Add(v Usage) {
-	u.Input += v.Input
-	u.Output += v.Output
-	u.Cost += v.Cost
-}
-
 // A Kind says what to do about a call that brought no answer.
 type Kind int
 

@@ -43,11 +43,6 @@ type Runner struct {
 	made, answered atomic.Int64
 }
 
-// A Price gives the cost in dollars of a call that used so many tokens.
-type Price interface {
-	Of(input, output int) float64
-}
-
 // NewRunner returns a Runner that gives each attempt so much time.
 func NewRunner(timeout time.Duration, price Price, concurrency int, budget *Budget) *Runner {
 	return &Runner{budget: budget, throttle: newThrottle(concurrency), timeout: timeout, price: price}
@@ -126,17 +121,22 @@ func (r *Runner) once(ctx context.Context, attempt Attempt, receipt *Receipt) (e
 	defer cancel()
 	start := time.Now()
 	usage, err := attempt(limited)
-	if usage.Cost == 0 && (err == nil || usage != Usage{}) {
-		usage.Cost = r.price.Of(usage.Input, usage.Output)
+	if err == nil || usage != (Usage{}) {
+		usage = usage.Priced(r.price, true)
 	}
+	timedOut := err != nil && ctx.Err() == nil && limited.Err() != nil
 	receipt.Usage, receipt.Latency = usage, time.Since(start)
-	r.budget.settle(usage.Cost, err == nil && !r.Free)
+	if !r.Free && usage.Cost == 0 && (err == nil || timedOut) {
+		r.budget.settleUnknown(r.price.Of(0, 0), timedOut)
+	} else {
+		r.budget.settle(usage.Cost)
+	}
 	switch {
 	case err == nil:
 		r.answered.Add(1)
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case limited.Err() != nil:
+	case timedOut:
 		// What follows the context's own words is a program's last output.
 		_, last, _ := strings.Cut(err.Error(), limited.Err().Error())
 		return fmt.Errorf("%w after %s (raise timeout if it needs longer)%s", ErrTimeout, r.timeout, last)

@@ -32,8 +32,11 @@ func (r *Response) Oversize() string {
 
 // IsPage reports whether the body is a web page, as a gateway or a sign-in
 // screen sends in place of an API.
-func (r *Response) IsPage() bool {
-	start := bytes.ToLower(bytes.TrimSpace(r.Body[:min(len(r.Body), 128)]))
+func (r *Response) IsPage() bool { return IsPage(r.Body) }
+
+// IsPage reports whether text is a web page.
+func IsPage(text []byte) bool {
+	start := bytes.ToLower(bytes.TrimSpace(text[:min(len(text), 128)]))
 	return bytes.HasPrefix(start, []byte("<!doctype html")) || bytes.HasPrefix(start, []byte("<html"))
 }
 

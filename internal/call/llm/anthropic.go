@@ -14,6 +14,7 @@ import (
 var anthropic = provider{
 	name:    "anthropic",
 	baseURL: "https://api.anthropic.com",
+	urlEnv:  "ANTHROPIC_BASE_URL",
 	domain:  "anthropic.com",
 	keyEnvs: []string{"ANTHROPIC_API_KEY"},
 	path: func(base string, _ url.Values, _ string) string {
@@ -22,12 +23,16 @@ var anthropic = provider{
 	sign:   signAnthropic,
 	encode: encodeAnthropic,
 	decode: decodeAnthropic,
+	join:   joinAnthropicEvents,
 }
 
 // anthropicMaxTokens stands in where the user sets no limit, since the API
-// requires one. It leaves room for thinking, and is below the size from which
-// Anthropic wants a reply streamed.
+// requires one. It leaves room for thinking.
 const anthropicMaxTokens = 16000
+
+// longestUnstreamed is the number of tokens that Anthropic expects in ten minutes. It wants
+// a longer reply streamed, since networks drop a connection that is idle for so long.
+const longestUnstreamed = 21333
 
 func signAnthropic(header http.Header, key string) {
 	header.Set("Anthropic-Version", "2023-06-01")
@@ -39,6 +44,7 @@ func signAnthropic(header http.Header, key string) {
 type anthropicRequest struct {
 	Model        string    `json:"model"`
 	MaxTokens    int       `json:"max_tokens"`
+	Stream       bool      `json:"stream,omitempty"`
 	System       string    `json:"system,omitempty"`
 	Messages     []message `json:"messages"`
 	Temperature  *float64  `json:"temperature,omitempty"`
@@ -61,6 +67,7 @@ func encodeAnthropic(m *model, req Request) any {
 		Messages:    []message{{"user", req.User}},
 		Temperature: m.settings.Temperature,
 	}
+	body.Stream = body.MaxTokens > longestUnstreamed
 	body.OutputConfig.Effort = m.settings.ReasoningEffort
 	if req.Schema != nil {
 		body.OutputConfig.Format = &anthropicFormat{"json_schema", req.Schema}
@@ -95,10 +102,10 @@ func decodeAnthropic(body []byte) (Reply, bool) {
 			Explanation string `json:"explanation"`
 		} `json:"stop_details"`
 		Usage struct {
-			Input      int `json:"input_tokens"`
-			CacheWrite int `json:"cache_creation_input_tokens"`
-			CacheRead  int `json:"cache_read_input_tokens"`
-			Output     int `json:"output_tokens"`
+			Input      int   `json:"input_tokens"`
+			CacheWrite int   `json:"cache_creation_input_tokens"`
+			CacheRead  int   `json:"cache_read_input_tokens"`
+			Output     count `json:"output_tokens"`
 		} `json:"usage"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) || r.Content == nil && r.StopReason == "" {
@@ -107,7 +114,10 @@ func decodeAnthropic(body []byte) (Reply, bool) {
 	reply := Reply{
 		Text:  joinText(r.Content),
 		Model: r.Model,
-		Usage: call.Usage{Input: r.Usage.Input + r.Usage.CacheWrite + r.Usage.CacheRead, Output: r.Usage.Output},
+		Usage: call.Usage{
+			Input: r.Usage.Input + r.Usage.CacheWrite + r.Usage.CacheRead, Cached: r.Usage.CacheRead, Output: r.Usage.Output.n,
+		},
+		counted: r.Usage.Output.given,
 	}
 	switch r.StopReason {
 	case "end_turn", "stop_sequence", "":

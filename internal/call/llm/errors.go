@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/call/httpcall"
@@ -32,6 +33,11 @@ func (c *Client) failure(req Request, resp *httpcall.Response) (Reply, error) {
 		"misalignment_policy_violation", "moderation"),
 		f.is("invalid_prompt") && f.says("flagged", "policy", "safety"):
 		return Reply{Text: said, Invalid: blocked}, nil
+	case f.status == http.StatusBadRequest && f.says("output blocked by content filter"): // Anthropic's
+		return Reply{Text: said, Invalid: filtered}, nil
+	case f.status == http.StatusBadRequest && f.says("output limit was reached", "could not finish the message"):
+		// OpenAI gives no usage here, but the reply has used all that it was allowed.
+		return Reply{Text: said, Invalid: cutOff, Usage: call.Usage{Output: c.model.settings.MaxTokens}}, nil
 	case f.is("json_validate_failed"):
 		return Reply{Text: f.output, Invalid: offSchema}, nil
 	}
@@ -108,17 +114,23 @@ func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 			"check that the key in " + c.keyEnv + " may use this model from here",
 		}
 
-	case req.Schema != nil && (f.status == http.StatusNotFound && f.says("requested parameters") ||
-		rejectedOrCrashed &&
-			f.says("response_format", "json_schema", "json schema", "invalid schema", "structured output",
-				"output format", "output_config.format", "output_config:", "text.format", "responsejsonschema",
-				"json mode", "chatrequest.format")):
+	case f.status == http.StatusNotFound && f.says("requested parameters"):
+		return m.unservedParameters(req)
+
+	case req.Schema != nil && rejectedOrCrashed &&
+		f.says("response_format", "json_schema", "json schema", "invalid schema", "structured output",
+			"output format", "output_config.format", "output_config:", "text.format", "responsejsonschema",
+			"json mode", "chatrequest.format"):
 		return diagnosis{call.Fatal, ErrSchema, ""}
 
-	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed,
+	case f.status == http.StatusNotFound, f.status == http.StatusMethodNotAllowed, f.status == http.StatusGone,
 		f.is("model_not_found", "deploymentnotfound"),
 		rejected && (f.param == "model" ||
 			f.says("invalid model", "unknown model", "not a valid model", "model not found")):
+		if day, listed := m.retirement(); listed && time.Now().After(day) ||
+			f.says("deprecated", "retired", "no longer available", "decommissioned") {
+			return diagnosis{call.Fatal, errors.New("the model is retired"), m.successor()}
+		}
 		return diagnosis{call.Fatal, errors.New("the model or the address is unknown"), c.whereToLook()}
 	}
 	if rejected {
@@ -134,6 +146,28 @@ func (c *Client) diagnose(req Request, f *fault, header http.Header) diagnosis {
 		}
 	}
 	return plainFailure(f, header)
+}
+
+// unservedParameters is for OpenRouter, which does not say which parameter no host takes.
+func (m *model) unservedParameters(req Request) diagnosis {
+	var set []string
+	if m.settings.Temperature != nil {
+		set = append(set, "temperature")
+	}
+	if m.settings.ReasoningEffort != "" {
+		set = append(set, "reasoning_effort")
+	}
+	const problem = "no host of the model takes all of the request's parameters"
+	switch remedy := "remove " + strings.Join(set, " or ") + " in reviewtest.yaml"; {
+	case set == nil && req.Schema != nil:
+		return diagnosis{call.Fatal, ErrSchema, ""}
+	case set == nil:
+		return diagnosis{call.Fatal, errors.New(problem), "choose another model"}
+	case req.Schema == nil:
+		return diagnosis{call.Fatal, errors.New(problem), remedy}
+	default:
+		return diagnosis{call.Fatal, errors.New(problem), remedy + "; if that does not help, the JSON schema is the cause"}
+	}
 }
 
 // outOfQuota tells a limit that will not lift during the run from a rate

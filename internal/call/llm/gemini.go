@@ -15,6 +15,7 @@ import (
 var gemini = provider{
 	name:    "gemini",
 	baseURL: "https://generativelanguage.googleapis.com",
+	urlEnv:  "GOOGLE_GEMINI_BASE_URL",
 	domain:  "googleapis.com",
 	keyEnvs: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 	path:    geminiPath,
@@ -98,17 +99,19 @@ func decodeGemini(body []byte) (Reply, bool) {
 			BlockReason string `json:"blockReason"`
 		} `json:"promptFeedback"`
 		Usage struct {
-			Prompt     int `json:"promptTokenCount"`
-			Candidates int `json:"candidatesTokenCount"`
-			Thoughts   int `json:"thoughtsTokenCount"`
+			Prompt     int   `json:"promptTokenCount"`
+			Cached     int   `json:"cachedContentTokenCount"`
+			Candidates count `json:"candidatesTokenCount"`
+			Thoughts   int   `json:"thoughtsTokenCount"`
 		} `json:"usageMetadata"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) {
 		return Reply{}, false
 	}
 	reply := Reply{
-		Model: r.Model,
-		Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Candidates + r.Usage.Thoughts},
+		Model:   r.Model,
+		Usage:   call.Usage{Input: r.Usage.Prompt, Cached: r.Usage.Cached, Output: r.Usage.Candidates.n + r.Usage.Thoughts},
+		counted: r.Usage.Candidates.given,
 	}
 	if len(r.Candidates) == 0 {
 		reply.Invalid = because(blocked, r.Feedback.BlockReason)

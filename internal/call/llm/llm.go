@@ -4,12 +4,15 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -40,6 +43,11 @@ type Reply struct {
 	// refused or empty.
 	Invalid string
 	Usage   call.Usage
+	// Notes are warnings about the settings, the same for every reply.
+	Notes []string
+
+	// counted says that the server gave the number of output tokens, even if that is 0.
+	counted bool
 }
 
 // A Client calls one model. It is safe for concurrent use.
@@ -47,6 +55,7 @@ type Client struct {
 	model   model
 	key     string
 	keyEnv  string // The variable that holds the key, or that would.
+	notes   []string
 	address *httpcall.Address
 	http    *httpcall.Client
 }
@@ -67,12 +76,18 @@ func New(cfg config.Model, env environ.Env) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if name := URLEnv(cfg); name != "" && strings.TrimSpace(env.Get(name)) != "" {
+		m.settings.BaseURL = "${" + name + "}"
+	}
 	c := &Client{model: m}
 	c.address, err = m.address(env)
 	if err != nil {
 		return nil, err
 	}
 	if err := c.findKey(env); err != nil {
+		return nil, err
+	}
+	if err := c.checkRetirement(time.Now()); err != nil {
 		return nil, err
 	}
 	c.address.Hide(c.key)
@@ -98,6 +113,12 @@ func (c *Client) findKey(env environ.Env) error {
 			c.key, c.keyEnv = key, name
 			break
 		}
+	}
+	// Google's SDK prefers the other one.
+	if other := strings.TrimSpace(env.Get("GOOGLE_API_KEY")); len(names) > 1 && m.provider == &gemini &&
+		other != "" && other != c.key {
+		c.notes = append(c.notes, "GEMINI_API_KEY and GOOGLE_API_KEY differ; reviewtest uses the first, and Google's "+
+			"SDK the second; choose one with api_key_env")
 	}
 	switch {
 	case !httpguts.ValidHeaderFieldValue(c.key):
@@ -125,6 +146,12 @@ func (c *Client) Close() { c.http.Close() }
 // Complete makes one attempt. The error is ctx's own if ctx is done; otherwise
 // call.KindOf says whether to try again.
 func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
+	reply, err := c.complete(ctx, req)
+	reply.Notes = c.notes
+	return reply, err
+}
+
+func (c *Client) complete(ctx context.Context, req Request) (Reply, error) {
 	if req.SchemaName == "" {
 		req.SchemaName = "answer"
 	}
@@ -139,6 +166,9 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	if why := resp.Oversize(); why != "" {
 		return Reply{Invalid: why}, nil
 	}
+	if p.join != nil && strings.HasPrefix(resp.Header.Get("Content-Type"), "text/event-stream") {
+		resp.Body = p.join(resp.Body)
+	}
 	reply, ok := p.decode(resp.Body)
 	if !ok {
 		return c.failure(req, resp)
@@ -148,10 +178,37 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 			return Reply{}, err
 		}
 	}
-	if reply.Invalid == "" && strings.TrimSpace(reply.Text) == "" {
-		reply.Invalid = "the reply is empty"
-	}
+	reply.Invalid = cmp.Or(reply.Invalid, notFromModel(reply))
 	return reply, nil
+}
+
+// notFromModel returns why a reply that ended well is no answer, or "". Gateways put their
+// own notices and error pages where the model's text belongs.
+func notFromModel(reply Reply) string {
+	// Some servers give 0 for all that they do not count. A notice of theirs is not JSON.
+	uncounted := reply.Usage.Input == 0 && json.Valid([]byte(reply.Text))
+	switch {
+	case strings.TrimSpace(reply.Text) == "":
+		return "the reply is empty"
+	case httpcall.IsPage([]byte(reply.Text)):
+		return "the reply is a web page"
+	case reply.counted && reply.Usage.Output == 0 && !uncounted:
+		return "the server counted no output tokens, so the reply is not the model's"
+	}
+	return ""
+}
+
+// A count is a number of tokens that a server may leave out.
+type count struct {
+	n     int
+	given bool
+}
+
+// UnmarshalJSON takes what is not a whole number as left out.
+func (c *count) UnmarshalJSON(data []byte) error {
+	n, err := strconv.Atoi(string(data))
+	c.n, c.given = n, err == nil
+	return nil
 }
 
 // Why a reply does not count.

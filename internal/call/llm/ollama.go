@@ -70,12 +70,14 @@ func decodeOllama(body []byte) (Reply, bool) {
 		Done       *bool  `json:"done"`
 		DoneReason string `json:"done_reason"`
 		Prompt     int    `json:"prompt_eval_count"`
-		Eval       int    `json:"eval_count"`
+		Eval       count  `json:"eval_count"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) || r.Message == nil {
 		return Reply{}, false
 	}
-	reply := Reply{Text: r.Message.Content, Model: r.Model, Usage: call.Usage{Input: r.Prompt, Output: r.Eval}}
+	reply := Reply{
+		Text: r.Message.Content, Model: r.Model, Usage: call.Usage{Input: r.Prompt, Output: r.Eval.n}, counted: r.Eval.given,
+	}
 	switch {
 	case r.DoneReason == "length":
 		reply.Invalid = cutOff + " or context_window"

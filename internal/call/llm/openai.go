@@ -13,6 +13,7 @@ import (
 var openAI = provider{
 	name:    "openai",
 	baseURL: "https://api.openai.com/v1",
+	urlEnv:  "OPENAI_BASE_URL",
 	domain:  "api.openai.com",
 	keyEnvs: []string{"OPENAI_API_KEY"},
 	path:    chatPath,
@@ -88,6 +89,10 @@ func chatText(content any) (text string, ok bool) {
 	return joinText(parts), err == nil
 }
 
+type cachedTokens struct {
+	Cached int `json:"cached_tokens"`
+}
+
 func decodeChat(body []byte) (Reply, bool) {
 	var r struct {
 		Error   errorField `json:"error"`
@@ -101,9 +106,15 @@ func decodeChat(body []byte) (Reply, bool) {
 			} `json:"message"`
 		} `json:"choices"`
 		Usage struct {
-			Prompt     int     `json:"prompt_tokens"`
-			Completion int     `json:"completion_tokens"`
-			Cost       float64 `json:"cost"` // OpenRouter's.
+			Prompt     int          `json:"prompt_tokens"`
+			Completion count        `json:"completion_tokens"`
+			Details    cachedTokens `json:"prompt_tokens_details"`
+			// The rest is OpenRouter's.
+			Cost        float64 `json:"cost"`
+			OwnKey      bool    `json:"is_byok"`
+			CostDetails struct {
+				Upstream float64 `json:"upstream_inference_cost"`
+			} `json:"cost_details"`
 		} `json:"usage"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) || len(r.Choices) == 0 || bool(r.Choices[0].Error) {
@@ -112,7 +123,14 @@ func decodeChat(body []byte) (Reply, bool) {
 	choice := r.Choices[0]
 	reply := Reply{
 		Model: r.Model,
-		Usage: call.Usage{Input: r.Usage.Prompt, Output: r.Usage.Completion, Cost: r.Usage.Cost},
+		Usage: call.Usage{
+			Input: r.Usage.Prompt, Cached: r.Usage.Details.Cached, Output: r.Usage.Completion.n, Cost: r.Usage.Cost,
+		},
+		counted: r.Usage.Completion.given,
+	}
+	// With the user's own key at the host, the cost is only OpenRouter's fee.
+	if r.Usage.OwnKey {
+		reply.Usage.Cost += r.Usage.CostDetails.Upstream
 	}
 	// Compatible servers have many words for a normal end, so only the known
 	// bad ones count.

@@ -22,6 +22,8 @@ type provider struct {
 	name string
 	// baseURL is "" if every user has their own.
 	baseURL string
+	// urlEnv is the variable from which the provider's SDK takes another address, if it has one.
+	urlEnv string
 	// domain is that of the provider's own servers, which need a key.
 	domain string
 	// keyEnvs are the variables to look for a key in, in order.
@@ -33,6 +35,8 @@ type provider struct {
 	// sign adds the provider's headers. The key may be "".
 	sign   func(header http.Header, key string)
 	encode func(m *model, req Request) any
+	// join, if set, turns a body of server-sent events into the one that is sent unstreamed.
+	join func(events []byte) []byte
 	// decode reports false if a body holds an error, or is not a reply.
 	decode func(body []byte) (Reply, bool)
 	// verify, if set, rejects a reply that cannot be to the request as sent.
@@ -68,8 +72,8 @@ func badModel(written, prefix, name string) error {
 		names[i] = p.name
 	}
 	if name == "" {
-		return fmt.Errorf("model %q is not of the form provider/name, such as openai/gpt-4.1; the providers are %s",
-			written, strings.Join(names, ", "))
+		return fmt.Errorf("model %q is not of the form provider/name, such as openai/%s; the providers are %s",
+			written, DefaultModel("openai"), strings.Join(names, ", "))
 	}
 	if near := suggest.Nearest(prefix, names); near != "" {
 		return fmt.Errorf("model %q has the unknown provider %q; did you mean %q?", written, prefix, near)

@@ -33,7 +33,7 @@ type replyCase struct {
 	Body    string
 	Want    struct {
 		Text, Model, Invalid, Kind, Error string
-		Input, Output                     int
+		Input, Cached, Output             int
 		Cost                              float64
 		Wait                              time.Duration
 	}
@@ -120,7 +120,7 @@ func (tc replyCase) check(t *testing.T, got Reply, err error) {
 		t.Fatal(err)
 	}
 	if got.Text != want.Text || got.Model != want.Model ||
-		got.Usage != (call.Usage{Input: want.Input, Output: want.Output, Cost: want.Cost}) ||
+		got.Usage != (call.Usage{Input: want.Input, Cached: want.Cached, Output: want.Output, Cost: want.Cost}) ||
 		(got.Invalid == "") != (want.Invalid == "") || !strings.Contains(got.Invalid, want.Invalid) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}

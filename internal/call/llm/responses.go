@@ -12,6 +12,7 @@ import (
 var responses = provider{
 	name:    "openai-responses",
 	baseURL: openAI.baseURL,
+	urlEnv:  openAI.urlEnv,
 	domain:  openAI.domain,
 	keyEnvs: openAI.keyEnvs,
 	path:    func(base string, _ url.Values, _ string) string { return without(base, "/responses") + "/responses" },
@@ -76,14 +77,19 @@ func decodeResponses(body []byte) (Reply, bool) {
 			} `json:"content"`
 		} `json:"output"`
 		Usage struct {
-			Input  int `json:"input_tokens"`
-			Output int `json:"output_tokens"`
+			Input   int          `json:"input_tokens"`
+			Output  count        `json:"output_tokens"`
+			Details cachedTokens `json:"input_tokens_details"`
 		} `json:"usage"`
 	}
 	if !unmarshal(body, &r) || bool(r.Error) || r.Status == "" && r.Output == nil {
 		return Reply{}, false
 	}
-	reply := Reply{Model: r.Model, Usage: call.Usage{Input: r.Usage.Input, Output: r.Usage.Output}}
+	reply := Reply{
+		Model:   r.Model,
+		Usage:   call.Usage{Input: r.Usage.Input, Cached: r.Usage.Details.Cached, Output: r.Usage.Output.n},
+		counted: r.Usage.Output.given,
+	}
 	switch {
 	case r.Status == "completed" || r.Status == "":
 	case r.Status != "incomplete":

@@ -60,7 +60,9 @@ func (m *model) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer,
 	if err != nil {
 		return reviewer.Answer{}, err
 	}
-	answer := reviewer.Answer{Text: reply.Text, Invalid: reply.Invalid, Model: reply.Model, Usage: reply.Usage}
+	answer := reviewer.Answer{
+		Text: reply.Text, Invalid: reply.Invalid, Model: reply.Model, Notes: reply.Notes, Usage: reply.Usage,
+	}
 	if m.schema != nil {
 		answer.Format = "native"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
@@ -30,7 +31,7 @@ func (s *Snapshot) CannotResume(stored *Snapshot, local Local) string {
 		}
 		return plain.Line(plain.List(names, 3)) + ": changed"
 	}
-	for _, name := range slices.Concat(s.Found, Variables(&s.Settings)) {
+	for _, name := range slices.Concat(s.Found, Variables(&s.Settings), []string{llm.URLEnv(s.Settings.Model)}) {
 		if stored.Files[name] == "" && (s.Files[name] != "" || s.Variables["$"+name] != "") {
 			names = append(names, name)
 		}

@@ -306,3 +306,11 @@ func TestAWidePatternWatchesOnlyTheReviewer(t *testing.T) {
 		}
 	}
 }
+
+func TestAGatewayInTheEnvironmentIsPartOfAModel(t *testing.T) {
+	dir, r := t.TempDir(), config.Reviewer{Model: config.Model{Model: "openai/m"}}
+	direct, gateway := snap(t, dir, r, nil), snap(t, dir, r, environ.Env{"OPENAI_BASE_URL=https://gateway.invalid"})
+	if got := strings.Join(Changes(direct, gateway), ""); !strings.Contains(got, "$OPENAI_BASE_URL") {
+		t.Errorf("the changes are %q", got)
+	}
+}

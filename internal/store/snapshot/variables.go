@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -23,18 +24,33 @@ var places = []string{
 
 var (
 	// standInVariable matches what the stand-in for GitHub sets for a bot.
-	standInVariable = regexp.MustCompile(`(?i)^((GITHUB|GH|ACTIONS|RUNNER)_|PR_NUMBER=)`)
+	standInVariable = regexp.MustCompile(`(?i)^((GITHUB|GH|ACTIONS|RUNNER)_|PR_NUMBER$)`)
 	// jobVariable matches what a shell or a CI system says about the machine and the job.
 	jobVariable = regexp.MustCompile(`^(CI|USER|USERNAME|LOGNAME|HOSTNAME|SHELL|SHLVL|TERM|LANG|BUILD_(ID|NUMBER)|` +
-		`(GITHUB|GITLAB|RUNNER|BUILDKITE|CIRCLE)_\w+|CI_(JOB|NODE|PIPELINE|COMMIT|RUNNER|MERGE_REQUEST|PROJECT)_\w+)$`)
+		`GITHUB_(ACTIONS?|ACTOR|API_URL|BASE_REF|ENV|EVENT|GRAPHQL_URL|HEAD_REF|JOB|OUTPUT|PATH|REF|REPOSITORY|RUN|` +
+		`SERVER_URL|SHA|STEP_SUMMARY|WORKFLOW)(_\w+)?|RUNNER_(ARCH|DEBUG|NAME|OS|TOOL_CACHE)|GITLAB_(CI|USER_\w+)|` +
+		`CI_(API|BUILDS|COMMIT|DEFAULT|JOB|MERGE_REQUEST|NODE|PIPELINE|PROJECT|RUNNER|SERVER)_(\w+_)?` +
+		`(URL|DIR|SHA|BRANCH|NAME|SLUG|ID|IID|INDEX|TOTAL|SOURCE|PATH|HOST|TITLE)|CI_JOB_TOKEN)$`)
 	loopback = regexp.MustCompile(`\b(localhost|127\.0\.0\.1):\d`)
 )
+
+// IsOfMachine reports whether a shell or a CI system sets a variable by itself.
+func IsOfMachine(name string) bool {
+	return slices.Contains(places, name) || jobVariable.MatchString(name)
+}
+
+// IsOfStandIn reports whether r gets a variable from the stand-in for GitHub, and never from
+// the real environment.
+func IsOfStandIn(r *config.Reviewer, name string) bool {
+	return r.Kind() == config.KindGitHubBot && standInVariable.MatchString(name)
+}
 
 // inherited returns the part of env that can reach r, with the suite's folder as
 // the current one. A GitHub bot sees the stand-in's job, never the real one.
 func inherited(r *config.Reviewer, env environ.Env) environ.Env {
 	env = slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
-		return r.Kind() == config.KindGitHubBot && standInVariable.MatchString(pair)
+		name, _, _ := strings.Cut(pair, "=")
+		return IsOfStandIn(r, name)
 	})
 	return append(env, "REVIEWTEST_SUITE=.")
 }
@@ -48,7 +64,7 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 		case value == "", kind == redact.Credential, name == "REVIEWTEST_SUITE":
 		case kind == redact.Doubtful:
 			s.Local["$"+name] = slowDigest(name, value)
-		case ofMachine || slices.Contains(places, name) || jobVariable.MatchString(name):
+		case ofMachine || IsOfMachine(name):
 			s.Local["$"+name] = digest(secrets.Text(value))
 		default:
 			return secrets.Text(value)
@@ -80,8 +96,8 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 	for _, name := range environ.References(r.URL + r.BaseURL) {
 		record(name, false)
 	}
-	for _, name := range Variables(r) {
-		if _, given := r.Env[name]; !given {
+	for _, name := range append(Variables(r), llm.URLEnv(r.Model)) {
+		if _, given := r.Env[name]; !given && name != "" {
 			value := env.Get(name)
 			record(name, filepath.IsAbs(value) || strings.HasPrefix(value, "~") || loopback.MatchString(value))
 		}

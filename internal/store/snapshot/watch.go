@@ -23,8 +23,7 @@ import (
 // and baselines.
 var generated = []string{
 	".git", store.Folder, "__pycache__", "node_modules", ".venv", "venv", ".tox", ".pytest_cache", ".mypy_cache",
-	".ruff_cache",
-	".DS_Store", "Thumbs.db",
+	".ruff_cache", ".DS_Store", "Thumbs.db", ".reviewtest-action", ".reviewtest-bin",
 }
 
 func isGenerated(name string) bool { return slices.Contains(generated, name) }

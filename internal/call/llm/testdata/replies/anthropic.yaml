@@ -1,6 +1,6 @@
 - name: answer after thinking
   body: '{"id":"msg_1","type":"message","role":"assistant","model":"claude-sonnet-4-5-20250929","content":[{"type":"thinking","thinking":"hmm","signature":"s"},{"type":"text","text":"fi"},{"type":"text","text":"ne"}],"stop_reason":"end_turn","stop_details":null,"usage":{"input_tokens":10,"cache_creation_input_tokens":200,"cache_read_input_tokens":3000,"output_tokens":40}}'
-  want: {text: fine, model: claude-sonnet-4-5-20250929, input: 3210, output: 40}
+  want: {text: fine, model: claude-sonnet-4-5-20250929, input: 3210, cached: 3000, output: 40}
 - name: cut off
   body: '{"model":"m","content":[{"type":"text","text":"fi"}],"stop_reason":"max_tokens","usage":{"input_tokens":1,"cache_read_input_tokens":null,"output_tokens":2}}'
   want: {text: fi, model: m, input: 1, output: 2, invalid: raise max_tokens}
@@ -72,3 +72,7 @@
   status: 400
   body: '{"type":"error","error":{"type":"invalid_request_error","message":"m does not support output format"}}'
   want: {kind: fatal, error: rejected the JSON schema}
+- name: blocked output
+  status: 400
+  body: '{"type":"error","error":{"type":"invalid_request_error","message":"Output blocked by content filtering policy"}}'
+  want: {text: Output blocked by content filtering policy, invalid: blocked the reply}

@@ -21,3 +21,7 @@
   headers: {Retry-After: "12"}
   body: '{"error":{"code":"429","message":"Exceeded the token rate limit; ask for more quota"}}'
   want: {kind: throttled, wait: 12s}
+- name: one reply ran into the output limit
+  status: 400
+  body: '{"error":{"message":"Could not finish the message because max_tokens or model output limit was reached.","type":"invalid_request_error","param":null,"code":null}}'
+  want: {text: Could not finish the message because max_tokens or model output limit was reached, invalid: cut off}

@@ -71,3 +71,15 @@
   body: '[{"error":{"code":400,"message":"API key not valid","status":"INVALID_ARGUMENT"}}]'
   want: {kind: fatal, error: key was rejected}
 - {name: body too large, status: 413, body: '', want: {kind: failed, error: the prompt is too long}}
+- name: a gateway's notice with no output tokens
+  body: '{"model":"m","choices":[{"finish_reason":"stop","message":{"content":"Try again later."}}],"usage":{"prompt_tokens":0,"completion_tokens":0}}'
+  want: {text: Try again later., model: m, invalid: no output tokens}
+- name: a canned answer with no output tokens
+  body: '{"model":"m","choices":[{"finish_reason":"stop","message":{"content":"[]"}}],"usage":{"prompt_tokens":90,"completion_tokens":0}}'
+  want: {text: "[]", model: m, input: 90, invalid: no output tokens}
+- name: a server that counts nothing
+  body: '{"model":"m","choices":[{"finish_reason":"stop","message":{"content":"[]"}}],"usage":{"prompt_tokens":0,"completion_tokens":0}}'
+  want: {text: "[]", model: m}
+- name: a page in place of the text
+  body: '{"model":"m","choices":[{"finish_reason":"stop","message":{"content":"<html>SQL injection blocked</html>"}}]}'
+  want: {text: "<html>SQL injection blocked</html>", model: m, invalid: a web page}

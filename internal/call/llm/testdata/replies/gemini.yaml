@@ -1,6 +1,6 @@
 - name: answer after thinking
   body: '{"modelVersion":"gemini-2.5-pro","candidates":[{"content":{"role":"model","parts":[{"text":"hmm","thought":true},{"text":"fi"},{"text":"ne"}]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":100,"cachedContentTokenCount":60,"candidatesTokenCount":7,"thoughtsTokenCount":30,"totalTokenCount":137}}'
-  want: {text: fine, model: gemini-2.5-pro, input: 100, output: 37}
+  want: {text: fine, model: gemini-2.5-pro, input: 100, cached: 60, output: 37}
 - name: cut off without content
   body: '{"modelVersion":"m","candidates":[{"finishReason":"MAX_TOKENS"}]}'
   want: {model: m, invalid: cut off}

@@ -3,7 +3,7 @@
 # the message. integration/providers gives the same responses to the official SDKs.
 - name: answer
   body: '{"id":"c1","object":"chat.completion","created":1,"model":"gpt-4.1-2025-04-14","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":"{\"findings\":[]} é 😀","refusal":null}}],"usage":{"prompt_tokens":120,"completion_tokens":30,"total_tokens":150,"prompt_tokens_details":{"cached_tokens":100},"completion_tokens_details":{"reasoning_tokens":20}}}'
-  want: {text: '{"findings":[]} é 😀', model: gpt-4.1-2025-04-14, input: 120, output: 30}
+  want: {text: '{"findings":[]} é 😀', model: gpt-4.1-2025-04-14, input: 120, cached: 100, output: 30}
 - name: cut off where the text looks whole
   body: '{"model":"m","choices":[{"finish_reason":"length","message":{"content":"{\"findings\":[]}"}}]}'
   want: {text: '{"findings":[]}', model: m, invalid: cut off}
@@ -86,3 +86,14 @@
 - {name: outage, status: 500, body: '{"error":{"message":"Sorry","type":"server_error"}}', want: {kind: transient, error: the server failed}}
 - {name: told not to retry, status: 500, headers: {X-Should-Retry: "false"}, body: '{"error":{"message":"Sorry"}}', want: {kind: failed}}
 - {name: told to retry, status: 400, headers: {X-Should-Retry: "true"}, body: '{"error":{"message":"Sorry"}}', want: {kind: transient}}
+- name: one reply ran into the output limit
+  status: 400
+  body: '{"error":{"message":"Could not finish the message because max_tokens or model output limit was reached.","type":"invalid_request_error","param":null,"code":null}}'
+  want: {text: Could not finish the message because max_tokens or model output limit was reached, invalid: cut off}
+- name: cached input
+  body: '{"model":"m","choices":[{"finish_reason":"stop","message":{"content":"fine"}}],"usage":{"prompt_tokens":900,"completion_tokens":3,"prompt_tokens_details":{"cached_tokens":800}}}'
+  want: {text: fine, model: m, input: 900, cached: 800, output: 3}
+- name: retired
+  status: 404
+  body: '{"error":{"message":"The model `m` has been deprecated","type":"invalid_request_error","code":"model_not_found"}}'
+  want: {kind: fatal, error: the model is retired}

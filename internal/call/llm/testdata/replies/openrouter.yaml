@@ -37,4 +37,7 @@
 - name: no host takes the schema
   status: 404
   body: '{"error":{"code":404,"message":"No endpoints found that can handle the requested parameters"}}'
-  want: {kind: fatal, error: rejected the JSON schema}
+  want: {kind: fatal, error: remove temperature or reasoning_effort}
+- name: the user's own key at the host
+  body: '{"id":"g","object":"chat.completion","created":1,"model":"m","system_fingerprint":null,"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":"fine"}}],"usage":{"prompt_tokens":9,"completion_tokens":3,"total_tokens":12,"cost":0.25,"is_byok":true,"cost_details":{"upstream_inference_cost":5,"upstream_inference_prompt_cost":2,"upstream_inference_completions_cost":3}}}'
+  want: {text: fine, model: m, input: 9, output: 3, cost: 5.25}
