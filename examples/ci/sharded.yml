@@ -33,11 +33,11 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      # Name the repository that you get reviewtest from, and pin it to a commit.
-      - uses: reviewtest/reviewtest@main
+      # Here and below, name your copy of reviewtest, and a commit of it.
+      - uses: OWNER/reviewtest@COMMIT
         with:
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
-          args: ${{ github.event_name == 'schedule' && '--fresh' || '' }}
+          args: --max-calls 500 ${{ github.event_name == 'schedule' && '--fresh' || '' }}
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
 
@@ -53,11 +53,12 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 2
+          fetch-depth: 0
           persist-credentials: false
-      - uses: reviewtest/reviewtest@main
+      - uses: OWNER/reviewtest@COMMIT
         with:
           merge: true
+          args: --max-calls 500
         env:
           # The merge makes the further calls that prove or dismiss a suspected loss.
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}

@@ -6,7 +6,7 @@ from typing import Literal
 from openai import AsyncOpenAI
 from pydantic import BaseModel
 
-MODEL = "gpt-4.1"
+MODEL = "gpt-6.1-sol"
 PROMPT = (Path(__file__).parent / "prompts" / "review.md").read_text(encoding="utf-8")
 
 client = AsyncOpenAI()

@@ -16,6 +16,7 @@ import (
 
 func TestWorkflowsPassActionlint(t *testing.T) {
 	t.Parallel()
+	const source = "OWNER/reviewtest@COMMIT"
 	root, shellcheck := t.TempDir(), rig.Tool(t, "lint/bin/shellcheck")
 	run(t, root, nil, "git", "init", "--quiet")
 	writeFile(t, filepath.Join(root, "requirements.txt"), "anthropic\n")
@@ -26,6 +27,10 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 		inits = append(inits, []string{"-C", "suites/" + recipe.Name, "--reviewer", recipe.Name})
 	}
 	for _, args := range inits {
+		// The first suite's workflow takes its source from variables.
+		if args[1] != "." {
+			args = append(args, "--source", source)
+		}
 		run(t, root, nil, append([]string{rig.Binary(t), "init", "--ci", "github", "--starter", "none"}, args...)...)
 	}
 	workflows := must(filepath.Glob(filepath.Join(root, ".github/workflows/*.yml")))
@@ -34,12 +39,13 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	}
 
 	// Only for a local action does actionlint check the definition and the inputs.
-	writeFile(t, filepath.Join(root, "local/action.yml"), string(must(os.ReadFile(filepath.Join(checkout(), "action.yml")))))
+	writeFile(t, filepath.Join(root, ".reviewtest-action/action.yml"), string(must(os.ReadFile(filepath.Join(checkout(), "action.yml")))))
 	for _, path := range append(workflows, must(filepath.Glob(filepath.Join(checkout(), "examples/ci/*.yml")))...) {
 		text := string(must(os.ReadFile(path)))
-		contains(t, text, "uses: reviewtest/reviewtest@main")
+		local := strings.ReplaceAll(text, source, "./.reviewtest-action")
+		contains(t, local, "uses: ./.reviewtest-action")
 		writeFile(t, filepath.Join(root, ".github/workflows", filepath.Base(path)), text)
-		writeFile(t, filepath.Join(root, ".github/workflows", "local-"+filepath.Base(path)), strings.ReplaceAll(text, "reviewtest/reviewtest@main", "./local"))
+		writeFile(t, filepath.Join(root, ".github/workflows", "local-"+filepath.Base(path)), local)
 	}
 
 	// Nor does it check an action's steps, unless they are a workflow's.

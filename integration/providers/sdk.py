@@ -36,13 +36,17 @@ def named_schema(job: Json, key: str = "schema") -> Json:
 
 def read_chat(reply: Any) -> Json:
     choice = reply.choices[0]
+    cost = field(reply.usage, "cost")
+    if field(reply.usage, "is_byok"):
+        cost += field(reply.usage.cost_details, "upstream_inference_cost")
     return {
         "text": choice.message.content or choice.message.refusal or "",
         "whole": choice.finish_reason == "stop" and not choice.message.refusal,
         "model": reply.model,
         "input": field(reply.usage, "prompt_tokens"),
         "output": field(reply.usage, "completion_tokens"),
-        "cost": field(reply.usage, "cost"),
+        "cached": field(field(reply.usage, "prompt_tokens_details"), "cached_tokens"),
+        "cost": cost,
     }
 
 
@@ -112,6 +116,7 @@ def call_responses(job: Json) -> Json:
         "whole": reply.status == "completed" and not refusal,
         "model": reply.model,
         "input": field(reply.usage, "input_tokens"),
+        "cached": field(field(reply.usage, "input_tokens_details"), "cached_tokens"),
         "output": field(reply.usage, "output_tokens"),
     }
 
@@ -138,6 +143,7 @@ def call_anthropic(job: Json) -> Json:
         "whole": reply.stop_reason == "end_turn",
         "model": reply.model,
         "input": sum(field(reply.usage, name) for name in inputs),
+        "cached": field(reply.usage, "cache_read_input_tokens"),
         "output": field(reply.usage, "output_tokens"),
     }
 
@@ -167,6 +173,7 @@ def call_gemini(job: Json) -> Json:
         ),
         "model": reply.model_version,
         "input": prompt,
+        "cached": field(reply.usage_metadata, "cached_content_token_count"),
         "output": field(reply.usage_metadata, "total_token_count") - prompt,
     }
 

@@ -37,10 +37,10 @@ type job struct {
 
 // A reading is what an SDK made of a response.
 type reading struct {
-	Text, Model   string
-	Whole         bool // The reply ended normally and is no refusal.
-	Input, Output int
-	Cost          float64
+	Text, Model           string
+	Whole                 bool // The reply ended normally and is no refusal.
+	Input, Cached, Output int
+	Cost                  float64
 
 	Error string
 	Retry *bool // Only the SDKs of OpenAI and Anthropic tell.
@@ -166,7 +166,7 @@ func TestReadingsMatchTheSDKs(t *testing.T) {
 					t.Errorf("we fail with %v, but the SDK read %+v", err, sdk)
 				}
 			case reply.Text != sdk.Text, reply.Model != sdk.Model, (reply.Invalid == "") != (sdk.Whole && sdk.Text != ""),
-				reply.Usage != call.Usage{Input: sdk.Input, Output: sdk.Output, Cost: sdk.Cost}:
+				reply.Usage != call.Usage{Input: sdk.Input, Cached: sdk.Cached, Output: sdk.Output, Cost: sdk.Cost}:
 				t.Errorf("we read %+v\nthe SDK %+v", reply, sdk)
 			}
 		})
@@ -178,8 +178,9 @@ func compareErrors(t *testing.T, sdk reading, reply llm.Reply, err error) {
 	message := strings.TrimSuffix(sdk.Error, ".")
 	e, ok := errors.AsType[*call.Error](err)
 	if !ok {
-		// To us, a filtered prompt is a refusal rather than an error.
-		if !strings.Contains(reply.Invalid, "content filter") || reply.Text != message {
+		// To us, a filtered or cut-off reply is an invalid answer rather than an error.
+		invalid := strings.Contains(reply.Invalid, "content filter") || strings.Contains(reply.Invalid, "cut off")
+		if !invalid || reply.Text != message {
 			t.Errorf("we read %+v, %v; the SDK fails with %q", reply, err, sdk.Error)
 		}
 		return

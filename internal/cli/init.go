@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,11 +16,22 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
+type initFlags struct {
+	recipe string
+	// recipeGiven says that recipe is the user's choice, and not the default.
+	recipeGiven bool
+	starter     []string
+	pipeline    ci.Options
+	jsonPath    string
+}
+
 func (a *app) initCommand() *cobra.Command {
-	var recipe, system, jsonPath, recipes string
-	var choices, names []string
+	var f initFlags
+	var recipes string
+	var names []string
 	for _, r := range scaffold.Recipes() {
-		recipes, names = recipes+fmt.Sprintf("\n  %-28s %s", r.Name, r.Summary), append(names, r.Name)
+		recipes += fmt.Sprintf("\n  %-28s %s", r.Name, r.Summary)
+		names = append(names, r.Name)
 	}
 	cmd := &cobra.Command{
 		Use:     "init",
@@ -29,69 +41,92 @@ func (a *app) initCommand() *cobra.Command {
 fixtures in the project's languages. It overwrites nothing.
 
 With --ci it also writes, at the repository's root, a pipeline that follows the
-configuration. That works for an existing suite too.
+configuration. That works for an existing suite too. The pipeline builds
+reviewtest from --source, or else from variables that init tells you to set.
 
 Recipes for --reviewer:` + recipes,
 		Example: `  reviewtest init
   reviewtest init -C review-tests --reviewer anthropic
   reviewtest init --starter all
-  reviewtest init --ci github`,
+  reviewtest init --ci github --source my-org/reviewtest@COMMIT`,
 		Args: noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			fixtures, err := scaffold.Choose(a.dir, choices)
-			if err != nil {
-				return err
-			}
-			w := scaffold.NewWriter(a.dir)
-			if !w.Has(config.FileName) || cmd.Flags().Changed("reviewer") {
-				err = w.Reviewer(recipe)
-			} else {
-				w.Kept = append(w.Kept, config.FileName)
-			}
-			if err == nil {
-				err = w.Fixtures(fixtures)
-			}
-			var todo []string
-			if err == nil && system != "" {
-				todo, err = ci.Write(cmd.Context(), w, system, a.env)
-			}
-			if err == nil {
-				err = w.Schemas()
-			}
-			if err != nil {
-				return err
-			}
-			c := console.New(a.text(jsonPath), a.env)
-			for _, name := range w.Written {
-				c.Item(console.Green, "wrote  ", name)
-			}
-			for _, name := range w.Kept {
-				c.Item(console.Faint, "kept   ", name)
-			}
-			c.Gap()
-			if slices.Contains(w.Kept, config.FileName) && cmd.Flags().Changed("reviewer") {
-				c.Say("%s still names its own reviewer. To see the %s recipe, run init in an empty folder.", config.FileName, plain.Line(recipe))
-			}
-			for _, step := range todo {
-				c.Item(console.Yellow, "to do  ", step)
-			}
-			c.Gap()
-			c.Say("Next:")
-			c.Command("  ", suite.Command(a.dir, "run"))
-			if err := c.Flush(); err != nil {
-				return err
-			}
-			return a.writeJSON(jsonPath, w.Result)
+			f.recipeGiven = cmd.Flags().Changed("reviewer")
+			return a.runInit(cmd.Context(), f)
 		},
 	}
-	cmd.Flags().StringVar(&recipe, "reviewer", scaffold.DefaultRecipe, "the `recipe` for the reviewer")
-	cmd.Flags().StringSliceVar(&choices, "starter", nil, "install `which` of the starter pack: all, none, or languages such as go,sql")
+	cmd.Flags().StringVar(&f.recipe, "reviewer", scaffold.DefaultRecipe, "the `recipe` for the reviewer")
+	cmd.Flags().StringSliceVar(&f.starter, "starter", nil,
+		"install `which` of the starter pack: all, none, or languages such as go,sql")
 	cmd.Flags().Var(parsed(func(s string) error {
-		system = strings.ToLower(s)
-		return ci.Check(system)
+		f.pipeline.System = strings.ToLower(s)
+		return ci.Check(f.pipeline.System)
 	}), "ci", "also write a pipeline for this `system`: github or gitlab")
-	jsonFlag(cmd, &jsonPath)
+	cmd.Flags().StringVar(&f.pipeline.Source, "source", "", "have the pipeline build reviewtest from `REPO@REV`")
+	jsonFlag(cmd, &f.jsonPath)
 	complete(cmd, "ci", ci.Systems)
 	complete(cmd, "reviewer", func() []string { return names })
 	return cmd
+}
+
+func (a *app) runInit(ctx context.Context, f initFlags) error {
+	if err := f.pipeline.Check(); err != nil {
+		return err
+	}
+	fixtures, err := scaffold.Choose(a.dir, f.starter)
+	if err != nil {
+		return err
+	}
+	w := scaffold.NewWriter(a.dir)
+	if !w.Has(config.FileName) || f.recipeGiven {
+		err = w.Reviewer(f.recipe)
+	} else {
+		w.Kept = append(w.Kept, config.FileName)
+	}
+	if err == nil {
+		err = w.Fixtures(fixtures)
+	}
+	var todo []string
+	if err == nil && f.pipeline.System != "" {
+		todo, err = ci.Write(ctx, w, f.pipeline, a.env)
+	}
+	if err == nil {
+		err = w.Schemas()
+	}
+	if err == nil {
+		err = a.showInit(f, w.Result, todo)
+	}
+	if err != nil {
+		return err
+	}
+	return a.writeJSON(f.jsonPath, w.Result)
+}
+
+func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error {
+	c := console.New(a.text(f.jsonPath), a.env)
+	for _, name := range result.Written {
+		c.Item(console.Green, "wrote  ", name)
+	}
+	for _, name := range result.Kept {
+		c.Item(console.Faint, "kept   ", name)
+	}
+	c.Gap()
+	existed := slices.Contains(result.Kept, config.FileName)
+	if existed && f.recipeGiven {
+		c.Say("%s still names its own reviewer. To see the %s recipe, run init in an empty folder.",
+			config.FileName, plain.Line(f.recipe))
+	}
+	for _, step := range todo {
+		c.Item(console.Yellow, "to do  ", step)
+	}
+	c.Gap()
+	c.Say("Next:")
+	c.Command("  ", suite.Command(a.dir, "run"))
+	if !existed {
+		c.Gap()
+		c.Say("For a suite from your own repository, put known defects into its commits, and find those that it has fixed:")
+		c.Command("  ", suite.Command(a.dir, "inject"))
+		c.Command("  ", suite.Command(a.dir, "mine"))
+	}
+	return c.Flush()
 }

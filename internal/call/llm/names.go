@@ -48,12 +48,13 @@ func (m *model) successor() string {
 }
 
 // checkRetirement refuses a model that its maker has shut down, and notes one that it will.
-// Behind a base_url, the name may mean another model.
+// Behind a base_url, the name may mean another model. Google has often moved its dates, so
+// they only explain a failure.
 func (c *Client) checkRetirement(now time.Time) error {
 	m := &c.model
 	day, listed := m.retirement()
 	switch {
-	case !listed || m.settings.BaseURL != "":
+	case !listed || m.settings.BaseURL != "" || m.provider == &gemini:
 	case now.After(day):
 		return fmt.Errorf("%s was retired on %s; %s (to try it all the same, set base_url to %s)",
 			m.settings.Model, day.Format(time.DateOnly), m.successor(), m.provider.baseURL)

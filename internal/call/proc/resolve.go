@@ -83,6 +83,12 @@ func find(name, dir string, env environ.Env) (string, error) {
 				return path, nil
 			}
 		}
+		if name == "sh" && runtime.GOOS == "windows" {
+			git, _ := find("git", dir, env) // without it there is no sh either
+			if path := shellOfGit(git); path != "" {
+				return path, nil
+			}
+		}
 		if _, err := os.Stat(local); err == nil {
 			return "", call.Errorf(call.Fatal,
 				"the program %q is not on PATH; for the file of that name in the suite, write ./%s", name, name)
@@ -105,6 +111,21 @@ func find(name, dir string, env environ.Env) (string, error) {
 			"the program %s is not executable; run chmod +x on it, or put its interpreter before it", local)
 	}
 	return "", call.Errorf(call.Fatal, "there is no program at %s; a relative path starts at the suite's folder", local)
+}
+
+// shellOfGit returns the sh that Git for Windows installs but leaves off PATH, or "". The one
+// in bin also puts cat, awk and the like on its own PATH.
+func shellOfGit(git string) string {
+	if git == "" {
+		return ""
+	}
+	for _, up := range []string{"..", "../.."} { // git.exe is in cmd, bin or mingw64/bin
+		path := filepath.Join(filepath.Dir(git), up, "bin", "sh.exe")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // startError says why the system would not start a program, and whether that

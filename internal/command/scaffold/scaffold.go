@@ -9,9 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/suggest"
@@ -30,10 +32,15 @@ const (
 	promptFile = "prompts/review.md"
 )
 
+// read returns an embedded file, with the default model for each {{maker}}.
 func read(name string) string {
 	data, _ := embedded.ReadFile(name) // a test writes every recipe
-	return string(data)
+	return maker.ReplaceAllStringFunc(string(data), func(placeholder string) string {
+		return llm.DefaultModel(strings.Trim(placeholder, "{}"))
+	})
 }
+
+var maker = regexp.MustCompile(`\{\{(openai|anthropic|gemini|ollama)\}\}`)
 
 // A Recipe is a working configuration for one kind of reviewer.
 type Recipe struct{ Name, Summary string }
@@ -126,8 +133,10 @@ func (w *Writer) Reviewer(name string) error {
 		parts = append(parts, read("files/own.yaml"))
 	}
 	parts = append(parts, read("files/settings.yaml"))
-	if !strings.Contains(parts[0], "\nmatch:") {
-		parts = append(parts, read("files/match.yaml"))
+	for _, key := range []string{"judge", "match"} {
+		if !strings.Contains(parts[0], "\n"+key+":") {
+			parts = append(parts, read("files/"+key+".yaml"))
+		}
 	}
 	text := strings.Join(parts, "\n")
 	if err := w.File(config.FileName, schemaLine(config.FileName, schemas.Config)+text); err != nil {

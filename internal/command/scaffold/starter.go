@@ -64,7 +64,7 @@ var notSource = []string{"node_modules", "vendor", "venv", "dist", "build", "tar
 func languages(dir string) []string {
 	const maxEntries, minorShare = 5000, 10
 	counts, seen, total := map[string]int{}, 0, 0
-	for queue := []string{projectRoot(dir)}; len(queue) > 0 && seen < maxEntries; queue = queue[1:] {
+	for queue := []string{ProjectRoot(dir)}; len(queue) > 0 && seen < maxEntries; queue = queue[1:] {
 		entries, _ := os.ReadDir(queue[0]) // a guess needs no more than can be read
 		seen += len(entries)
 		for _, e := range entries {
@@ -84,8 +84,8 @@ func languages(dir string) []string {
 	})
 }
 
-// projectRoot returns the top of the git repository that holds dir, or else dir.
-func projectRoot(dir string) string {
+// ProjectRoot returns the top of the git repository that holds dir, or else dir.
+func ProjectRoot(dir string) string {
 	at, err := filepath.Abs(dir)
 	for ; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
 		if _, err := os.Stat(filepath.Join(at, ".git")); err == nil {

@@ -24,7 +24,7 @@ func TestAnswersOfARealModel(t *testing.T) {
 		{"schema_loop", "json", "stop", "invalid: "},
 		{"text_json", "text", "stop", "native, 1: shipping/rates.py:1-1 critical FLAT_RATE is not defined"},
 		{"text_unclosed_list", "text", "stop", "invalid: the JSON is broken"},
-		{"text_summary", "text", "stop", "invalid: the answer has neither a finding nor an approval"},
+		{"text_summary", "text", "stop", "unsure"},
 		// Nor is prose a review from a server that ignored the schema.
 		{"text_summary", "json", "stop", "invalid: "},
 		{"prose_numbered", "text", "stop", "markdown, 5: "},
@@ -52,6 +52,8 @@ func TestAnswersOfARealModel(t *testing.T) {
 				got = "invalid: " + answer.Invalid
 			case unreadable:
 				got = "invalid: " + err.Error()
+			case read.Unsure && tc.want == "unsure":
+				return
 			case err != nil || len(read.Findings) == 0:
 				t.Fatalf("got %+v, %v", read, err)
 			default:

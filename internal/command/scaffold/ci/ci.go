@@ -22,12 +22,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
-// Where a pipeline gets reviewtest from, until its owner says otherwise.
-const (
-	sourceRepository = "reviewtest/reviewtest"
-	sourceRef        = "main"
-)
-
 // Systems returns the names that Write takes.
 func Systems() []string { return []string{"github", "gitlab"} }
 
@@ -39,9 +33,27 @@ func Check(system string) error {
 	return fmt.Errorf("there is no pipeline for %q; %s", system, suggest.Remedy(system, Systems()))
 }
 
+// Options say which pipeline to write.
+type Options struct {
+	// System is one of Systems.
+	System string
+	// Source is REPO@REV, from which the pipeline builds reviewtest. If it is "", the pipeline
+	// takes that from variables that the user sets.
+	Source string
+}
+
+// Check says what is wrong with the options.
+func (o Options) Check() error {
+	if o.System == "" && o.Source != "" {
+		return errors.New("--source says where a pipeline gets reviewtest; add --ci github or --ci gitlab")
+	}
+	_, err := parseSource(o)
+	return err
+}
+
 // Write adds the pipeline for w's suite at the root of its repository, overwriting
 // nothing. It returns what is left for the user to do.
-func Write(ctx context.Context, w *scaffold.Writer, system string, env environ.Env) (todo []string, err error) {
+func Write(ctx context.Context, w *scaffold.Writer, o Options, env environ.Env) (todo []string, err error) {
 	cfg, err := config.Load(w.Dir)
 	if err != nil {
 		return nil, err
@@ -54,10 +66,14 @@ func Write(ctx context.Context, w *scaffold.Writer, system string, env environ.E
 	if err != nil {
 		return nil, err
 	}
+	p.source, err = parseSource(o)
+	if err != nil {
+		return nil, err
+	}
 	p.read(cfg)
 
 	pipeline := github
-	if system == "gitlab" {
+	if o.System == "gitlab" {
 		pipeline = gitlab
 	}
 	file, text, todo := pipeline(p)
@@ -84,9 +100,13 @@ func locate(ctx context.Context, dir string, env environ.Env) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{root: suite, branch: "main"}
+	p := &plan{root: suite, branch: "main", env: env}
 	if repo, err := git.Open(ctx, suite, env); err == nil {
 		p.root, p.branch = filepath.Clean(repo.Dir), cmp.Or(defaultBranch(ctx, repo), p.branch)
+	} else if top := scaffold.ProjectRoot(suite); exists(filepath.Join(top, ".git")) {
+		// Git is missing, or refuses a repository that another user owns.
+		p.root = top
+		p.todo = append(p.todo, "Check that the default branch is "+p.branch+", since git could not say: "+err.Error())
 	} else if here, err := textfile.RealPath("."); err == nil && !filepath.IsAbs(dir) && filepath.IsLocal(dir) {
 		p.root = here
 	}

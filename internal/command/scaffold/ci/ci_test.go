@@ -31,7 +31,7 @@ func repository(t *testing.T, all files) *gittest.History {
 func write(t *testing.T, h *gittest.History, dir, system string) (w *scaffold.Writer, todo string) {
 	t.Helper()
 	w = scaffold.NewWriter(filepath.Join(h.Dir, dir))
-	steps, err := Write(t.Context(), w, system, h.Env)
+	steps, err := Write(t.Context(), w, Options{System: system}, h.Env)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,15 +69,30 @@ func TestPipelineFollowsTheConfiguration(t *testing.T) {
 			files{"qa/bot.py": "environ['A_API_KEY'], environ['B_API_KEY']", "qa/rules.txt": "a", "lib/a.py": "a",
 				"pyproject.toml": "[tool.ruff]\n"},
 			[]string{`- "qa/bot.py"`, `- "qa/rules.txt"`, `- "lib/**"`, `- "conf/*.**"`, "secrets.OTHER_KEY",
-				"secrets.B_API_KEY", "no requirements.txt"},
-			[]string{"outside", "A_API_KEY", "GITHUB_TOKEN", "PATH", "pip install", "under watch"},
+				"secrets.B_API_KEY", "GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}", "no requirements.txt"},
+			[]string{"outside", "A_API_KEY", "PATH", "pip install", "under watch"},
 		},
+		"keys that are named like a runner's variables": {
+			"reviewer: {command: 'review $GITHUB_SHA $CI_JOB_ID $REVIEWTEST_OUTPUT $PR_AGENT_KEY $GITHUB_MODELS_KEY'}\n" +
+				"judge: {model: openai/x, api_key_env: CI_OPENAI_KEY}", nil,
+			[]string{"secrets.CI_OPENAI_KEY", "secrets.PR_AGENT_KEY",
+				"GITHUB_MODELS_KEY: ${{ secrets.REVIEWTEST_GITHUB_MODELS_KEY }}"},
+			[]string{"GITHUB_SHA", "CI_JOB_ID", "REVIEWTEST_OUTPUT"},
+		},
+		"a bot gets the stand-in's token": {"reviewer: {github_bot: bot, env: {T: '${GITHUB_TOKEN}'}}", nil, nil,
+			[]string{"GITHUB_TOKEN"}},
+		"a judge that is a program": {"reviewer: {builtin: patterns}\njudge: {command: [claude, --print]}", nil,
+			[]string{"claude-code", "secrets.ANTHROPIC_API_KEY", "fetch-depth: 0"}, []string{"under watch"}},
+		"priced": {"reviewer: {model: openai/x, price: {input: 1}}\njudge: {model: openrouter/y}", nil,
+			[]string{"args: --max-calls 500 --max-cost 25 "}, nil},
+		"not all priced": {"reviewer: {model: openai/x, price: {input: 1}}\njudge: {model: openai/y}", nil,
+			[]string{"args: --max-calls 500 $"}, nil},
 		"node": {"reviewer: {github_bot: node bot.js}", files{"qa/bot.js": "a", "package-lock.json": "{}"},
 			[]string{"setup-node", "npm ci --prefix ."}, []string{"python"}},
 		"unknown program": {"reviewer: {command: [mytool]}", nil, []string{"installs the reviewer's program"},
 			[]string{"env:"}},
 		"local server": {"reviewer: {model: ollama/x, prompt: p.md}", files{"qa/p.md": "a"}, []string{"starts it"},
-			[]string{"secrets"}},
+			[]string{"env:", "add the secrets"}},
 		"several": {
 			"reviewers: {a: {recorded: answers}, b: {builtin: patterns}, draft: {url: " +
 				"'http://127.0.0.1:1/${DRAFT_KEY}'}}",
@@ -149,5 +164,64 @@ func TestPatterns(t *testing.T) {
 			gitlab != c.gitlab {
 			t.Errorf("%s: got %s and %s", c.path, github, gitlab)
 		}
+	}
+}
+
+func TestSource(t *testing.T) {
+	const hash = "0123456789abcdef0123456789abcdef01234567"
+	for _, c := range []struct {
+		Options
+		has, lacks string
+	}{
+		{Options{"github", ""}, "add the variables REVIEWTEST_REPOSITORY", "/reviewtest@"},
+		{Options{"github", "acme/rt@" + hash}, "uses: acme/rt@" + hash, "full hash"},
+		{Options{"github", "https://github.com/acme/rt.git@v1"}, "full hash in place of v1", "REVIEWTEST_REPOSITORY"},
+		{Options{"gitlab", ""}, "add the unprotected variables REVIEWTEST_SOURCE", "github.com"},
+		{Options{"gitlab", "acme/rt@v1"}, `REVIEWTEST_SOURCE: "https://github.com/acme/rt.git"`, "unprotected"},
+		{Options{"gitlab", "git@git.invalid:a/rt.git@v1"}, `REVIEWTEST_SOURCE: "git@git.invalid:a/rt.git"`, "github.com"},
+	} {
+		h := repository(t, files{"reviewtest.yaml": "reviewer: {builtin: patterns}"})
+		w := scaffold.NewWriter(h.Dir)
+		todo, err := Write(t.Context(), w, c.Options, h.Env)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(filepath.Join(h.Dir, w.Written[0]))
+		if got := string(text) + strings.Join(todo, "\n"); !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) {
+			t.Errorf("%v should have %q and lack %q:\n%s", c.Options, c.has, c.lacks, got)
+		}
+	}
+	for _, o := range []Options{
+		{"", "acme/rt@v1"}, {"github", "acme/rt"}, {"github", "https://git.invalid/a/rt@v1"},
+		{"github", "acme/rt@v1\n- run: x"}, {"gitlab", "--upload-pack=x@v1"}, {"gitlab", "git@git.invalid:a/rt.git"},
+		{"gitlab", "https://me:made-up-1@git.invalid/rt@v1"},
+	} {
+		if o.Check() == nil {
+			t.Errorf("%q was accepted", o)
+		}
+	}
+}
+
+func TestGitLabKeysAndSchedules(t *testing.T) {
+	h := repository(t, files{"reviewtest.yaml": "reviewer: {model: openai/x}"})
+	h.Env = append(h.Env, "OPENAI_BASE_URL=https://gateway.invalid")
+	_, todo := write(t, h, ".", "gitlab")
+	text, _ := os.ReadFile(filepath.Join(h.Dir, gitlabMain))
+	for _, part := range []string{
+		`OPENAI_API_KEY, OPENAI_BASE_URL. Clear "Protect variable"`, `"schedule" && $REVIEWTEST_NIGHTLY == "true"`,
+		"\"schedule\"\n      when: never", "--max-calls 500",
+	} {
+		if !strings.Contains(string(text)+todo, part) {
+			t.Errorf("there is no %q in:\n%s%s", part, text, todo)
+		}
+	}
+}
+
+func TestTheRootIsFoundThoughGitRefusesTheRepository(t *testing.T) {
+	h := repository(t, files{"qa/reviewtest.yaml": "reviewer: {builtin: patterns}", ".git/config": "[broken"})
+	w, todo := write(t, h, "qa", "github")
+	if !slices.Equal(w.Written, []string{"../.github/workflows/reviewtest.yml"}) ||
+		!strings.Contains(todo, "git could not say") {
+		t.Errorf("wrote %q, with this to do: %s", w.Written, todo)
 	}
 }

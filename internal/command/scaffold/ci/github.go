@@ -89,12 +89,63 @@ jobs:
 	}
 	githubSteps(d, p)
 
-	if len(p.variables) > 0 {
-		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+
-			strings.Join(p.variables, ", ")+".")
+	var secrets []string
+	for _, variable := range p.variables {
+		if secretFor(variable) != "GITHUB_TOKEN" {
+			secrets = append(secrets, secretFor(variable))
+		}
 	}
-	return path(name), d.String(), append(todo,
-		"Check that "+sourceRepository+" in the workflow is where you get reviewtest from, and pin it to a commit.")
+	if len(secrets) > 0 {
+		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+strings.Join(secrets, ", ")+".")
+	}
+	if p.source.repository == "" {
+		todo = append(todo, "In the repository's settings for Actions, add the variables REVIEWTEST_REPOSITORY "+
+			"(OWNER/NAME of your copy of reviewtest) and REVIEWTEST_REF (a commit of it). If that copy is private, "+
+			"add the secret REVIEWTEST_SOURCE_TOKEN, a token that may read it.")
+	} else {
+		todo = append(todo, "If "+p.source.repository+" is private, let this repository use it: in its settings, "+
+			"under Actions, General, Access.")
+	}
+	return path(name), d.String(), append(todo, p.source.advice()...)
+}
+
+// secretFor returns the name of the secret that holds a variable. GitHub gives each job a
+// GITHUB_TOKEN, and allows no other name with that start.
+func secretFor(variable string) string {
+	switch {
+	case variable == "GITHUB_TOKEN" || variable == "GH_TOKEN":
+		return "GITHUB_TOKEN"
+	case strings.HasPrefix(variable, "GITHUB_"):
+		return "REVIEWTEST_" + variable
+	}
+	return variable
+}
+
+// githubAction adds the steps up to the one that uses the action.
+func githubAction(d *document, from source) {
+	if from.repository != "" {
+		d.add(`
+      # The action builds reviewtest from its own repository.
+      - uses: %s@%s`, from.repository, from.revision)
+		return
+	}
+	d.add(`
+      # reviewtest is built from the repository that these variables name. Its code gets
+      # your keys, so name a copy that you trust, and a commit.
+      - name: Check that reviewtest's source is set
+        if: vars.REVIEWTEST_REPOSITORY == '' || vars.REVIEWTEST_REF == ''
+        run: |
+          echo "::error::In the repository's settings for Actions, add the variables REVIEWTEST_REPOSITORY" \
+            "(OWNER/NAME of your copy of reviewtest) and REVIEWTEST_REF (a commit of it)."
+          exit 1
+      - uses: actions/checkout@v6
+        with:
+          repository: ${{ vars.REVIEWTEST_REPOSITORY }}
+          ref: ${{ vars.REVIEWTEST_REF }}
+          token: ${{ secrets.REVIEWTEST_SOURCE_TOKEN || github.token }} # the secret, for a private copy
+          path: .reviewtest-action
+          persist-credentials: false
+      - uses: ./.reviewtest-action`)
 }
 
 func githubSteps(d *document, p *plan) {
@@ -102,7 +153,9 @@ func githubSteps(d *document, p *plan) {
     steps:
       - uses: actions/checkout@v6
         with:
-          fetch-depth: 2 # to see what a pull request does to the baseline and the labels
+          # History holds the baseline's version of each watched file, for the control, and
+          # shows what a pull request does to the baseline and the labels.
+          fetch-depth: 0
           persist-credentials: false`)
 	if p.python {
 		d.add(`
@@ -119,24 +172,24 @@ func githubSteps(d *document, p *plan) {
 	for _, command := range p.install {
 		d.add("      - run: %s", strconv.Quote(command))
 	}
+	githubAction(d, p.source)
 	d.add(`
-      # The action builds reviewtest from its own repository. Name the one that you
-      # get it from, such as your organisation's copy, and pin it to a commit.
-      - uses: %s@%s
         with:
-          dir: %q`, sourceRepository, sourceRef, p.dir)
+          dir: %q`, p.dir)
 	if len(p.reviewers) > 0 {
 		d.add("          reviewer: ${{ matrix.reviewer }}")
 	}
-	d.add("          args: ${{ (github.event_name == 'schedule' || inputs.fresh) && '--fresh' || '' }}")
+	d.add(`
+          # A run that reaches a cap stops without a pass. --max-cost needs a price in reviewtest.yaml.
+          args: %s ${{ (github.event_name == 'schedule' || inputs.fresh) && '--fresh' || '' }}`, p.limits)
 	if len(p.variables) > 0 {
 		d.add("        env:")
 	}
 	for _, name := range p.variables {
 		if redact.IsSecret(name) {
-			d.add("          %s: ${{ secrets.%[1]s }}", name)
+			d.add("          %s: ${{ secrets.%s }}", name, secretFor(name))
 		} else {
-			d.add("          %s: ${{ secrets.%[1]s || vars.%[1]s }}", name)
+			d.add("          %s: ${{ secrets.%[2]s || vars.%[2]s }}", name, secretFor(name))
 		}
 	}
 }

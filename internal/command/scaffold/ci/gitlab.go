@@ -50,11 +50,13 @@ func gitlab(p *plan) (file, text string, todo []string) {
   stage: test
   interruptible: true
   rules:
-    # Add a nightly pipeline schedule. It runs with --fresh, since a model can change
-    # behind its name.
-    - if: $CI_PIPELINE_SOURCE == "schedule"
+    # Add a nightly pipeline schedule with this variable. It runs with --fresh, since a
+    # model can change behind its name. No other schedule starts a paid run.
+    - if: $CI_PIPELINE_SOURCE == "schedule" && $REVIEWTEST_NIGHTLY == "true"
       variables:
         REVIEWTEST_ARGS: --fresh
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+      when: never
     - if: $CI_PIPELINE_SOURCE == "web"
     - if: $CI_PIPELINE_SOURCE == "merge_request_event" || $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       # All that the result depends on, from reviewtest.yaml. Keep it up to date.
@@ -68,12 +70,16 @@ func gitlab(p *plan) (file, text string, todo []string) {
   needs: []
   variables:
     GIT_STRATEGY: none
-    # Name the repository that you get reviewtest from, and pin it to a commit.
-    REVIEWTEST_SOURCE: https://github.com/%s.git
-    REVIEWTEST_REF: %s
     CGO_ENABLED: "0"
-    GOTOOLCHAIN: auto
+    GOTOOLCHAIN: auto`, name)
+	if p.source.repository != "" {
+		d.add("    REVIEWTEST_SOURCE: %q\n    REVIEWTEST_REF: %q", p.source.repository, p.source.revision)
+	}
+	d.add(`
   script:
+    # This code gets your keys, so name a copy of reviewtest that you trust, and a commit.
+    - ': "${REVIEWTEST_SOURCE:?add this CI/CD variable, with the git address of your copy of reviewtest}"'
+    - ': "${REVIEWTEST_REF:?add this CI/CD variable, with a commit of your copy of reviewtest}"'
     - source=$(mktemp -d)
     - git init --quiet "$source"
     - git -C "$source" fetch --quiet --depth 1 "$REVIEWTEST_SOURCE" "$REVIEWTEST_REF"
@@ -81,7 +87,7 @@ func gitlab(p *plan) (file, text string, todo []string) {
     - go build -C "$source" -o "$CI_PROJECT_DIR/.reviewtest-bin/reviewtest" ./cmd/reviewtest
   artifacts:
     paths: [.reviewtest-bin/]
-    expire_in: 1 day`, name, sourceRepository, sourceRef)
+    expire_in: 1 day`)
 	gitlabJob(d, p, name)
 
 	if file != gitlabMain {
@@ -89,10 +95,14 @@ func gitlab(p *plan) (file, text string, todo []string) {
 	}
 	if len(p.variables) > 0 {
 		todo = append(todo, "In the project's CI/CD settings, add the masked variables: "+
-			strings.Join(p.variables, ", ")+".")
+			strings.Join(p.variables, ", ")+`. Clear "Protect variable" for each, or merge requests will not get it.`)
 	}
-	return file, d.String(), append(todo, "Add a nightly pipeline schedule.",
-		"Check that REVIEWTEST_SOURCE is where you get reviewtest from, and pin REVIEWTEST_REF to a commit.")
+	if p.source.repository == "" {
+		todo = append(todo, "In the project's CI/CD settings, add the unprotected variables REVIEWTEST_SOURCE "+
+			"(the git address of your copy of reviewtest) and REVIEWTEST_REF (a commit of it).")
+	}
+	todo = append(todo, "Add a nightly pipeline schedule, with the variable REVIEWTEST_NIGHTLY set to true.")
+	return file, d.String(), append(todo, p.source.advice()...)
 }
 
 func gitlabJob(d *document, p *plan, name string) {
@@ -107,7 +117,7 @@ func gitlabJob(d *document, p *plan, name string) {
 	}
 	d.WriteByte('\n')
 	if len(p.variables) > 0 {
-		d.add("# Needs these CI/CD variables: %s", strings.Join(p.variables, ", "))
+		d.add("# Needs these CI/CD variables, masked but not protected: %s", strings.Join(p.variables, ", "))
 	}
 	d.add(`
 %[1]s:
@@ -115,7 +125,9 @@ func gitlabJob(d *document, p *plan, name string) {
   image: %s
   needs: [%[1]s-build]
   variables:
-    GIT_DEPTH: "0" # to see what a merge request does to the baseline and the labels`, name, image)
+    # History holds the baseline's version of each watched file, for the control, and
+    # shows what a merge request does to the baseline and the labels.
+    GIT_DEPTH: "0"`, name, image)
 	key, reviewer := name, ""
 	if len(p.reviewers) > 0 {
 		key, reviewer = name+"-$REVIEWER", ` --reviewer "$REVIEWER"`
@@ -133,8 +145,9 @@ func gitlabJob(d *document, p *plan, name string) {
   script:`, key, flow([]string{path.Join(p.dir, store.Folder) + "/"}))
 	d.list(4, install)
 	d.add(`
+    # A run that reaches a cap stops without a pass. --max-cost needs a price in reviewtest.yaml.
     - >-
-      .reviewtest-bin/reviewtest run --dir %s%s $REVIEWTEST_ARGS
+      .reviewtest-bin/reviewtest run --dir %s%s %s $REVIEWTEST_ARGS
       --against "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
       --junit reviewtest-report/junit.xml --html reviewtest-report/report.html
       --markdown reviewtest-report/summary.md
@@ -143,5 +156,5 @@ func gitlabJob(d *document, p *plan, name string) {
     expose_as: reviewtest report
     paths: [reviewtest-report/]
     reports:
-      junit: reviewtest-report/junit.xml`, plain.Shell(p.dir), reviewer)
+      junit: reviewtest-report/junit.xml`, plain.Shell(p.dir), reviewer, p.limits)
 }

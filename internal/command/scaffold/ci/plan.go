@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -23,6 +24,11 @@ type plan struct {
 	branch    string
 	// reviewers is empty if there is no choice to make.
 	reviewers []string
+	source    source
+	// env is that of the user who runs init.
+	env environ.Env
+	// limits are the flags that cap a run's spending.
+	limits string
 	// triggers are what the result depends on.
 	triggers []trigger
 	// variables are those that the reviewers and the judge read.
@@ -78,12 +84,38 @@ func (p *plan) read(cfg *config.Config) {
 		p.reviewers = names
 	}
 	for _, name := range names {
-		p.reviewer(cfg.Reviewers[name])
+		r := cfg.Reviewers[name]
+		p.reviewer(r)
+		if len(r.Watch) == 0 && (!r.Command.IsZero() || !r.GitHubBot.IsZero() || r.Python != "") {
+			p.nearest("prompts")
+			p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
+				", and in the pipeline's paths. Until then no answer is cached, and an edit elsewhere starts no run.")
+		}
 	}
 	if cfg.Judge != nil {
 		p.reviewer(cfg.Judge.Reviewer())
 	}
 	slices.Sort(p.variables)
+	p.limits = limits(cfg, names)
+}
+
+// The caps of a new pipeline. They leave room for a run in which many fixtures are suspected.
+const (
+	leastCalls       = 500
+	callsEachFixture = 20
+	dollars          = 25
+)
+
+// limits caps the calls, and the cost too if it can be counted.
+func limits(cfg *config.Config, reviewers []string) string {
+	fixtures, _ := fixture.Load(cfg.Dir, fixture.Options{NoDiff: true}) // lint tells of those that are broken
+	flags := fmt.Sprintf("--max-calls %d", max(leastCalls, callsEachFixture*len(fixtures)))
+	priced := func(m config.Model) bool { return m.Price != (config.Price{}) || llm.ReportsCost(m) }
+	unpriced := func(name string) bool { return !priced(cfg.Reviewers[name].Model) }
+	if slices.ContainsFunc(reviewers, unpriced) || cfg.Judge != nil && !priced(cfg.Judge.Model) {
+		return flags
+	}
+	return fmt.Sprintf("%s --max-cost %d", flags, dollars)
 }
 
 func exists(path string) bool {
@@ -123,11 +155,11 @@ func (p *plan) reviewer(r *config.Reviewer) {
 
 	texts := slices.Concat([]string{r.URL}, slices.Collect(maps.Values(r.Env)), slices.Collect(maps.Values(r.Headers)))
 	for _, text := range texts {
-		p.need(environ.References(text)...)
+		p.need(r, environ.References(text)...)
 	}
 	switch r.Kind() {
 	case config.KindModel:
-		p.model(&r.Model)
+		p.model(r)
 	case config.KindURL:
 		p.local(r.URL)
 	case config.KindCommand, config.KindGitHubBot, config.KindPython:
@@ -135,8 +167,12 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	}
 }
 
-func (p *plan) model(m *config.Model) {
-	p.need(append(environ.References(m.BaseURL), llm.KeyEnv(*m))...)
+func (p *plan) model(r *config.Reviewer) {
+	m := r.Model
+	p.need(r, append(environ.References(m.BaseURL), llm.KeyEnv(m))...)
+	if name := llm.URLEnv(m); name != "" && p.env.Get(name) != "" {
+		p.need(r, name) // the key is a gateway's, and must not go to the provider
+	}
 	if m.BaseURL == "" && strings.HasPrefix(m.Model, "ollama/") {
 		p.local("//localhost")
 	}
@@ -150,13 +186,14 @@ func (p *plan) local(url string) {
 	}
 }
 
-// need adds variables, but none that a runner or reviewtest itself sets.
-func (p *plan) need(names ...string) {
+// givenByReviewtest lists the variables that reviewtest sets for a program.
+var givenByReviewtest = []string{"REVIEWTEST_SUITE", "REVIEWTEST_TITLE", "REVIEWTEST_BODY", "REVIEWTEST_OUTPUT"}
+
+// need adds variables that r reads, but none that a runner or reviewtest itself sets.
+func (p *plan) need(r *config.Reviewer, names ...string) {
 	for _, name := range names {
-		family, _, _ := strings.Cut(name, "_")
-		given := slices.Contains([]string{"", "CI", "GITHUB", "GH", "RUNNER", "REVIEWTEST", "PR"}, family) ||
-			slices.Contains([]string{"HOME", "PATH", "PWD", "TMPDIR", "USER", "PYTHONPATH", "VIRTUAL_ENV"}, name)
-		if !given {
+		given := snapshot.IsOfMachine(name) || snapshot.IsOfStandIn(r, name) || slices.Contains(givenByReviewtest, name)
+		if name != "" && !given {
 			p.variables = appendNew(p.variables, name)
 		}
 	}

@@ -26,6 +26,7 @@ type tool struct {
 var tools = []tool{
 	{"claude", "npm install --global @anthropic-ai/claude-code", []string{"ANTHROPIC_API_KEY"}},
 	{"gemini", "npm install --global @google/gemini-cli", []string{"GEMINI_API_KEY"}},
+	{"codex", "npm install --global @openai/codex", []string{"CODEX_API_KEY"}},
 	{"ocr", "npm install --global @alibaba-group/open-code-review",
 		[]string{"OCR_LLM_URL", "OCR_LLM_TOKEN", "OCR_LLM_MODEL"}},
 	{"pr-agent", "python -m pip install 'pr-agent[github]'", nil},
@@ -37,25 +38,20 @@ var tools = []tool{
 // sdkKeys gives the variable that a package reads without being told.
 var sdkKeys = map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY", "genai": "GEMINI_API_KEY"}
 
-// program plans for a reviewer that depends on files, of which its settings lead to own.
+// program plans for a reviewer or a judge that depends on files, of which its settings lead
+// to own.
 func (p *plan) program(r *config.Reviewer, own, files []string) {
 	words := snapshot.Words(r)
 	scripts := slices.DeleteFunc(slices.Clone(own), func(name string) bool {
 		return path.Ext(name) != "" && !lang.IsScript(name)
 	})
-	if len(r.Watch) == 0 {
-		p.nearest("prompts")
-		p.todo = appendNew(p.todo, "List all that the reviewer depends on under watch in "+config.FileName+
-			", and in the pipeline's paths. Until then no answer is cached, and an edit elsewhere starts no run.")
-	}
-
 	known := r.Python != "" || len(scripts) > 0
 	for _, t := range tools {
 		if slices.Contains(words, t.name) {
 			known, p.install = true, appendNew(p.install, t.install)
 			p.python = p.python || strings.HasPrefix(t.install, "python")
 			p.node = p.node || strings.HasPrefix(t.install, "npm")
-			p.need(t.variables...)
+			p.need(r, t.variables...)
 		}
 	}
 	if !known {
@@ -149,5 +145,5 @@ func (p *plan) findKeys(r *config.Reviewer, files []string) {
 			names = append(names, sdkKeys[m[1]])
 		}
 	}
-	p.need(slices.DeleteFunc(names, func(name string) bool { return r.Env[name] != "" })...)
+	p.need(r, slices.DeleteFunc(names, func(name string) bool { return r.Env[name] != "" })...)
 }

@@ -2,7 +2,7 @@
 # reviewtest init --help.
 #
 # reviewer:
-#   model: openai/gpt-4.1            # the key is read from OPENAI_API_KEY
+#   model: openai/{{openai}}        # the key is read from OPENAI_API_KEY
 #   prompt: prompts/review.md
 #
 # reviewer:

@@ -5,11 +5,10 @@ concurrency: 8
 # min_pass_rate: 0.8
 
 # With a baseline (reviewtest baseline), a run fails only on a proven regression.
-# gate:
-#   false_alarm: 0.01                # the chance that an unchanged reviewer fails
-#   scopes: [category, tag, suite]   # leave out "fixture" to gate on groups only
-#   min_recall: {security: 0.8}      # floors, whatever the baseline says
-
-# A model that settles the matches that the offline matcher is unsure of.
-# judge:
-#   model: openai/gpt-4.1
+gate:
+  # Before a loss fails the run, try the baseline's configuration too. If that has
+  # the same loss, the cause is not your change.
+  control: true
+  # false_alarm: 0.01                # the chance that an unchanged reviewer fails
+  # scopes: [category, tag, suite]   # leave out "fixture" to gate on groups only
+  # min_recall: {security: 0.8}      # floors, whatever the baseline says

@@ -1,7 +1,7 @@
 # A prompt and a deployment on Azure OpenAI.
 reviewer:
   # The key is read from AZURE_OPENAI_API_KEY. After the slash goes the name of your deployment.
-  model: azure/gpt-4.1
+  model: azure/{{openai}}
   # Such as https://RESOURCE.openai.azure.com; add ?api-version=DATE for the older API.
   base_url: ${AZURE_OPENAI_ENDPOINT}
   prompt: prompts/review.md
@@ -10,3 +10,10 @@ reviewer:
   # reasoning_effort: low
   # temperature: 0  # Sent only when set; many models reject it.
   # output: text  # Send no JSON schema, for a prompt that asks for prose.
+  # price: {input: 2, output: 10}  # Dollars for a million tokens; --max-cost needs it.
+
+# The judge settles the matches that the rules are unsure of. It shares no setting with
+# the reviewer, so give it base_url, api_key_env and price too if you set them above.
+judge:
+  model: azure/{{openai}}
+  base_url: ${AZURE_OPENAI_ENDPOINT}

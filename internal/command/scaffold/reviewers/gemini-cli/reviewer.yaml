@@ -2,10 +2,14 @@
 reviewer:
   # Needs `npm install -g @google/gemini-cli` and GEMINI_API_KEY.
   # The diff goes through a file: on stdin, Gemini CLI respaces each @name in it.
-  command: >-
-    cat > pull-request.diff &&
-    gemini --model gemini-2.5-pro --output-format json
-    --prompt "$(cat "$REVIEWTEST_SUITE/prompts/review.md" "$REVIEWTEST_SUITE/prompts/answer.md")"
+  # On Windows, sh is the one that comes with Git.
+  command:
+    - sh
+    - -c
+    - >-
+      cat > pull-request.diff &&
+      gemini --model {{gemini}} --output-format json
+      --prompt "$(cat "$REVIEWTEST_SUITE/prompts/review.md" "$REVIEWTEST_SUITE/prompts/answer.md")"
   workspace: true
   format: gemini-cli
   env:
@@ -13,5 +17,10 @@ reviewer:
     # also obeys a .gemini/ in a fixture, so use fixtures that you trust.
     GEMINI_CLI_TRUST_WORKSPACE: "true"
   timeout: 15m
-  # To cache answers, list these and the file that pins the CLI's version.
-  # watch: [prompts/review.md, prompts/answer.md]
+  # Answers are cached until one of these changes. Add the file that pins the CLI's version.
+  watch: [prompts/review.md, prompts/answer.md]
+
+# The judge settles the matches that the rules are unsure of. It reads code that you
+# did not write, so its policy denies every tool.
+judge:
+  command: [gemini, --model, {{gemini}}, --skip-trust, --extensions, none, --policy, no-tools.toml]

@@ -1,10 +1,16 @@
 # A prompt and Google's Gemini API.
 reviewer:
   # The key is read from GEMINI_API_KEY, or else GOOGLE_API_KEY.
-  model: gemini/gemini-3.5-flash
+  model: gemini/{{gemini}}
   prompt: prompts/review.md
   # api_key_env: GEMINI_API_KEY
   # max_tokens: 8000
   # reasoning_effort: low
   # temperature: 0  # Sent only when set; many models reject it.
   # output: text  # Send no JSON schema, for a prompt that asks for prose.
+  # price: {input: 2, output: 10}  # Dollars for a million tokens; --max-cost needs it.
+
+# The judge settles the matches that the rules are unsure of. It shares no setting with
+# the reviewer, so give it base_url, api_key_env and price too if you set them above.
+judge:
+  model: gemini/{{gemini}}

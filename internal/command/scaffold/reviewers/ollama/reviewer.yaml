@@ -1,7 +1,7 @@
 # A prompt and a local model served by Ollama.
 reviewer:
-  # First run: ollama pull qwen2.5-coder:7b
-  model: ollama/qwen2.5-coder:7b
+  # First run: ollama pull {{ollama}}
+  model: ollama/{{ollama}}
   # In tokens. A prompt that does not fit is an error, and is never cut short.
   context_window: 16384
   prompt: prompts/review.md
@@ -11,3 +11,9 @@ reviewer:
   # reasoning_effort: low
   # temperature: 0  # Sent only when set; many models reject it.
   # output: text  # Send no JSON schema, for a prompt that asks for prose.
+
+# The judge settles the matches that the rules are unsure of. It shares no setting with
+# the reviewer, so give it base_url, api_key_env and price too if you set them above.
+judge:
+  model: ollama/{{ollama}}
+  context_window: 16384

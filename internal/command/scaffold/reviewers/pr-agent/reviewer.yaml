@@ -15,3 +15,7 @@ reviewer:
     CONFIG__PROPAGATE_TOOL_ERRORS: "true" # or else it exits 0 when the model fails
   # Answers are cached until this file changes. Add what pins PR-Agent's version.
   watch: [pr_agent.toml]
+
+# The judge settles the matches that the rules are unsure of.
+judge:
+  model: openai/{{openai}}

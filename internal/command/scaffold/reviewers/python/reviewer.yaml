@@ -7,6 +7,6 @@ reviewer:
   # interpreter: ../.venv/bin/python
   # env:
   #   PYTHONPATH: ..
-  # Answers are cached until one of these changes, so list all that the function
-  # depends on. Without watch, every run calls it afresh.
-  # watch: [reviewer.py]
+  # Answers are cached until one of these changes, or a module of yours that it imports.
+  # List the other files that it reads. Without watch, every run calls it afresh.
+  watch: [reviewer.py]
