@@ -47,6 +47,7 @@ var table = []entry{
 	{"Elm", Program, haskellSyntax, "*.elm"},
 	{"Emacs Lisp", Program, lispSyntax, "*.el"},
 	{"Erlang", Program, percentSyntax, "*.erl"},
+	{"F#", Program, nil, "*.fs"},
 	{"GLSL", Program, cSyntax, "*.glsl"},
 	{"HCL", Program, hclSyntax, "*.tf *.tfvars *.hcl"},
 	{"HLSL", Program, cSyntax, "*.hlsl"},
@@ -63,6 +64,7 @@ var table = []entry{
 	{Starlark, Program, pythonSyntax, "*.bzl"},
 	{"Swift", Program, swiftSyntax, "*.swift"},
 	{"Tcl", Program, hashSyntax, "*.tcl"},
+	{"Visual Basic .NET", Program, nil, "*.vb"},
 	{"Yacc", Program, cSyntax, "*.y"},
 	{"Zig", Program, cSyntax, "*.zig"},
 
@@ -77,7 +79,9 @@ var table = []entry{
 	{"Ignore List", Settings, hashSyntax, "*.gitignore *.dockerignore"},
 	{"JSON", Settings, jsonSyntax, "*.json"},
 	{"JSON with Comments", Settings, protoSyntax, "*.jsonc"},
+	{"Jupyter Notebook", Settings, jsonSyntax, "*.ipynb"},
 	{"Makefile", Settings, hashSyntax, "makefile *.mk"},
+	{"Prisma", Settings, protoSyntax, "*.prisma"},
 
 	{ERB, Markup, tagSyntax, "*.erb"},
 	{HTML, Markup, tagSyntax, "*.html *.htm *.jsp *.cshtml *.ejs *.hbs *.twig *.jinja"},
@@ -87,6 +91,7 @@ var table = []entry{
 	{CSS, Style, cssSyntax, "*.css"},
 	{"Less", Style, scssSyntax, "*.less"},
 	{"SCSS", Style, scssSyntax, "*.scss"},
+	{"Sass", Style, scssSyntax, "*.sass"},
 
 	{Markdown, Prose, markdownSyntax, "*.md *.markdown"},
 	{Text, Prose, nil, "*.txt"},

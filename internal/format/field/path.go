@@ -3,6 +3,8 @@ package field
 import (
 	"strings"
 	"sync"
+
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 )
 
 func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
@@ -19,7 +21,8 @@ func isPath(word string, hasLine bool) bool {
 		return false
 	}
 	ext := base[dot+1:]
-	if known.extensions[ext] {
+	isLowerCase := !hasCapital(ext) || ext == "R" // in Go, x.C is a field
+	if isLowerCase && !known.attributes[ext] && lang.Of("x."+ext).Kind() != lang.Other {
 		return true
 	}
 	plausible := ext != "" && len(ext) <= 10 && !known.domains[ext] && !strings.ContainsFunc(ext, func(r rune) bool {
@@ -28,15 +31,16 @@ func isPath(word string, hasLine bool) bool {
 	return plausible && (hasLine || base != word && len(ext) <= 5)
 }
 
-type fileWords struct{ extensions, names, products, domains map[string]bool }
+type fileWords struct {
+	attributes map[string]bool // extensions that more often name an attribute, as in process.env
+	names      map[string]bool // whole names, whose case tells them from ordinary words
+	products   map[string]bool // what only looks like a file's name
+	domains    map[string]bool
+}
 
 var files = sync.OnceValue(func() fileWords {
 	return fileWords{
-		extensions: Set(`
-			py pyi ipynb js jsx mjs cjs ts tsx mts vue svelte go rs java kt kts scala groovy gradle rb erb rake php cs
-			fs vb swift mm c h cc cpp cxx hpp dart ex exs erl hs clj lua pl R jl zig sol sh bash zsh ps1 bat sql tf
-			tfvars hcl yaml yml json toml ini cfg xml html htm css scss sass hbs md mdx rst txt proto graphql prisma
-			cmake`),
+		attributes: Set(`cmd conf el env less m man pod properties r y`),
 		names: Set(`
 			Dockerfile Containerfile Makefile Jenkinsfile Gemfile Rakefile Procfile Vagrantfile CODEOWNERS go.mod
 			go.sum .env .gitignore .dockerignore .npmrc .htaccess`),

@@ -95,7 +95,7 @@ func reportedRemarks(all []*candidate, remarks []remark, foreign bool, size int)
 			c.settled = true
 		case saysNone && r.under.unknown && !r.under.problems:
 			// The list of findings is empty, so this section is about something else.
-		case byLayout && !inSeries && !isMarked(c, level) && !(foreign && hasPlacedNeighbour(all, i)):
+		case byLayout && !inSeries && !isMarked(c, level) && (!foreign || !hasPlacedNeighbour(all, i)):
 		case i > 0 && i == len(all)-1 && isClosing(c) && slices.ContainsFunc(reported, isEntry):
 			c.settled = true
 		default:
