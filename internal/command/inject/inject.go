@@ -98,6 +98,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		in.result.Verify = &in.verifier.tally
 	}
 	err = in.walk(ctx, wanted)
+	in.result.stopped = err != nil
 	if err == nil && len(in.result.Added) == 0 {
 		err = in.whyNone()
 	}
@@ -164,6 +165,8 @@ func (in *injector) try(ctx context.Context, k *candidate) error {
 	if in.verifier != nil {
 		confirmed, err := in.verifier.confirm(ctx, k, made.broken)
 		if err != nil || !confirmed {
+			// The kind has had its turn, or one that the tests never notice would get every try.
+			in.picker.used.kinds[k.kind]++
 			return err
 		}
 		d.Origin = append(d.Origin, "Verified: the project's tests pass on the real commit, and fail with the defect.")

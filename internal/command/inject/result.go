@@ -29,6 +29,8 @@ type Result struct {
 	others   map[lang.Language]int
 	// known says that the suite already has a defect that the search found.
 	known bool
+	// stopped says that an error or an interrupt ended the run.
+	stopped bool
 }
 
 // Added tells of a fixture that was written.
@@ -118,7 +120,7 @@ func (r *Result) Show(c *console.Console) {
 	} else {
 		c.Say("Nothing was added.")
 	}
-	if len(r.Added) >= r.wanted || r.Verify != nil && r.Verify.gaveUp {
+	if len(r.Added) >= r.wanted || r.stopped || r.Verify != nil && r.Verify.gaveUp {
 		return
 	}
 	c.Say("You asked for %d, but the history (%s) has no further place. A commit takes one defect, and is used once.",

@@ -155,7 +155,7 @@ func (v *verifier) runReal(ctx context.Context, c *git.Commit) (outcome, error) 
 }
 
 const failsOnReal = `--verify fails on the real commit %s, without any defect (%s), and passed on no other.%s
-The command runs at the top of a fresh checkout, which has only committed files. Make it install what it needs.`
+The command runs at the top of a fresh checkout, which has only committed files. Make it install what it needs`
 
 // run runs the command in the checkout. To exceed the limit is to fail, as tests do
 // that wait for a lock which is never released.
