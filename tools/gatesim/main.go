@@ -1,28 +1,27 @@
 // Command gatesim prints the tables in docs/gate.md.
 //
-//	go run ./tools/gatesim [-runs N] [-seed N]    the simulation
-//	go run ./tools/gatesim CATCHES.tsv            compare, on recorded reviews
+//	go run ./tools/gatesim [-table NAME] [-runs N] [-seed N]    the simulations
+//	go run ./tools/gatesim CATCHES.tsv                          compare, on recorded reviews
 package main
 
 import (
 	"flag"
 	"fmt"
 	"os"
-	"strings"
-
-	"github.com/reviewtest/reviewtest/internal/gate/sim"
 )
 
 func main() {
+	name := flag.String("table", "gate", "the table to print: gate, control, control-more, margin or power")
 	runs := flag.Int("runs", 2000, "simulated runs a row")
 	seed := flag.Uint64("seed", 1, "seed of the simulation")
 	flag.Parse()
-	if flag.NArg() > 1 || *runs < 1 {
-		fmt.Fprintln(os.Stderr, "usage: gatesim [-runs N] [-seed N] | gatesim CATCHES.tsv")
+	write := tables[*name]
+	if flag.NArg() > 1 || *runs < 1 || write == nil {
+		flag.Usage()
 		os.Exit(2)
 	}
 	if flag.NArg() == 0 {
-		fmt.Print(simulate(*runs, *seed))
+		write(os.Stdout, *runs, *seed)
 		return
 	}
 	table, err := realNoise(flag.Arg(0))
@@ -31,16 +30,4 @@ func main() {
 		os.Exit(1)
 	}
 	fmt.Print(table)
-}
-
-func simulate(runs int, seed uint64) string {
-	var b strings.Builder
-	b.WriteString("| Reviewer | Gate: red | Gate: calls a fixture | Fixed 10 trials: red | Single run: red |\n")
-	b.WriteString("|---|--:|--:|--:|--:|\n")
-	for _, c := range sim.Cases() {
-		adaptive := c.Measure(sim.Adaptive, runs, seed)
-		fmt.Fprintf(&b, "| %s | %.2f%% | %.2f | %.2f%% | %.1f%% |\n", c.Name, 100*adaptive.Red, adaptive.Calls,
-			100*c.Measure(sim.FixedTen, runs, seed).Red, 100*c.Measure(sim.SingleRun, runs, seed).Red)
-	}
-	return b.String()
 }

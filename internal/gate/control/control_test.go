@@ -137,3 +137,42 @@ func TestTooFewPairs(t *testing.T) {
 	d = world(20, 1, sound, blind).RunControl(seeded(), gate.Settings{FirstPass: 20}).Decision
 	wantHeadlines(t, "a long first pass", d.Gate.Regressions, "f0 recall")
 }
+
+func TestBurstOfInvalidAnswersPasses(t *testing.T) {
+	for _, size := range []int{1, 5, 50} {
+		for start := 0; start < 2*size; start += 1 + size/5 {
+			fixtures, old, calls := world(size, 0, sound, sound).Fixtures, make([]control.Old, size), 0
+			fetch := func(trials *[]gate.Trial, trial, want int) {
+				if len(*trials) == trial && trial < want {
+					burst := calls >= start && calls < start+8
+					*trials = append(*trials, gate.Trial{Caught: []bool{true}, Invalid: burst})
+					calls++
+				}
+			}
+			d := control.Decide(fixtures, old, gate.Settings{})
+			for ; d.Gate.Want != nil; d = control.Decide(fixtures, old, gate.Settings{}) {
+				for trial := range gate.DefaultMaxTrials {
+					for i := range fixtures {
+						fetch(&fixtures[i].After, trial, d.Gate.Want[i])
+					}
+				}
+				// The old reviewer comes last, so that the burst favours it.
+				for trial := range gate.DefaultMaxTrials {
+					for i := range fixtures {
+						fetch(&old[i].Trials, trial, d.WantOld[i])
+					}
+				}
+			}
+			what := fmt.Sprintf("%d fixtures, from call %d", size, start)
+			wantHeadlines(t, what, slices.Concat(d.Gate.Regressions, d.Gate.Untestable), "")
+		}
+	}
+}
+
+func BenchmarkDecide(b *testing.B) {
+	w := world(10_000, 5, sound, blind)
+	run := w.RunControl(seeded(), gate.Settings{})
+	for b.Loop() {
+		control.Decide(w.Fixtures, run.Old, gate.Settings{})
+	}
+}

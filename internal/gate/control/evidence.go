@@ -79,6 +79,9 @@ func newTest(questions []gate.Question, p *pairs) *test {
 	for i := range questions {
 		q := &questions[i]
 		s := &suspect{question: q, fits: make([][]*fit, len(q.Members))}
+		for _, fixture := range q.Members {
+			s.baselineTrials += float64(len(p.fixtures[fixture].Before)) / float64(len(q.Members))
+		}
 		t.suspects = append(t.suspects, s)
 		if len(q.Names(gate.ScopeSuite)) > 0 {
 			t.suite = s
@@ -100,7 +103,7 @@ func (t *test) update(changed map[int]bool) {
 		shared = t.suite.belief.oldDrops()
 	}
 	for _, s := range t.suspects {
-		if s != t.suite {
+		if s != t.suite && (t.suite.picked || s.touches(changed)) {
 			s.weigh(shared)
 		}
 	}

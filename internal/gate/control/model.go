@@ -88,7 +88,13 @@ func (m *model) fit(t gate.Tallies) *fit {
 func likelihoods(t stats.Tally, p float64) (l [len(drops)]float64) {
 	for i, drop := range drops {
 		good := p * (1 - drop)
-		l[i] = math.Pow(good, float64(t.Hits)) * math.Pow(1-good, float64(t.Trials-t.Hits))
+		l[i] = 1
+		for range t.Hits {
+			l[i] *= good
+		}
+		for range t.Trials - t.Hits {
+			l[i] *= 1 - good
+		}
 	}
 	return l
 }
@@ -124,10 +130,16 @@ func believe(logLikelihood *table, p prior) belief {
 	changed, same, fell, held, usual := least, least, least, least, least
 	for i := range drops {
 		for j := i; j < len(drops); j++ {
-			likelihood := math.Exp(max(logLikelihood[i][j]-top, leastLog))
-			weight := likelihood * (p.shared[i] + p.upstream*p.own[i])
+			weight := p.shared[i] + p.upstream*p.own[i]
 			if j > i {
 				weight *= p.change * p.own[j]
+			}
+			if weight == 0 {
+				continue
+			}
+			likelihood := math.Exp(max(logLikelihood[i][j]-top, leastLog))
+			weight *= likelihood
+			if j > i {
 				changed += weight
 			} else {
 				same += weight

@@ -28,14 +28,20 @@ func sizeOf(q *gate.Question) size {
 	return large
 }
 
-// The Bayes factors at which a group of each size is worth pairs. They were chosen
-// on the simulation, and bear on cost and power only.
+// The Bayes factors at which the recall of a group of each size is worth pairs. They
+// were chosen on the simulation, and bear on cost and power only.
 var (
-	recallBars = [...]float64{single: 4, small: 3, large: 2}
-	faultBars  = [...]float64{single: 30, small: 30, large: 30}
+	recallBars = [...]float64{single: 4.5, small: 5, large: 2.5}
+	// leniency lowers the log of a bar for a group that has had pairs, so that a few
+	// lucky answers do not clear it.
+	leniency = [...]float64{single: 0.4, small: 1.1, large: 0}
 )
 
 const (
+	// longBaseline is the number of trials for which recallBars are set.
+	longBaseline = 10
+	// faultBar is the Bayes factor for the other metrics, which are many.
+	faultBar = 30
 	// changeOdds and upstreamOdds, times a group's share of the false-alarm rate,
 	// are the prior odds of a loss in it from the change and from elsewhere.
 	changeOdds, upstreamOdds = 2, 0.5
@@ -46,6 +52,8 @@ const (
 // A suspect is a question with what the trials so far say about it.
 type suspect struct {
 	question *gate.Question
+	// baselineTrials is the mean number of the members' trials in the baseline.
+	baselineTrials float64
 	// fits has the fits of each member's tallies.
 	fits [][]*fit
 	// logLikelihood sums up the fits.
@@ -58,11 +66,29 @@ type suspect struct {
 	picked, pending bool
 }
 
-// refit brings the fits up to date with the pairs of the changed fixtures, or of
-// all if changed is nil.
+// logBar is the log Bayes factor that makes the suspect worth pairs.
+func (s *suspect) logBar() float64 {
+	size := sizeOf(s.question)
+	if s.question.Metric != gate.Recall {
+		return math.Log(faultBar)
+	}
+	bar := math.Log(recallBars[size])
+	if s.picked {
+		bar -= leniency[size]
+	}
+	// A short baseline cannot make any group look as bad as a long one can.
+	return bar * math.Sqrt(min(1, s.baselineTrials/longBaseline))
+}
+
+// touches reports whether any member is among the changed fixtures. Nil means all.
+func (s *suspect) touches(changed map[int]bool) bool {
+	return changed == nil || slices.ContainsFunc(s.question.Members, func(i int) bool { return changed[i] })
+}
+
+// refit brings the fits up to date with the pairs of the changed fixtures.
 func (s *suspect) refit(m *model, p *pairs, changed map[int]bool) {
 	q := s.question
-	if changed != nil && !slices.ContainsFunc(q.Members, func(i int) bool { return changed[i] }) {
+	if !s.touches(changed) {
 		return
 	}
 	var total table
@@ -97,12 +123,8 @@ func (s *suspect) weigh(shared spread) {
 // sure of one that looks upstream.
 func (s *suspect) promising() bool {
 	q := s.question
-	bar := faultBars[sizeOf(q)]
-	if q.Metric == gate.Recall {
-		bar = recallBars[sizeOf(q)]
-	}
 	unsure := s.picked && s.belief.upstream > 0 && !s.upstream()
-	odds := math.Log(bar * changeOdds * q.GroupShare)
+	odds := s.logBar() + math.Log(changeOdds*q.GroupShare)
 	return q.Gated && (unsure || s.belief.unusual >= odds && s.belief.change >= min(odds, math.Log(0.5)))
 }
 

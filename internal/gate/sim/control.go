@@ -47,16 +47,22 @@ func Controlled(baseline int) Rule {
 	}
 }
 
-// ControlCases lists the rows of the table for the control.
+// ControlCases lists the rows of the main table for the control.
 func ControlCases() []Case {
-	suite := gate.Settings{Scopes: []gate.Scope{gate.ScopeSuite}}
 	return []Case{
 		{Name: "A harmless edit", World: standard},
 		{Name: "The same, on a day when all rates are a fifth lower", World: badDay(standard)},
-		{Name: "The same, with every kind of noise and 10% errors", World: careless},
 		{Name: "1 of all 50 falls from 100% to 30%", World: changed(1, 1, 0.3)},
 		{Name: "A category of 5 falls from 100% to 60%", World: changed(categorySize, 1, 0.6)},
 		{Name: "The edit lowers every rate by a fifth", World: weaker},
+	}
+}
+
+// MoreControlCases lists the rows for other metrics and settings.
+func MoreControlCases() []Case {
+	suite := gate.Settings{Scopes: []gate.Scope{gate.ScopeSuite}}
+	return []Case{
+		{Name: "A harmless edit, with every kind of noise and 10% errors", World: careless},
 		{Name: "1 of all 50 goes blind", World: changed(1, 1, 0)},
 		{Name: "The same, on a day when all rates are a fifth lower", World: badDay(changed(1, 1, 0))},
 		{Name: "A fifth of all answers turn invalid", World: garbled},

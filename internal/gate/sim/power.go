@@ -12,6 +12,7 @@ import (
 // A PowerCase checks one of package power's promises on a category of the standard
 // suite: it lets the category lose the quoted drop, and counts the red runs.
 type PowerCase struct {
+	Name string
 	// Size is the category's number of fixtures, and Baseline its trials a fixture.
 	Size, Baseline int
 	// Steady makes the old reviewer catch all of the category, and Control runs one.
@@ -20,6 +21,19 @@ type PowerCase struct {
 	Assumed bool
 	// Grow adds the fixtures that are said to catch 20 points, and loses that much.
 	Grow bool
+}
+
+// PowerCases lists the rows of the table for power, without a control.
+func PowerCases() []PowerCase {
+	return []PowerCase{
+		{Name: "1 fixture, always caught", Size: 1, Baseline: 10, Steady: true},
+		{Name: "5 fixtures, always caught", Size: 5, Baseline: 10, Steady: true},
+		{Name: "5 fixtures", Size: 5, Baseline: 10},
+		{Name: "20 fixtures", Size: 20, Baseline: 10},
+		{Name: "5 fixtures, a baseline of 4 trials", Size: 5, Baseline: 4},
+		{Name: "5 fixtures, no baseline yet", Size: 5, Baseline: 10, Assumed: true},
+		{Name: "5 fixtures, grown to catch 20 points", Size: 5, Baseline: 10, Grow: true},
+	}
 }
 
 // A PowerOutcome sums up the runs for which anything was quoted: their share of
