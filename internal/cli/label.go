@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reviewtest/reviewtest/internal/command/label"
+	"github.com/reviewtest/reviewtest/internal/report/accept"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
@@ -42,7 +43,8 @@ It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
   reviewtest label --as this --entry 2 b7a0c4d9e2`,
 	}
 	cmd.Flags().Var(parsed(func(s string) error {
-		if as = label.Choice(s); !slices.Contains(label.Choices(), s) {
+		as = label.Choice(s)
+		if !slices.Contains(label.Choices(), s) {
 			return fmt.Errorf("give one of %s", strings.Join(label.Choices(), ", "))
 		}
 		return nil
@@ -107,7 +109,7 @@ It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
 // splitLog parts the arguments into a log's path, or "", and the ids of items.
 func splitLog(args []string) (path string, ids []string) {
 	for _, arg := range args {
-		if _, err := os.Stat(arg); path == "" && !label.IsID(arg) && (err == nil || runlog.IsLog(arg)) {
+		if _, err := os.Stat(arg); path == "" && !accept.IsID(arg) && (err == nil || runlog.IsLog(arg)) {
 			path = arg
 		} else {
 			ids = append(ids, arg)

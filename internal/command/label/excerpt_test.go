@@ -29,7 +29,8 @@ func TestShowCode(t *testing.T) {
 	} {
 		var text strings.Builder
 		out := console.New(&text, nil)
-		showCode(out, &fixture.Fixture{Base: base}, files, fixture.Place{File: c.file, Lines: fixture.Lines{Start: c.line, End: c.line}})
+		showCode(out, &fixture.Fixture{Base: base}, files,
+			fixture.Place{File: c.file, Lines: fixture.Lines{Start: c.line, End: c.line}})
 		if err := out.Flush(); err != nil {
 			t.Fatal(err)
 		}

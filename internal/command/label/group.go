@@ -33,24 +33,28 @@ var (
 // said most often, and each of the others is near it and like it.
 func (sh *sheet) group(remarks []*remark) (groups [][]*remark) {
 	slices.SortFunc(remarks, func(a, b *remark) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.LineStart-b.LineStart, cmp.Compare(a.Message, b.Message), cmp.Compare(a.id, b.id))
+		return cmp.Or(cmp.Compare(a.finding.File, b.finding.File), a.finding.LineStart-b.finding.LineStart,
+			cmp.Compare(a.finding.Message, b.finding.Message), cmp.Compare(a.id, b.id))
 	})
 	order := make([]int, len(remarks))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(remarks[b].spots) - len(remarks[a].spots) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return len(remarks[b].occurrences) - len(remarks[a].occurrences)
+	})
 
 	words := make([][]string, len(remarks))
 	for i, r := range remarks {
-		words[i] = wordsOf(r.Message)
+		words[i] = wordsOf(r.finding.Message)
 	}
 	taken, sets := make([]bool, len(remarks)), make([]*meaning.Set, len(remarks))
 	means := func(description, message int) float64 {
 		if sets[description] == nil {
-			sets[description] = meaning.Prepare([]meaning.Expectation{{Description: remarks[description].Message}})
+			text := remarks[description].finding.Message
+			sets[description] = meaning.Prepare([]meaning.Expectation{{Description: text}})
 		}
-		return sets[description].Compare([]string{remarks[message].Message})[0][0].Confidence
+		return sets[description].Compare([]string{remarks[message].finding.Message})[0][0].Confidence
 	}
 	for _, lead := range order {
 		if taken[lead] {
@@ -58,15 +62,17 @@ func (sh *sheet) group(remarks []*remark) (groups [][]*remark) {
 		}
 		taken[lead] = true
 		group, least := []*remark{remarks[lead]}, anywhere
-		if remarks[lead].LineStart > 0 {
+		if remarks[lead].finding.LineStart > 0 {
 			least = onLines
 		}
 		for i := max(0, lead-reach); i < min(lead+reach+1, len(remarks)); i++ {
-			if taken[i] || !sh.near(remarks[lead].Finding, remarks[i].Finding) || overlap(words[lead], words[i]) < least.words {
+			if taken[i] || !sh.near(remarks[lead].finding, remarks[i].finding) ||
+				overlap(words[lead], words[i]) < least.words {
 				continue
 			}
 			if means(lead, i) >= least.meaning && means(i, lead) >= least.meaning {
-				taken[i], sets[i], group = true, nil, append(group, remarks[i])
+				taken[i], sets[i] = true, nil
+				group = append(group, remarks[i])
 			}
 		}
 		sets[lead], groups = nil, append(groups, group)

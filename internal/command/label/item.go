@@ -57,10 +57,10 @@ type Candidate struct {
 
 // The ranks of items, by what an answer gains.
 const (
-	guessed  = iota // a result rests on a guess
-	nearMiss        // a defect was missed in this very place
-	stray           // only precision is at stake
-	judged          // a judge has answered already
+	guessed   = iota // a result rests on a guess
+	nearMiss         // a defect was missed in this very place
+	elsewhere        // only precision is at stake
+	judged           // a judge has answered already
 )
 
 func byUse(a, b *Item) int {
@@ -75,13 +75,16 @@ func (c *Candidate) confidence() float64 {
 }
 
 func (sh *sheet) newItem(remarks []*remark) *Item {
-	item := &Item{ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled, sheet: sh, shown: sh.fixture, remarks: remarks, rank: stray}
+	item := &Item{
+		ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled,
+		sheet: sh, shown: sh.fixture, remarks: remarks, rank: elsewhere,
+	}
 	var doubt *match.Doubt
-	var doubted spot
+	var doubted occurrence
 	trials := map[int]bool{}
 	for _, r := range remarks {
-		item.Findings = append(item.Findings, r.Finding)
-		for _, at := range r.spots {
+		item.Findings = append(item.Findings, r.finding)
+		for _, at := range r.occurrences {
 			trials[at.answer] = true
 			for _, d := range doubtsAt(sh.results, at) {
 				if doubt == nil || d.Confidence > doubt.Confidence {
@@ -99,13 +102,22 @@ func (sh *sheet) newItem(remarks []*remark) *Item {
 		return item
 	}
 
-	// The closest defect is one in the finding's place, then the likest.
-	at, best := remarks[0].spots[0], -1.0
+	// A finding that has another role is asked about only for a defect that was missed there.
+	for _, at := range remarks[0].occurrences {
+		k, offered := sh.offeredFor(at)
+		if offered && sh.results[at.answer].Findings[at.finding].Role != match.Unlabelled {
+			item.Kind, item.rank, item.Candidate = uncertain, nearMiss, sh.candidates(at, mustFlag)[k]
+			return item
+		}
+	}
+
+	// The closest defect is one in the finding's place, then the most similar.
+	at, best := remarks[0].occurrences[0], -1.0
 	for i, c := range sh.candidates(at, mustFlag) {
 		closeness := c.confidence()
 		if e := &sh.fixture.MustFlag[i]; sh.inPlace(at, e) {
 			closeness++
-			if onItsLines(e, remarks[0].Finding) {
+			if onItsLines(e, remarks[0].finding) {
 				closeness += nearerBy
 			}
 			for trial := range trials {
@@ -133,17 +145,21 @@ func onItsLines(e *fixture.Entry, f review.Finding) bool {
 }
 
 // candidates sets a finding against each entry of a list.
-func (sh *sheet) candidates(at spot, list string) []*Candidate {
+func (sh *sheet) candidates(at occurrence, list string) []*Candidate {
 	entries := *sh.fixture.Entries(list)
 	exps := make([]meaning.Expectation, len(entries))
 	for i, e := range entries {
-		exps[i] = meaning.Expectation{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples}
+		exps[i] = meaning.Expectation{
+			Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples,
+		}
 	}
-	verdicts := meaning.Prepare(exps).Compare([]string{sh.answers[at.answer].findings[at.finding].Message})
+	verdicts := meaning.Prepare(exps).Compare([]string{sh.answers[at.answer].Findings[at.finding].Message})
 	candidates := make([]*Candidate, len(entries))
-	for i, catch := range sh.alone(at, entries...) {
+	for i, catch := range sh.matchAlone(at, entries...) {
 		e := &entries[i]
-		candidates[i] = &Candidate{List: list, Entry: e.ID, Expected: match.Describe(e), Why: catch.Why, ref: ref{list, i}}
+		candidates[i] = &Candidate{
+			List: list, Entry: e.ID, Expected: match.Describe(e), Why: catch.Why, ref: ref{list, i},
+		}
 		if e.Description != "" || len(e.Examples) > 0 {
 			candidates[i].Confidence = new(math.Round(1000*verdicts[i][0].Confidence) / 1000)
 		}
@@ -164,7 +180,8 @@ func (item *Item) target(as Choice, id string) (ref, error) {
 	case id == "" && (item.Kind == uncertain || len(f.MustFlag) == 1):
 		return item.Candidate.ref, nil
 	case id == "":
-		return ref{}, fmt.Errorf("%s has several defects; choose with --entry, from %s", item.Fixture, idsOf(f.MustFlag))
+		return ref{}, fmt.Errorf("%s has several defects; choose with --entry, from %s",
+			item.Fixture, idsOf(f.MustFlag))
 	}
 	if r := refTo(f, mustFlag, id); r != (ref{}) {
 		return r, nil
@@ -172,7 +189,8 @@ func (item *Item) target(as Choice, id string) (ref, error) {
 	if len(f.MustFlag) == 0 {
 		return ref{}, errors.New("its fixture has no must_flag entry; leave --entry out")
 	}
-	return ref{}, fmt.Errorf("%s has no must_flag entry %q; choose from %s", item.Fixture, id, idsOf(f.MustFlag))
+	return ref{}, fmt.Errorf("%s has no must_flag entry %q; choose from %s",
+		item.Fixture, id, idsOf(f.MustFlag))
 }
 
 func idsOf(entries []fixture.Entry) string {

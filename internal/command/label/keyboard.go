@@ -76,8 +76,12 @@ func withoutSequences(data []byte) (keys []byte) {
 	for i := 0; i < len(data); i++ {
 		if data[i] != escape {
 			keys = append(keys, data[i])
-		} else if i++; i < len(data) && (data[i] == '[' || data[i] == 'O') {
-			for i++; i < len(data) && data[i] < '@'; {
+			continue
+		}
+		i++
+		if i < len(data) && (data[i] == '[' || data[i] == 'O') {
+			i++
+			for i < len(data) && data[i] < '@' {
 				i++
 			}
 		}

@@ -2,7 +2,7 @@
 //
 // A fixture's answers are held in a sheet (sheet.go), whose open findings are
 // grouped into items (item.go, group.go). A decision on an item is tried in memory
-// until it takes effect (draft.go) and does no harm (protect.go), and only then
+// until it takes effect (proposal.go) and does no harm (protect.go), and only then
 // saved (save.go). Decisions come from flags (this file) or from keys (walk.go).
 package label
 
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -79,11 +78,6 @@ func (ss *Session) queue() []*Item {
 	return items
 }
 
-// IsID reports whether an argument has the form of an item's ID.
-func IsID(arg string) bool {
-	return len(arg) == idLength && strings.Trim(arg, "0123456789abcdef") == ""
-}
-
 // find returns the item with a finding that has the ID. One that is settled can
 // still be filed, so that a script may go on after an earlier line settled it.
 func (ss *Session) find(id string) (*Item, error) {
@@ -92,15 +86,15 @@ func (ss *Session) find(id string) (*Item, error) {
 			return item, nil
 		}
 	}
-	return nil, fmt.Errorf("no finding of this run has the id %q; list them with: %s", id, ss.command())
+	return nil, fmt.Errorf("no finding of this run has the id %q; list them with: %s", id, ss.command(nil))
 }
 
-// command returns a command line for this run.
-func (ss *Session) command(args ...string) string {
+// command returns a command line for this run, with flags and then the IDs of items.
+func (ss *Session) command(flags []string, ids ...string) string {
 	if last, err := ss.suite.FindLog("", ""); err != nil || last.Path != ss.log.Path {
-		args = append([]string{ss.log.Path}, args...)
+		ids = append([]string{ss.log.Path}, ids...)
 	}
-	return suite.Command(ss.suite.Dir, "label", args...)
+	return plain.Command(ss.suite.Dir, "label", append(flags, plain.Operands(ids...)...)...)
 }
 
 // File files the items with the given IDs. Entry is an entry's ID, or "". Nothing
@@ -164,7 +158,8 @@ func scoreOf(r *report.Report) *Score {
 func (ss *Session) Result(ctx context.Context) (*Result, error) {
 	r := &Result{
 		Version: report.Version, Log: ss.log.Path, Items: ss.queue(), Filed: append([]*Filing{}, ss.filed...),
-		Before: ss.before, After: ss.before, command: ss.command(), filing: ss.command("--as", "CHOICE", "ID"),
+		Before: ss.before, After: ss.before,
+		command: ss.command(nil), filing: ss.command([]string{"--as", "CHOICE"}, "ID"),
 	}
 	if len(ss.filed) == 0 {
 		return r, nil

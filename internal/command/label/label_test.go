@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/match/meaning"
+	"github.com/reviewtest/reviewtest/internal/report/accept"
 	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
@@ -90,7 +91,7 @@ func (w *world) labels() string {
 }
 
 func (w *world) file(f review.Finding, as Choice, entry string) error {
-	return w.File(w.Context(), []string{idOf("f", f)}, as, entry)
+	return w.File(w.Context(), []string{accept.ID("f", f)}, as, entry)
 }
 
 // roles returns "hit allowed | hit" for two trials.
@@ -107,7 +108,8 @@ func (w *world) roles() string {
 }
 
 func TestTheClosestDefectIsTheOneOnTheFindingsLines(t *testing.T) {
-	w := newWorld(t, described+"  - {file: db.py, lines: 12, keywords: leak}\n", []review.Finding{at(12, "The query's cursor stays around.")})
+	w := newWorld(t, described+"  - {file: db.py, lines: 12, keywords: leak}\n",
+		[]review.Finding{at(12, "The query's cursor stays around.")})
 	if c := w.queue()[0].Candidate; c.Entry != "2" {
 		t.Errorf("got %+v", c)
 	}
@@ -130,28 +132,44 @@ func TestDecisions(t *testing.T) {
 	}{
 		{"an example", described, trials{{at(10, injection)}, {at(11, odd)}}, This, "", "hit | hit", odd, "also_at"},
 		{"another place", described, trials{{at(40, odd)}}, This, "", "hit", "also_at", ""},
-		{"a place needs no text", "must_flag: {category: security, lines: 10}", trials{{with(at(40, odd), "security", 0)}}, This, "", "hit", "also_at", "examples"},
+		{"a place needs no text", "must_flag: {category: security, lines: 10}",
+			trials{{with(at(40, odd), "security", 0)}}, This, "", "hit", "also_at", "examples"},
 		{"text becomes a condition", "must_flag: {category: sql-injection}",
-			trials{{with(at(10, "Bind it."), "CWE-89", 0)}, {with(at(10, odd), "security", 0)}}, This, "", "hit | hit", "now has examples", ""},
-		{"severity still fails", "must_flag: {keywords: inject, severity: high}", trials{{with(at(10, odd), "", review.Low)}}, This, "", "unlabelled", "severity low; expected at least high", ""},
+			trials{{with(at(10, "Bind it."), "CWE-89", 0)}, {with(at(10, odd), "security", 0)}}, This, "", "hit | hit",
+			"now has examples", ""},
+		{"severity still fails", "must_flag: {keywords: inject, severity: high}", trials{{with(at(10, odd), "",
+			review.Low)}}, This, "", "unlabelled", "severity low; expected at least high", ""},
 		{"an example would gain nothing", "must_flag: {category: security, severity: high}",
-			trials{{with(at(10, injection), "security", review.High)}, {with(at(10, odd), "security", review.Low)}}, This, "", "hit | allowed", "in may_flag instead", "now has"},
+			trials{{with(at(10, injection), "security", review.High)}, {with(at(10, odd), "security", review.Low)}},
+			This, "", "hit | allowed", "in may_flag instead", "now has"},
 		{"no lines", described, trials{{at(0, odd)}}, This, "", "hit", odd, "also_at"},
-		{"one of several", described + "  - {id: rows, keywords: xyz}\n", trials{{at(10, odd)}}, This, "rows", "hit", odd, ""},
-		{"a counterexample", described, trials{{at(10, injection), at(10, odd)}}, Not, "", "hit unlabelled", "counterexamples", ""},
-		{"a new defect", described, trials{{at(10, injection)}, {at(10, injection), at(30, leak)}}, New, "", "hit | hit hit", "caught in 1 of 2 trials", ""},
-		{"a new defect outside the change", "", trials{{{File: "other.py", Message: leak}}}, New, "", "hit", "is not in the change", "file:"},
-		{"an id that is taken", "may_flag: {id: '2', keywords: xyz}", trials{{at(1, docstring)}}, Allowed, "", "allowed", `id: "3"`, ""},
-		{"over the limit", "max_total_comments: 0", trials{{at(1, docstring)}}, Allowed, "", "allowed", "max_total_comments is 0", ""},
-		{"noise in other words", "", trials{{at(2, "Please add a docstring to the function.")}, {at(1, docstring)}}, Noise, "", "forbidden | forbidden", "must_not_flag", ""},
+		{"one of several", described + "  - {id: rows, keywords: xyz}\n", trials{{at(10, odd)}}, This, "rows", "hit",
+			odd, ""},
+		{"a counterexample", described, trials{{at(10, injection), at(10, odd)}}, Not, "", "hit unlabelled",
+			"counterexamples", ""},
+		{"a new defect", described, trials{{at(10, injection)}, {at(10, injection), at(30, leak)}}, New, "",
+			"hit | hit hit", "caught in 1 of 2 trials", ""},
+		{"a new defect outside the change", "", trials{{{File: "other.py", Message: leak}}}, New, "", "hit",
+			"is not in the change", "file:"},
+		{"an id that is taken", "may_flag: {id: '2', keywords: xyz}", trials{{at(1, docstring)}}, Allowed, "",
+			"allowed", `id: "3"`, ""},
+		{"over the limit", "max_total_comments: 0", trials{{at(1, docstring)}}, Allowed, "", "allowed",
+			"max_total_comments is 0", ""},
+		{"noise in other words", "", trials{{at(2, "Please add a docstring to the function.")}, {at(1, docstring)}},
+			Noise, "", "forbidden | forbidden", "must_not_flag", ""},
 		{"noise like a hit", "must_flag: {keywords: name}",
-			trials{{at(10, injection)}, {at(10, "SQL injection: the user's id is concatenated into the query.")}}, Noise, "", "hit | forbidden", "must_not_flag", ""},
-		{"a hit's words on the wrong line", described, trials{{at(10, injection), at(50, injection)}}, Noise, "", "hit forbidden", "lines: 50", ""},
-		{"hostile text", "", trials{{at(1, "x\n- \"a\": [*b] # \x1b[2J\nmust_flag: 1")}}, Noise, "", "forbidden", `\x1b`, "\x1b"},
+			trials{{at(10, injection)}, {at(10, "SQL injection: the user's id is concatenated into the query.")}},
+			Noise, "", "hit | forbidden", "must_not_flag", ""},
+		{"a hit's words on the wrong line", described, trials{{at(10, injection), at(50, injection)}}, Noise, "",
+			"hit forbidden", "lines: 50", ""},
+		{"hostile text", "", trials{{at(1, "x\n- \"a\": [*b] # \x1b[2J\nmust_flag: 1")}}, Noise, "", "forbidden",
+			`\x1b`, "\x1b"},
 
-		{"refused: it would cost a hit", described, trials{{at(10, injection), at(50, injection)}}, Not, "", "hit duplicate", "would cost must_flag 1 its hit", "counterexamples"},
+		{"refused: it would cost a hit", described, trials{{at(10, injection), at(50, injection)}}, Not, "",
+			"hit duplicate", "would cost must_flag 1 its hit", "counterexamples"},
 		{"refused: a sure hit", described, trials{{at(10, injection)}}, Allowed, "", "hit", "comes first", "may_flag"},
-		{"refused: which", described + "  - keywords: xyz\n", trials{{at(50, odd)}}, This, "", "unlabelled", "choose with --entry, from 1, 2", ""},
+		{"refused: which", described + "  - keywords: xyz\n", trials{{at(50, odd)}}, This, "", "unlabelled",
+			"choose with --entry, from 1, 2", ""},
 		{"refused: no defect", "", trials{{at(50, odd)}}, This, "", "unlabelled", "no must_flag entry", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -178,7 +196,8 @@ func TestDecisions(t *testing.T) {
 // vague returns a message of which the matcher is unsure, whatever its weights.
 func vague(t *testing.T, description string) string {
 	messages := []string{
-		"Sessions are not removed from the cache.", "The session cache has no size limit.", "Expired sessions look odd.",
+		"Sessions are not removed from the cache.", "The session cache has no size limit.",
+		"Expired sessions look odd.",
 		"The cache grows for ever.", "Memory grows with each session.", "The cache should be documented.",
 	}
 	verdicts := meaning.Prepare([]meaning.Expectation{{Description: description}}).Compare(messages)[0]
@@ -206,14 +225,17 @@ func TestUncertainMatches(t *testing.T) {
 		{mustNotFlag, Not, "unlabelled", "must_not_flag 2"},
 		{mustNotFlag, Allowed, "allowed", "may_flag 1"},
 	} {
-		w := newWorld(t, c.list+": [{keywords: xyz}, {description: "+description+"}]", []review.Finding{at(50, docstring), finding})
-		if item := w.queue()[0]; item.Kind != uncertain || item.Candidate.Entry != "2" || item.Candidate.Confidence == nil {
+		w := newWorld(t, c.list+": [{keywords: xyz}, {description: "+description+"}]",
+			[]review.Finding{at(50, docstring), finding})
+		if item := w.queue()[0]; item.Kind != uncertain || item.Candidate.Entry != "2" ||
+			item.Candidate.Confidence == nil {
 			t.Fatalf("the first item is %+v", item)
 		}
 		w.check(w.file(finding, c.as, ""))
 		into := w.filed[0].List + " " + w.filed[0].Entry
 		if w = w.reopen(); w.roles() != "unlabelled "+c.role || into != c.into || len(w.queue()) != 1 {
-			t.Errorf("%s as %s: %s, by %s, with %d items left\n%s", c.list, c.as, w.roles(), into, len(w.queue()), w.labels())
+			t.Errorf("%s as %s: %s, by %s, with %d items left\n%s", c.list, c.as, w.roles(), into, len(w.queue()),
+				w.labels())
 		}
 	}
 }
@@ -221,11 +243,13 @@ func TestUncertainMatches(t *testing.T) {
 func TestGroupsAndOrder(t *testing.T) {
 	w := newWorld(t, described,
 		[]review.Finding{at(30, leak), at(30, docstring), at(10, odd)},
-		[]review.Finding{at(31, "Connection leak: the cursor is not closed."), at(50, leak), at(30, "Missing docstring on this function.")},
+		[]review.Finding{at(31, "Connection leak: the cursor is not closed."), at(50, leak),
+			at(30, "Missing docstring on this function.")},
 		[]review.Finding{at(30, leak)})
 	var got []string
 	for _, item := range w.queue() {
-		got = append(got, fmt.Sprintf("%d: %.7s ×%d in %d", item.Findings[0].LineStart, item.Findings[0].Message, len(item.Findings), item.Trials))
+		got = append(got, fmt.Sprintf("%d: %.7s ×%d in %d", item.Findings[0].LineStart, item.Findings[0].Message,
+			len(item.Findings), item.Trials))
 	}
 	want := []string{"10: Someone ×1 in 1", "30: The cur ×2 in 3", "30: Conside ×2 in 2", "50: The cur ×1 in 1"}
 	if !slices.Equal(got, want) {
@@ -258,7 +282,8 @@ func TestSharedFileIsRefused(t *testing.T) {
 	if err := os.Symlink("../f/expected.yaml", filepath.Join(w.dir, "fixtures/g/expected.yaml")); err != nil {
 		t.Skip(err)
 	}
-	if err := w.reopen().file(at(10, odd), New, ""); err == nil || !strings.Contains(err.Error(), "shares this file with g") {
+	if err := w.reopen().file(at(10, odd), New, ""); err == nil ||
+		!strings.Contains(err.Error(), "shares this file with g") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -278,7 +303,8 @@ func TestWalk(t *testing.T) {
 			w := newWorld(t, labels, answer)
 			var screen strings.Builder
 			w.check(w.Walk(t.Context(), strings.NewReader(c.keys), console.New(&screen, nil)))
-			if got := w.reopen().roles(); got != c.roles || !strings.Contains(screen.String(), c.shows) || strings.Contains(screen.String(), "\x1b") {
+			if got := w.reopen().roles(); got != c.roles || !strings.Contains(screen.String(), c.shows) ||
+				strings.Contains(screen.String(), "\x1b") {
 				t.Errorf("roles %q, want %q and %q in:\n%s", got, c.roles, c.shows, &screen)
 			}
 			if len(w.filed) == 0 && w.labels() != labels {

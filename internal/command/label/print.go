@@ -23,8 +23,10 @@ const (
 func (item *Item) show(c *console.Console, heading string, files []diff.File) {
 	lead, sh := item.Findings[0], item.sheet
 	c.Gap()
-	c.Item(console.Cyan, heading+"  ", fmt.Sprintf("%s: %s, in %d of %s", item.Fixture, item.Kind, item.Trials, plain.Count(sh.trials, "trial")))
-	if about := strings.TrimSpace(strings.Join([]string{match.PlaceOf(lead).String(), lead.Severity.String(), lead.Category}, " ")); about != "" {
+	c.Item(console.Cyan, heading+"  ", fmt.Sprintf("%s: %s, in %d of %s",
+		item.Fixture, item.Kind, item.Trials, plain.Count(sh.trials, "trial")))
+	about := plain.Line(match.PlaceOf(lead).String() + " " + lead.Severity.String() + " " + lead.Category)
+	if about != "" {
 		c.Item(console.Plain, "  ", plain.Clip(about, 200))
 	}
 	showCode(c, sh.fixture, files, match.PlaceOf(lead))
@@ -73,7 +75,9 @@ func (item *Item) showDefects(c *console.Console, keys bool) {
 
 // String says what was filed where.
 func (f *Filing) String() string {
-	as := map[Choice]string{This: "meeting", Not: "not", New: "a new defect,", Allowed: "allowed,", Noise: "noise,"}[f.As]
+	as := map[Choice]string{
+		This: "meeting", Not: "not", New: "a new defect,", Allowed: "allowed,", Noise: "noise,",
+	}[f.As]
 	return fmt.Sprintf("%s as %s %s %s, in %s", f.ID, as, f.List, f.Entry, f.sheet.path())
 }
 

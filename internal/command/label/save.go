@@ -47,26 +47,28 @@ func (ss *Session) decide(d decision) (*Filing, error) {
 		d.target = c.ref
 	}
 	if d.target != (ref{}) {
-		if d.target = follow(d.target, d.item.shown, sh.fixture); d.target == (ref{}) {
+		d.target = follow(d.target, d.item.shown, sh.fixture)
+		if d.target == (ref{}) {
 			return nil, fmt.Errorf("%s: the entry was edited meanwhile; look at it again", sh.path())
 		}
 	}
-	dr, err := newDraft(d)
+	p, err := newProposal(d)
 	if err != nil {
 		return nil, err
 	}
-	after, err := edit.Extend(before, dr.fixture)
+	after, err := edit.Extend(before, p.fixture)
 	if err != nil {
 		return nil, err
 	}
 	if bytes.Equal(before, after) {
-		dr.note("the labels said so already")
+		p.note("the labels said so already")
 	} else if err := swap(sh.path(), before, after); err != nil {
 		return nil, err
 	}
-	sh.set(dr.fixture, dr.results)
+	sh.set(p.fixture, p.results)
 	filing := &Filing{
-		ID: d.item.ID, Fixture: d.item.Fixture, As: d.as, List: dr.target.list, Entry: dr.target.in(dr.fixture).ID, Notes: dr.notes,
+		ID: d.item.ID, Fixture: d.item.Fixture, As: d.as,
+		List: p.target.list, Entry: p.target.in(p.fixture).ID, Notes: p.notes,
 		sheet: sh, before: before, after: after,
 	}
 	ss.filed = append(ss.filed, filing)
@@ -110,7 +112,8 @@ func (ss *Session) checkOwn(sh *sheet) error {
 		// A hard link is no concern, since saving replaces the file.
 		theirs, _ := filepath.EvalSymlinks(path)
 		if ours, _ := filepath.EvalSymlinks(sh.path()); ours == theirs {
-			return fmt.Errorf("%s: a link shares this file with %s, which would change too; give each a copy", sh.path(), f.Name)
+			return fmt.Errorf("%s: a link shares this file with %s, which would change too; give each a copy",
+				sh.path(), f.Name)
 		}
 	}
 	return nil

@@ -1,17 +1,12 @@
 package label
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
-	"github.com/reviewtest/reviewtest/internal/sys/parallel"
+	"github.com/reviewtest/reviewtest/internal/report/accept"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -43,8 +38,8 @@ func refTo(f *fixture.Fixture, list, id string) ref {
 	return ref{}
 }
 
-// giver returns the entry that gave a finding its role, or none.
-func giver(f *fixture.Fixture, found match.Finding) ref {
+// entryOf returns the entry that gave a finding its role, or none.
+func entryOf(f *fixture.Fixture, found match.Finding) ref {
 	switch found.Role {
 	case match.Hit, match.Duplicate:
 		return refTo(f, mustFlag, found.Entry)
@@ -62,32 +57,28 @@ type sheet struct {
 	tolerance int
 	// answers holds the run's reviews, as many as trials, and then the baseline's.
 	// The latter are never asked about, but a decision must not harm them either.
-	answers []answer
+	answers []match.Review
 	trials  int
 	remarks []*remark
 	// verdicts holds the judge's, by the key of their pair.
 	verdicts map[string]bool
 
-	// These change with each decision. Results runs parallel to answers.
+	// These change with each decision. Results and offers run parallel to answers.
 	fixture *fixture.Fixture
 	results []match.Result
+	offers  [][]accept.Offer
 	items   []*Item
-}
-
-type answer struct {
-	findings []review.Finding
-	lacks    []string
 }
 
 // A remark is one message at one place, wherever the run made it.
 type remark struct {
-	review.Finding
-	id    string
-	spots []spot
+	finding     review.Finding
+	id          string
+	occurrences []occurrence
 }
 
-// A spot is a finding of an answer, by their indexes.
-type spot struct{ answer, finding int }
+// An occurrence is a finding of an answer, by their indexes.
+type occurrence struct{ answer, finding int }
 
 func newSheet(f *fixture.Fixture, detail *report.Detail, matcher *match.Matcher, tolerance int) *sheet {
 	sh := &sheet{matcher: matcher, tolerance: tolerance, verdicts: map[string]bool{}}
@@ -105,45 +96,34 @@ func newSheet(f *fixture.Fixture, detail *report.Detail, matcher *match.Matcher,
 				sh.verdicts[d.Pair.Key("")] = d.Match
 			}
 		}
-		sh.answers, results = append(sh.answers, answer{findings, a.Lacks}), append(results, a.Result)
+		sh.answers = append(sh.answers, match.Review{Findings: findings, OtherPlaces: a.OtherPlaces, Lacks: a.Lacks})
+		results = append(results, a.Result)
 		if i < len(detail.After) {
 			sh.trials++
 		}
 	}
 	byID := map[string]*remark{}
 	for i, a := range sh.answers[:sh.trials] {
-		for j, finding := range a.findings {
-			id := idOf(f.Name, finding)
+		for j, finding := range a.Findings {
+			id := accept.ID(f.Name, finding)
 			if byID[id] == nil {
-				byID[id] = &remark{Finding: finding, id: id}
+				byID[id] = &remark{finding: finding, id: id}
 				sh.remarks = append(sh.remarks, byID[id])
 			}
-			byID[id].spots = append(byID[id].spots, spot{i, j})
+			byID[id].occurrences = append(byID[id].occurrences, occurrence{i, j})
 		}
 	}
 	sh.set(f, results)
 	return sh
 }
 
-const idLength = 10
-
-// idOf depends on neither the labels nor the run.
-func idOf(fixtureName string, f review.Finding) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", fixtureName, match.PlaceOf(f), fold(f.Message)))
-	return hex.EncodeToString(sum[:])[:idLength]
-}
-
-// fold removes what the comparison of a message with an example ignores.
-func fold(message string) string { return strings.ToLower(strings.Join(strings.Fields(message), " ")) }
-
-func holds(messages []string, message string) bool {
-	folded := fold(message)
-	return slices.ContainsFunc(messages, func(m string) bool { return fold(m) == folded })
-}
-
 // set changes the labels. Results is what score gives for them.
 func (sh *sheet) set(f *fixture.Fixture, results []match.Result) {
 	sh.fixture, sh.results, sh.items = f, results, nil
+	sh.offers = make([][]accept.Offer, sh.trials)
+	for i := range sh.offers {
+		sh.offers[i] = accept.Offers(f, &results[i])
+	}
 	for _, group := range sh.group(slices.DeleteFunc(slices.Clone(sh.remarks), sh.settled)) {
 		sh.items = append(sh.items, sh.newItem(group))
 	}
@@ -151,43 +131,50 @@ func (sh *sheet) set(f *fixture.Fixture, results []match.Result) {
 
 // score matches every answer under the labels of f.
 func (sh *sheet) score(f *fixture.Fixture) []match.Result {
-	results := make([]match.Result, len(sh.answers))
-	_ = parallel.Each(len(results), runtime.GOMAXPROCS(0), func(i int) error {
-		results[i] = sh.matcher.Match(f, sh.answers[i].findings, sh.answers[i].lacks, sh.verdict)
-		return nil
-	})
+	target, results := sh.matcher.Prepare(f), make([]match.Result, len(sh.answers))
+	for i, a := range sh.answers {
+		results[i] = target.Match(a, sh.rulings())
+	}
 	return results
 }
 
-func (sh *sheet) verdict(p match.Pair) (match.Ruling, bool) {
-	matches, known := sh.verdicts[p.Key("")]
-	return match.Ruling{Match: matches}, known
+// rulings returns what the judge said of these answers, or nil if it said nothing.
+func (sh *sheet) rulings() match.Rulings {
+	if len(sh.verdicts) == 0 {
+		return nil
+	}
+	return func(p match.Pair) (match.Ruling, bool) {
+		matches, known := sh.verdicts[p.Key("")]
+		return match.Ruling{Match: matches}, known
+	}
 }
 
-// alone matches one finding with the given entries, as if they were all of must_flag.
-func (sh *sheet) alone(at spot, entries ...fixture.Entry) []match.Catch {
+// matchAlone matches one finding with the given entries, as if they were all of must_flag.
+func (sh *sheet) matchAlone(at occurrence, entries ...fixture.Entry) []match.Catch {
 	a, f := sh.answers[at.answer], *sh.fixture
 	f.Labels = fixture.Labels{MustFlag: entries}
-	return sh.matcher.Match(&f, a.findings[at.finding:at.finding+1], a.lacks, sh.verdict).MustFlag
+	a.Findings = a.Findings[at.finding : at.finding+1]
+	a.OtherPlaces = map[int][]fixture.Place{0: a.OtherPlaces[at.finding]}
+	return sh.matcher.Prepare(&f).Match(a, sh.rulings()).MustFlag
 }
 
 // inPlace reports whether a finding is where e wants it.
-func (sh *sheet) inPlace(at spot, e *fixture.Entry) bool {
+func (sh *sheet) inPlace(at occurrence, e *fixture.Entry) bool {
 	// The keyword is sure to hold, and leaves something to check where no place is.
-	own := []string{sh.answers[at.answer].findings[at.finding].Message}
-	return sh.alone(at, fixture.Entry{Place: e.Place, AlsoAt: e.AlsoAt, Keywords: own})[0].Caught
+	own := []string{sh.answers[at.answer].Findings[at.finding].Message}
+	return sh.matchAlone(at, fixture.Entry{Place: e.Place, AlsoAt: e.AlsoAt, Keywords: own})[0].Caught
 }
 
 // missingPlace returns the place that e lacks to take in a finding. There is none
 // if the finding is in place, or says less of where it is than e asks.
-func (sh *sheet) missingPlace(at spot, e *fixture.Entry) (place fixture.Place, missing bool) {
+func (sh *sheet) missingPlace(at occurrence, e *fixture.Entry) (place fixture.Place, missing bool) {
 	if sh.inPlace(at, e) {
 		return place, false
 	}
-	place = match.PlaceOf(sh.answers[at.answer].findings[at.finding])
+	place = match.PlaceOf(sh.answers[at.answer].Findings[at.finding])
 	if !slices.ContainsFunc(e.Places(), func(p fixture.Place) bool { return p.Lines.Start > 0 }) {
 		place.Lines = fixture.Lines{}
-	} else if place.Lines.Start == 0 && !slices.Contains(sh.answers[at.answer].lacks, "lines") {
+	} else if place.Lines.Start == 0 && !slices.Contains(sh.answers[at.answer].Lacks, "lines") {
 		return place, false
 	}
 	wider := fixture.Entry{Place: e.Place, AlsoAt: append(slices.Clip(e.AlsoAt), place)}
@@ -195,7 +182,7 @@ func (sh *sheet) missingPlace(at spot, e *fixture.Entry) (place fixture.Place, m
 }
 
 // doubtsAt returns the doubts about one finding. One that only its place raises is no guess.
-func doubtsAt(results []match.Result, at spot) (doubts []match.Doubt) {
+func doubtsAt(results []match.Result, at occurrence) (doubts []match.Doubt) {
 	for _, d := range results[at.answer].Doubts {
 		if d.Finding == at.finding && (d.Judged || !d.ByPlace) {
 			doubts = append(doubts, d)
@@ -206,21 +193,37 @@ func doubtsAt(results []match.Result, at spot) (doubts []match.Doubt) {
 
 // settled reports whether there is nothing to ask about r.
 func (sh *sheet) settled(r *remark) bool {
-	return !slices.ContainsFunc(r.spots, func(at spot) bool {
-		return len(doubtsAt(sh.results, at)) > 0 || sh.results[at.answer].Findings[at.finding].Role == match.Unlabelled && !sh.answered(r, at)
+	return !slices.ContainsFunc(r.occurrences, func(at occurrence) bool {
+		_, offered := sh.offeredFor(at)
+		unlabelled := sh.results[at.answer].Findings[at.finding].Role == match.Unlabelled
+		return len(doubtsAt(sh.results, at)) > 0 || (offered || unlabelled) && !sh.answered(r, at)
 	})
+}
+
+// offeredFor returns the index of a missed defect that a finding might be the catch of.
+func (sh *sheet) offeredFor(at occurrence) (entry int, ok bool) {
+	for _, o := range sh.offers[at.answer] {
+		if o.Finding == at.finding {
+			return o.Entry, true
+		}
+	}
+	return 0, false
 }
 
 // answered reports whether an unlabelled finding has been filed all the same: as
 // not an entry's, or as an example that fails another of its conditions.
-func (sh *sheet) answered(r *remark, at spot) bool {
-	for _, e := range slices.Concat(sh.fixture.MustFlag, sh.fixture.MustNotFlag) {
-		if holds(e.Examples, r.Message) {
+func (sh *sheet) answered(r *remark, at occurrence) bool {
+	entries := slices.Concat(sh.fixture.MustFlag, sh.fixture.MustNotFlag)
+	if k, offered := sh.offeredFor(at); offered {
+		entries = entries[k : k+1] // that it is not another entry says nothing of this one
+	}
+	for _, e := range entries {
+		if accept.Holds(e.Examples, r.finding.Message) {
 			if _, missing := sh.missingPlace(at, &e); !missing {
 				return true
 			}
 		}
-		if holds(e.Counterexamples, r.Message) {
+		if accept.Holds(e.Counterexamples, r.finding.Message) {
 			return true
 		}
 	}

@@ -13,9 +13,9 @@ import (
 
 // A walk asks a person about each item.
 type walk struct {
-	*Session
-	out  *console.Console
-	keys keyboard
+	session *Session
+	out     *console.Console
+	keys    keyboard
 	// skipped holds the IDs of findings that are not to be asked about again.
 	skipped map[string]bool
 	// steps holds, for undo, each item that was dealt with, and whether by a skip.
@@ -42,7 +42,7 @@ func (ss *Session) Walk(ctx context.Context, in io.Reader, out *console.Console)
 	defer restore()
 	out.Raw = true
 	defer func() { out.Raw = false }()
-	w := &walk{Session: ss, out: out, keys: keyboard{in: in}, skipped: map[string]bool{}}
+	w := &walk{session: ss, out: out, keys: keyboard{in: in}, skipped: map[string]bool{}}
 	for w.ask(ctx) {
 	}
 	return out.Flush()
@@ -50,7 +50,7 @@ func (ss *Session) Walk(ctx context.Context, in io.Reader, out *console.Console)
 
 // next returns the item to ask about, or nil, and how many there are.
 func (w *walk) next() (*Item, int) {
-	queue := slices.DeleteFunc(w.queue(), func(item *Item) bool { return w.skipped[item.ID] })
+	queue := slices.DeleteFunc(w.session.queue(), func(item *Item) bool { return w.skipped[item.ID] })
 	if len(queue) == 0 {
 		return nil, 0
 	}
@@ -105,7 +105,7 @@ func (w *walk) ask(ctx context.Context) bool {
 // after returns the candidate that follows c. They go round the defects, and any
 // must_not_flag entry that is in doubt.
 func (item *Item) after(c *Candidate) *Candidate {
-	all := item.sheet.candidates(item.remarks[0].spots[0], mustFlag)
+	all := item.sheet.candidates(item.remarks[0].occurrences[0], mustFlag)
 	if item.Candidate.List != mustFlag {
 		all = append(all, item.Candidate)
 	}
@@ -133,7 +133,7 @@ func (w *walk) prompt(candidate *Candidate, defects int) {
 // file saves a decision. After a refusal, the item is asked about again.
 func (w *walk) file(d decision) {
 	w.out.Gap()
-	filing, err := w.decide(d)
+	filing, err := w.session.decide(d)
 	if err != nil {
 		w.out.Item(console.Red, "not filed: ", err.Error())
 		w.keys.pending = nil // they were typed for the next item
@@ -159,10 +159,12 @@ func (w *walk) back() {
 	last := w.steps[len(w.steps)-1]
 	if last.skip {
 		w.skip(last.item, false)
-	} else if filing, err := w.undo(); err != nil {
-		w.out.Item(console.Red, "not undone: ", err.Error())
-		return
 	} else {
+		filing, err := w.session.undo()
+		if err != nil {
+			w.out.Item(console.Red, "not undone: ", err.Error())
+			return
+		}
 		w.out.Item(console.Green, "undone: ", filing.String())
 	}
 	w.steps, w.resume = w.steps[:len(w.steps)-1], last.item.ID

@@ -28,8 +28,10 @@ func anySheet(t *rapid.T) (sh *sheet, labels []byte) {
 	}
 	finding := rapid.Custom(func(t *rapid.T) review.Finding {
 		f := at(rapid.SampledFrom([]int{10, 12, 30}).Draw(t, "line"), rapid.SampledFrom([]string{
-			injection, odd, docstring, leak, "The name is not escaped in the query.", "The query is built from strings.", "Possible injection.",
-			"The cursor for the query leaks.", "Document what this function returns.", "The connection is not closed on error.",
+			injection, odd, docstring, leak, "The name is not escaped in the query.",
+			"The query is built from strings.", "Possible injection.",
+			"The cursor for the query leaks.", "Document what this function returns.",
+			"The connection is not closed on error.",
 		}).Draw(t, "message"))
 		f.Category = rapid.SampledFrom([]string{"security", "CWE-89"}).Draw(t, "category")
 		return f
@@ -38,7 +40,8 @@ func anySheet(t *rapid.T) (sh *sheet, labels []byte) {
 	answer := rapid.Map(rapid.SliceOfN(finding, 1, 4), func(findings []review.Finding) report.Answer {
 		return report.Answer{Outcome: score.Outcome{Result: matcher.Match(f, findings, nil, nil)}}
 	})
-	detail := &report.Detail{After: rapid.SliceOfN(answer, 1, 3).Draw(t, "run"), Before: rapid.SliceOfN(answer, 0, 2).Draw(t, "baseline")}
+	detail := &report.Detail{After: rapid.SliceOfN(answer, 1, 3).Draw(t, "run"),
+		Before: rapid.SliceOfN(answer, 0, 2).Draw(t, "baseline")}
 	return newSheet(f, detail, matcher, 3), labels
 }
 
@@ -52,7 +55,7 @@ func TestDecisionsHoldAndDoNoHarm(t *testing.T) {
 			if as == This || as == Not {
 				d.target = item.Candidate.ref
 			}
-			dr, err := newDraft(d)
+			dr, err := newProposal(d)
 			if err != nil {
 				continue
 			}
@@ -61,21 +64,26 @@ func TestDecisionsHoldAndDoNoHarm(t *testing.T) {
 			}
 			sh.set(dr.fixture, sh.score(dr.fixture))
 			for _, r := range item.remarks {
-				for _, at := range r.spots {
-					from := giver(sh.fixture, sh.results[at.answer].Findings[at.finding])
-					if as == Not && from == d.target || as != Not && (from.list != dr.target.list && len(dr.notes) == 0 || !sh.settled(r)) {
-						t.Fatalf("%q was filed as %s, and now has its role from %v\n%s", r.Message, as, from, labels)
+				for _, at := range r.occurrences {
+					from := entryOf(sh.fixture, sh.results[at.answer].Findings[at.finding])
+					if as == Not && from == d.target || as != Not &&
+						(from.list != dr.target.list && len(dr.notes) == 0 || !sh.settled(r)) {
+						t.Fatalf("%q was filed as %s, and now has its role from %v\n%s", r.finding.Message, as, from,
+							labels)
 					}
 				}
 			}
 			for i, was := range before {
 				for k, catch := range was.MustFlag {
 					sure := catch.Caught && !catch.Uncertain && was.Findings[catch.Finding].Role == match.Hit
-					if !sure || as == Not && slices.ContainsFunc(item.Findings, func(f review.Finding) bool { return f.Message == was.Findings[catch.Finding].Message }) {
+					if !sure || as == Not && slices.ContainsFunc(item.Findings,
+						func(f review.Finding) bool { return f.Message == was.Findings[catch.Finding].Message }) {
 						continue
 					}
-					if now := sh.results[i]; !now.MustFlag[k].Caught || now.Findings[catch.Finding].Role == match.Forbidden {
-						t.Fatalf("filing %q as %s cost entry %d its hit %+v\n%s", item.Findings[0].Message, as, k+1, was.Findings[catch.Finding], labels)
+					if now := sh.results[i]; !now.MustFlag[k].Caught ||
+						now.Findings[catch.Finding].Role == match.Forbidden {
+						t.Fatalf("filing %q as %s cost entry %d its hit %+v\n%s", item.Findings[0].Message, as, k+1,
+							was.Findings[catch.Finding], labels)
 					}
 				}
 			}
