@@ -57,7 +57,7 @@ func Write(w io.Writer, r *report.Report, env environ.Env) error {
 	}
 	failed, errored := problems(r)
 	emit("error", append(headlines(r), failed...))
-	emit("warning", append(edits(r.Against), errored...))
+	emit("warning", slices.Concat(edits(r.Against), upstream(r), errored))
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -71,7 +71,8 @@ func headlines(r *report.Report) []annotation {
 	for _, headline := range r.Headlines[:min(len(r.Headlines), listedHeadlines)] {
 		a := annotation{title: string(r.Verdict), lines: []string{headline}}
 		if slices.ContainsFunc(r.Regressions, func(s report.Shift) bool { return s.Summary == headline }) {
-			if a.title = "regression"; len(r.Edited) > 0 {
+			a.title = "regression"
+			if len(r.Edited) > 0 {
 				a.file, a.line = r.Edited[0].File, r.Edited[0].Lines.Start
 			}
 			for _, change := range r.Changes {
@@ -91,7 +92,10 @@ func problems(r *report.Report) (failed, errored []annotation) {
 	for i := range r.Fixtures {
 		f := &r.Fixtures[i]
 		for k, p := range f.Problems {
-			a := annotation{title: f.Name, lines: []string{p.Summary}, file: fixture.Folder + "/" + f.Name + "/" + fixture.LabelsFile, line: 1, at: p.At}
+			a := annotation{
+				title: f.Name, lines: []string{p.Summary},
+				file: fixture.Folder + "/" + f.Name + "/" + fixture.LabelsFile, line: 1, at: p.At,
+			}
 			for _, fact := range p.Facts() {
 				a.lines = append(a.lines, fact.Label+": "+fact.Text)
 			}
@@ -101,11 +105,21 @@ func problems(r *report.Report) (failed, errored []annotation) {
 			case f.Status == report.Failed:
 				later = append(later, a)
 			case f.Status == report.Errored && !told[why]:
-				told[why], errored = true, append(errored, a)
+				told[why] = true
+				errored = append(errored, a)
 			}
 		}
 	}
 	return append(failed, later...), errored
+}
+
+// upstream tells the losses that fail nothing because the control has them too.
+func upstream(r *report.Report) []annotation {
+	var all []annotation
+	for _, s := range report.Headlined(r.Upstream) {
+		all = append(all, annotation{title: "a loss upstream", lines: []string{s.Summary}})
+	}
+	return all
 }
 
 func edits(against *report.Against) []annotation {
@@ -117,7 +131,9 @@ func edits(against *report.Against) []annotation {
 		all = append(all, annotation{title: "not checked", lines: []string{against.Warning()}})
 	}
 	for _, e := range against.Edits {
-		all = append(all, annotation{title: "this change edits the suite", lines: []string{e.String()}, file: e.File, line: e.Line})
+		all = append(all, annotation{
+			title: "this change edits the suite", lines: []string{e.String()}, file: e.File, line: e.Line,
+		})
 	}
 	return all
 }
@@ -125,7 +141,7 @@ func edits(against *report.Against) []annotation {
 // command returns one line, whatever the texts hold.
 func (a *annotation) command(level string, repo repository) string {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := func(s string) string { return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(message.Replace(s)) }
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C").Replace
 
 	var properties string
 	if file, line := repo.locate(a); file != "" {

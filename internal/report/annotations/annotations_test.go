@@ -49,12 +49,16 @@ func TestWrite(t *testing.T) {
 	root := tree(t, ".git", "prompt.md", "qa/fixtures/a,b/expected.yaml")
 	outage := []report.Problem{{Summary: "no answer"}}
 	r := &report.Report{
-		Dir: filepath.Join(root, "qa"), Verdict: report.Fail, Headlines: []string{"fell from 100%"}, Regressions: []report.Shift{{Summary: "fell from 100%"}},
-		Changes: []string{"../prompt.md: edited"}, Edited: []fixture.Place{{File: "../prompt.md", Lines: fixture.Lines{Start: 7}}},
-		Against: &report.Against{Edits: []report.Edit{{File: "fixtures/gone", Summary: "fixture removed"}, {File: "fixtures/a,b/expected.yaml", Line: 2, Summary: "looser"}}},
+		Dir: filepath.Join(root, "qa"), Verdict: report.Fail, Headlines: []string{"fell from 100%"},
+		Regressions: []report.Shift{{Summary: "fell from 100%"}},
+		Changes:     []string{"../prompt.md: edited"},
+		Edited:      []fixture.Place{{File: "../prompt.md", Lines: fixture.Lines{Start: 7}}},
+		Against: &report.Against{Edits: []report.Edit{{File: "fixtures/gone", Summary: "fixture removed"},
+			{File: "fixtures/a,b/expected.yaml", Line: 2, Summary: "looser"}}},
 		Fixtures: []report.Fixture{
 			failed("a,b", report.Problem{Summary: "missed", Why: "no findings", At: yamlfile.Path{"must_flag", 1}}),
-			{Name: "c", Status: report.Errored, Problems: outage}, {Name: "d", Status: report.Errored, Problems: outage}, {Name: "e", Status: report.Passed},
+			{Name: "c", Status: report.Errored, Problems: outage},
+			{Name: "d", Status: report.Errored, Problems: outage}, {Name: "e", Status: report.Passed},
 		},
 	}
 	const want = `::error file=prompt.md,line=7,title=reviewtest%3A regression::fell from 100%25%0Achanged: ../prompt.md: edited
@@ -66,7 +70,8 @@ func TestWrite(t *testing.T) {
 	if got := render(r, onActions); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if got := render(r, environ.Env{"GITHUB_ACTIONS=false"}) + render(&report.Report{Verdict: report.Pass, Headlines: []string{"fine"}}, onActions); got != "" {
+	if got := render(r, environ.Env{"GITHUB_ACTIONS=false"}) + render(&report.Report{Verdict: report.Pass,
+		Headlines: []string{"fine"}}, onActions); got != "" {
 		t.Errorf("elsewhere, or for a pass, got:\n%s", got)
 	}
 }
@@ -83,7 +88,8 @@ func TestPathsAreFromTheRepositorysRoot(t *testing.T) {
 		{"outside the workspace", "elsewhere", "b/f", []string{".git", "w/a/.git"}},
 	} {
 		root := tree(t, append(c.checkouts, "w/a/b/f", "elsewhere/f")...)
-		if got, _ := repositoryOf(filepath.Join(root, "w/a/b"), filepath.Join(root, c.workspace)).locate(&annotation{file: "f"}); got != c.want {
+		if got, _ := repositoryOf(filepath.Join(root, "w/a/b"),
+			filepath.Join(root, c.workspace)).locate(&annotation{file: "f"}); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -93,10 +99,12 @@ func TestGitHubsLimits(t *testing.T) {
 	r := &report.Report{Verdict: report.Fail}
 	for i := range 30 {
 		r.Headlines = append(r.Headlines, "headline")
-		r.Fixtures = append(r.Fixtures, failed(fmt.Sprint(i), report.Problem{Summary: "first", Why: strings.Repeat("long ", 5000)}, report.Problem{Summary: "second"}))
+		r.Fixtures = append(r.Fixtures, failed(fmt.Sprint(i),
+			report.Problem{Summary: "first", Why: strings.Repeat("long ", 5000)}, report.Problem{Summary: "second"}))
 	}
 	got := render(r, onActions)
-	if strings.Count(got, "\n") != perLevel || strings.Count(got, "::first") != 6 || !strings.Contains(got, "and 54 more") || len(got) > 4096 {
+	if strings.Count(got, "\n") != perLevel || strings.Count(got, "::first") != 6 ||
+		!strings.Contains(got, "and 54 more") || len(got) > 4096 {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -105,10 +113,12 @@ func TestTextStartsNoCommand(t *testing.T) {
 	command := regexp.MustCompile(`^(::(error|warning) title=[^:,[:cntrl:]]*::[^[:cntrl:]]*\n){3}$`)
 	property.Check(t, func(t *rapid.T) {
 		s := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{
-			"a", "\n", "\r", "\u2028", "::", "::stop-commands::x", "##[error]", "#", "[", ",file=x", "%0A", "%", "\x1b[2J",
+			"a", "\n", "\r", "\u2028", "::", "::stop-commands::x", "##[error]", "#", "[", ",file=x", "%0A", "%",
+			"\x1b[2J",
 		})).Draw(t, "parts"), "")
 		got := render(&report.Report{
-			Verdict: report.Fail, Headlines: []string{s}, Against: &report.Against{Edits: []report.Edit{{File: s, Summary: s}}},
+			Verdict: report.Fail, Headlines: []string{s},
+			Against:  &report.Against{Edits: []report.Edit{{File: s, Summary: s}}},
 			Fixtures: []report.Fixture{failed(s, report.Problem{Summary: s, Said: &review.Finding{Message: s}})},
 		}, onActions)
 		if !command.MatchString(got) || strings.Contains(got, "##[") || strings.Count(got, "%0A") != 1 {

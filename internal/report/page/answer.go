@@ -20,6 +20,7 @@ const (
 	markMissed    mark = "m" // every defect
 	markPartly    mark = "p" // some defects
 	markKnownMiss mark = "k"
+	markMisplaced mark = "o" // caught, but off the lines
 	markNoise     mark = "n" // a forbidden finding, or too many
 	markRemarks   mark = "r" // unlabelled findings on a clean change
 	markInvalid   mark = "i"
@@ -41,14 +42,15 @@ type answer struct {
 }
 
 type catch struct {
-	Caught bool `json:"caught"`
+	Caught    bool `json:"caught"`
+	Misplaced bool `json:"misplaced,omitempty"`
 	// Comment is the index of the one that caught it or came closest, or -1.
 	Comment int    `json:"comment"`
 	Why     string `json:"why"`
 }
 
 type comment struct {
-	place
+	Place    place      `json:"place"`
 	Message  string     `json:"message"`
 	Category string     `json:"category,omitempty"`
 	Severity string     `json:"severity,omitempty"`
@@ -58,10 +60,11 @@ type comment struct {
 	Entry string `json:"entry,omitempty"`
 	Asks  string `json:"asks,omitempty"`
 	// Doubt is "judged" or "guessed" if the offline matcher was unsure.
-	Doubt string `json:"doubt,omitempty"`
+	Doubt  string  `json:"doubt,omitempty"`
+	Offers []offer `json:"offers,omitempty"`
 }
 
-func answerOf(f *fixture.Fixture, a *report.Answer, rawBytes int) answer {
+func answerOf(f *fixture.Fixture, a *report.Answer, from storage, rawBytes int) answer {
 	out := answer{Mark: markOf(f, a), Raw: clip(a.Raw, rawBytes), Fault: clip(a.Error+a.Invalid, mostText)}
 	if out.Fault != "" {
 		return out
@@ -78,10 +81,12 @@ func answerOf(f *fixture.Fixture, a *report.Answer, rawBytes int) answer {
 	}
 	doubts := map[int]string{}
 	for _, d := range a.Doubts {
-		if doubts[d.Finding] = "guessed"; d.Judged {
+		doubts[d.Finding] = "guessed"
+		if d.Judged {
 			doubts[d.Finding] = "judged"
 		}
 	}
+	offers := from.offersIn(f, a)
 	shownAt := map[int]int{-1: -1}
 	for i, found := range a.Findings {
 		if i >= mostComments && !decisive[i] {
@@ -90,13 +95,13 @@ func answerOf(f *fixture.Fixture, a *report.Answer, rawBytes int) answer {
 		}
 		shownAt[i] = len(out.Comments)
 		out.Comments = append(out.Comments, comment{
-			place: placeOf(f, match.PlaceOf(found.Finding)), Message: clip(found.Message, mostText),
+			Place: placeOf(f, match.PlaceOf(found.Finding)), Message: clip(found.Message, mostText),
 			Category: clip(found.Category, mostLine), Severity: found.Severity.String(),
-			Role: found.Role, Entry: found.Entry, Asks: asks(f, found), Doubt: doubts[i],
+			Role: found.Role, Entry: found.Entry, Asks: asks(f, found), Doubt: doubts[i], Offers: offers[i],
 		})
 	}
 	for _, c := range a.MustFlag {
-		out.Catches = append(out.Catches, catch{c.Caught, shownAt[c.Finding], clip(c.Why, mostText)})
+		out.Catches = append(out.Catches, catch{c.Caught, c.Misplaced, shownAt[c.Finding], clip(c.Why, mostText)})
 	}
 	return out
 }
@@ -126,6 +131,8 @@ func markOf(f *fixture.Fixture, a *report.Answer) mark {
 			missed++
 		}
 	}
+	misplaced := slices.ContainsFunc(a.MustFlag, func(c match.Catch) bool { return c.Misplaced })
+	remarks := slices.ContainsFunc(a.Findings, func(found match.Finding) bool { return found.Role == match.Unlabelled })
 	forbidden, excused := false, false
 	for k, finding := range a.MustNotFlag {
 		if finding >= 0 {
@@ -145,7 +152,9 @@ func markOf(f *fixture.Fixture, a *report.Answer) mark {
 		return markNoise
 	case excused || caught < len(f.MustFlag):
 		return markKnownMiss
-	case f.Clean() && slices.ContainsFunc(a.Findings, func(found match.Finding) bool { return found.Role == match.Unlabelled }):
+	case misplaced:
+		return markMisplaced
+	case f.Clean() && remarks:
 		return markRemarks
 	}
 	return markGood

@@ -31,10 +31,9 @@ type detail struct {
 	Problems []problem `json:"problems,omitempty"`
 	Defects  []defect  `json:"defects,omitempty"`
 	Diff     excerpt   `json:"diff"`
-	// Answers holds each distinct answer once, and Trials points into it, before
-	// and after.
-	Answers []answer   `json:"answers,omitempty"`
-	Trials  [2][]trial `json:"trials"`
+	// Answers holds each distinct answer once, and Trials points into it for each side.
+	Answers []answer           `json:"answers,omitempty"`
+	Trials  [sideCount][]trial `json:"trials"`
 	// Unread is why the answers could not be read back, if so.
 	Unread string `json:"unread,omitempty"`
 }
@@ -52,9 +51,11 @@ type defect struct {
 	Asks        string  `json:"asks"`
 	Places      []place `json:"places"`
 	KnownMiss   bool    `json:"known_miss,omitempty"`
-	// Caught is in how many of Trials, each before and after.
-	Caught [2]int `json:"caught"`
-	Trials [2]int `json:"trials"`
+	// Caught is in how many of Trials, for each side.
+	Caught [sideCount]int `json:"caught"`
+	Trials [sideCount]int `json:"trials"`
+	// Misplaced counts those of this run's catches that were off the lines.
+	Misplaced int `json:"misplaced,omitempty"`
 }
 
 // A place names its file as the diff does, where the diff has it.
@@ -75,16 +76,17 @@ func detailOf(r *report.Report, i int) *detail {
 	source := f.Source
 	d := &detail{
 		Title: clip(source.Title, mostText), Body: clip(source.Body, mostText),
-		Problems: problemsOf(f), Trials: [2][]trial{{}, {}},
+		Problems: problemsOf(f), Trials: [sideCount][]trial{{}, {}, {}},
 	}
 	for k, result := range f.MustFlag {
 		entry := &source.MustFlag[k]
 		one := defect{
-			ID: result.ID, Category: result.Category, Description: clip(entry.Description, mostText), Asks: clip(match.Describe(entry), mostText),
-			KnownMiss: result.KnownMiss, Caught: [2]int{0, result.Caught}, Trials: [2]int{0, f.Trials},
+			ID: result.ID, Category: result.Category, KnownMiss: result.KnownMiss, Misplaced: result.Misplaced,
+			Description: clip(entry.Description, mostText), Asks: clip(match.Describe(entry), mostText),
 		}
+		one.Caught[after], one.Trials[after] = result.Caught, f.Trials
 		if result.Before != nil {
-			one.Caught[0], one.Trials[0] = *result.Before, f.BeforeTrials
+			one.Caught[before], one.Trials[before] = *result.Before, f.BeforeTrials
 		}
 		for _, p := range entry.Places() {
 			one.Places = append(one.Places, placeOf(source, p))
@@ -98,7 +100,8 @@ func detailOf(r *report.Report, i int) *detail {
 	if said, err := r.Detail(i); err != nil {
 		d.Unread = err.Error() // the rest of the page is still worth having
 	} else {
-		d.addAnswers(source, said, share)
+		d.addAnswers(source, said, storageOf(r), share)
+		d.countControl(said.Control)
 	}
 	d.Diff = excerptOf(source.Diff, d.places(), share)
 	return d
@@ -120,11 +123,11 @@ func problemsOf(f *report.Fixture) []problem {
 }
 
 // addAnswers adds the trials, and once each the answers that they gave.
-func (d *detail) addAnswers(f *fixture.Fixture, said *report.Detail, share int) {
+func (d *detail) addAnswers(f *fixture.Fixture, said *report.Detail, from storage, share int) {
 	type identity struct{ raw, invalid, failure string }
 	seen := map[identity]int{}
 	var distinct []*report.Answer
-	for side, answers := range [2][]report.Answer{said.Before, said.After} {
+	for side, answers := range [sideCount][]report.Answer{said.Before, said.After, said.Control} {
 		for i := range answers {
 			a := &answers[i]
 			id := identity{a.Raw, a.Invalid, a.Error}
@@ -140,7 +143,21 @@ func (d *detail) addAnswers(f *fixture.Fixture, said *report.Detail, share int) 
 		}
 	}
 	for _, a := range distinct {
-		d.Answers = append(d.Answers, answerOf(f, a, max(share/len(distinct), leastRaw)))
+		d.Answers = append(d.Answers, answerOf(f, a, from, max(share/len(distinct), leastRaw)))
+	}
+}
+
+// countControl counts the control's catches, which a report does not hold.
+func (d *detail) countControl(answers []report.Answer) {
+	for _, a := range answers {
+		for k := range d.Defects {
+			if a.Error == "" {
+				d.Defects[k].Trials[control] += a.Count
+			}
+			if k < len(a.MustFlag) && a.MustFlag[k].Caught {
+				d.Defects[k].Caught[control] += a.Count
+			}
+		}
 	}
 }
 
@@ -152,7 +169,7 @@ func (d *detail) places() []place {
 	}
 	for _, a := range d.Answers {
 		for _, c := range a.Comments {
-			places = append(places, c.place)
+			places = append(places, c.Place)
 		}
 	}
 	return places

@@ -1,11 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/report"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 	// are kept, and of a longer range than mostRange only the end.
 	nearby    = 8
 	mostRange = 60
+	// editsBudget is shared by the diffs of the reviewer's files, in bytes.
+	editsBudget = 1 << 20
 )
 
 // An excerpt is a diff, or as much of it as fits.
@@ -75,11 +79,12 @@ func excerptOf(patch string, places []place, budget int) excerpt {
 		lines, named := near[f.Path()]
 		shown := budget > 0 || named
 		budget -= 4 * lineCost
-		out := fileOf(f, func(line int, text string) bool {
+		out := fileOf(f, mostLine, func(line int, text string) bool {
 			budget -= min(len(text), mostLine) + lineCost
 			return budget > 0 || lines[line]
 		})
-		if e.LinesLeftOut += out.LeftOut; shown {
+		e.LinesLeftOut += out.LeftOut
+		if shown {
 			e.Files = append(e.Files, out)
 		} else {
 			e.FilesLeftOut++
@@ -88,9 +93,31 @@ func excerptOf(patch string, places []place, budget int) excerpt {
 	return e
 }
 
-// fileOf converts a file. Keep is asked about each line in turn, with the number
-// that it has, or that follows it, in the new file.
-func fileOf(f diff.File, keep func(line int, text string) bool) file {
+// editsOf returns the diffs of the reviewer's own files. Their lines are kept whole, since
+// a prompt may have a paragraph on each.
+func editsOf(r *report.Report) []file {
+	if r.Diffs == nil {
+		return nil
+	}
+	var edits []file
+	diffs := r.Diffs()
+	for _, d := range diffs {
+		budget := max(editsBudget/len(diffs), leastShare)
+		changed := diff.File{OldPath: d.File, NewPath: d.File, Hunks: d.Hunks}
+		edit := fileOf(changed, budget, func(_ int, text string) bool {
+			hasRoom := budget > 0
+			budget -= len(text) + lineCost
+			return hasRoom
+		})
+		edit.Note = cmp.Or(d.Note, edit.Note)
+		edits = append(edits, edit)
+	}
+	return edits
+}
+
+// fileOf converts a file, and cuts its lines to width bytes. Keep is asked about each line
+// in turn, with the number that it has, or that follows it, in the new file.
+func fileOf(f diff.File, width int, keep func(line int, text string) bool) file {
 	out := file{Path: f.Path(), Note: noteOf(f)}
 	if f.OldPath != out.Path {
 		out.OldPath = f.OldPath
@@ -103,10 +130,11 @@ func fileOf(f diff.File, keep func(line int, text string) bool) file {
 				out.LeftOut, open = out.LeftOut+1, false
 			} else {
 				if !open {
-					out.Hunks, open = append(out.Hunks, hunk{Old: oldAt, New: newAt, Section: clip(h.Section, mostLine)}), true
+					out.Hunks = append(out.Hunks, hunk{Old: oldAt, New: newAt, Section: clip(h.Section, mostLine)})
+					open = true
 				}
 				last := &out.Hunks[len(out.Hunks)-1]
-				last.Lines = append(last.Lines, string(line.Op)+clip(strings.TrimSuffix(line.Text, "\r"), mostLine))
+				last.Lines = append(last.Lines, string(line.Op)+clip(strings.TrimSuffix(line.Text, "\r"), width))
 			}
 			switch line.Op {
 			case '+':
@@ -139,7 +167,8 @@ func noteOf(f diff.File) string {
 	if f.Binary {
 		notes = append(notes, "binary")
 	}
-	if slices.ContainsFunc(f.Hunks, func(h diff.Hunk) bool { return len(h.Lines) > 0 && strings.HasSuffix(h.Lines[0].Text, "\r") }) {
+	hasCRLF := func(h diff.Hunk) bool { return len(h.Lines) > 0 && strings.HasSuffix(h.Lines[0].Text, "\r") }
+	if slices.ContainsFunc(f.Hunks, hasCRLF) {
 		notes = append(notes, "CRLF")
 	}
 	return strings.Join(notes, ", ")

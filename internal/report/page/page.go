@@ -15,40 +15,64 @@ import (
 	"html"
 	"io"
 	"io/fs"
+	"runtime"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 //go:embed script/*.js style/*.css
 var assets embed.FS
 
-// Write writes the page. It holds one fixture's answers in memory at a time.
+// Write writes the page. It asks for each fixture's answers once, and holds those of a few
+// fixtures at a time.
 func Write(w io.Writer, r *report.Report) error {
 	style := join("style/*.css")
 	// The files only declare things, so their order does not matter.
 	script := "\"use strict\";\n" + join("script/*.js") + "main();\n"
 
-	out := &writer{Writer: bufio.NewWriter(w)}
+	out := &writer{out: bufio.NewWriter(w)}
 	out.head(r, fmt.Sprintf("default-src 'none'; script-src '%s'; style-src '%s'; img-src data:; "+
 		"base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", digest(script), digest(style)))
 	out.markup("<style>" + style + "</style>\n</head>\n<body>\n")
-	out.body(r)
+	edits := editsOf(r)
+	out.body(r, edits)
 
-	rows := make([]row, len(r.Fixtures))
-	for i := range r.Fixtures {
-		d := detailOf(r, i)
-		rows[i] = rowOf(&r.Fixtures[i], d)
-		if err := out.data(fmt.Sprintf("fixture-%d", i), d); err != nil {
-			return err
-		}
-	}
-	if err := out.data("summary", summaryOf(r, rows)); err != nil {
+	rows, err := out.fixtures(r)
+	if err != nil {
 		return err
 	}
+	overview, err := json.Marshal(summaryOf(r, edits, rows))
+	if err != nil {
+		return err
+	}
+	out.data("summary", overview)
 	out.markup("<script>" + script + "</script>\n</body>\n</html>\n")
-	return out.Flush()
+	return out.flush()
+}
+
+// fixtures writes the detail of each fixture, and returns their rows.
+func (w *writer) fixtures(r *report.Report) ([]row, error) {
+	const batch = 64
+	rows := make([]row, len(r.Fixtures))
+	for first := 0; first < len(rows); first += batch {
+		details := make([][]byte, min(batch, len(rows)-first))
+		err := parallel.Each(len(details), runtime.GOMAXPROCS(0), func(n int) (err error) {
+			d := detailOf(r, first+n)
+			rows[first+n] = rowOf(&r.Fixtures[first+n], d)
+			details[n], err = json.Marshal(d)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for n, encoded := range details {
+			w.data(fmt.Sprintf("fixture-%d", first+n), encoded)
+		}
+	}
+	return rows, nil
 }
 
 // join returns the matching assets in order of name. Line ends are those that a
@@ -69,24 +93,25 @@ func digest(text string) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
-// A writer keeps its first error for Flush.
-type writer struct{ *bufio.Writer }
+// A writer keeps its first error for flush.
+type writer struct{ out *bufio.Writer }
+
+func (w *writer) flush() error { return w.out.Flush() }
 
 // markup writes format as it is, with each %s replaced by an escaped text.
 func (w *writer) markup(format string, texts ...string) {
 	for _, text := range texts {
-		before, after, _ := strings.Cut(format, "%s")
-		fmt.Fprint(w, before, html.EscapeString(plain.Line(text)))
-		format = after
+		start, rest, _ := strings.Cut(format, "%s")
+		fmt.Fprint(w.out, start, html.EscapeString(plain.Isolate(plain.Line(text))))
+		format = rest
 	}
-	fmt.Fprint(w, format)
+	fmt.Fprint(w.out, format)
 }
 
-// data writes v as an inert element. The encoder escapes "<", so that no text
+// data writes JSON as an inert element. Package json escapes "<", so that no text
 // can end the element or open a comment in it.
-func (w *writer) data(id string, v any) error {
+func (w *writer) data(id string, encoded []byte) {
 	w.markup(`<script type="application/json" id="%s">`, id)
-	err := json.NewEncoder(w).Encode(v)
+	_, _ = w.out.Write(encoded)
 	w.markup("</script>\n")
-	return err
 }

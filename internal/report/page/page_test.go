@@ -38,7 +38,8 @@ func said(f *fixture.Fixture, messages ...string) report.Answer {
 
 // saying returns a failed report that has text in every place that can hold any.
 func saying(text string) *report.Report {
-	f := &fixture.Fixture{Name: text, Diff: text, Labels: fixture.Labels{Title: text, Body: text, MustFlag: []fixture.Entry{entry("leak")}}}
+	f := &fixture.Fixture{Name: text, Diff: text,
+		Labels: fixture.Labels{Title: text, Body: text, MustFlag: []fixture.Entry{entry("leak")}}}
 	return &report.Report{
 		Verdict: report.Fail, Headlines: []string{text}, Notes: []string{text}, Changes: []string{text},
 		Run:    report.Run{Reviewer: report.Reviewer{Name: text, Label: text}, Log: text},
@@ -67,7 +68,8 @@ func between(text, start, end string) string {
 
 func TestTextAddsNoMarkup(t *testing.T) {
 	want := strings.Count(render(t, saying("plain")), "<")
-	pieces := []string{"</script>", "<!--", "<script>", "</title>", `"`, "'", "&lt;", "%s", "%", "\x00", "\u2028", "\n", "é"}
+	pieces := []string{"</script>", "<!--", "<script>", "</title>", `"`, "'", "&lt;", "%s", "%", "\x00", "\u2028", "\n",
+		"é"}
 	property.Check(t, func(t *rapid.T) {
 		text := "x" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8).Draw(t, "pieces"), "")
 		page := render(t, saying(text))
@@ -75,7 +77,8 @@ func TestTextAddsNoMarkup(t *testing.T) {
 			t.Fatalf("the page has %d opening brackets, want %d", got, want)
 		}
 		var d detail
-		if err := json.Unmarshal([]byte(between(page, `id="fixture-0">`, "</script>")), &d); err != nil || d.Answers[0].Raw != text {
+		if err := json.Unmarshal([]byte(between(page, `id="fixture-0">`, "</script>")), &d); err != nil ||
+			d.Answers[0].Raw != text {
 			t.Fatalf("read back %+v, %v", d, err)
 		}
 	})
@@ -95,12 +98,15 @@ func TestPolicyAllowsJustThePagesOwnCode(t *testing.T) {
 
 func TestVerdictNeedsNoScript(t *testing.T) {
 	r := saying("a & b fell")
-	if got := between(render(t, r), "<main>", `id="plain"`); !strings.Contains(got, "<h1>FAIL</h1>") || !strings.Contains(got, "a &amp; b fell") {
+	if got := between(render(t, r), "<main>", `id="plain"`); !strings.Contains(got, "<h1>FAIL</h1>") ||
+		!strings.Contains(got, "a &amp; b fell") {
 		t.Errorf("got %s", got)
 	}
 	r.Verdict, r.Headlines = report.Measured, nil
-	*r.Suite() = report.Group{Scope: gate.ScopeSuite, Fixtures: 1, Trials: 4, Recall: report.Rate{Count: 3, Total: 4, Value: 0.75}}
-	if got, want := between(render(t, r), "<title>", " ·"), "MEASURED: 4 reviews of 1 fixture, with a recall of 75% (3/4)"; got != want {
+	*r.Suite() = report.Group{Scope: gate.ScopeSuite, Fixtures: 1, Trials: 4,
+		Recall: report.Rate{Count: 3, Total: 4, Value: 0.75}}
+	if got, want := between(render(t, r), "<title>", " ·"),
+		"MEASURED: 4 reviews of 1 fixture, with a recall of 75% (3/4)"; got != want {
 		t.Errorf("the title is %q, want %q", got, want)
 	}
 }
@@ -129,10 +135,11 @@ func TestEqualAnswersAreStoredOnce(t *testing.T) {
 	thrice := said(f, "leak")
 	thrice.Count = 3
 	r.Detail = func(int) (*report.Detail, error) {
-		return &report.Detail{Before: []report.Answer{thrice}, After: []report.Answer{said(f), said(f, "leak"), {Count: 1, Error: "down"}, said(f)}}, nil
+		return &report.Detail{Before: []report.Answer{thrice},
+			After: []report.Answer{said(f), said(f, "leak"), {Count: 1, Error: "down"}, said(f)}}, nil
 	}
 	d := detailOf(r, 0)
-	if got := rowOf(&r.Fixtures[0], d).Marks; len(d.Answers) != 3 || got != [2]string{"ggg", "mgem"} {
+	if got := rowOf(&r.Fixtures[0], d).Marks; len(d.Answers) != 3 || got != [sideCount]string{"ggg", "mgem"} {
 		t.Errorf("%d answers, with the marks %q", len(d.Answers), got)
 	}
 }
@@ -140,7 +147,8 @@ func TestEqualAnswersAreStoredOnce(t *testing.T) {
 func TestMarks(t *testing.T) {
 	known := entry("race")
 	known.KnownMiss = true
-	two := &fixture.Fixture{Labels: fixture.Labels{MustFlag: []fixture.Entry{entry("leak"), entry("race")}, MustNotFlag: []fixture.Entry{entry("naming")}, MaxTotalComments: new(3)}}
+	two := &fixture.Fixture{Labels: fixture.Labels{MustFlag: []fixture.Entry{entry("leak"), entry("race")},
+		MustNotFlag: []fixture.Entry{entry("naming")}, MaxTotalComments: new(3)}}
 	excused := &fixture.Fixture{Labels: fixture.Labels{MustFlag: []fixture.Entry{known}}}
 	clean := &fixture.Fixture{}
 	for _, test := range []struct {
@@ -169,8 +177,9 @@ func TestMarks(t *testing.T) {
 func TestAFloodOfCommentsKeepsTheHit(t *testing.T) {
 	f := &fixture.Fixture{Labels: fixture.Labels{MustFlag: []fixture.Entry{entry("leak")}}}
 	flood := said(f, append(strings.Fields(strings.Repeat("other ", mostComments+50)), "leak")...)
-	got := answerOf(f, &flood, 10)
-	if got.LeftOut != 50 || got.Comments[got.Catches[0].Comment].Message != "leak" || !strings.HasSuffix(got.Raw, "bytes left out]") {
+	got := answerOf(f, &flood, storage{}, 10)
+	if got.LeftOut != 50 || got.Comments[got.Catches[0].Comment].Message != "leak" ||
+		!strings.HasSuffix(got.Raw, "bytes left out]") {
 		t.Errorf("left out %d; catches %+v; raw %q", got.LeftOut, got.Catches, got.Raw)
 	}
 }
@@ -211,7 +220,8 @@ func TestExcerptOfAHugeDiffKeepsThePlacesAndTheirNumbers(t *testing.T) {
 	if near.New != 1500-nearby || near.Lines[nearby] != "+1500" || len(near.Lines) != 2+2*nearby {
 		t.Errorf("near the place: %+v", near)
 	}
-	if kept := len(top.Lines) + len(near.Lines); kept > 2*leastShare/lineCost || kept+got.LinesLeftOut != 6000 || got.Files[1].Added != 2000 {
+	if kept := len(top.Lines) + len(near.Lines); kept > 2*leastShare/lineCost || kept+got.LinesLeftOut != 6000 ||
+		got.Files[1].Added != 2000 {
 		t.Errorf("kept %d lines, and left out %d", kept, got.LinesLeftOut)
 	}
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"html"
 	"strconv"
 	"strings"
 
@@ -46,13 +47,14 @@ func (w *writer) head(r *report.Report, policy string) {
 	w.markup("<title>%s: %s · reviewtest</title>\n", verdictWord(r), plain.Clip(headlines(r)[0], 100))
 }
 
-func (w *writer) body(r *report.Report) {
+func (w *writer) body(r *report.Report, edits []file) {
 	who := r.Reviewer.String()
 	if r.Other != nil {
 		who = r.Other.Reviewer.String() + " → " + who
 	}
 	w.markup(`<header id="bar">
-<a class="brand" href="#"><svg id="logo" viewBox="0 0 20 20" aria-hidden="true"><rect width="20" height="20" rx="5"/><path d="M5 6h6M5 10h3M9 13l2.5 2.5 4.5-6"/></svg>reviewtest</a>
+<a class="brand" href="#all"><svg id="logo" viewBox="0 0 20 20" aria-hidden="true">
+<rect width="20" height="20" rx="5"/><path d="M5 6h6M5 10h3M9 13l2.5 2.5 4.5-6"/></svg>reviewtest</a>
 <span class="who">%s</span>
 <time>%s</time>
 </header>
@@ -66,7 +68,8 @@ func (w *writer) body(r *report.Report) {
 		w.markup("<li><p>%s</p></li>\n", headline)
 	}
 	w.markup("</ul>\n</section>\n<div id=\"plain\" class=\"card\">\n")
-	w.markup("<p>Diffs, comments and trends need scripts. If this viewer blocks them, download the file and open it.</p>\n")
+	w.markup("<p>Fixtures' diffs, comments and trends need scripts. " +
+		"If this viewer blocks them, download the file and open it.</p>\n")
 	if warning := r.Against.Warning(); warning != "" {
 		w.markup("<p>%s</p>\n", warning)
 		for _, edit := range r.Against.Edits {
@@ -76,31 +79,48 @@ func (w *writer) body(r *report.Report) {
 	for _, note := range r.Notes {
 		w.markup("<p>Note: %s</p>\n", note)
 	}
+	for _, s := range report.Headlined(r.Upstream) {
+		w.markup("<p>Upstream: %s</p>\n", s.Summary)
+	}
+	for _, step := range r.Next {
+		w.markup("<p>%s: <code>%s</code></p>\n", step.Why, step.Command)
+	}
+	w.edits(r, edits)
 	w.groups(r)
 	w.failures(r)
 	w.markup("</div>\n</div>\n</main>\n")
 }
 
 func (w *writer) groups(r *report.Report) {
-	w.markup("<h2>Recall</h2>\n<table>\n<tr><th>category or #tag<th>fixtures<th>%s<th>%s\n", r.Sides().Before, r.Sides().After)
+	w.markup("<h2>Recall</h2>\n<table>\n<tr><th>category or #tag<th>fixtures<th>%s<th>%s\n",
+		r.Sides().Before, r.Sides().After)
 	for _, g := range r.Groups {
-		w.markup("<tr><td>%s<td>%s<td>%s<td>%s\n", g.Title(), strconv.Itoa(g.Fixtures), g.Before.String(), g.Recall.String())
+		w.markup("<tr><td>%s<td>%s<td>%s<td>%s\n",
+			g.Title(), strconv.Itoa(g.Fixtures), g.Before.String(), g.Recall.String())
 	}
 	w.markup("</table>\n")
 }
 
+func (w *writer) edits(r *report.Report, edits []file) {
+	for _, change := range r.Changes {
+		w.markup("<p>Changed: %s</p>\n", change)
+	}
+	for _, edit := range edits {
+		w.markup("<details><summary>%s %s</summary>\n", edit.Path, edit.Note)
+		for _, h := range edit.Hunks {
+			w.markup("<pre class=\"raw\">" + html.EscapeString(plain.Text(strings.Join(h.Lines, "\n"))) + "</pre>\n")
+		}
+		w.markup("</details>\n")
+	}
+}
+
 func (w *writer) failures(r *report.Report) {
 	const listed = 100
-	n := 0
-	for _, f := range r.Fixtures {
-		if f.Status == report.Passed {
-			continue
-		}
-		if n++; n > listed {
-			continue
-		}
-		w.markup("<h2>%s: %s</h2>\n", string(f.Status), f.Name)
-		for _, p := range problemsOf(&f) {
+	failed, errored := r.Troubles()
+	troubles := append(failed, errored...)
+	for _, t := range troubles[:min(len(troubles), listed)] {
+		w.markup("<h2>%s: %s</h2>\n", statusOf(t.Fixture), plain.List(t.Names, 8))
+		for _, p := range problemsOf(t.Fixture) {
 			w.markup("<p>%s</p>\n<ul>\n", p.Summary)
 			for _, fact := range p.Facts {
 				w.markup("<li>%s: %s</li>\n", fact[0], fact[1])
@@ -108,7 +128,7 @@ func (w *writer) failures(r *report.Report) {
 			w.markup("</ul>\n")
 		}
 	}
-	if n > listed {
-		w.markup("<p>and %s more</p>\n", strconv.Itoa(n-listed))
+	if len(troubles) > listed {
+		w.markup("<p>and %s more</p>\n", strconv.Itoa(len(troubles)-listed))
 	}
 }

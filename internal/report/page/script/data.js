@@ -4,7 +4,12 @@
 const report = JSON.parse(byId("summary").textContent ?? "");
 const suite = report.groups[report.groups.length - 1];
 const fixtureIndex = new Map(report.fixtures.map((row, i) => [row.name, i]));
-const hasBefore = report.fixtures.some((row) => row.marks[0]);
+const isComparison = report.runs.length > 1;
+
+// The control is the baseline's reviewer, run again. It stands between the baseline and this run.
+const CONTROL = 2;
+const SIDE_ORDER = [0, CONTROL, 1];
+const gridSides = SIDE_ORDER.filter((side) => side === 1 || report.fixtures.some((row) => row.marks[side]));
 
 /** @param {Row} row @returns {Detail} */
 function detailOf(row) {
@@ -22,7 +27,7 @@ function searchText(row) {
     const parts = [
       row.name, title, row.categories, row.tags?.map((tag) => `#${tag}`),
       defects.map((defect) => defect.description),
-      answers.map((answer) => [answer.fault, answer.comments?.map((c) => [c.message, c.category, c.file])]),
+      answers.map((answer) => [answer.fault, answer.comments?.map((c) => [c.message, c.category, c.place.file])]),
       diff.files?.map((file) => [file.path, file.hunks?.map((hunk) => hunk.lines)]),
     ];
     text = [...new Set(parts.flat(4))].join("\n").toLowerCase();
@@ -34,7 +39,7 @@ function searchText(row) {
 /** Returns the share of answered trials that were as expected. @param {string} marks */
 function goodShare(marks) {
   const answered = marks.replaceAll("e", "");
-  return answered ? answered.replace(/[^gk]/g, "").length / answered.length : null;
+  return answered ? answered.replace(/[^gko]/g, "").length / answered.length : null;
 }
 
 // With a few trials on a side, a smaller move is what one odd answer makes.
@@ -42,26 +47,34 @@ const NOTABLE_MOVE = 0.25;
 
 /** Returns how far a fixture moved, if notably: below 0 is worse. @param {Row} row */
 function movement(row) {
-  const between = (/** @type {(number | null)[]} */ [before, after]) => (before === null || after === null ? 0 : after - before);
+  /** @param {(number | null)[]} sides */
+  const between = ([before, after]) => (before === null || after === null ? 0 : after - before);
   return [row.recall, row.marks.map(goodShare)].map(between).find((move) => Math.abs(move) >= NOTABLE_MOVE) ?? 0;
+}
+
+/** @param {string} marks */
+function disagree(marks) {
+  return new Set(marks.replaceAll("e", "")).size > 1;
 }
 
 /** @type {{key: string, label: string, holds: (row: Row) => boolean}[]} */
 const SHOWS = [
   { key: "", label: "All", holds: () => true },
   { key: "failed", label: "Failed", holds: (row) => row.status === "fail" },
-  { key: "errors", label: "Errors", holds: (row) => row.status === "error" || row.marks[1].includes("e") },
+  { key: "undecided", label: "Undecided", holds: (row) => row.status === "undecided" },
+  { key: "errors", label: "Errors", holds: (row) => row.status === "error" || row.marks.join("").includes("e") },
   { key: "moved", label: "Moved", holds: (row) => movement(row) !== 0 },
-  { key: "unsteady", label: "Unsteady", holds: (row) => new Set(row.marks[1].replaceAll("e", "")).size > 1 },
+  { key: "unsteady", label: "Unsteady", holds: (row) => row.marks.some(disagree) },
+  { key: "drafts", label: "Drafts", holds: (row) => row.status === "draft" },
 ];
 
-const headlined = new Set((report.regressions ?? []).flatMap((shift) => (shift.headline ? shift.fixtures : [])));
+const headlined = new Set((report.regressions ?? []).flatMap((shift) => (shift.headline && shift.fixtures) || []));
 
 // The headlines' fixtures come first, then other failures, and then what fell
 // furthest. Ties stay in order of name.
 const worstFirst = report.fixtures
   .map((row) => ({
-    row, rank: headlined.has(row.name) ? -1 : ["fail", "error", "pass"].indexOf(row.status),
+    row, rank: headlined.has(row.name) ? -1 : ["fail", "undecided", "error", "pass", "draft"].indexOf(row.status),
     moved: movement(row), good: goodShare(row.marks[1]) ?? 0,
   }))
   .sort((a, b) => a.rank - b.rank || Number(!a.moved) - Number(!b.moved) || a.moved - b.moved || a.good - b.good)

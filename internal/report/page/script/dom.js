@@ -4,17 +4,6 @@
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => void)>} Attributes */
 
-// Control characters, and those that reorder text and so could disguise code.
-const HIDDEN_CHARACTERS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-
-/** @param {string} text */
-function visible(text) {
-  return text.replaceAll("\r\n", "\n").replace(HIDDEN_CHARACTERS, (c) => {
-    const code = c.charCodeAt(0);
-    return code < 0x20 ? String.fromCharCode(0x2400 + code) : `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›`;
-  });
-}
-
 /**
  * Replaces an element's children, leaving out those that are absent.
  * @template {Element} E
@@ -22,10 +11,13 @@ function visible(text) {
  * @param {(Child | Child[])[]} children
  */
 function fill(element, ...children) {
+  const isCode = /^(code|pre|mark)$/.test(element.localName) || /^t-/.test(element.getAttribute("class") ?? "");
   element.replaceChildren();
   for (const child of children.flat()) {
     if (child instanceof Node) element.append(child);
-    else if (child || child === 0) element.append(visible(String(child)));
+    else if (!child && child !== 0) continue;
+    else if (element instanceof SVGElement) element.append(visible(String(child)));
+    else element.append(directed(String(child), isCode));
   }
   return element;
 }
@@ -37,7 +29,8 @@ function fill(element, ...children) {
  * @param {Attributes | string} attributes A text is the class.
  */
 function dress(element, attributes) {
-  for (const [key, value] of Object.entries(typeof attributes === "string" ? { class: attributes || undefined } : attributes)) {
+  const named = typeof attributes === "string" ? { class: attributes || undefined } : attributes;
+  for (const [key, value] of Object.entries(named)) {
     if (typeof value === "function") element.addEventListener(key, value);
     else if (value === undefined || value === false) element.removeAttribute(key);
     else if (key.startsWith("--")) element.style.setProperty(key, String(value));
@@ -74,29 +67,35 @@ function byId(id) {
 }
 
 /**
- * Hides the elements past limit, and returns a button that shows them.
+ * Hides the elements past limit, and returns a button that shows them. So does an "unfold" event on it.
+ * @param {string} name It is unique in the page.
  * @param {Element[]} elements
  * @param {number} limit
  */
-function foldAfter(elements, limit) {
+function foldAfter(name, elements, limit) {
   const rest = elements.slice(limit);
   if (rest.length < 2) return null;
   for (const element of rest) element.setAttribute("hidden", "");
-  const button = h("button", "more", `Show ${number(rest.length)} more`);
-  button.addEventListener("click", () => {
+  const unfold = () => {
     for (const element of rest) element.removeAttribute("hidden");
+    button.hidden = true;
+  };
+  const click = () => {
+    unfold();
     (rest[0].querySelector("a") ?? dress(/** @type {HTMLElement} */ (rest[0]), { tabindex: -1 })).focus();
-    button.remove();
-  });
+  };
+  const id = `more-${name.replaceAll(" ", "-")}`;
+  const button = h("button", { id, class: "more", click, unfold }, `Show ${number(rest.length)} more`);
   return button;
 }
 
 /**
  * A list of which only the start shows at first.
+ * @param {string} name
  * @param {Child[]} items
  * @param {number} limit
  */
-function foldedList(items, limit) {
+function foldedList(name, items, limit) {
   const elements = items.map((item) => h("li", "", item));
-  return [h("ul", "", elements), foldAfter(elements, limit)];
+  return [h("ul", "", elements), foldAfter(name, elements, limit)];
 }

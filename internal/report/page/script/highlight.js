@@ -1,30 +1,45 @@
 // A small syntax highlighter. Most languages differ only in their comments and
 // keywords, and a hunk may start anywhere, so it aims no higher than that.
 
-const KEYWORDS = new Set(`abstract and as assert async await begin break case catch chan class const continue def default
-  defer del do done elif else elsif end enum esac except export extends fi final finally fn for foreach from fun func function
-  go if impl implements import in instanceof interface is lambda let loop match module mut namespace new not or override package
-  pass private protected pub public raise range readonly rescue return select static struct super switch synchronized then throw
-  throws trait try type typeof unless use using val var void when while with yield`.split(/\s+/));
-const SQL_KEYWORDS = new Set(`add alter and as begin by case column commit concurrently constraint create default delete distinct
-  drop else end exists foreign from group having if in index inner insert into is join key left like limit not on or order
-  primary references rename returning select set table then union unique update using values when where with`.split(/\s+/));
-const DOCKER_KEYWORDS = new Set("ADD ARG AS CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL RUN USER VOLUME WORKDIR".split(" "));
+const KEYWORDS = new Set(`abstract and as assert async await begin break case catch chan class const continue def
+  default defer del do done elif else elsif end enum esac except export extends fi final finally fn for foreach from
+  fun func function go if impl implements import in instanceof interface is lambda let loop match module mut namespace
+  new not or override package pass private protected pub public raise range readonly rescue return select static
+  struct super switch synchronized then throw throws trait try type typeof unless use using val var void when while
+  with yield`.split(/\s+/));
+const SQL_KEYWORDS = new Set(`add alter and as begin by case column commit concurrently constraint create default
+  delete distinct drop else end exists foreign from group having if in index inner insert into is join key left like
+  limit not on or order primary references rename returning select set table then union unique update using values
+  when where with`.split(/\s+/));
+const DOCKER_KEYWORDS = new Set(
+  "ADD ARG AS CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL RUN USER VOLUME WORKDIR".split(" "));
 const CONSTANTS = new Set("true false null nil undefined None True False NULL self this".split(" "));
+
+/** @param {string} word */
+function isKeyword(word) {
+  return KEYWORDS.has(word);
+}
 
 /**
  * `blocks` gives the end of each comment or string that may span lines, by its start.
- * @typedef {{files: RegExp, comment: string, blocks: Record<string, string>, keyword: (word: string) => boolean}} Language
+ * @typedef {{files: RegExp, comment: string, blocks: Record<string, string>,
+ *   keyword: (word: string) => boolean}} Language
  * @type {Language[]}
  */
 const LANGUAGES = [
-  { files: /\.pyi?$/, comment: "#", blocks: { '"""': '"""', "'''": "'''" }, keyword: (word) => KEYWORDS.has(word) },
-  { files: /\.(rb|rake|sh|bash|zsh|pl|exs?|r|tf|ps1)$/, comment: "#", blocks: {}, keyword: (word) => KEYWORDS.has(word) },
-  { files: /\.(go|[cm]?[jt]sx?|vue|svelte)$/, comment: "//", blocks: { "/*": "*/", "`": "`" }, keyword: (word) => KEYWORDS.has(word) },
-  { files: /\.(java|kts?|scala|groovy|gradle|swift|cs|dart|rs|php|[ch](pp|xx)?|cc|mm?|proto|sol|zig)$/, comment: "//", blocks: { "/*": "*/", '"""': '"""' }, keyword: (word) => KEYWORDS.has(word) },
+  { files: /\.pyi?$/, comment: "#", blocks: { '"""': '"""', "'''": "'''" }, keyword: isKeyword },
+  { files: /\.(rb|rake|sh|bash|zsh|pl|exs?|r|tf|ps1)$/, comment: "#", blocks: {}, keyword: isKeyword },
+  { files: /\.(go|[cm]?[jt]sx?|vue|svelte)$/, comment: "//", blocks: { "/*": "*/", "`": "`" }, keyword: isKeyword },
+  {
+    files: /\.(java|kts?|scala|groovy|gradle|swift|cs|dart|rs|php|[ch](pp|xx)?|cc|mm?|proto|sol|zig)$/,
+    comment: "//", blocks: { "/*": "*/", '"""': '"""' }, keyword: isKeyword,
+  },
   { files: /\.sql$/, comment: "--", blocks: { "/*": "*/" }, keyword: (word) => SQL_KEYWORDS.has(word.toLowerCase()) },
   { files: /(docker|container)file[^/]*$/, comment: "#", blocks: {}, keyword: (word) => DOCKER_KEYWORDS.has(word) },
-  { files: /(\.(ya?ml|toml|ini|cfg|conf|env|properties|mk)|makefile)$/, comment: "#", blocks: {}, keyword: () => false },
+  {
+    files: /(\.(ya?ml|toml|ini|cfg|conf|env|properties|mk)|makefile)$/,
+    comment: "#", blocks: {}, keyword: () => false,
+  },
   { files: /\.(jsonc?|s?css|less)$/, comment: "//", blocks: { "/*": "*/" }, keyword: () => false },
 ];
 

@@ -12,15 +12,6 @@ const ROLES = {
   unlabelled: { tone: "", label: "Unlabelled" },
 };
 
-/** Shows a message's code as code and its bold as bold. The rest stays as typed. @param {string} message */
-function prose(message) {
-  return h("div", "prose", message.split(/(^```.*\n[^]*?^``` *$\n?|`[^`\n]+`|\*\*[^*\n]+\*\*)/m).map((part, i) => {
-    if (i % 2 === 0) return part;
-    if (part.startsWith("**")) return h("b", "", part.slice(2, -2));
-    return part.startsWith("```") ? h("pre", "", part.slice(part.indexOf("\n") + 1, part.lastIndexOf("```"))) : h("code", "", part.slice(1, -1));
-  }));
-}
-
 /** @param {Answer} answer @param {number} index @param {Defect[]} defects */
 function reasons(answer, index, defects) {
   const { role, entry, asks, doubt } = (answer.comments ?? [])[index];
@@ -31,13 +22,24 @@ function reasons(answer, index, defects) {
   if (role === "forbidden") lines.push(`Forbidden by must_not_flag entry ${entry}: ${asks}`);
   if (lines.length === 0) lines.push("No entry describes it, so it counts as neither right nor wrong.");
   if (doubt === "judged") lines.push("The judge decided this.");
-  if (doubt === "guessed") lines.push("The offline matcher was unsure; reviewtest label settles it.");
+  if (doubt === "guessed") lines.push("This is a guess: the rules were unsure, and no judge has decided.");
   return lines;
+}
+
+/** Gives the command that counts a comment for a missed defect. */
+function offerView(/** @type {Offer} */ offer, /** @type {Side} */ side, /** @type {Defect[]} */ defects) {
+  const command = offer.commands[side.index];
+  return command && h("div", "offer",
+    h("p", "", `If this comment does report entry ${defects[offer.defect].id}, accept it:`), commandView(command),
+    offer.unmet && h("p", "faint", "The entry also asks for ",
+      offer.unmet.flatMap((condition, i) => [i > 0 && " and ", h("code", "", condition)]),
+      ". If the comment still does not count, change that in expected.yaml."));
 }
 
 /** @param {Defect} defect */
 function missOf(defect) {
-  return defect.known_miss ? { tone: "neutral", label: `– Known miss: entry ${defect.id}` } : { tone: "bad", label: `✕ Missed entry ${defect.id}` };
+  if (defect.known_miss) return { tone: "neutral", label: `– Known miss: entry ${defect.id}` };
+  return { tone: "bad", label: `✕ Missed entry ${defect.id}` };
 }
 
 /**
@@ -45,38 +47,56 @@ function missOf(defect) {
  * @param {Defect | undefined} missed The defect of this thread that it failed to catch.
  * @param {boolean} inFile Whether it is shown within its file.
  */
-function commentCard({ name, answer }, index, defects, missed, inFile) {
+function commentCard(side, index, defects, missed, inFile) {
+  const { name, answer } = side;
   const comment = (answer.comments ?? [])[index];
   const { tone, label } = ROLES[comment.role];
   const miss = missed && missOf(missed);
-  const place = placeWords(inFile ? { ...comment, file: undefined } : comment);
+  const misplaced = answer.catches?.some((result) => result.misplaced && result.comment === index);
+  const place = placeWords(inFile ? { ...comment.place, file: undefined } : comment.place);
   return h("article", `comment ${miss?.tone === "bad" ? "bad" : tone}`,
-    h("header", "", h("b", "", name), miss && h("span", `badge ${miss.tone}`, miss.label), h("span", `badge ${tone || "neutral"}`, label),
+    h("header", "", h("b", "", name), miss && h("span", `badge ${miss.tone}`, miss.label),
+      h("span", `badge ${tone || "neutral"}`, label), misplaced && h("span", "badge warn", "↕ Off the lines"),
       h("span", "faint", [comment.severity, comment.category, place].filter(Boolean).join(" · "))),
     prose(comment.message),
-    h("footer", "", reasons(answer, index, defects).map((line) => h("p", "", line))));
+    h("footer", "", reasons(answer, index, defects).map((line) => h("p", "", line))),
+    comment.offers?.map((offer) => offerView(offer, side, defects)));
 }
 
-/** Says what became of a defect, where no comment beside it does. @param {Side} side @param {number} k @param {Defect} defect */
+/**
+ * Says what became of a defect, where no comment beside it does.
+ * @param {Side} side @param {number} k @param {Defect} defect
+ */
 function outcomeCard({ name, answer }, k, defect) {
-  /** @param {string} tone @param {string} label @param {string} why */
-  const card = (tone, label, why) =>
-    h("article", `comment outcome ${tone}`, h("header", "", h("b", "", name), h("span", `badge ${tone}`, label)), h("p", "prose", why));
+  /** @param {{tone: string, label: string}} outcome @param {string} why */
+  const card = ({ tone, label }, why) => h("article", `comment outcome ${tone}`,
+    h("header", "", h("b", "", name), h("span", `badge ${tone}`, label)), h("p", "prose", why));
   const result = answer.catches?.[k];
-  const place = placeWords(answer.comments?.[result?.comment ?? -1] ?? {});
-  if (answer.mark === "e") return card("warn", "No answer", "An error counts as neither a catch nor a miss.");
-  if (!result) return card(missOf(defect).tone, missOf(defect).label, "The answer was invalid.");
-  if (!result.caught) return card(missOf(defect).tone, missOf(defect).label, result.comment < 0 ? result.why : `The closest comment is ${place ? `at ${place}` : "on the whole change"}: ${result.why}`);
-  return card("good", `✓ Caught entry ${defect.id}`, place ? `By the comment at ${place}.` : "By a comment on the whole change.");
+  const place = placeWords(answer.comments?.[result?.comment ?? -1]?.place ?? {});
+  const where = place ? `at ${place}` : "on the whole change";
+  if (answer.mark === "e") {
+    return card({ tone: "warn", label: "No answer" }, "An error counts as neither a catch nor a miss.");
+  }
+  if (!result) return card(missOf(defect), "The answer was invalid.");
+  if (!result.caught) {
+    return card(missOf(defect), result.comment < 0 ? result.why : `The closest comment is ${where}: ${result.why}`);
+  }
+  const label = `✓ Caught entry ${defect.id}${result.misplaced ? ", off its lines" : ""}`;
+  return card({ tone: result.misplaced ? "warn" : "good", label }, `By the comment ${where}.`);
 }
 
 /** @param {Defect} defect @param {number} k */
 function defectCard(defect, k) {
-  const counts = [0, 1].filter((side) => defect.trials[side]).map((side) => `${report.sides[side]} ${defect.caught[side]} of ${defect.trials[side]}`);
+  const counts = SIDE_ORDER.filter((side) => defect.trials[side])
+    .map((side) => `${report.sides[side]} ${defect.caught[side]} of ${defect.trials[side]}`);
+  const misplaced = defect.misplaced ? ` (${defect.misplaced} off the lines)` : "";
   return h("div", { class: "defect", id: `defect-${k}`, tabindex: -1 },
     h("p", "", h("b", "", `◆ Expected: entry ${defect.id}`), defect.category && h("span", "badge", defect.category),
-      defect.known_miss && h("span", "badge", "known miss"), counts.length > 0 && h("span", "faint caught", `caught: ${counts.join(", ")}`)),
-    defect.description ? h("details", "", h("summary", "", defect.description), h("p", "faint", `Met by: ${defect.asks}`)) : h("p", "", defect.asks));
+      defect.known_miss && h("span", "badge", "known miss"),
+      counts.length > 0 && h("span", "faint caught", `caught: ${counts.join(", ")}${misplaced}`)),
+    defect.description
+      ? h("details", "", h("summary", "", defect.description), h("p", "faint", `Met by: ${defect.asks}`))
+      : h("p", "", defect.asks));
 }
 
 /**
@@ -100,20 +120,24 @@ function threadsOf(defects, sides, anchorOf) {
   sides.forEach((side, column) => {
     const { comments = [], catches = [] } = side.answer;
     // A comment on part of a defect's lines joins its thread, so that the sides line up.
-    const anchors = comments.map((comment) => homes[defects.findIndex((defect) => overlap(defect.places[0], comment))] ?? anchorOf(comment));
+    const anchors = comments.map(({ place }) =>
+      homes[defects.findIndex((defect) => overlap(defect.places[0], place))] ?? anchorOf(place));
     /** @type {Map<number, Defect>} */
     const nearMisses = new Map();
     defects.forEach((defect, k) => {
       const { caught = false, comment = -1 } = catches[k] ?? {};
-      if (anchors[comment] !== homes[k] || (!caught && comments[comment].role === "hit")) at(homes[k]).said[column].push(outcomeCard(side, k, defect));
+      const toldHere = anchors[comment] === homes[k] && (caught || comments[comment].role !== "hit");
+      if (!toldHere) at(homes[k]).said[column].push(outcomeCard(side, k, defect));
       else if (!caught) nearMisses.set(comment, defect);
     });
-    anchors.forEach((anchor, i) => at(anchor).said[column].push(commentCard(side, i, defects, nearMisses.get(i), anchor !== "")));
+    anchors.forEach((anchor, i) =>
+      at(anchor).said[column].push(commentCard(side, i, defects, nearMisses.get(i), anchor !== "")));
   });
   return threads;
 }
 
 /** @param {Thread | undefined} thread */
 function threadView(thread) {
-  return thread && h("div", "thread", thread.defects, thread.said.length > 0 && h("div", "columns", thread.said.map((cards) => h("div", "", cards))));
+  return thread && h("div", "thread", thread.defects,
+    thread.said.length > 0 && h("div", "columns", thread.said.map((cards) => h("div", "", cards))));
 }

@@ -7,6 +7,7 @@ const MARKS = {
   p: { sign: "½", words: "missed some" },
   n: { sign: "!", words: "forbidden or too many comments" },
   r: { sign: "•", words: "comments on a clean change" },
+  o: { sign: "↕", words: "caught, but off the lines" },
   k: { sign: "–", words: "known miss" },
   i: { sign: "?", words: "invalid answer" },
   e: { sign: "E", words: "error" },
@@ -39,9 +40,11 @@ function points(delta) {
   return whole === 0 ? "0" : `${delta > 0 ? "+" : "−"}${whole}`;
 }
 
-/** @param {Rate} rate */
-function rateWords(rate) {
-  return rate.total ? `${percent(rate.value)} (${rate.count}/${rate.total})` : "–";
+/** Shows a rate's text, with its percentage before its counts. @param {Rate | undefined} rate */
+function rateView(rate) {
+  if (!rate) return ["–"];
+  const [share, ...counts] = rate.text.split(" ");
+  return [h("b", "", share), " ", h("small", "faint", counts.join(" "))];
 }
 
 /** @param {Rate} rate */
