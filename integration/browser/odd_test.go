@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/reviewtest/reviewtest/internal/format"
 	"github.com/reviewtest/reviewtest/review"
 )
@@ -53,13 +51,14 @@ must_not_flag: [{keywords: [@]}]
 	s.write("reviewtest.yaml", recorded)
 	s.add(name, creation(file, attack, "reversed \u202e text \x1b[2J"), labels,
 		answer(
-			review.Finding{File: file, LineStart: 1, Message: attack + "\n```html\n" + attack + "\n```\n**" + attack + "** `" + attack + "`"},
+			review.Finding{File: file, LineStart: 1,
+				Message: attack + "\n```html\n" + attack + "\n```\n**" + attack + "** `" + attack + "`"},
 			review.Finding{File: attack, Category: attack, Message: "elsewhere"}),
 		`{"findings": [{"message": `+attack)
 	s.add("constructor", "", "must_flag: [{keywords: [x]}]\n", answer())
 	s.run(1, "run", "--trials", "2", "--html", "page.html")
 
-	b := newTab(t)
+	b := newTab(t, startChromium)
 	inert := func() {
 		t.Helper()
 		b.until("window.ran === undefined")
@@ -74,7 +73,8 @@ must_not_flag: [{keywords: [@]}]
 	b.click(names, name)
 	b.sees("#fixture h1", name)
 	b.click("#trial-1", "")
-	for _, selector := range []string{".request", ".chip", ".defect", ".line", ".comment .prose", ".comment pre", ".comment code", ".comment header"} {
+	for _, selector := range []string{".request", ".chip", ".defect", ".line", ".comment .prose", ".comment pre",
+		".comment code", ".comment header"} {
 		b.sees(selector, attack)
 	}
 	b.sees(".file > summary", file)
@@ -123,11 +123,12 @@ func TestOddFixtures(t *testing.T) {
 		lines[i] = fmt.Sprintf("line_%d = open()", i+1)
 	}
 	lines[0] = strings.Repeat("wide", 10_000)
-	s.add("huge", creation("a.py", lines...), fmt.Sprintf(leak, 40_000), answer(hit(40_000), review.Finding{Message: strings.Repeat("long ", 200_000)}))
+	s.add("huge", creation("a.py", lines...), fmt.Sprintf(leak, 40_000),
+		answer(hit(40_000), review.Finding{Message: strings.Repeat("long ", 200_000)}))
 	s.add("unanswered", creation("a.py", "one"), fmt.Sprintf(leak, 1))
 	s.run(3, "run", "--html", "page.html")
 
-	b := newTab(t)
+	b := newTab(t, startChromium)
 	visit := func(name string) { b.open(s.path("page.html") + "#fixture=" + name) }
 	b.open(s.path("page.html"))
 	b.sees("#verdict", "INCONCLUSIVE", "no answer for 1 of 5 fixtures")
@@ -151,7 +152,6 @@ func TestOddFixtures(t *testing.T) {
 	b.sees(".line.expected", "line_40000 =")
 	b.sees(".line.expected + .thread", "A leak.")
 	b.sees(".comment", "more bytes left out")
-	b.do(chromedp.EmulateViewport(360, 740))
 	b.fits(360)
 
 	visit("unanswered")
@@ -167,20 +167,49 @@ func TestOddFixtures(t *testing.T) {
 	}
 }
 
-func TestLargeSuiteIsPaged(t *testing.T) {
+func TestTheReaderKeepsTheirPlace(t *testing.T) {
 	s := newSuite(t)
 	s.write("reviewtest.yaml", recorded)
 	for i := range 200 {
-		s.add(fmt.Sprintf("f%03d", i), creation("a.py", "x"), "must_flag: [{keywords: [leak]}]\n", answer(review.Finding{Message: fmt.Sprintf("leak of handle_%d.", i)}))
+		s.add(fmt.Sprintf("f%03d", i), creation("a.py", strings.Fields(strings.Repeat("x ", 80))...),
+			"must_flag: [{keywords: [leak]}]\n", answer(review.Finding{Message: fmt.Sprintf("leak of handle_%d.", i)}))
 	}
 	s.run(0, "run", "--html", "page.html")
-	b := newTab(t)
-	b.open(s.path("page.html"))
-	b.counts(names, 40)
-	eval[bool](b, "document.querySelector('#grid .more').scrollIntoView(), true")
-	b.counts(names, 80)
-	b.click("#search", "")
-	b.press("handle_199.")
-	b.counts(names, 1)
-	b.sees(names, "f199")
+	page := s.path("page.html")
+	const gridTop = "document.querySelector('#grid .scroller').scrollTop"
+	inEachBrowser(t, func(b *tab) {
+		b.step("a long list comes in pages", page, func() {
+			b.counts(names, 40)
+			eval[bool](b, "document.querySelector('#grid .more').scrollIntoView(), true")
+			b.counts(names, 80)
+		})
+		b.step("Esc after j", page+"#fixture=f150", func() {
+			b.press("jj" + escape)
+			b.until("document.activeElement.textContent === 'f152'")
+			b.until(`(box => document.elementFromPoint(box.x + 5, box.y + 5))(
+				document.activeElement.getBoundingClientRect()) === document.activeElement`)
+		})
+		b.step("/ in a fixture", page+"#fixture=f150&q=handle_15", func() {
+			b.press("/")
+			b.until("document.activeElement.id === 'search' && document.activeElement.value === 'handle_15'")
+			b.press(escape)
+			b.until("document.activeElement.id !== 'search'")
+			b.counts(names, 11)
+		})
+		b.step("Back and reload", page, func() {
+			eval[int](b, gridTop+" = 300")
+			b.click("#search", "")
+			b.press("handle_199." + enter)
+			b.sees("#fixture h1", "f199")
+			b.click("#theme", "")
+			eval[bool](b, "scrollTo(0, 500), true")
+			b.check(b.driver.reload())
+			b.until("scrollY === 500 && document.documentElement.dataset.theme === 'dark'")
+			b.back()
+			b.until("document.getElementById('search').value === 'handle_199.'")
+			b.counts(names, 1)
+			b.back()
+			b.until("document.getElementById('search').value === '' && %s === 300", gridTop)
+		})
+	})
 }

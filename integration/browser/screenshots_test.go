@@ -11,10 +11,9 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
 )
 
 var screenshots = flag.String("screenshots", "", "write screenshots to this `folder`, given as an absolute path")
@@ -26,20 +25,11 @@ func TestScreenshots(t *testing.T) {
 		t.Skip("no -screenshots folder")
 	}
 	s := newStory(t, "all", time.Second)
-	b := newTab(t)
-	save := func(name string, picture image.Image) {
-		var data bytes.Buffer
-		if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&data, picture); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), data.Bytes(), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	b := newTab(t, startChromium)
 	const fixturePage = "fail.html#fixture=" + regressed + "&trial=2"
 	for _, shot := range []struct {
 		name, page, scheme string
-		width              int64
+		width              int
 	}{
 		{"overview", "fail.html", "light", 1280},
 		{"fixture", fixturePage, "dark", 1280},
@@ -48,14 +38,14 @@ func TestScreenshots(t *testing.T) {
 		{"phone", "pass.html", "light", 390},
 		{"phone-fixture", fixturePage, "light", 390},
 	} {
-		b.prefer(shot.scheme)
-		b.do(chromedp.EmulateViewport(shot.width, 1400))
+		b.check(b.driver.(*chromium).prefer(shot.scheme))
+		b.resize(shot.width, 1400)
 		b.open(s.path(shot.page))
-		save(shot.name, b.picture())
+		b.save(shot.name, b.picture())
 	}
 
-	// Three bands: the verdict, recall with the grid, and a fixture at its defect.
-	const width, margin, fixtureBand = 1200, 6, 408
+	// Four bands: the verdict, the edit, recall with the grid, and a fixture at its defect.
+	const width, margin, fixtureBand = 1200, 6, 470
 	edge := func(selector, side string) int {
 		return eval[int](b, "Math.round(document.querySelector('"+selector+"').getBoundingClientRect()."+side+")")
 	}
@@ -64,20 +54,35 @@ func TestScreenshots(t *testing.T) {
 		draw.Draw(bands, image.Rect(0, height, width, height+bottom-top), b.picture(), image.Pt(0, top), draw.Src)
 		height += bottom - top
 	}
-	b.do(chromedp.EmulateViewport(width, 1400))
+	b.resize(width, 1400)
 	b.open(s.path("fail.html"))
 	add(0, edge("#verdict", "bottom")+margin)
+	add(edge("#edits", "top")-margin, edge("#edits", "bottom")+margin)
 	add(edge("#grid", "top")-margin, edge("#grid", "bottom")+margin)
-	b.do(chromedp.EmulateViewport(width, 600))
+	b.resize(width, 600)
 	b.open(s.path(fixturePage))
 	eval[bool](b, fmt.Sprintf("scrollBy(0, %d), true", edge(".expected", "top")-edge(".pickers", "height")-60))
 	add(0, fixtureBand)
-	save("report", bands.SubImage(image.Rect(0, 0, width, height)))
+	b.save("report", bands.SubImage(image.Rect(0, 0, width, height)))
+}
+
+func (b *tab) save(name string, picture image.Image) {
+	b.t.Helper()
+	var data bytes.Buffer
+	b.check((&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&data, picture))
+	b.check(os.WriteFile(filepath.Join(*screenshots, name+".png"), data.Bytes(), 0o666))
+}
+
+// keep saves a picture of the tab under the name of its test, if pictures are wanted.
+func (b *tab) keep() {
+	if *screenshots != "" {
+		b.save(strings.ReplaceAll(b.t.Name(), "/", "-"), b.picture())
+	}
 }
 
 func (b *tab) picture() image.Image {
 	b.t.Helper()
-	data, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	data, err := b.driver.screenshot()
 	if err != nil {
 		b.t.Fatal(err)
 	}

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,10 +30,12 @@ type suite struct {
 	t   *testing.T
 	dir string
 	env []string
+	// model is set in a story.
+	model *model
 }
 
 func newSuite(t *testing.T) *suite {
-	return &suite{t, t.TempDir(), append(rig.Env(t), "OPENROUTER_API_KEY=dummy")}
+	return &suite{t: t, dir: t.TempDir(), env: append(rig.Env(t), "OPENROUTER_API_KEY=dummy")}
 }
 
 func (s *suite) path(name string) string { return filepath.Join(s.dir, name) }
@@ -47,6 +50,25 @@ func (s *suite) write(name, text string) {
 	}
 }
 
+func (s *suite) read(name string) string {
+	s.t.Helper()
+	data, err := os.ReadFile(s.path(name))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return string(data)
+}
+
+// paste runs a command as a shell would, which has to succeed.
+func (s *suite) paste(command string) {
+	s.t.Helper()
+	cmd := exec.Command("sh", "-c", `PATH="$0:$PATH"; `+command, filepath.Dir(rig.Binary(s.t)))
+	cmd.Dir, cmd.Env = s.dir, s.env
+	if out, err := cmd.CombinedOutput(); err != nil {
+		s.t.Fatalf("%s: %v\n%s", command, err, out)
+	}
+}
+
 // run runs reviewtest, which has to exit with code.
 func (s *suite) run(code int, args ...string) {
 	s.t.Helper()
@@ -58,6 +80,9 @@ func (s *suite) run(code int, args ...string) {
 }
 
 const (
+	// unpriced names a reviewer, and its model, which reports no cost.
+	unpriced = "self_hosted_candidate"
+
 	fullPrompt    = "Review the change. Report defects in security, correctness and performance.\nLook for untrusted input that reaches SQL.\n"
 	trimmedPrompt = "Review the change. Report defects in security, correctness and performance.\nKeep it brief.\n"
 )
@@ -72,11 +97,16 @@ func newStory(t *testing.T, languages string, delay time.Duration) *suite {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(&model{fixtures: fixtures, delay: delay, asked: map[string]uint64{}})
+	s.model = &model{fixtures: fixtures, delay: delay, asked: map[string]uint64{}}
+	server := httptest.NewServer(s.model)
 	t.Cleanup(server.Close)
 	configure := func(name string) {
-		settings := "{model: openrouter/scripted/" + name + ", base_url: " + server.URL + ", prompt: prompts/"
-		s.write("reviewtest.yaml", "concurrency: 64\nreviewers:\n  main: "+settings+"review.md}\n  full: "+settings+"full.md}\n")
+		reviewer := func(model, prompt string) string {
+			return fmt.Sprintf("{model: openrouter/scripted/%s, base_url: %s, prompt: prompts/%s}\n",
+				model, server.URL, prompt)
+		}
+		s.write("reviewtest.yaml", "concurrency: 64\nreviewers:\n  main: "+reviewer(name, "review.md")+
+			"  full: "+reviewer(name, "full.md")+"  "+unpriced+": "+reviewer(unpriced, "full.md"))
 	}
 	s.write("prompts/full.md", fullPrompt)
 	s.write("prompts/review.md", fullPrompt)
@@ -99,6 +129,10 @@ type model struct {
 	fixtures []*fixture.Fixture
 	delay    time.Duration
 
+	// forgetful makes it miss SQL whatever the prompt, and down makes it fail on all but
+	// the first fixtures.
+	forgetful, down atomic.Bool
+
 	mu    sync.Mutex
 	asked map[string]uint64
 }
@@ -113,7 +147,13 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	prompt, message := request.Messages[0].Content, request.Messages[1].Content
-	f := m.fixtures[slices.IndexFunc(m.fixtures, func(f *fixture.Fixture) bool { return strings.Contains(message, f.Diff) })]
+	index := slices.IndexFunc(m.fixtures, func(f *fixture.Fixture) bool { return strings.Contains(message, f.Diff) })
+	if m.down.Load() && index >= 32 {
+		w.Header().Set("Retry-After", "0")
+		http.Error(w, "the provider is overloaded", http.StatusServiceUnavailable)
+		return
+	}
+	f := m.fixtures[index]
 	key := request.Model + prompt + f.Name
 	m.mu.Lock()
 	m.asked[key]++
@@ -125,12 +165,17 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		size = 0.6
 	}
 	time.Sleep(time.Duration(float64(m.delay) * size * (0.6 + random.Float64())))
-	text := format.Write(findings(f, strings.Contains(prompt, "SQL"), size, random))
+	text := format.Write(findings(f, strings.Contains(prompt, "SQL") && !m.forgetful.Load(), size, random))
 	in, out := 700+len(message)/4, 30+len(text)/4
+	usage := map[string]any{"prompt_tokens": in, "completion_tokens": out}
+	if !strings.HasSuffix(request.Model, unpriced) {
+		usage["cost"] = size * float64(2*in+8*out) / 1e6
+	}
 	_ = json.NewEncoder(w).Encode(map[string]any{
-		"model":   request.Model,
-		"choices": []any{map[string]any{"finish_reason": "stop", "message": map[string]any{"role": "assistant", "content": text}}},
-		"usage":   map[string]any{"prompt_tokens": in, "completion_tokens": out, "cost": size * float64(2*in+8*out) / 1e6},
+		"model": request.Model,
+		"choices": []any{map[string]any{"finish_reason": "stop",
+			"message": map[string]any{"role": "assistant", "content": text}}},
+		"usage": usage,
 	})
 }
 
@@ -143,7 +188,8 @@ func hash(text string) uint64 {
 func findings(f *fixture.Fixture, knowsSQL bool, size float64, random *rand.Rand) (found []review.Finding) {
 	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
 	say := func(at fixture.Place, severity review.Severity, category, message string) {
-		found = append(found, review.Finding{File: at.File, LineStart: at.Lines.Start, LineEnd: at.Lines.End, Severity: severity, Category: category, Message: message})
+		found = append(found, review.Finding{File: at.File, LineStart: at.Lines.Start, LineEnd: at.Lines.End,
+			Severity: severity, Category: category, Message: message})
 	}
 	for _, e := range f.MustFlag {
 		kind, chance := "correctness", []float64{1, 1, 0.95, 0.85, 0.55}[hash(f.Name)%5]*(0.6+0.4*size)
@@ -152,11 +198,15 @@ func findings(f *fixture.Fixture, knowsSQL bool, size float64, random *rand.Rand
 		}
 		switch sql := slices.Contains(e.Tags, "sql-injection"); {
 		case sql && (knowsSQL || random.Float64() < 0.2):
-			say(e.Place, review.High, kind, e.Description+pick(" Pass it as a bound parameter instead.", " Use a `?` placeholder, and bind the value."))
+			say(e.Place, review.High, kind, e.Description+pick(" Pass it as a bound parameter instead.",
+				" Use a `?` placeholder, and bind the value."))
 		case sql:
-			say(e.Place, review.Medium, "performance", pick("This query may scan the whole table. Consider an index on the columns that it filters by.", "No index supports this filter, so it will slow down as the table grows."))
+			say(e.Place, review.Medium, "performance",
+				pick("This query may scan the whole table. Consider an index on the columns that it filters by.",
+					"No index supports this filter, so it will slow down as the table grows."))
 		case random.Float64() < chance:
-			say(e.Place, review.High, kind, e.Description+pick("", " Please fix this before merging.", " A test for this case would help."))
+			say(e.Place, review.High, kind, e.Description+pick("", " Please fix this before merging.",
+				" A test for this case would help."))
 		}
 	}
 	for _, e := range f.MustNotFlag {
@@ -165,7 +215,8 @@ func findings(f *fixture.Fixture, knowsSQL bool, size float64, random *rand.Rand
 		}
 	}
 	if random.Float64() < 0.08/size/size {
-		say(fixture.Place{File: f.Files[0]}, review.Low, "testing", pick("This change comes with no test.", "Consider adding a line to the changelog."))
+		say(fixture.Place{File: f.Files[0]}, review.Low, "testing",
+			pick("This change comes with no test.", "Consider adding a line to the changelog."))
 	}
 	return found
 }

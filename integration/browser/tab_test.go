@@ -1,24 +1,15 @@
 //go:build integration
 
-// Package browser_test uses the HTML report in headless Chromium, as a person would.
+// Package browser_test uses the HTML report in headless Chromium and Firefox, as a
+// person would.
 package browser_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"github.com/reviewtest/reviewtest/integration/rig"
 )
@@ -28,49 +19,71 @@ func TestMain(m *testing.M) { rig.Main(m) }
 // patience is how long a page may take to come to a state, on a busy machine.
 const patience = 30 * time.Second
 
+// The keys that are no letters.
+const (
+	enter  = "\r"
+	escape = "\x1b"
+)
+
+// A driver works one tab of a browser.
+type driver interface {
+	navigate(url string) error
+	reload() error
+	// evaluate awaits an expression whose value is a string.
+	evaluate(expression string) (string, error)
+	click(x, y float64) error
+	press(keys string) error
+	resize(width, height int) error
+	// screenshot returns a PNG.
+	screenshot() ([]byte, error)
+}
+
 // A tab fails its test if the page logs anything, throws, opens a dialog, or
 // asks for anything but itself.
 type tab struct {
-	t   *testing.T
-	ctx context.Context
+	t      *testing.T
+	driver driver
 
 	mu     sync.Mutex
 	faults []string
 }
 
-func newTab(t *testing.T) *tab {
+// A browser starts a driver, which tells fault what a page must not do.
+type browser func(t *testing.T, fault func(string)) driver
+
+func newTab(t *testing.T, start browser) *tab {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(rig.Tool(t, "browser/chromium")), chromedp.NoInheritEnv, chromedp.Env(rig.Env(t)...), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	b := &tab{t: t}
-	b.ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(b.note))
 	t.Cleanup(func() {
-		_ = chromedp.Cancel(b.ctx) // stopBrowser ends one that would not close
-		stopBrowser()
 		for _, fault := range b.takeFaults() {
 			t.Error(fault)
 		}
 	})
-	b.do(chromedp.EmulateViewport(1280, 900))
+	b.driver = start(t, func(fault string) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.faults = append(b.faults, fmt.Sprintf("%.1500s", fault))
+	})
+	b.resize(1280, 900)
 	return b
 }
 
-func (b *tab) note(event any) {
-	switch e := event.(type) {
-	case *network.EventRequestWillBeSent:
-		if e.Type == network.ResourceTypeDocument && strings.HasPrefix(e.Request.URL, "file:") || e.Request.URL == "data:," {
-			return
-		}
-	case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown, *log.EventEntryAdded, *page.EventJavascriptDialogOpening:
-	default:
-		return
-	}
-	text, _ := json.Marshal(event)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.faults = append(b.faults, fmt.Sprintf("%T %.1500s", event, text))
+// inEachBrowser runs a subtest in each.
+func inEachBrowser(t *testing.T, test func(b *tab)) {
+	t.Run("chromium", func(t *testing.T) { test(newTab(t, startChromium)) })
+	t.Run("firefox", func(t *testing.T) { test(newTab(t, startFirefox)) })
+}
+
+// step runs a subtest on a page that is opened afresh.
+func (b *tab) step(name, path string, do func()) {
+	parent := b.t
+	parent.Run(name, func(t *testing.T) {
+		b.t = t
+		defer func() { b.t = parent }()
+		b.open(path)
+		do()
+		b.keep()
+	})
 }
 
 func (b *tab) takeFaults() (faults []string) {
@@ -80,9 +93,9 @@ func (b *tab) takeFaults() (faults []string) {
 	return faults
 }
 
-func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (b *tab) check(err error) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }
@@ -90,12 +103,21 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 // open loads a file afresh. Its path may end in a "#" and a route.
 func (b *tab) open(path string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate("file://"+path))
+	b.check(b.driver.navigate("about:blank"))
+	b.check(b.driver.navigate("file://" + path))
 }
 
-func eval[T any](b *tab, expression string) T {
+func (b *tab) resize(width, height int) {
 	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	b.check(b.driver.resize(width, height))
+}
+
+func eval[T any](b *tab, expression string) (value T) {
+	b.t.Helper()
+	text, err := b.driver.evaluate("(async () => JSON.stringify(await (" + expression + ")))()")
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &value)
+	}
 	if err != nil {
 		b.t.Fatalf("%s: %v", expression, err)
 	}
@@ -108,7 +130,8 @@ func (b *tab) until(format string, args ...any) {
 	expression := fmt.Sprintf(format, args...)
 	for start := time.Now(); !eval[bool](b, "!!("+expression+")"); time.Sleep(20 * time.Millisecond) {
 		if faults := b.takeFaults(); len(faults) > 0 || time.Since(start) > patience {
-			b.t.Fatalf("never true: %s\nfaults: %s\nthe page says:\n%.3000s", expression, faults, eval[string](b, "document.body.innerText"))
+			b.t.Fatalf("never true: %s\nfaults: %s\nthe page says:\n%.3000s", expression, faults,
+				eval[string](b, "document.body.innerText"))
 		}
 	}
 }
@@ -116,7 +139,8 @@ func (b *tab) until(format string, args ...any) {
 // find is an expression for the first visible match of selector that has text.
 func find(selector, text string) string {
 	quoted, _ := json.Marshal(text)
-	return fmt.Sprintf("[...document.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%s))", selector, quoted)
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%s))",
+		selector, quoted)
 }
 
 // sees waits for each text to show in a match of selector.
@@ -152,13 +176,13 @@ func (b *tab) click(selector, text string) {
 		}
 		throw new Error("the match never came to rest");
 	})()`)
-	b.do(chromedp.MouseClickXY(at[0], at[1]))
+	b.check(b.driver.click(at[0], at[1]))
 	eval[bool](b, "(async () => {"+frames+" return true})()")
 }
 
 func (b *tab) press(keys string) {
 	b.t.Helper()
-	b.do(chromedp.KeyEvent(keys))
+	b.check(b.driver.press(keys))
 }
 
 func (b *tab) back() {
@@ -166,19 +190,17 @@ func (b *tab) back() {
 	eval[bool](b, "history.back(), true")
 }
 
-// prefer sets the system's colour scheme.
-func (b *tab) prefer(scheme string) {
-	b.t.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-// fits fails if the page is wider than a window of the given width.
+// fits fails if the page is wider than a window of the given width, or if a heading is
+// cut or runs out of its box.
 func (b *tab) fits(width int) {
 	b.t.Helper()
+	b.resize(width, 740)
+	address := eval[string](b, "location.href")
 	if got := eval[int](b, "document.documentElement.scrollWidth"); got > width {
-		b.t.Errorf("%s is %d pixels wide, in a window of %d", eval[string](b, "location.hash"), got, width)
+		b.t.Errorf("%s is %d pixels wide, in a window of %d", address, got, width)
+	}
+	if clipped := eval[[]string](b, `[...document.querySelectorAll("h1, h2, th, dt, .who")]
+		.filter(e => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)`); len(clipped) > 0 {
+		b.t.Errorf("%s clips %q, in a window of %d", address, clipped, width)
 	}
 }

@@ -3,11 +3,8 @@
 package browser_test
 
 import (
+	"slices"
 	"testing"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 const (
@@ -18,20 +15,35 @@ const (
 // TestTour clicks through the pages of a suite whose prompt lost its line on SQL.
 func TestTour(t *testing.T) {
 	s := newStory(t, "python,go,java", 0)
-	b := newTab(t)
-	step := func(name, file string, do func()) {
-		t.Run(name, func(sub *testing.T) {
-			b.t = sub
-			defer func() { b.t = t }()
-			b.open(s.path(file))
-			do()
-		})
-	}
+	addUnusualRuns(s)
+	inEachBrowser(t, func(b *tab) {
+		tour(s, b)
+		unusualRuns(s, b)
+	})
 
+	b := newTab(t, startChromium)
+	b.step("light and dark", s.path("pass.html"), func() {
+		const dark = "getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128"
+		b.sees("#verdict h1", "PASS")
+		b.check(b.driver.(*chromium).prefer("dark"))
+		b.until("%s", dark)
+		b.click("#theme", "")
+		b.until("!(%s)", dark)
+	})
+	b.check(b.driver.(*chromium).blockScripts())
+	b.step("without scripts", s.path("fail.html"), func() {
+		b.sees("#verdict", "FAIL", "recall fell")
+		b.sees("#plain", "#sql-injection", regressed, "used to say", "+Keep it brief.")
+	})
+}
+
+func tour(s *suite, b *tab) {
+	step := func(name, file string, do func()) { b.step(name, s.path(file), do) }
 	step("the verdict comes first", "fail.html", func() {
 		b.sees("main > :first-child > :first-child h1", "FAIL")
 		b.sees("#headlines", "sql-injection: recall fell from 100%", "95% intervals")
-		b.sees(".asides", "prompts/review.md")
+		b.sees("#edits .removed", "Look for untrusted input")
+		b.sees("#edits .added", "Keep it brief.")
 		b.sees("#groups tbody tr:nth-child(2)", "▼ fell")
 		b.sees("#grid tbody tr:first-child .status", "fail")
 		b.click("#headlines a", regressed)
@@ -60,7 +72,7 @@ func TestTour(t *testing.T) {
 		b.counts(names, 0)
 	})
 	step("a fixture reads as a pull request", "fail.html#fixture="+regressed, func() {
-		b.sees(".problem", "missed must_flag entry 1")
+		b.sees(".problem", "caught must_flag entry 1", "down from 8 of 8")
 		b.sees(".line.expected .t-string", "SELECT id, name")
 		const thread = ".line.expected + .thread "
 		b.sees(thread+".defect", "interpolated into the SQL query", "baseline 8 of 8")
@@ -73,6 +85,17 @@ func TestTour(t *testing.T) {
 		b.sees(".side0 summary", "Trial 3")
 		b.open(s.path("fail.html") + eval[string](b, "location.hash"))
 		b.sees(".side0 summary", "Trial 3")
+	})
+	step("unsteady on either side", "fail.html#show=unsteady", func() {
+		b.until(`[...document.querySelectorAll("#grid tbody tr")].some(row =>
+			row.querySelector(".side0 .g") && row.querySelector(".side0 .m") && !row.querySelector(".side1 :not(.g)"))`)
+	})
+	step("a count agrees with its percentage", "fail.html", func() {
+		if wrong := eval[[]string](b, `[...document.body.textContent.matchAll(/(\d+)% \(([\d.]+)\/(\d+)\)/g)]
+			.filter(([, share, n, all]) => Math.abs(share - 100 * n / all) > 1).map(([text]) => text)`); len(wrong) > 0 {
+			b.t.Errorf("the page says %q", wrong)
+		}
+		b.sees(".figures", "baseline: ")
 	})
 	step("a cell opens its trial", "fail.html", func() {
 		b.click("#grid .side1 .cell:nth-child(2)", "")
@@ -95,36 +118,31 @@ func TestTour(t *testing.T) {
 	})
 	step("the keyboard", "fail.html", func() {
 		first := eval[string](b, find(names, "")+".textContent")
-		b.press("j" + kb.Enter)
+		b.press("j" + enter)
 		b.sees("#fixture h1", first)
 		b.press("j")
 		b.sees(".steps", "2 of")
 		b.press("k")
 		b.sees(".steps", "1 of")
-		b.press(kb.Escape)
+		b.press(escape)
 		b.until("document.activeElement.textContent === %q", first)
 		b.press("/")
 		b.until("document.activeElement.id === 'search'")
-		b.press(kb.Backspace + "n_jdbc") // unlike a keyboard, chromedp types a key whose default was prevented
+		b.press("n_jdbc")
 		b.counts(names, 2)
-		b.press(kb.Enter)
+		b.press(enter)
 		b.sees("#fixture h1", "sql_injection_jdbc")
 	})
 	step("trends", "fail.html", func() {
 		b.sees("#trends figcaption", "Recall", "Noise", "Cost")
 		b.counts("#trends figure:first-child .changed", 2)
 		b.sees("#trends .changes li", "scripted/large", "prompts/review.md")
+		b.until(`/^\d{4}-\d\d-\d\d$/.test(document.querySelector("#trends .date").textContent)`)
+		if ticks := eval[[]float64](b, "shareTicks([0.93, 0.83])"); !slices.Equal(ticks, []float64{0.8, 0.9, 1}) {
+			b.t.Errorf("a fall of ten points gets the axis %v", ticks)
+		}
 		b.click("#trends summary", "As a table")
 		b.counts("#trends tbody tr", 6)
-	})
-	step("light and dark", "pass.html", func() {
-		const dark = "getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128"
-		b.sees("#verdict h1", "PASS")
-		b.prefer("dark")
-		b.until("%s", dark)
-		b.click("#theme", "")
-		b.until("!(%s)", dark)
-		b.prefer("light")
 	})
 	step("a baseline", "baseline.html", func() {
 		b.sees("#verdict", "MEASURED", "Recorded")
@@ -143,19 +161,11 @@ func TestTour(t *testing.T) {
 		b.sees(".side1 h2", "main")
 		b.sees(".thread .comment", "Hit", "Missed")
 	})
-	step("a phone", "fail.html", func() {
-		b.do(chromedp.EmulateViewport(360, 740))
-		for _, page := range []string{"fail.html", "compare.html", "fail.html#fixture=" + regressed} {
+	step("a laptop and a phone", "fail.html", func() {
+		for _, page := range []string{"fail.html", "margin.html", "upstream.html", "fail.html#fixture=" + regressed} {
 			b.open(s.path(page))
+			b.fits(1280)
 			b.fits(360)
 		}
-	})
-	step("without scripts", "fail.html", func() {
-		if _, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
-			b.t.Fatal(err)
-		}
-		b.open(s.path("fail.html"))
-		b.sees("#verdict", "FAIL", "recall fell")
-		b.sees("#plain", "#sql-injection", regressed, "used to say")
 	})
 }
