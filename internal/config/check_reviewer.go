@@ -18,6 +18,7 @@ var owners = map[string][]string{
 	"max_tokens": {KindModel}, "reasoning_effort": {KindModel}, "context_window": {KindModel},
 	"workspace": {KindCommand, KindGitHubBot}, "ok_exit_codes": {KindCommand, KindGitHubBot},
 	"interpreter": {KindPython}, "headers": {KindURL},
+	"bot": {KindHosted}, "trigger": {KindHosted}, "allow_public": {KindHosted},
 }
 
 func (c *Config) checkReviewer(doc *yamlfile.Doc, path yamlfile.Path, r *Reviewer, checks []Check) {
@@ -27,7 +28,7 @@ func (c *Config) checkReviewer(doc *yamlfile.Doc, path yamlfile.Path, r *Reviewe
 		doc.Errorf(path.With(kinds[1]), "a reviewer is of one kind, but this has %s; keep one", strings.Join(kinds, " and "))
 		return
 	case len(kinds) == 0 && doc.Sound(path):
-		doc.Errorf(path, "the reviewer is of no kind; give one of model, command, python, url, github_bot, recorded and builtin")
+		doc.Errorf(path, "the reviewer is of no kind; give one of model, command, python, url, github_bot, hosted, recorded and builtin")
 		return
 	case len(kinds) == 0:
 		return

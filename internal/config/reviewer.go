@@ -26,7 +26,7 @@ type Price struct {
 }
 
 // Reviewer is one reviewer's settings. Exactly one of Model, Command, Python,
-// URL, GitHubBot, Recorded and Builtin is set. Timeout and Price apply to all.
+// URL, GitHubBot, Hosted, Recorded and Builtin is set. Timeout and Price apply to all.
 //
 // The JSON form is what a baseline stores: all that can change an answer, less
 // the values that may be secret.
@@ -50,6 +50,11 @@ type Reviewer struct {
 	Recorded  string  `yaml:"recorded" json:"recorded,omitempty" doc:"A folder of saved answers."`
 	Builtin   string  `yaml:"builtin" json:"builtin,omitempty" enum:"patterns" doc:"The bundled rule-based reviewer."`
 
+	Hosted      string `yaml:"hosted" json:"hosted,omitempty" doc:"OWNER/REPO: a sandbox repository on GitHub in which a bot is installed. Each trial opens a pull request there."`
+	Bot         string `yaml:"bot" json:"bot,omitempty" doc:"The login under which the hosted bot posts, such as coderabbitai[bot]."`
+	Trigger     string `yaml:"trigger" json:"trigger,omitempty" doc:"The comment that asks the hosted bot for a review, if it needs one."`
+	AllowPublic bool   `yaml:"allow_public" json:"allow_public,omitempty" doc:"Push fixtures to the sandbox even if it is public."`
+
 	Format string            `yaml:"format" json:"format,omitempty" doc:"The format of the answers. Default auto."`
 	Env    map[string]string `yaml:"env" json:"-" doc:"More environment variables for the program. ${NAME} is taken from the environment."`
 	Watch  []string          `yaml:"watch" json:"watch,omitempty" doc:"The files, folders or globs that the reviewer depends on. A program or url is cached only if this is set."`
@@ -70,6 +75,7 @@ const (
 	KindPython    = "python"
 	KindURL       = "url"
 	KindGitHubBot = "github_bot"
+	KindHosted    = "hosted"
 	KindRecorded  = "recorded"
 	KindBuiltin   = "builtin"
 )
@@ -97,6 +103,7 @@ func (r *Reviewer) kinds() []string {
 	add(KindPython, r.Python != "")
 	add(KindURL, r.URL != "")
 	add(KindGitHubBot, !r.GitHubBot.IsZero())
+	add(KindHosted, r.Hosted != "")
 	add(KindRecorded, r.Recorded != "")
 	add(KindBuiltin, r.Builtin != "")
 	return kinds

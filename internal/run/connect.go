@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -116,7 +118,7 @@ func (ss *Session) Connect(rv *Reviewer, c Connection) (*Source, error) {
 	}
 	if rv.custom == nil && (!ss.spending.Offline || settings.Kind() == config.KindRecorded) {
 		var err error
-		sp.Reviewer, err = connect.Open(dir, settings, env)
+		sp.Reviewer, err = connect.Open(dir, withFilesListed(settings, src.Snapshot), env)
 		if err != nil {
 			return nil, s.Hide(err)
 		}
@@ -129,6 +131,17 @@ func (ss *Session) Connect(rv *Reviewer, c Connection) (*Source, error) {
 	}
 	src.sampler, ss.sources = sp, append(ss.sources, src)
 	return src, nil
+}
+
+// withFilesListed returns settings whose watch names each file of the snapshot. A hosted
+// reviewer pushes those, and so exactly what its answers are stored under.
+func withFilesListed(r *config.Reviewer, s *snapshot.Snapshot) *config.Reviewer {
+	if r.Kind() != config.KindHosted {
+		return r
+	}
+	listed := *r
+	listed.Watch = slices.Sorted(maps.Keys(s.Files))
+	return &listed
 }
 
 // checkPriced refuses a cap on cost that nothing could be counted against.

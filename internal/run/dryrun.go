@@ -8,6 +8,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/reviewer/connect"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -32,6 +33,9 @@ type Estimate struct {
 
 	sight *Sight
 	notes []string
+
+	// creates says what the calls would create outside this machine.
+	creates []string
 }
 
 // Print says it in words.
@@ -53,6 +57,9 @@ func (e *Estimate) Print(c *console.Console) {
 		plain.Count(e.Fixtures, "fixture"), plain.Count(e.Calls, "call"), plain.Count(e.Cached, "answer"))
 	if e.MostCalls > e.Calls {
 		c.Say("More only where the verdict is open, and %d at the very most.", e.MostCalls)
+	}
+	for _, line := range e.creates {
+		c.Say("%s", line)
 	}
 	if e.Cost == nil {
 		c.Say("The cost is unknown; set price in %s.", config.FileName)
@@ -82,6 +89,7 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 		Version: report.Version, Fixtures: len(j.fixtures), Names: []string{}, Groups: j.series.Evidence().Guards(),
 		Calls: f.Calls, Cached: f.Cached, MostCalls: f.Most, Cost: ss.Cost(j.reviewer, f),
 	}
+	e.creates = j.creates(f)
 	for _, f := range j.fixtures {
 		e.Names = append(e.Names, f.Name)
 	}
@@ -94,6 +102,10 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 	}
 	e.notes = ss.Notes
 	return e, nil
+}
+
+func (j *job) creates(f Forecast) []string {
+	return connect.Plan(withFilesListed(j.reviewer.Settings, j.reviewer.Snapshot), f.Calls)
 }
 
 // DryRunCompare is DryRun for Compare.
@@ -121,6 +133,7 @@ func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) 
 		if o.Margin > 0 {
 			f.Most += e.Fixtures * max(0, cmp.Or(s.Config.Gate.MaxTrials, gate.DefaultMaxTrials)-c.trials)
 		}
+		e.creates = append(e.creates, j.creates(f)...)
 		e.Calls, e.Cached, e.MostCalls = e.Calls+f.Calls, e.Cached+f.Cached, e.MostCalls+f.Most
 		if cost := ss.Cost(j.reviewer, f); cost != nil && e.Cost != nil {
 			*e.Cost += *cost

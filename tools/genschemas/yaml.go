@@ -29,7 +29,7 @@ var ranges = map[string]schema{
 
 var kinds = []string{
 	config.KindModel, config.KindCommand, config.KindPython, config.KindURL,
-	config.KindGitHubBot, config.KindRecorded, config.KindBuiltin,
+	config.KindGitHubBot, config.KindHosted, config.KindRecorded, config.KindBuiltin,
 }
 
 func text() *schema { return &schema{Type: types{"string", "number", "boolean", "null"}} }

@@ -19,7 +19,9 @@ import (
 // call.Transient, and a rate limit is call.Throttled.
 var (
 	// ErrNotFound is also how GitHub refuses what the token may not see.
-	ErrNotFound  = errors.New("not found")
+	ErrNotFound = errors.New("not found")
+	// ErrForbidden is a valid token that lacks a permission.
+	ErrForbidden = errors.New(httpcall.StatusText(http.StatusForbidden))
 	ErrRateLimit = errors.New("the rate limit is used up")
 	// ErrTooLarge is a diff or another reply that is too large to be read.
 	ErrTooLarge = errors.New("too large for the API")
@@ -56,7 +58,7 @@ func (c *Client) refusal(r *httpcall.Response) error {
 	case r.Status == http.StatusUnauthorized:
 		return call.Errorf(call.Fatal, "%s; it needs a valid token%s", said, c.noToken())
 	case r.Status == http.StatusForbidden:
-		return call.Errorf(call.Fatal, "%s: %s%s", said, reason, c.permissionAdvice(r.Header))
+		return call.Errorf(call.Fatal, "%s answered %w: %s%s", c.api, ErrForbidden, reason, c.permissionAdvice(r.Header))
 	case r.Status == http.StatusNotAcceptable:
 		return fmt.Errorf("%s: the diff is %w", said, ErrTooLarge)
 	case r.Status/100 == 3:

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call/httpcall"
@@ -40,6 +41,8 @@ type Client struct {
 	http   *http.Client
 	notify func(string)
 	pacer  *pacer
+	// ahead is how far the server's clock is from this machine's, in nanoseconds.
+	ahead *atomic.Int64
 	// seen is nil unless the client came from Polling.
 	seen *replies
 }
@@ -56,6 +59,7 @@ func New(page *url.URL, env environ.Env, notify func(string)) (*Client, error) {
 		token:   strings.TrimSpace(cmp.Or(env.Get("GITHUB_TOKEN"), env.Get("GH_TOKEN"))),
 		advice:  "set GITHUB_TOKEN",
 		notify:  notify,
+		ahead:   new(atomic.Int64),
 	}
 	base := env.Get("GITHUB_API_URL")
 	if base == "" {
@@ -70,7 +74,7 @@ func New(page *url.URL, env environ.Env, notify func(string)) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("GITHUB_API_URL: %w", err)
 	}
-	c.api.Hide(c.token)
+	c.api.Hide(c.token, c.basicCredentials())
 	c.pacer = pacerFor(c.api.URL.Host)
 	c.http = &http.Client{
 		Timeout: 2 * time.Minute,
@@ -118,6 +122,10 @@ func (c *Client) String() string { return c.api.String() }
 
 // HasToken reports whether requests carry a token.
 func (c *Client) HasToken() bool { return c.token != "" }
+
+// Now returns the time by the server's clock, as far as its replies have told it. Machines
+// that share a repository agree on that, however wrong their own clocks are.
+func (c *Client) Now() time.Time { return time.Now().Add(time.Duration(c.ahead.Load())) }
 
 // Close closes the idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
@@ -54,21 +55,26 @@ func TestLimitWait(t *testing.T) {
 }
 
 func TestWritesKeepToTheLimitsOnContent(t *testing.T) {
-	p, start := newPacer(), time.Unix(0, 0)
-	var times []time.Time
-	for range 1200 {
-		times = append(times, p.reserve(start))
-	}
-	for window, most := range map[time.Duration]int{time.Minute: 80, time.Hour: 500} {
-		for i := most; i < len(times); i++ {
-			if times[i].Sub(times[i-most]) <= window {
-				t.Fatalf("write %d is one too many in %s", i, window)
+	synctest.Test(t, func(t *testing.T) {
+		p, start := newPacer(), time.Now()
+		var times []time.Time
+		for range 1200 {
+			if err := p.wait(t.Context(), http.MethodPost, false); err != nil {
+				t.Fatal(err)
+			}
+			times = append(times, time.Now())
+		}
+		for window, most := range map[time.Duration]int{time.Minute: 80, time.Hour: 500} {
+			for i := most; i < len(times); i++ {
+				if times[i].Sub(times[i-most]) <= window {
+					t.Fatalf("write %d is one too many in %s", i, window)
+				}
 			}
 		}
-	}
-	if !times[9].Equal(start) || times[len(times)-1].Sub(times[len(times)-2]) > 10*time.Second {
-		t.Error("writes wait longer than the limits require")
-	}
+		if !times[9].Equal(start) || times[1199].Sub(times[1198]) > 10*time.Second {
+			t.Error("writes wait longer than the limits require")
+		}
+	})
 	first := pacerFor("api.example.com")
 	if first != pacerFor("API.example.com") {
 		t.Error("two clients of one server have separate limits")

@@ -75,10 +75,8 @@ func (c *Client) once(ctx context.Context, req request) (*httpcall.Response, err
 	if earlier != nil {
 		sent.Header.Set("If-None-Match", earlier.Header.Get("ETag"))
 	}
-	if req.method != http.MethodGet {
-		if err := c.pacer.wait(ctx); err != nil {
-			return nil, err
-		}
+	if err := c.pacer.wait(ctx, req.method, c.seen != nil); err != nil {
+		return nil, err
 	}
 
 	resp, err := c.http.Do(sent)
@@ -88,6 +86,9 @@ func (c *Client) once(ctx context.Context, req request) (*httpcall.Response, err
 	}
 	defer resp.Body.Close()
 	c.pacer.observe(resp.Header)
+	if date, err := http.ParseTime(resp.Header.Get("Date")); err == nil {
+		c.ahead.Store(int64(time.Until(date)))
+	}
 	if resp.StatusCode == http.StatusNotModified && earlier != nil {
 		return earlier, nil
 	}

@@ -52,7 +52,7 @@ func codeRabbit(body string) (Post, bool) {
 	case containsAny(body, "skip review by coderabbit.ai", "review paused by coderabbit.ai"):
 		return Post{Failure: "CodeRabbit skipped the review"}, true
 	case containsAny(body, "review in progress by coderabbit.ai"):
-		return Post{Failure: "CodeRabbit's review was still in progress"}, true
+		return Post{Failure: "CodeRabbit's review was still in progress", Working: true}, true
 	case containsAny(body, "reply by CodeRabbit"):
 		// It answers a command, whatever then becomes of the review.
 		if strings.Contains(body, "Action failed</summary>") {

@@ -99,6 +99,8 @@ type Post struct {
 	Done bool
 	// Failure is the bot's word that it made no review.
 	Failure string
+	// Working is true if the failure is only that the review has not ended yet.
+	Working bool
 }
 
 // General reads a post.

@@ -115,7 +115,7 @@ func codexCloud(body string) (Post, bool) {
 	if strings.Contains(body, "<!-- codex-pull-request-review-summary -->") {
 		// A table gives the state of each kind of review.
 		if containsAny(body, "**Failed**", "**Running**") {
-			return Post{Failure: "Codex's review failed or was still running"}, true
+			return Post{Failure: "Codex's review failed or was still running", Working: strings.Contains(body, "**Running**")}, true
 		}
 		return Post{Done: strings.Contains(body, "**Completed**")}, true
 	}

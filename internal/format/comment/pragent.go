@@ -62,7 +62,7 @@ func prAgent(body string) (Post, bool) {
 	case hasPrefix("Failed to generate code suggestions", "Failed to review PR"):
 		return Post{Failure: "PR-Agent: " + opening}, true
 	case hasPrefix("Preparing review", "Preparing suggestions", "Generating PR code suggestions"):
-		return Post{Failure: "PR-Agent left its progress note and no review"}, true
+		return Post{Failure: "PR-Agent left its progress note and no review", Working: true}, true
 	case containsAny(body, "PR Reviewer Guide", "<!-- pr-agent:review"):
 		return prAgentGuide(prose.Unfence(body)), true
 	case IsPRAgent(body):

@@ -15,6 +15,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/reviewer/command"
 	"github.com/reviewtest/reviewtest/internal/reviewer/endpoint"
 	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot"
+	"github.com/reviewtest/reviewtest/internal/reviewer/hosted"
 	"github.com/reviewtest/reviewtest/internal/reviewer/model"
 	"github.com/reviewtest/reviewtest/internal/reviewer/patterns"
 	"github.com/reviewtest/reviewtest/internal/reviewer/python"
@@ -38,6 +39,8 @@ func Open(dir string, r *config.Reviewer, env environ.Env) (reviewer.Reviewer, e
 		return endpoint.New(dir, r, env)
 	case config.KindGitHubBot:
 		return githubbot.New(dir, r, env)
+	case config.KindHosted:
+		return hosted.New(dir, r, env)
 	case config.KindRecorded:
 		return recorded.New(dir, r, env)
 	}
@@ -54,6 +57,8 @@ func Check(r *config.Reviewer, report func(key string, err error)) {
 		err = python.Check(r.Python)
 	case config.KindURL:
 		err = endpoint.Check(r.URL)
+	case config.KindHosted:
+		hosted.Check(r, report)
 	}
 	if err != nil {
 		report(r.Kind(), err)
@@ -61,6 +66,15 @@ func Check(r *config.Reviewer, report func(key string, err error)) {
 	if names := append(format.Names(), "auto"); r.Format != "" && !slices.Contains(names, r.Format) {
 		report("format", fmt.Errorf("unknown format %q; %s", r.Format, suggest.Remedy(r.Format, names)))
 	}
+}
+
+// Plan says in sentences what so many calls would create outside this machine. For most
+// kinds of reviewer that is nothing. It makes no request.
+func Plan(r *config.Reviewer, calls int) []string {
+	if r.Kind() == config.KindHosted {
+		return hosted.Plan(r, calls)
+	}
+	return nil
 }
 
 // Go returns a reviewer that calls r in this process.

@@ -33,14 +33,17 @@ type repository struct {
 	dir string
 }
 
-func (r repository) write(ctx context.Context, before, after tree, message string) (base, head string, err error) {
+// messages are those of the two commits.
+type messages struct{ base, head string }
+
+func (r repository) write(ctx context.Context, before, after tree, m messages) (base, head string, err error) {
 	if err := r.init(before.linksStayInside() && after.linksStayInside()); err != nil {
 		return "", "", err
 	}
 	in, out := io.Pipe()
 	written := make(chan error, 1)
 	go func() {
-		written <- writeHistory(out, before, after, message)
+		written <- writeHistory(out, before, after, m)
 		out.Close()
 	}()
 	shas, err := r.git.Output(ctx, r.dir, in, "fast-import", "--quiet", "--done")
@@ -116,7 +119,7 @@ func (r repository) init(links bool) error {
 const committer = "committer Developer <developer@example.com> 1735732800 +0000"
 
 // writeHistory writes the two commits in the language of git fast-import.
-func writeHistory(out io.Writer, before, after tree, message string) error {
+func writeHistory(out io.Writer, before, after tree, m messages) error {
 	w := bufio.NewWriter(out)
 	commit := func(mark int, branch, message, from string, old, next tree) error {
 		fmt.Fprintf(w, "commit refs/heads/%s\nmark :%d\n%s\ndata %d\n%s%s", branch, mark, committer, len(message),
@@ -137,10 +140,10 @@ func writeHistory(out io.Writer, before, after tree, message string) error {
 		fmt.Fprintf(w, "\nreset refs/remotes/origin/%s\nfrom :%d\n\nget-mark :%[2]d\n", branch, mark)
 		return nil
 	}
-	if err := commit(1, "main", "Initial commit\n", "", nil, before); err != nil {
+	if err := commit(1, "main", m.base, "", nil, before); err != nil {
 		return err
 	}
-	if err := commit(2, "pr", message, "from :1\n", before, after); err != nil {
+	if err := commit(2, "pr", m.head, "from :1\n", before, after); err != nil {
 		return err
 	}
 	fmt.Fprintln(w, "done")

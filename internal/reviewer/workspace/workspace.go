@@ -6,6 +6,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -43,14 +44,21 @@ func Check(env environ.Env) error {
 // is nil, are rebuilt from the hunks with their line numbers kept. Of env, only
 // what locates git and the temporary folder is used.
 func Create(ctx context.Context, change review.Change, base fs.FS, env environ.Env) (*Workspace, error) {
-	ws, err := create(ctx, change, base, env)
+	return CreateWith(ctx, change, base, env, Extras{})
+}
+
+// CreateWith is Create for a repository that differs from the fixture's.
+func CreateWith(
+	ctx context.Context, change review.Change, base fs.FS, env environ.Env, extras Extras,
+) (*Workspace, error) {
+	ws, err := create(ctx, change, base, env, extras)
 	if err != nil {
 		return nil, fmt.Errorf("workspace: %w", err)
 	}
 	return ws, nil
 }
 
-func create(ctx context.Context, change review.Change, base fs.FS, env environ.Env) (*Workspace, error) {
+func create(ctx context.Context, change review.Change, base fs.FS, env environ.Env, extras Extras) (*Workspace, error) {
 	program, err := findGit(env)
 	if err != nil {
 		return nil, err
@@ -59,13 +67,18 @@ func create(ctx context.Context, change review.Change, base fs.FS, env environ.E
 	if err != nil {
 		return nil, err
 	}
+	if err := extras.apply(before, after); err != nil {
+		return nil, err
+	}
 	scratch, remove, err := proc.TempDir(env)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check TMPDIR", err)
 	}
 	ws := &Workspace{Dir: filepath.Join(scratch, "repo"), git: program, remove: remove}
 	repo := repository{git: program, dir: ws.Dir}
-	ws.BaseSHA, ws.HeadSHA, err = repo.write(ctx, before, after, message(change))
+	ws.BaseSHA, ws.HeadSHA, err = repo.write(ctx, before, after, messages{
+		base: cmp.Or(extras.BaseMessage, "Initial commit") + "\n", head: message(change),
+	})
 	if err != nil {
 		_ = remove()
 		return nil, err

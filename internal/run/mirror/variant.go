@@ -15,9 +15,10 @@ type Variant struct {
 	Files map[string]File
 }
 
-// IsProgram reports whether a reviewer runs here, and so can be shown other files.
+// IsProgram reports whether a reviewer reads its files here, and so can be shown others.
 func IsProgram(r *config.Reviewer) bool {
-	return slices.Contains([]string{config.KindCommand, config.KindPython, config.KindGitHubBot}, r.Kind())
+	kinds := []string{config.KindCommand, config.KindPython, config.KindGitHubBot, config.KindHosted}
+	return slices.Contains(kinds, r.Kind())
 }
 
 // FileName returns the name in Variant.Files of a path in the configuration.

@@ -159,7 +159,7 @@ func (s *Snapshot) cacheable() bool {
 	switch s.Settings.Kind() {
 	case config.KindModel:
 		return true
-	case config.KindCommand, config.KindPython, config.KindURL, config.KindGitHubBot:
+	case config.KindCommand, config.KindPython, config.KindURL, config.KindGitHubBot, config.KindHosted:
 		return len(s.Settings.Watch) > 0
 	}
 	return false
@@ -174,6 +174,8 @@ func (s *Snapshot) Label() string {
 		return "command " + r.Command.Shell + strings.Join(r.Command.Args, " ")
 	case config.KindGitHubBot:
 		return "GitHub bot " + r.GitHubBot.Shell + strings.Join(r.GitHubBot.Args, " ")
+	case config.KindHosted:
+		return r.Bot + " on " + r.Hosted
 	case config.KindPython:
 		return "python " + r.Python
 	case config.KindURL:

@@ -20,6 +20,8 @@ func reachOf(kind variant.Kind, r *config.Reviewer, userPrompt string) reach {
 	switch {
 	case kind == variant.Title:
 		return titleReach(r, userPrompt)
+	case kind == variant.Reordered && r.Kind() == config.KindHosted:
+		return reach{blocked: "GitHub lists the files of a pull request by path, whatever their order in the diff"}
 	case kind == variant.Reordered && r.Workspace:
 		return reach{doubt: "the command gets the new order on stdin, but git lists the workspace's files by path, and which of the two it reads cannot be known"}
 	case kind == variant.Reordered && r.Kind() == config.KindGitHubBot:
@@ -51,7 +53,7 @@ func titleReach(r *config.Reviewer, userPrompt string) reach {
 		return reach{doubt: "the command was given the claim in " + where + ", but whether it reads them cannot be known"}
 	case config.KindURL:
 		return reach{doubt: "the title and body were posted, but whether the endpoint reads them cannot be known"}
-	case config.KindGitHubBot:
+	case config.KindGitHubBot, config.KindHosted:
 		return reach{doubt: "the pull request had the title and body, but whether the bot reads them cannot be known"}
 	}
 	return reach{}

@@ -160,6 +160,11 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	switch r.Kind() {
 	case config.KindModel:
 		p.model(r)
+	case config.KindHosted:
+		// A job's own token cannot write to another repository, and no secret may be named GITHUB_TOKEN.
+		if r.Env["GITHUB_TOKEN"]+r.Env["GH_TOKEN"] == "" {
+			p.need(r, "GH_TOKEN")
+		}
 	case config.KindURL:
 		p.local(r.URL)
 	case config.KindCommand, config.KindGitHubBot, config.KindPython:

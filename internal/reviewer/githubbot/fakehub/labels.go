@@ -76,7 +76,7 @@ func (x *exchange) labelObjects() []object { return renderAll(x.pull.labels, x.l
 func (x *exchange) labelObject(name string) object {
 	return object{
 		"id": crc32.ChecksumIEEE([]byte(name)), "node_id": "LA_" + name, "name": name, "color": "ededed", "default": false,
-		"description": nil, "archived_at": nil, "archived_by": nil,
+		"description": "", "archived_at": nil, "archived_by": nil,
 		"url": x.api + repoPath + "/labels/" + url.PathEscape(name),
 	}
 }

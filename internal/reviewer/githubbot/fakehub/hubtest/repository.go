@@ -23,8 +23,9 @@ type repository struct {
 	t   testing.TB
 	dir string
 	env []string
-	// commits holds each fakehub.Commit that was read, by its hash.
-	commits sync.Map
+	// commits holds each fakehub.Commit that was read, by its hash, and hashes each one
+	// that was resolved.
+	commits, hashes sync.Map
 }
 
 // As on GitHub, any commit can be fetched by its hash, and refs/pull cannot be pushed to.
@@ -104,12 +105,23 @@ func (r *repository) Blob(_ context.Context, sha string) ([]byte, error) {
 	return []byte(out), err
 }
 
+// Resolve starts no process for a ref in full, or for a hash that it has seen. Clients
+// that poll ask for those again and again.
 func (r *repository) Resolve(ref string) string {
-	if _, known := r.commits.Load(ref); known {
+	if _, known := r.hashes.Load(ref); known {
 		return ref
 	}
-	out, _ := r.try("", nil, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	return strings.TrimSpace(out)
+	var sha string
+	if strings.HasPrefix(ref, "refs/") && filepath.IsLocal(ref) {
+		data, _ := os.ReadFile(filepath.Join(r.dir, ref)) // if it has no file, git is asked
+		sha = string(data)
+	}
+	if sha == "" {
+		sha, _ = r.try("", nil, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	}
+	sha = strings.TrimSpace(sha)
+	r.hashes.Store(sha, true)
+	return sha
 }
 
 func (r *repository) Branches() []string {
