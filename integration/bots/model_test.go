@@ -9,6 +9,8 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/reviewtest/reviewtest/internal/call/llm"
 )
 
 // What PR-Agent's three prompts ask for.
@@ -71,7 +73,7 @@ func mockModel(t *testing.T) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var req struct{ Model string }
-		if json.Unmarshal(body, &req) != nil || req.Model != "gpt-4.1" {
+		if json.Unmarshal(body, &req) != nil || req.Model != llm.DefaultModel("openai") {
 			http.Error(w, `{"error":{"message":"no such model","code":"model_not_found"}}`, http.StatusNotFound)
 			return
 		}

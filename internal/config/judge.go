@@ -33,7 +33,7 @@ func (c *Config) checkJudge(doc *yamlfile.Doc, checks []Check) {
 	case hasModel && hasCommand:
 		doc.Errorf(path.With("command"), "the judge has both a model and a command; keep one")
 	case !hasModel && !hasCommand:
-		doc.Errorf(path, `the judge has no model; add one, such as "model: openai/gpt-4.1", or a command`)
+		doc.Errorf(path, `the judge has no model; add one, such as "model: openai/gpt-6.1-sol", or a command`)
 	default:
 		c.checkReviewer(doc, path, c.Judge.Reviewer(), checks)
 	}

@@ -2,25 +2,26 @@ package config
 
 import (
 	"cmp"
+	"strings"
 	"time"
 )
 
 // Model says how to reach a model API.
 type Model struct {
-	Model           string   `yaml:"model" json:"model,omitempty" doc:"provider/name, such as openai/gpt-4.1."`
+	Model           string   `yaml:"model" json:"model,omitempty" doc:"provider/name, such as openai/gpt-6.1-sol."`
 	BaseURL         string   `yaml:"base_url" json:"base_url,omitempty" doc:"The API's address, if not the provider's own."`
 	APIKeyEnv       string   `yaml:"api_key_env" json:"api_key_env,omitempty" doc:"The environment variable that holds the key."`
 	Temperature     *float64 `yaml:"temperature" json:"temperature,omitempty" doc:"Sent only when set."`
 	MaxTokens       int      `yaml:"max_tokens" json:"max_tokens,omitempty" doc:"The most tokens in a reply, reasoning included."`
 	ReasoningEffort string   `yaml:"reasoning_effort" json:"reasoning_effort,omitempty" doc:"Sent only when set, such as low or high."`
 	ContextWindow   int      `yaml:"context_window" json:"context_window,omitempty" doc:"Ollama only: the context size in tokens."`
-	Timeout         Duration `yaml:"timeout" json:"-" doc:"How long one call may take, such as 90s or 5m. Default 5m."`
+	Timeout         Duration `yaml:"timeout" json:"-" doc:"How long one call may take, such as 90s or 5m. Default 5m, and at least 10m for Anthropic."`
 	Price           Price    `yaml:"price" json:"-" doc:"Prices for reports and --max-cost, where the reply gives none."`
 }
 
 // Price is in US dollars.
 type Price struct {
-	Input  float64 `yaml:"input" doc:"Dollars for a million input tokens."`
+	Input  float64 `yaml:"input" doc:"Dollars for a million input tokens. A cached one counts a tenth."`
 	Output float64 `yaml:"output" doc:"Dollars for a million output tokens."`
 	Call   float64 `yaml:"call" doc:"Dollars for each call."`
 }
@@ -61,7 +62,14 @@ type Reviewer struct {
 }
 
 // Limit returns how long one call may take.
-func (m *Model) Limit() time.Duration { return cmp.Or(time.Duration(m.Timeout), 5*time.Minute) }
+func (m *Model) Limit() time.Duration {
+	usual := 5 * time.Minute
+	if strings.HasPrefix(m.Model, "anthropic/") {
+		// Anthropic's SDK waits ten minutes, and expects 128,000 tokens in an hour.
+		usual = max(10*time.Minute, time.Hour/128_000*time.Duration(min(m.MaxTokens, 1_000_000)))
+	}
+	return cmp.Or(time.Duration(m.Timeout), usual)
+}
 
 // Of returns the cost in dollars of one call with the given tokens.
 func (p Price) Of(input, output int) float64 {
