@@ -3,11 +3,9 @@ package run
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
@@ -111,6 +109,7 @@ func (ss *Session) Connect(rv *Reviewer, c Connection) (*Source, error) {
 		Scorer: ss.Scorer, Rules: rv.style.Rules(settings), Reviewer: rv.custom,
 		Runner:      call.NewRunner(settings.Limit(), settings.Price, s.Config.Concurrency, ss.budget),
 		Concurrency: s.Config.Concurrency, Secrets: s.Secrets, Fresh: c.Fresh, Progress: ss.spending.Progress,
+		Price: pricer(settings),
 	}
 	sp.Runner.Free = settings.Free()
 	if c.AnyStyle {
@@ -142,28 +141,6 @@ func withFilesListed(r *config.Reviewer, s *snapshot.Snapshot) *config.Reviewer 
 	listed := *r
 	listed.Watch = slices.Sorted(maps.Keys(s.Files))
 	return &listed
-}
-
-// checkPriced refuses a cap on cost that nothing could be counted against.
-func (ss *Session) checkPriced(r *config.Reviewer) error {
-	if ss.spending.Limits.Cost == nil || ss.spending.Offline {
-		return nil
-	}
-	models := []config.Model{r.Model}
-	if judge := ss.Suite.Config.Judge; judge != nil {
-		models = append(models, judge.Model)
-	}
-	for _, m := range models {
-		if m.Model == "" || m.Price != (config.Price{}) {
-			continue
-		}
-		// Behind a base_url may be a gateway that reports costs.
-		if m.BaseURL == "" && !strings.HasPrefix(m.Model, "openrouter/") {
-			return fmt.Errorf("--max-cost needs the price of %s; add \"price: {input: 2, output: 8}\" beside it, "+
-				"in dollars for a million tokens", m.Model)
-		}
-	}
-	return nil
 }
 
 // Fill is that of trial.Sampler.

@@ -100,7 +100,7 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 	if j.series.control != nil {
 		ss.note("the reviewer has changed, so suspects will get trials of the baseline's reviewer too")
 	}
-	e.notes = ss.Notes
+	e.notes = ss.Notes()
 	return e, nil
 }
 
@@ -120,7 +120,7 @@ func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) 
 	if err != nil {
 		return nil, err
 	}
-	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0), notes: ss.Notes}
+	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0), notes: ss.Notes()}
 	for _, sample := range c.shared[1] {
 		e.Names = append(e.Names, sample.Fixture.Name)
 	}

@@ -76,8 +76,8 @@ func (ss *Session) Cost(rv *Reviewer, f Forecast) *float64 {
 		if err != nil || l.Reviewer != rv.Name || l.Config.Label() != rv.Snapshot.Label() {
 			continue
 		}
-		if end := l.End(); end != nil && end.Cost > 0 {
-			return new(float64(f.Calls) * end.Cost)
+		if end := l.End(); end != nil && ss.reviewCost(l, end) > 0 {
+			return new(float64(f.Calls) * ss.reviewCost(l, end))
 		}
 	}
 	price := rv.Settings.Price

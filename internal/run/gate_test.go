@@ -1,6 +1,8 @@
 package run
 
 import (
+	"fmt"
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -234,5 +236,29 @@ func TestTwoConfigurationsAtOnce(t *testing.T) {
 	}
 	if calls, _ := ss.Spent(); calls.Made != 4 {
 		t.Errorf("the session counts %+v", calls)
+	}
+}
+
+func TestACorrectedPriceAppliesToStoredAnswers(t *testing.T) {
+	w := newWorld(t, 2)
+	price := func(input int) {
+		w.write("reviewtest.yaml", fmt.Sprintf(
+			"reviewer: {model: openai/m, prompt: prompt.md, base_url: %q, price: {input: %d}}", w.url, input))
+	}
+	price(1)
+	log := w.run(Options{}, report.Pass).Log
+	price(90)
+	e, err := DryRun(t.Context(), w.open(), runlog.CommandRun, Options{Plan: fresh})
+	w.check(err)
+	compared, err := Compare(t.Context(), w.open(), log, "default", Options{})
+	w.check(err)
+	replayed := w.replay(log, report.Pass)
+	for what, cost := range map[string]float64{
+		"estimate": *e.Cost / 2, "report": replayed.Review.Cost, "trend": replayed.History()[0].Cost,
+		"cache": w.run(Options{}, report.Pass).Review.Cost, "A": compared.Other.Review.Cost, "B": compared.Review.Cost,
+	} {
+		if math.Abs(cost-0.09) > 1e-9 {
+			t.Errorf("%s: a review costs %g", what, cost)
+		}
 	}
 }

@@ -21,7 +21,7 @@ func (j *job) history() []report.Point {
 		if end == nil || end.Verdict == string(report.Inconclusive) {
 			continue
 		}
-		l.Config.Models = end.Models
+		l.Config.Models, end.Cost = end.Models, j.session.reviewCost(l, end)
 		if later != nil {
 			points[len(points)-1].Changes = snapshot.Changes(l.Config, later)
 		}

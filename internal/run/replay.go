@@ -82,7 +82,7 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 		j.reviewer.style = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap)
 		rules = j.reviewer.style.Rules(&snap.Settings)
 	}
-	j.source = &Source{Snapshot: snap, sampler: &trial.Sampler{Scorer: ss.Scorer, Rules: rules}}
+	j.source = &Source{Snapshot: snap, sampler: &trial.Sampler{Scorer: ss.Scorer, Rules: rules, Price: storedPricer(s.Config, l)}}
 
 	j.status.Stopped = "the run did not finish"
 	end := l.End()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -44,7 +45,7 @@ func (j *job) summary() report.Run {
 	}
 	j.addControl(&run)
 	if n := stats.Answers; n > 0 {
-		run.Review = call.Usage{Input: stats.Usage.Input / n, Output: stats.Usage.Output / n, Cost: stats.Usage.Cost / float64(n)}
+		run.Review = call.Usage{Input: stats.Usage.Input / n, Cached: stats.Usage.Cached / n, Output: stats.Usage.Output / n, Cost: stats.Usage.Cost / float64(n)}
 		slices.Sort(stats.Millis)
 		run.Latency = report.Latency{Median: int(stats.Millis[n/2]), P95: int(stats.Millis[(95*n+99)/100-1])}
 	}
@@ -53,7 +54,7 @@ func (j *job) summary() report.Run {
 
 // report returns a report with all but what package verdict fills in.
 func (j *job) report() *report.Report {
-	r := &report.Report{Run: j.summary(), Dir: j.session.Suite.Dir, Notes: slices.Clone(j.session.Notes), History: j.history}
+	r := &report.Report{Run: j.summary(), Dir: j.session.Suite.Dir, Notes: j.session.Notes(), History: j.history}
 	calls, usage := j.session.judge.Spent()
 	r.Calls.Judge = calls
 	r.Usage.Add(usage)
@@ -142,6 +143,7 @@ func (j *job) finish(r *report.Report) {
 	end := &runlog.End{
 		Finished: time.Now().UTC(), Verdict: string(r.Verdict), Stopped: j.status.Stopped, Fixtures: len(r.Fixtures),
 		Cost: r.Review.Cost, Millis: r.Latency.Median, Models: r.Reviewer.Models, Invalid: failsOnInvalid(r),
+		Review: j.reviewUsage(r),
 	}
 	if all.Recall.Total > 0 {
 		end.Recall = &all.Recall.Value
@@ -157,4 +159,17 @@ func (j *job) finish(r *report.Report) {
 // diffs returns a report's Diffs. They are read when it is written, even after an interrupt.
 func (ss *Session) diffs(before, after *snapshot.Snapshot) func() []report.FileDiff {
 	return func() []report.FileDiff { return edits.Diffs(context.Background(), ss.Suite, before, after) }
+}
+
+// reviewUsage returns the tokens of an average review if its cost came from a price, so
+// that a later estimate or trend can apply another.
+func (j *job) reviewUsage(r *report.Report) *call.Usage {
+	const rounding = 0.01
+	u := r.Review
+	u.CostFrom = "price"
+	priced := u.Priced(j.reviewer.Settings.Price, false)
+	if u.Input+u.Output == 0 && u.Cost == 0 || u.Cost > 0 && math.Abs(priced.Cost/u.Cost-1) > rounding {
+		return nil
+	}
+	return &u
 }

@@ -45,9 +45,9 @@ type Spending struct {
 type Session struct {
 	Suite  *suite.Suite
 	Scorer *score.Scorer
-	// Notes are for the command's report.
-	Notes []string
 
+	// notes are for the command's report.
+	notes    []string
 	spending Spending
 	budget   *call.Budget
 	// judge is nil if the suite has none.
@@ -144,8 +144,17 @@ func (ss *Session) Spent() (calls report.Calls, usage call.Usage) {
 	return calls, usage
 }
 
+// Notes returns what the command's report has to say of the session.
+func (ss *Session) Notes() []string {
+	notes := slices.Clone(ss.notes)
+	if overrun := ss.budget.Overrun(); overrun != "" {
+		notes = append(notes, overrun)
+	}
+	return notes
+}
+
 func (ss *Session) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(ss.Notes, note) {
-		ss.Notes = append(ss.Notes, note)
+	if note := fmt.Sprintf(format, args...); !slices.Contains(ss.notes, note) {
+		ss.notes = append(ss.notes, note)
 	}
 }

@@ -101,7 +101,8 @@ func (w *world) serve(out http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(out, `{"error": {"message": %q}}`, text)
 		return
 	}
-	fmt.Fprintf(out, `{"model": "m-1", "choices": [{"finish_reason": "stop", "message": {"content": %q}}]}`, text)
+	fmt.Fprintf(out, `{"model": "m-1", "choices": [{"finish_reason": "stop", "message": {"content": %q}}],
+		"usage": {"prompt_tokens": 1000, "completion_tokens": 100}}`, text)
 }
 
 func (w *world) behave(answer func(model, user string, n int) (int, string)) {

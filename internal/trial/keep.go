@@ -81,7 +81,7 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 	if s.Tally.Has(t.Number) {
 		return stop
 	}
-	sp.stats.add(t)
+	sp.stats.add(t, sp.usageOf(t, reading))
 	if at.Length > 0 {
 		s.Spans = append(s.Spans, at)
 	}
@@ -105,6 +105,16 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 		sp.advance()
 	}
 	return stop
+}
+
+func (sp *Sampler) usageOf(t *runlog.Trial, reading score.Reading) call.Usage {
+	switch {
+	case t.Answer == nil:
+		return call.Usage{}
+	case sp.Price == nil || t.Error != "":
+		return t.Answer.Usage
+	}
+	return sp.Price(t.Answer.Usage, reading.Usage.Cost > 0)
 }
 
 // stops returns a judge's error if it is one that no other pair would escape.

@@ -74,6 +74,9 @@ type Sampler struct {
 	Secrets     *redact.Redactor
 	Log         *runlog.Writer
 	Cache       *cache.Cache
+	// Price, if not nil, gives a stored answer's usage its cost under today's prices.
+	// Reported says that the answer itself gave a cost.
+	Price func(u call.Usage, reported bool) call.Usage
 	// Control marks its trials in the log as those of the baseline's reviewer.
 	Control bool
 	// Fresh keeps the cache from being read. It is still written.
@@ -117,7 +120,7 @@ func count(counts *map[string]int, key string) {
 	}
 }
 
-func (s *Stats) add(t *runlog.Trial) {
+func (s *Stats) add(t *runlog.Trial, usage call.Usage) {
 	s.Calls += t.Calls
 	if t.Error != "" {
 		s.Errors++
@@ -126,7 +129,7 @@ func (s *Stats) add(t *runlog.Trial) {
 		return
 	}
 	if t.Calls > 0 {
-		s.Paid.Add(t.Answer.Usage)
+		s.Paid.Add(usage)
 	}
 	if t.Error != "" {
 		return
@@ -135,7 +138,7 @@ func (s *Stats) add(t *runlog.Trial) {
 	if t.Calls == 0 {
 		s.Replayed++
 	}
-	s.Usage.Add(t.Answer.Usage)
+	s.Usage.Add(usage)
 	s.Millis = append(s.Millis, int32(t.Millis))
 	count(&s.Models, t.Answer.Model)
 	for _, note := range t.Answer.Notes {

@@ -81,7 +81,7 @@ type Summary struct {
 func (s *Summary) Finish(ss *run.Session) {
 	s.Version = report.Version
 	s.Calls, s.Usage = ss.Spent()
-	s.Notes = append(s.Notes, ss.Notes...)
+	s.Notes = append(s.Notes, ss.Notes()...)
 }
 
 // NewEstimate prices a forecast.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
@@ -123,6 +124,8 @@ type End struct {
 	// Noise is forbidden and unlabelled findings, and Cost dollars, for a review.
 	Noise float64 `json:"noise"`
 	Cost  float64 `json:"cost"`
+	// Review is set if Cost did not come from the replies, and can be worked out again.
+	Review *call.Usage `json:"review,omitempty"`
 	// Millis is the median time of a review.
 	Millis int      `json:"ms"`
 	Models []string `json:"models,omitempty"`
