@@ -24,22 +24,38 @@ func (s *Snapshot) CannotResume(stored *Snapshot, local Local) string {
 	if !s.Is(stored) {
 		return plain.Line(plain.List(Changes(stored, s), 3))
 	}
+	if names := s.newerThan(stored); len(names) > 0 {
+		return "an earlier release did not record " + plain.Line(plain.List(names, 3))
+	}
 	names := slices.DeleteFunc(union(local, s.Local), func(name string) bool { return local[name] == s.Local[name] })
-	if stored.Method >= method {
-		if len(names) == 0 {
-			return ""
-		}
-		return plain.Line(plain.List(names, 3)) + ": changed"
-	}
-	for _, name := range slices.Concat(s.Found, Variables(&s.Settings), []string{llm.URLEnv(s.Settings.Model)}) {
-		if stored.Files[name] == "" && (s.Files[name] != "" || s.Variables["$"+name] != "") {
-			names = append(names, name)
-		}
-	}
 	if len(names) == 0 {
 		return ""
 	}
-	return "an earlier release did not record " + plain.Line(plain.List(names, 3))
+	return plain.Line(plain.List(names, 3)) + ": changed"
+}
+
+// UnknownTo names what steers s or may do so, and could have changed without the stored
+// snapshot showing it. A reviewer that is rebuilt from that snapshot has today's version of it.
+func (s *Snapshot) UnknownTo(stored *Snapshot) []string {
+	return append(s.newerThan(stored), s.Unrecorded()...)
+}
+
+// newerThan names the files and variables of s that a snapshot of the first release lacks.
+func (s *Snapshot) newerThan(stored *Snapshot) (names []string) {
+	if stored.Method >= method {
+		return nil
+	}
+	for _, file := range s.Found {
+		if stored.Files[file] == "" {
+			names = append(names, file)
+		}
+	}
+	for _, name := range append(Variables(&s.Settings), llm.URLEnv(s.Settings.Model)) {
+		if s.Variables["$"+name] != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Unseen says in a sentence what could change the reviewer without changing s, for when its
@@ -67,10 +83,10 @@ func (s *Snapshot) Unseen() string {
 }
 
 // Unrecorded returns the variables that steer s or may do so, but whose values no baseline
-// holds, since they are named like secrets or belong to this machine.
+// holds, since they are named like secrets or give a path or a port of this machine.
 func (s *Snapshot) Unrecorded() (names []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.Local)) {
-		if name, ok := strings.CutPrefix(key, "$"); ok && !slices.Contains(places, name) {
+		if name, ok := strings.CutPrefix(key, "$"); ok && !IsOfMachine(name) {
 			names = append(names, name)
 		}
 	}

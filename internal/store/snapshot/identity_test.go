@@ -239,6 +239,9 @@ func TestASnapshotOfTheFirstRelease(t *testing.T) {
 	if why := s.CannotResume(&stored, nil); !strings.Contains(why, "rules.md") {
 		t.Errorf("its run is not resumed for %q", why)
 	}
+	if got := strings.Join(s.UnknownTo(&stored), " "); got != "rules.md MODEL" {
+		t.Errorf("it does not know %s", got)
+	}
 	if with("hasty").Is(&stored) {
 		t.Error("another value in env is the same reviewer")
 	}
