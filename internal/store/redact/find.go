@@ -17,7 +17,9 @@ var (
 	assignment = regexp.MustCompile(`(?:([A-Za-z][\w.-]*)["']?[ \t]*[:=][ \t]*|--([\w-]+)[ \t]+)["']?`)
 	literal    = regexp.MustCompile(`^[^\s"'&;,<>(){}\[\]$]+[(\[]?`)
 	issuedKey  = regexp.MustCompile(`\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|AIza|AKIA|eyJ)[\w.-]{16,}`)
-	listItem   = regexp.MustCompile(`[^\s"',;|\[\]{}]+`)
+	// A hole is where a template or a shell puts the secret.
+	hole     = regexp.MustCompile(`^(\$\w+|\$?\{.*\}|<.*>)$`)
+	listItem = regexp.MustCompile(`[^\s"',;|\[\]{}]+`)
 )
 
 // find returns the secrets that text marks as such, as they are written there.
@@ -48,7 +50,7 @@ func find(text string) (secrets []string) {
 			secrets = append(secrets, key)
 		}
 	}
-	return slices.DeleteFunc(secrets, func(s string) bool { return isPlaceholder(s) || strings.HasPrefix(s, "$") })
+	return slices.DeleteFunc(secrets, func(s string) bool { return isPlaceholder(s) || hole.MatchString(s) })
 }
 
 // HoldsSecret reports whether a file's text seems to hold a password or a key.
@@ -80,7 +82,7 @@ func isKeyLike(s string) bool {
 	return len(s) >= 8 && hasDigit(s) && !number.MatchString(s) || len(s) >= 20 && !isIdentifier(s)
 }
 
-var identifier = regexp.MustCompile(`^([a-z_.]+|[A-Z_]+|[A-Z][a-z]+)$`)
+var identifier = regexp.MustCompile(`^([a-z_.]+|[A-Z_]+|[A-Z][a-z]+|[A-Za-z_]+(\.[A-Za-z_]+)+)$`)
 
 // isIdentifier reports whether s reads as a word, or as the name of a variable.
 func isIdentifier(s string) bool {

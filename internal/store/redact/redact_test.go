@@ -92,6 +92,8 @@ func TestHoldsSecret(t *testing.T) {
 		`api_key = os.environ["OPENAI_API_KEY"]`:     false,
 		"Client(api_key=self.api_key, token=token)":  false,
 		"api_key: ${OPENAI_API_KEY}\nmax_token: 800": false,
+		`token = reply.accessToken`:                  false,
+		`f"https://{username}:{password}@{host}"`:    false,
 		"Report any hard-coded secret: passwords.":   false,
 	} {
 		if got := HoldsSecret(text); got != want {

@@ -147,7 +147,7 @@ func TestPythonImports(t *testing.T) {
 	for name, text := range map[string]string{
 		".git/HEAD": "", "src/shared.py": "", "suite/unused.py": "", "suite/bot/unused.py": "",
 		"suite/bot/__init__.py": "", "suite/bot/a.py": "", "suite/bot/b.py": "", "suite/top.py": "import shared\n",
-		"suite/bot/review.py": "import os, top as unused\nfrom . import (\n  a,  # not unused\n  b,\n)\n" +
+		"suite/bot/review.py": "import os, top as unused\nfrom . import (\n  a,  # (not unused)\n  b,\n)\n" +
 			"def f():\n    from .rules.sql import check\n",
 		"suite/bot/rules/__init__.py": "importlib.import_module(name)\n",
 		"suite/bot/rules/sql.py":      "from ..a import x\n", "suite/bot/rules/xss.py": "",

@@ -18,9 +18,9 @@ const maxModules = 2000
 
 var (
 	importLine = regexp.MustCompile(`(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]*)?import\b[ \t]*` +
-		`(\([^)]*\)|(?:\\\r?\n|[^\n;#])+)`)
+		`(\((?:#.*|[^)])*\)|(?:\\\r?\n|[^\n;#])+)`)
 	importedName  = regexp.MustCompile(`#.*|\bas\s+\w+|([\w.]+)`)
-	dynamicImport = regexp.MustCompile(`\b(import_module|__import__|iter_modules|walk_packages)\(`)
+	dynamicImport = regexp.MustCompile(`\b(import_module|__import__)\(`)
 )
 
 // moduleFiles returns where, below some folders, the Python modules that r names may be.
@@ -106,9 +106,27 @@ func (im *importer) load(roots []string, module string) {
 	}
 }
 
+// importLines returns the lines that may import, with those that continue them. The patterns
+// are too slow for the whole of a large package.
+func importLines(source string) string {
+	var kept strings.Builder
+	inBrackets, continued := false, false
+	for line := range strings.Lines(source) {
+		if !inBrackets && !continued && !strings.Contains(line, "import") {
+			continue
+		}
+		kept.WriteString(line)
+		code, _, _ := strings.Cut(line, "#")
+		inBrackets = (inBrackets || strings.Contains(code, "(")) && !strings.Contains(code, ")")
+		continued = strings.HasSuffix(strings.TrimSpace(code), `\`)
+	}
+	return kept.String()
+}
+
 // follow adds what a file imports.
 func (im *importer) follow(file string) {
 	source, _ := textfile.Read(file, maxNamedSize) // what cannot be read imports nothing
+	source = importLines(source)
 	for _, m := range importLine.FindAllStringSubmatch(source, -1) {
 		from, roots := strings.TrimLeft(m[1], "."), im.roots
 		if dots := len(m[1]) - len(from); dots > 0 {
