@@ -124,7 +124,8 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 	c.Command("  ", suite.Command(a.dir, "run"))
 	if !existed {
 		c.Gap()
-		c.Say("For a suite from your own repository, put known defects into its commits, and find those that it has fixed:")
+		c.Say("For a suite from your own repository, put known defects into its commits, " +
+			"and find those that it has fixed:")
 		c.Command("  ", suite.Command(a.dir, "inject"))
 		c.Command("  ", suite.Command(a.dir, "mine"))
 	}

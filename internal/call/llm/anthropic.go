@@ -115,7 +115,8 @@ func decodeAnthropic(body []byte) (Reply, bool) {
 		Text:  joinText(r.Content),
 		Model: r.Model,
 		Usage: call.Usage{
-			Input: r.Usage.Input + r.Usage.CacheWrite + r.Usage.CacheRead, Cached: r.Usage.CacheRead, Output: r.Usage.Output.n,
+			Input:  r.Usage.Input + r.Usage.CacheWrite + r.Usage.CacheRead,
+			Cached: r.Usage.CacheRead, Output: r.Usage.Output.n,
 		},
 		counted: r.Usage.Output.given,
 	}

@@ -166,7 +166,8 @@ func (m *model) unservedParameters(req Request) diagnosis {
 	case req.Schema == nil:
 		return diagnosis{call.Fatal, errors.New(problem), remedy}
 	default:
-		return diagnosis{call.Fatal, errors.New(problem), remedy + "; if that does not help, the JSON schema is the cause"}
+		remedy += "; if that does not help, the JSON schema is the cause"
+		return diagnosis{call.Fatal, errors.New(problem), remedy}
 	}
 }
 

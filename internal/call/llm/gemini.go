@@ -109,8 +109,10 @@ func decodeGemini(body []byte) (Reply, bool) {
 		return Reply{}, false
 	}
 	reply := Reply{
-		Model:   r.Model,
-		Usage:   call.Usage{Input: r.Usage.Prompt, Cached: r.Usage.Cached, Output: r.Usage.Candidates.n + r.Usage.Thoughts},
+		Model: r.Model,
+		Usage: call.Usage{
+			Input: r.Usage.Prompt, Cached: r.Usage.Cached, Output: r.Usage.Candidates.n + r.Usage.Thoughts,
+		},
 		counted: r.Usage.Candidates.given,
 	}
 	if len(r.Candidates) == 0 {

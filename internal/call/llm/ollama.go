@@ -76,7 +76,8 @@ func decodeOllama(body []byte) (Reply, bool) {
 		return Reply{}, false
 	}
 	reply := Reply{
-		Text: r.Message.Content, Model: r.Model, Usage: call.Usage{Input: r.Prompt, Output: r.Eval.n}, counted: r.Eval.given,
+		Text: r.Message.Content, Model: r.Model, Usage: call.Usage{Input: r.Prompt, Output: r.Eval.n},
+		counted: r.Eval.given,
 	}
 	switch {
 	case r.DoneReason == "length":

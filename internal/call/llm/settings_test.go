@@ -21,7 +21,9 @@ func TestTheSDKsVariableGivesTheAddress(t *testing.T) {
 		"gemini":           {"GOOGLE_GEMINI_BASE_URL", "/gateway/v1beta/models/m:generateContent"},
 	} {
 		env := environ.Env{c.variable + "=https://first.invalid/gateway"}
-		for base, want := range map[string]string{"": "first.invalid", "https://second.invalid/gateway": "second.invalid"} {
+		for base, want := range map[string]string{
+			"": "first.invalid", "https://second.invalid/gateway": "second.invalid",
+		} {
 			client, err := New(config.Model{Model: provider + "/m", BaseURL: base}, env)
 			if err != nil {
 				t.Fatal(err)
@@ -35,7 +37,8 @@ func TestTheSDKsVariableGivesTheAddress(t *testing.T) {
 
 func TestTwoGoogleKeys(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.WriteString(w, `{"candidates":[{"content":{"parts":[{"text":"`+r.Header.Get("X-Goog-Api-Key")+`"}]}}]}`)
+		key := r.Header.Get("X-Goog-Api-Key")
+		_, _ = io.WriteString(w, `{"candidates":[{"content":{"parts":[{"text":"`+key+`"}]}}]}`)
 	}))
 	defer server.Close()
 	for google, notes := range map[string]int{"": 0, "first": 0, "second": 1} {
@@ -60,11 +63,13 @@ func TestARetiredModel(t *testing.T) {
 	}
 	m, _ := resolve(cfg)
 	earlier := &Client{model: m}
-	if err := earlier.checkRetirement(time.Date(2025, 10, 1, 0, 0, 0, 0, time.UTC)); err != nil || len(earlier.notes) != 1 {
+	if err := earlier.checkRetirement(time.Date(2025, 10, 1, 0, 0, 0, 0, time.UTC)); err != nil ||
+		len(earlier.notes) != 1 {
 		t.Errorf("before the day: got %v and the notes %q", err, earlier.notes)
 	}
 	gateway := serve(t, cfg, http.NotFound)
-	if _, err := gateway.Complete(t.Context(), testRequest); err == nil || !strings.Contains(err.Error(), "is retired") {
+	if _, err := gateway.Complete(t.Context(), testRequest); err == nil ||
+		!strings.Contains(err.Error(), "is retired") {
 		t.Errorf("behind a gateway: got %v", err)
 	}
 }
@@ -92,7 +97,8 @@ data: {"type":"content_block_delta","delta":{"type":"text_delta","text":"ne"}}
 		{end: `data: {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`, err: "Overloaded"},
 		{err: "broke off"},
 	} {
-		client := serve(t, config.Model{Model: "anthropic/m", MaxTokens: 32000}, func(w http.ResponseWriter, r *http.Request) {
+		cfg := config.Model{Model: "anthropic/m", MaxTokens: 32000}
+		client := serve(t, cfg, func(w http.ResponseWriter, r *http.Request) {
 			if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `"stream":true`) {
 				w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
 				_, _ = io.WriteString(w, start+c.end)
@@ -103,7 +109,8 @@ data: {"type":"content_block_delta","delta":{"type":"text_delta","text":"ne"}}
 			if call.KindOf(err) != call.Transient || !strings.Contains(err.Error(), c.err) {
 				t.Errorf("got %v, want %s", err, c.err)
 			}
-		} else if reply.Text != "fine" || reply.Invalid != c.invalid || reply.Usage != (call.Usage{Input: 9, Output: 40}) {
+		} else if reply.Text != "fine" || reply.Invalid != c.invalid ||
+			reply.Usage != (call.Usage{Input: 9, Output: 40}) {
 			t.Errorf("got %+v, %v", reply, err)
 		}
 	}
@@ -114,7 +121,8 @@ func TestOpenRouterNamesTheSchemaOnlyIfNothingElseIsAsked(t *testing.T) {
 		http.Error(w, `{"error":{"message":"No endpoints found that can handle the requested parameters"}}`,
 			http.StatusNotFound)
 	})
-	if _, err := client.Complete(t.Context(), testRequest); err == nil || !strings.Contains(err.Error(), ErrSchema.Error()) {
+	if _, err := client.Complete(t.Context(), testRequest); err == nil ||
+		!strings.Contains(err.Error(), ErrSchema.Error()) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -35,7 +35,8 @@ func TestRecipes(t *testing.T) {
 				t.Errorf("it depends on %q, and has no watch", files)
 			}
 			// On Windows, cmd.exe runs a line.
-			if line := r.Command.Shell + r.GitHubBot.Shell; strings.ContainsAny(line, "$'") || strings.HasPrefix(line, "sh ") {
+			if line := r.Command.Shell + r.GitHubBot.Shell; strings.ContainsAny(line, "$'") ||
+				strings.HasPrefix(line, "sh ") {
 				t.Errorf("%q needs sh", line)
 			}
 		})

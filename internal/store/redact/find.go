@@ -41,7 +41,8 @@ func find(text string) (secrets []string) {
 		if strings.ContainsAny(value, "([") || isPath(value) {
 			continue
 		}
-		if kind := KindOf(name, value); kind == Credential && !isIdentifier(value) || kind == Doubtful && isKeyLike(value) {
+		kind := KindOf(name, value)
+		if kind == Credential && !isIdentifier(value) || kind == Doubtful && isKeyLike(value) {
 			secrets = append(secrets, value)
 		}
 	}

@@ -23,7 +23,8 @@ func Edited(earlier []*Snapshot, now *Snapshot) []fixture.Place {
 	for _, s := range earlier {
 		mixed := s.Method != now.Method
 		add(now.Settings.Prompt, !sameText(s.Prompt, now.Prompt, mixed), firstChange(s.Prompt, now.Prompt))
-		add(now.Settings.UserPrompt, !sameText(s.UserPrompt, now.UserPrompt, mixed), firstChange(s.UserPrompt, now.UserPrompt))
+		add(now.Settings.UserPrompt, !sameText(s.UserPrompt, now.UserPrompt, mixed),
+			firstChange(s.UserPrompt, now.UserPrompt))
 	}
 	for _, file := range slices.Sorted(maps.Keys(now.Files)) {
 		for _, s := range earlier {

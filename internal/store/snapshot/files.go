@@ -24,7 +24,8 @@ const (
 	maxNamedSize  = 4 << 20
 )
 
-var suitePrefix = regexp.MustCompile(`(\$(REVIEWTEST_SUITE|PWD)|\$\{(REVIEWTEST_SUITE|PWD)\}|%REVIEWTEST_SUITE%)([/\\]|$)`)
+var suitePrefix = regexp.MustCompile(
+	`(\$(REVIEWTEST_SUITE|PWD)|\$\{(REVIEWTEST_SUITE|PWD)\}|%REVIEWTEST_SUITE%)([/\\]|$)`)
 
 // fromSuite writes a path that starts at the suite's folder as a relative one.
 func fromSuite(name string) string { return suitePrefix.ReplaceAllString(name, "./") }

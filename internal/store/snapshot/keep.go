@@ -62,7 +62,8 @@ func pruneKept(dir string) {
 	var total int64
 	for _, info := range files {
 		total += info.Size()
-		if text, _ := os.ReadFile(filepath.Join(dir, info.Name())); total > maxKept || redact.HoldsSecret(string(text)) {
+		text, _ := os.ReadFile(filepath.Join(dir, info.Name())) // nor can anyone else read it
+		if total > maxKept || redact.HoldsSecret(string(text)) {
 			_ = os.Remove(filepath.Join(dir, info.Name()))
 		}
 	}

@@ -64,10 +64,10 @@ func (s *Snapshot) Recheck(dir string, r *config.Reviewer, env environ.Env, secr
 	before := readWritten(dir)
 	w := maps.Clone(before)
 	for name, stamp := range s.stamps {
-		switch {
-		case stamp == now.stamps[name]:
+		switch stamp {
+		case now.stamps[name]:
 			delete(w, name)
-		case stamp == "": // the run has made it
+		case "": // the run has made it
 			w[name] = runsOfAnOutput
 		default:
 			w[name] = min(w[name]+1, runsOfAnOutput)

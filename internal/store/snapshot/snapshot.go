@@ -127,7 +127,8 @@ func take(
 	s.stamps = stamps(dir, r, env)
 
 	essence := Snapshot{
-		Settings: s.Settings, Prompt: s.Prompt, UserPrompt: s.UserPrompt, Files: s.Files, Env: s.Env, EnvDigest: s.EnvDigest,
+		Settings: s.Settings, Prompt: s.Prompt, UserPrompt: s.UserPrompt, Files: s.Files,
+		Env: s.Env, EnvDigest: s.EnvDigest,
 	}
 	essence.Settings = essential(essence.Settings)
 	s.ID = digest(essence)

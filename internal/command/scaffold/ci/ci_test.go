@@ -73,7 +73,8 @@ func TestPipelineFollowsTheConfiguration(t *testing.T) {
 			[]string{"outside", "A_API_KEY", "PATH", "pip install", "under watch"},
 		},
 		"keys that are named like a runner's variables": {
-			"reviewer: {command: 'review $GITHUB_SHA $CI_JOB_ID $REVIEWTEST_OUTPUT $PR_AGENT_KEY $GITHUB_MODELS_KEY'}\n" +
+			"reviewer: {command: 'review $GITHUB_SHA $CI_JOB_ID $REVIEWTEST_OUTPUT $PR_AGENT_KEY " +
+				"$GITHUB_MODELS_KEY'}\n" +
 				"judge: {model: openai/x, api_key_env: CI_OPENAI_KEY}", nil,
 			[]string{"secrets.CI_OPENAI_KEY", "secrets.PR_AGENT_KEY",
 				"GITHUB_MODELS_KEY: ${{ secrets.REVIEWTEST_GITHUB_MODELS_KEY }}"},
@@ -178,7 +179,8 @@ func TestSource(t *testing.T) {
 		{Options{"github", "https://github.com/acme/rt.git@v1"}, "full hash in place of v1", "REVIEWTEST_REPOSITORY"},
 		{Options{"gitlab", ""}, "add the unprotected variables REVIEWTEST_SOURCE", "github.com"},
 		{Options{"gitlab", "acme/rt@v1"}, `REVIEWTEST_SOURCE: "https://github.com/acme/rt.git"`, "unprotected"},
-		{Options{"gitlab", "git@git.invalid:a/rt.git@v1"}, `REVIEWTEST_SOURCE: "git@git.invalid:a/rt.git"`, "github.com"},
+		{Options{"gitlab", "git@git.invalid:a/rt.git@v1"}, `REVIEWTEST_SOURCE: "git@git.invalid:a/rt.git"`,
+			"github.com"},
 	} {
 		h := repository(t, files{"reviewtest.yaml": "reviewer: {builtin: patterns}"})
 		w := scaffold.NewWriter(h.Dir)
@@ -187,7 +189,8 @@ func TestSource(t *testing.T) {
 			t.Fatal(err)
 		}
 		text, _ := os.ReadFile(filepath.Join(h.Dir, w.Written[0]))
-		if got := string(text) + strings.Join(todo, "\n"); !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) {
+		if got := string(text) + strings.Join(todo, "\n"); !strings.Contains(got, c.has) ||
+			strings.Contains(got, c.lacks) {
 			t.Errorf("%v should have %q and lack %q:\n%s", c.Options, c.has, c.lacks, got)
 		}
 	}

@@ -96,7 +96,8 @@ jobs:
 		}
 	}
 	if len(secrets) > 0 {
-		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+strings.Join(secrets, ", ")+".")
+		todo = append(todo, "In the repository's settings for Actions, add the secrets: "+
+			strings.Join(secrets, ", ")+".")
 	}
 	if p.source.repository == "" {
 		todo = append(todo, "In the repository's settings for Actions, add the variables REVIEWTEST_REPOSITORY "+
