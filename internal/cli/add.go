@@ -24,16 +24,19 @@ func (a *app) addCommand() *cobra.Command {
 	var f addFlags
 	var jsonPath string
 	cmd := &cobra.Command{
-		Use:     "add {FIX | --diff FILE | --pr URL}",
+		Use:     "add {FIX | --diff FILE | --pr URL | --draft FIXTURE}",
 		GroupID: groupFixtures,
 		Short:   "Make a fixture from a bug fix, a patch or a pull request",
-		Long: `Add writes a new fixture, and says what to check in it. It overwrites nothing,
-and never changes the repository.
+		Long: `Add writes a new fixture, and says what to check in it. A doubtful one is a
+draft, which does not count until it is settled. The repository is never changed.
 
 FIX is a commit that fixed a bug. Add finds the commit that introduced the bug,
-from the fix's message or by blame, and trims it to a reviewable size. Where it
-finds none, it uses the fix in reverse. The fix's tests, documents and comments
-stay out of the reviewer's sight.
+from the fix's message or by blame, and trims it to a reviewable size. Where no
+commit is seen to bring the bug in, it uses the fix in reverse. The fix's tests,
+documents and comments stay out of the reviewer's sight.
+
+With --draft, a model checks that the bug can be seen, and writes its description
+and lines. Give it a fixture's name to redo one that the suite already has.
 
 With --diff, the change is a patch of yours. With --pr, it is a pull request on
 GitHub, whose review comments become the expectations; GITHUB_TOKEN or GH_TOKEN
@@ -45,27 +48,34 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
   reviewtest add --pr https://github.com/OWNER/REPO/pull/123`,
 		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, args) },
 		RunE: func(cmd *cobra.Command, args []string) error {
-			adder.Suite, adder.Env, adder.Reversed = a.dir, a.env, f.from == "reversed"
+			adder.Suite, adder.Env = a.dir, a.env
+			adder.Options.Reversed, adder.Options.Introducing = f.from == "reversed", f.from == "introducing"
 			added, err := a.add(cmd.Context(), adder, f, args)
 			if err != nil {
 				return err
 			}
 			c := console.New(a.text(jsonPath), a.env)
 			added.Show(c)
-			c.Say("Edit its expected.yaml as needed, then try it with %s",
-				plain.Command(a.dir, "run", plain.Operands(added.Fixture)...))
+			if added.Draft {
+				c.Say("A draft is in no total. Settle it with %s in a terminal, or check its expected.yaml and "+
+					"remove \"draft: true\".", plain.Command(a.dir, "mine"))
+			} else {
+				c.Say("Try it with %s", plain.Command(a.dir, "run", plain.Operands(added.Fixture)...))
+			}
 			return errors.Join(c.Flush(), a.writeJSON(jsonPath, added))
 		},
 	}
 	flags := cmd.Flags()
 	fixFlags(cmd, &adder)
-	flags.StringVar(&f.from, "from", "introducing", "the `change` to show: introducing or reversed")
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions([]string{"introducing", "reversed"}, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&f.from, "from", "",
+		"the `change` to show: introducing or reversed (default: the first if it holds the bug)")
+	_ = cmd.RegisterFlagCompletionFunc("from",
+		cobra.FixedCompletions([]string{"introducing", "reversed"}, cobra.ShellCompDirectiveNoFileComp))
 	flags.StringVar(&f.diff, "diff", "", "take the change from this patch `file` (- for stdin)")
 	flags.StringVar(&f.pr, "pr", "", "take the change and the comments from the pull request at this `url`")
 	flags.StringVar(&f.file, "file", "", "with --diff, the `path` of the file that has the defect")
 	flags.StringVar(&f.lines, "lines", "", "with --diff, the defect's `lines` in the new file: 12 or 12-14")
-	flags.StringVar(&adder.Description, "description", "", "the defect, in the `words` that a reviewer would use")
+	flags.StringVar(&adder.Options.Description, "description", "", "the defect, in the `words` that a reviewer would use")
 	flags.StringVar(&adder.Name, "name", "", "the fixture's `name` (default: from the description)")
 	jsonFlag(cmd, &jsonPath)
 	return cmd
@@ -74,8 +84,8 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
 // fixFlags adds the flags that add and mine share.
 func fixFlags(cmd *cobra.Command, adder *mine.Adder) {
 	cmd.Flags().StringVar(&adder.Repo, "repo", "", "the git repository's `folder` (default: the one that the suite is in)")
-	cmd.Flags().BoolVar(&adder.Twin, "twin", false, "also write the same change without the bug")
-	cmd.Flags().BoolVar(&adder.Model, "draft", false, "let the suite's judge or model reviewer propose the description")
+	cmd.Flags().BoolVar(&adder.Options.Twin, "twin", false, "also write the same change without the bug")
+	cmd.Flags().BoolVar(&adder.Model, "draft", false, "let the suite's judge or model reviewer check and write the label")
 }
 
 // check wants one source, and only the flags that go with it.
@@ -95,7 +105,7 @@ func (f *addFlags) check(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("--%s does not go with %s; see reviewtest add --help", name, source)
 		}
 	}
-	if f.from != "introducing" && f.from != "reversed" {
+	if cmd.Flags().Changed("from") && f.from != "introducing" && f.from != "reversed" {
 		return fmt.Errorf("--from is %q; write introducing or reversed", f.from)
 	}
 	return nil

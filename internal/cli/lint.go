@@ -22,8 +22,8 @@ call and needs no key.
 
 It exits 2 on errors, and 0 on warnings.`,
 		Args: noArgs,
-		RunE: func(*cobra.Command, []string) error {
-			r, err := lint.Check(a.dir, a.env)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			r, err := lint.Check(cmd.Context(), a.dir, a.env)
 			if err != nil {
 				return err
 			}
@@ -35,8 +35,12 @@ It exits 2 on errors, and 0 on warnings.`,
 			for _, p := range r.Errors {
 				c.Say("%s", p)
 			}
+			if r.DraftsNote != "" {
+				c.Say("%s.", r.DraftsNote)
+			}
 			c.Gap()
-			c.Say("%s sound, %s, %s.", plain.Count(r.Fixtures, "fixture"), plain.Count(len(r.Errors), "error"), plain.Count(len(r.Warnings), "warning"))
+			c.Say("%s sound, %s, %s.", plain.Count(r.Fixtures, "fixture"),
+				plain.Count(len(r.Errors), "error"), plain.Count(len(r.Warnings), "warning"))
 			if err := errors.Join(c.Flush(), a.writeJSON(jsonPath, r)); err != nil || len(r.Errors) == 0 {
 				return err
 			}

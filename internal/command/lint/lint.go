@@ -3,13 +3,16 @@
 package lint
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/run"
 	"github.com/reviewtest/reviewtest/internal/suite"
@@ -22,22 +25,33 @@ import (
 type Result struct {
 	Version int `json:"version"`
 	// Fixtures counts those that are sound.
-	Fixtures int               `json:"fixtures"`
-	Errors   yamlfile.Problems `json:"errors"`
-	Warnings yamlfile.Problems `json:"warnings"`
+	Fixtures int `json:"fixtures"`
+	// Drafts counts those of them that are in no total yet.
+	Drafts int `json:"drafts"`
+	// DraftsNote says how to settle the drafts. It is "" if there are none.
+	DraftsNote string            `json:"-"`
+	Errors     yamlfile.Problems `json:"errors"`
+	Warnings   yamlfile.Problems `json:"warnings"`
 }
 
 // Check lints the suite in dir, which need not have a configuration file.
-func Check(dir string, env environ.Env) (*Result, error) {
+func Check(ctx context.Context, dir string, env environ.Env) (*Result, error) {
 	r := &Result{Version: 1}
 	var mu sync.Mutex
+	var sound []*fixture.Fixture
 	s, err := suite.Open(dir, env, suite.Options{NoConfig: true, Inspect: func(f *fixture.Fixture, doc *yamlfile.Doc) {
 		warnings := inspect(f, doc)
 		mu.Lock()
 		defer mu.Unlock()
-		r.Fixtures++
+		sound = append(sound, f)
+		if f.Draft {
+			r.Drafts++
+		}
 		r.Warnings = append(r.Warnings, warnings...)
 	}})
+	slices.SortFunc(sound, func(a, b *fixture.Fixture) int { return strings.Compare(a.Name, b.Name) })
+	r.Fixtures, r.DraftsNote = len(sound), suite.DraftsNote(dir, sound)
+	r.Warnings = append(r.Warnings, ignored(ctx, dir, sound, env)...)
 	if problems, ok := errors.AsType[yamlfile.Problems](err); ok {
 		r.Errors = problems
 	} else if err != nil {
@@ -76,6 +90,19 @@ func (r *Result) checkBaselines(s *suite.Suite) error {
 		}
 	}
 	return nil
+}
+
+// ignored warns of fixtures that git would commit only a part of.
+func ignored(ctx context.Context, dir string, fixtures []*fixture.Fixture, env environ.Env) yamlfile.Problems {
+	var folders []string
+	for _, f := range fixtures {
+		folders = append(folders, f.Dir)
+	}
+	var warnings yamlfile.Problems
+	for folder, files := range draft.Ignored(ctx, dir, folders, env) {
+		warnings = append(warnings, yamlfile.Problem{File: folder, Message: draft.IgnoredNote(folder, files)})
+	}
+	return warnings
 }
 
 // across warns of what shows only among fixtures.

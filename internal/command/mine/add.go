@@ -6,6 +6,7 @@ package mine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -24,9 +25,9 @@ type Adder struct {
 	// Repo is the folder of the git repository. "" is the one that holds Suite.
 	Repo string
 	// Name is the fixture's name. "" makes up one that is free.
-	Name string
-	carve.Options
-	// Model asks the suite's model for the descriptions.
+	Name    string
+	Options carve.Options
+	// Model has the suite's model check and rewrite the labels.
 	Model bool
 }
 
@@ -34,16 +35,18 @@ type Adder struct {
 type Added struct {
 	Fixture string `json:"fixture"`
 	Path    string `json:"path"`
-	// From is introducing, reversed, diff or pr.
+	// From is introducing, reversed, diff, pr, or fixture for one that was redone.
 	From string `json:"from"`
 	// Fix and IntroducedBy are full hashes.
 	Fix          *string `json:"fix"`
 	IntroducedBy *string `json:"introduced_by"`
 	Twin         *string `json:"twin"`
+	// Draft says that the fixture does not count until a person has looked at it.
+	Draft bool `json:"draft"`
 	// Checks are what a person should look at.
 	Checks []string `json:"checks"`
 
-	draft      *draft.Draft
+	made       *draft.Draft
 	fix, cause *git.Commit
 }
 
@@ -55,34 +58,99 @@ func (a Adder) open(ctx context.Context) (*git.Repo, error) {
 	return repo, err
 }
 
-// Fix adds a fixture of the defect that the commit rev repairs.
-func (a Adder) Fix(ctx context.Context, rev string) (*Added, error) {
-	repo, err := a.open(ctx)
-	if err != nil {
-		return nil, err
+// describer returns the suite's model, or nil if none is wanted, and what releases it.
+func (a Adder) describer() (model *draft.Describer, release func(), err error) {
+	if !a.Model {
+		return nil, func() {}, nil
 	}
-	r, err := carve.FromFix(ctx, repo, rev, a.Options)
+	model, err = draft.NewDescriber(a.Suite, a.Env)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return a.writeFix(ctx, r)
+	return model, model.Close, nil
 }
 
-func (a Adder) writeFix(ctx context.Context, r *carve.Result) (*Added, error) {
-	added := &Added{From: "introducing", Fix: &r.Fix.Hash, fix: r.Fix, cause: r.IntroducedBy}
+// Fix adds a fixture of the defect that the commit rev repairs. With a model, rev may
+// instead name a fixture of the suite, whose labels are then redone.
+func (a Adder) Fix(ctx context.Context, rev string) (*Added, error) {
+	repo, err := a.open(ctx)
+	var r *carve.Result
+	if err == nil {
+		r, err = carve.FromFix(ctx, repo, rev, a.Options)
+	}
+	if repo == nil || errors.Is(err, git.ErrUnknown) {
+		if name, ok := fixtureNamed(a.Suite, rev); ok {
+			return a.redo(ctx, name)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := a.name(r.Draft); err != nil { // before a call is paid for
+		return nil, err
+	}
+	model, release, err := a.describer()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	r, err = a.checkFix(ctx, repo, model, r)
+	if err != nil {
+		return nil, err
+	}
+	return a.write(ctx, addedFrom(r))
+}
+
+// checkFix has the model, if there is one, check the labels. Where it does not see the
+// defect in the introducing commit but does in the reversed fix, that is returned.
+func (a Adder) checkFix(
+	ctx context.Context, repo *git.Repo, model *draft.Describer, r *carve.Result,
+) (*carve.Result, error) {
+	if model == nil {
+		return r, nil
+	}
+	rejected, err := model.Describe(ctx, r.Draft)
+	if err != nil || !rejected || r.Reversed || a.Options.Introducing {
+		return r, err
+	}
+	other, err := a.reverse(ctx, repo, r)
+	if err != nil {
+		return r, ctx.Err() // a fix that only adds files has no reverse
+	}
+	rejected, err = model.Describe(ctx, other.Draft)
+	if err != nil || rejected {
+		return r, err
+	}
+	return other, nil
+}
+
+// reverse returns the fixture of the same fix, under the same name, that shows it reversed.
+func (a Adder) reverse(ctx context.Context, repo *git.Repo, r *carve.Result) (*carve.Result, error) {
+	options := a.Options
+	options.Reversed = true
+	other, err := carve.FromFix(ctx, repo, r.Fix.Hash, options)
+	if err != nil {
+		return nil, err
+	}
+	other.Draft.Name = r.Draft.Name
+	return other, nil
+}
+
+func addedFrom(r *carve.Result) *Added {
+	added := &Added{From: "introducing", Fix: &r.Fix.Hash, made: r.Draft, fix: r.Fix, cause: r.IntroducedBy}
 	if r.Reversed {
 		added.From = "reversed"
 	}
 	if r.IntroducedBy != nil {
 		added.IntroducedBy = &r.IntroducedBy.Hash
 	}
-	return a.write(ctx, added, r.Draft, r.Repair)
+	return added
 }
 
 // Patch adds a fixture of a patch, with the defect at place. Its base comes from
 // the HEAD of Repo, if that is set.
 func (a Adder) Patch(ctx context.Context, patch string, place fixture.Place) (*Added, error) {
-	d, err := draft.FromPatch(patch, place, a.Description)
+	d, err := draft.FromPatch(patch, place, a.Options.Description)
 	if err != nil {
 		return nil, err
 	}
@@ -93,10 +161,10 @@ func (a Adder) Patch(ctx context.Context, patch string, place fixture.Place) (*A
 		}
 		d.FillBase(func(path string) (string, error) { return repo.File(ctx, "HEAD", path, fixture.MaxDiff) })
 	}
-	if len(d.MustFlag) > 0 && a.Description == "" && !a.Model {
+	if len(d.MustFlag) > 0 && a.Options.Description == "" && !a.Model {
 		d.Check("The entry has no description, so any remark on that place counts as a catch. Write one.")
 	}
-	return a.write(ctx, &Added{From: "diff"}, d, "")
+	return a.checkAndWrite(ctx, &Added{From: "diff", made: d})
 }
 
 // Pull adds a fixture of the pull request at address. notify is told of waits.
@@ -109,45 +177,68 @@ func (a Adder) Pull(ctx context.Context, address string, notify func(string)) (*
 	if err != nil {
 		return nil, err
 	}
-	return a.write(ctx, &Added{From: "pr"}, d, "")
+	return a.checkAndWrite(ctx, &Added{From: "pr", made: d})
 }
 
-// write names and writes a draft, and completes added. repair is the patch that
-// fixed the defect, or "".
-func (a Adder) write(ctx context.Context, added *Added, d *draft.Draft, repair string) (*Added, error) {
+// name gives a draft the name that was asked for, or else one that is free.
+func (a Adder) name(d *draft.Draft) error {
 	if a.Name == "" {
 		d.Rename(a.Suite)
 	} else {
 		d.Name = a.Name
 	}
-	if err := d.CheckName(a.Suite); err != nil { // before a call is paid for
+	return d.CheckName(a.Suite)
+}
+
+// checkAndWrite names a fixture, has the model check it if one is wanted, and writes it.
+func (a Adder) checkAndWrite(ctx context.Context, added *Added) (*Added, error) {
+	if err := a.name(added.made); err != nil { // before a call is paid for
 		return nil, err
 	}
-	if a.Model {
-		model, err := draft.NewDescriber(a.Suite, a.Env)
-		if err != nil {
-			return nil, err
-		}
-		defer model.Close()
-		if err := model.Describe(ctx, d, repair); err != nil {
+	model, release, err := a.describer()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if model != nil {
+		if _, err := model.Describe(ctx, added.made); err != nil {
 			return nil, err
 		}
 	}
+	return a.write(ctx, added)
+}
+
+// write writes a fixture that has its name, and completes added.
+func (a Adder) write(ctx context.Context, added *Added) (*Added, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := d.Write(a.Suite); err != nil {
+	if err := added.made.Write(a.Suite); err != nil {
 		return nil, err
 	}
-	added.Fixture, added.Path, added.draft = d.Name, d.Path(a.Suite), d
-	added.Checks = append([]string{}, d.Checks...)
-	if d.Twin != nil {
-		added.Twin = &d.Twin.Name
-		for _, check := range d.Twin.Checks {
-			if !slices.Contains(added.Checks, check) {
-				added.Checks = append(added.Checks, check)
-			}
+	added.complete(a.Suite)
+	folders := added.made.Folders(a.Suite)
+	ignored := draft.Ignored(ctx, a.Suite, folders, a.Env)
+	for _, folder := range folders {
+		if files := ignored[folder]; len(files) > 0 {
+			added.Checks = append(added.Checks, draft.IgnoredNote(folder, files))
 		}
 	}
 	return added, nil
+}
+
+// complete fills in what the fixture's draft tells.
+func (a *Added) complete(suite string) {
+	d := a.made
+	a.Fixture, a.Path, a.Draft = d.Name, d.Path(suite), d.Draft
+	a.Checks = append([]string{}, d.Checks...)
+	if d.Twin == nil {
+		return
+	}
+	a.Twin = &d.Twin.Name
+	for _, check := range d.Twin.Checks {
+		if !slices.Contains(a.Checks, check) {
+			a.Checks = append(a.Checks, check)
+		}
+	}
 }

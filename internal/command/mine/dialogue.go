@@ -12,7 +12,6 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/command/mine/rank"
 	"github.com/reviewtest/reviewtest/internal/text/console"
-	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // A Dialogue is how mine talks with its user.
@@ -21,6 +20,8 @@ type Dialogue struct {
 	In  io.Reader
 	// Status gets the progress and the question.
 	Status io.Writer
+	// Person says that In and Out are a terminal, on which each change can be shown.
+	Person bool
 }
 
 func isTerminal(stream any) bool {
@@ -47,35 +48,30 @@ func (d Dialogue) endProgress() {
 // input may be a pipe that is never written to or closed.
 const pipeWait = 500 * time.Millisecond
 
-// choose asks which candidates to add. A person is asked again after a slip.
+// choose reads which candidates a script wants added.
 func (d Dialogue) choose(ctx context.Context, candidates []rank.Candidate) ([]rank.Candidate, error) {
 	if err := d.Out.Flush(); err != nil || len(candidates) == 0 {
 		return nil, err
 	}
-	person, lines := isTerminal(d.In), bufio.NewScanner(d.In)
-	for {
-		var patience <-chan time.Time
-		if person {
-			fmt.Fprint(d.Status, "Add which? (numbers such as 1 3-5, all, or Enter for none) ")
-		} else {
-			patience = time.After(pipeWait)
-		}
-		answer := make(chan string, 1)
-		go func() {
-			lines.Scan() // the end of input reads as no choice
-			answer <- lines.Text()
-		}()
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-patience:
-			return nil, nil
-		case text := <-answer:
-			chosen, err := rank.Pick(candidates, text)
-			if err == nil || !person {
-				return chosen, err
-			}
-			fmt.Fprintln(d.Status, plain.Line(err.Error()))
-		}
+	// Someone who sends the list to a file or a pager may still type an answer.
+	var patience <-chan time.Time
+	if isTerminal(d.In) {
+		fmt.Fprint(d.Status, "Add which? (numbers such as 1 3-5, all, or Enter for none) ")
+	} else {
+		patience = time.After(pipeWait)
+	}
+	answer := make(chan string, 1)
+	go func() {
+		lines := bufio.NewScanner(d.In)
+		lines.Scan() // the end of input reads as no choice
+		answer <- lines.Text()
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-patience:
+		return nil, nil
+	case text := <-answer:
+		return rank.Pick(candidates, text)
 	}
 }

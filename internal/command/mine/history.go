@@ -2,17 +2,13 @@ package mine
 
 import (
 	"context"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
+	"time"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/mine/carve"
+	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/command/mine/rank"
-	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/text/console"
 )
 
 // Mined tells of a search of a history. It is the JSON of mine.
@@ -24,34 +20,82 @@ type Mined struct {
 	Skipped []string `json:"skipped"`
 
 	repo *git.Repo
+	// settled counts the drafts that a person kept, and rejected all that they refused.
+	settled, rejected int
+}
+
+// A Search says which history to mine, and how much of it to take.
+type Search struct {
+	// Revisions, Since and Paths are those of rank.Scan.
+	Revisions []string
+	Since     time.Time
+	Paths     []string
+	// Top is how many fixtures to add unasked. If it is 0, the user chooses.
+	Top int
 }
 
 // listed is how many candidates the user is given to choose from.
 const listed = 20
 
-// Mine ranks the fixes among the revisions, less those that the suite has a
-// fixture of, and adds the top ones. If top is 0, the user chooses.
-func (a Adder) Mine(ctx context.Context, revisions []string, top int, user Dialogue) (*Mined, error) {
+// Mine ranks the fixes in a history, less those that the suite has a fixture of or has
+// rejected, and adds the top ones or those that the user chooses. A person is asked
+// about the suite's drafts first.
+func (a Adder) Mine(ctx context.Context, search Search, user Dialogue) (*Mined, error) {
+	m := &Mined{Candidates: []rank.Candidate{}, Added: []*Added{}, Skipped: []string{}}
+	walks := user.Person && search.Top == 0
+	var drafts []*draft.Draft
+	if walks {
+		drafts = storedDrafts(a.Suite)
+	}
 	repo, err := a.open(ctx)
+	if err != nil && (len(drafts) == 0 || a.Repo != "") { // drafts can be settled without a history
+		return nil, err
+	}
+	model, release, err := a.describer()
 	if err != nil {
 		return nil, err
 	}
-	// More than top are wanted, as some may turn out to make no fixture.
-	scan := rank.Scan{Revisions: revisions, Want: listed + min(top, math.MaxInt32/2), Skip: a.knownFixes(),
-		Progress: user.progress}
-	best, read, err := scan.Run(ctx, repo)
+	defer release()
+	if repo != nil {
+		m.repo = repo
+		if err := a.scan(ctx, m, search, user); err != nil {
+			return nil, err
+		}
+	}
+	if walks {
+		err = newWalk(a, m, model, user).run(ctx, drafts)
+	} else {
+		err = a.addChosen(ctx, m, model, search.Top, user)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.showOutcome(user.Out, a.Suite, !search.Since.IsZero() || len(search.Paths) > 0)
+	return m, nil
+}
+
+func (a Adder) scan(ctx context.Context, m *Mined, search Search, user Dialogue) error {
+	known, err := knownFixes(a.Suite)
+	if err != nil {
+		return err
+	}
+	// More than the top are wanted, as some may turn out to make no fixture.
+	scan := rank.Scan{Revisions: search.Revisions, Since: search.Since, Paths: search.Paths,
+		Want: listed + min(search.Top, math.MaxInt32/2), Skip: known, Progress: user.progress}
+	best, read, err := scan.Run(ctx, m.repo)
 	user.endProgress()
-	if err != nil {
-		return nil, err
-	}
-	m := &Mined{Scanned: read, Candidates: append([]rank.Candidate{}, best...), Added: []*Added{}, Skipped: []string{},
-		repo: repo}
-	chosen := best
+	m.Scanned, m.Candidates = read, append(m.Candidates, best...)
+	return err
+}
+
+// addChosen adds the top candidates or, if top is 0, those that standard input names.
+func (a Adder) addChosen(ctx context.Context, m *Mined, model *draft.Describer, top int, user Dialogue) (err error) {
+	chosen := m.Candidates
 	if top == 0 {
 		m.showCandidates(user.Out)
-		chosen, err = user.choose(ctx, best)
+		chosen, err = user.choose(ctx, m.Candidates)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		top = len(chosen)
 	}
@@ -59,44 +103,36 @@ func (a Adder) Mine(ctx context.Context, revisions []string, top int, user Dialo
 		if len(m.Added) == top {
 			break
 		}
-		if err := a.addFix(ctx, m, c.Hash, user.Out); err != nil {
-			return nil, err
+		r, err := a.prepare(ctx, m, model, c.Hash)
+		if err != nil {
+			return err
+		}
+		if r == nil {
+			continue
+		}
+		added, err := a.write(ctx, addedFrom(r))
+		if err != nil {
+			return err
+		}
+		m.Added = append(m.Added, added)
+		added.Show(user.Out)
+		if err := user.Out.Flush(); err != nil {
+			return err
 		}
 	}
-	m.showOutcome(user.Out)
-	return m, nil
+	return nil
 }
 
-// addFix passes over a commit that makes no fixture, but not a failure to write.
-func (a Adder) addFix(ctx context.Context, m *Mined, hash string, out *console.Console) error {
+// prepare returns a candidate's fixture, named and checked by the model if there is
+// one. For a commit that makes no fixture, it notes the reason and returns nil.
+func (a Adder) prepare(ctx context.Context, m *Mined, model *draft.Describer, hash string) (*carve.Result, error) {
 	r, err := carve.FromFix(ctx, m.repo, hash, a.Options)
 	if err != nil {
 		m.Skipped = append(m.Skipped, err.Error())
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
-	added, err := a.writeFix(ctx, r)
-	if err != nil {
-		return err
+	if err := a.name(r.Draft); err != nil {
+		return nil, err
 	}
-	m.Added = append(m.Added, added)
-	added.Show(out)
-	return out.Flush()
-}
-
-// knownFixes returns the hashes that the comments of the suite's fixtures give
-// as their fixes. What cannot be read is for lint to report.
-func (a Adder) knownFixes() map[string]bool {
-	known := map[string]bool{}
-	_ = filepath.WalkDir(filepath.Join(a.Suite, fixture.Folder), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != fixture.LabelsFile || !entry.Type().IsRegular() {
-			return nil
-		}
-		text, _ := os.ReadFile(path)
-		if _, rest, ok := strings.Cut(string(text), "# "+carve.FixLabel); ok {
-			hash, _, _ := strings.Cut(rest, " ")
-			known[hash] = true
-		}
-		return nil
-	})
-	return known
+	return a.checkFix(ctx, m.repo, model, r)
 }

@@ -5,24 +5,33 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // Show says what was written, and what to check.
 func (a *Added) Show(c *console.Console) {
-	c.Item(console.Green, "Wrote ", a.Path)
+	verb := "Wrote "
+	if a.From == "fixture" {
+		verb = "Redid "
+	}
+	path := a.Path
+	if a.Draft {
+		path += ", as a draft"
+	}
+	c.Item(console.Green, verb, path)
 	row := func(label, text string) { c.Item(console.Faint, "  "+label+strings.Repeat(" ", 15-len(label)), text) }
 	if a.fix != nil {
 		row("fix", a.fix.Short()+" "+a.fix.Subject())
 	}
-	if a.cause != nil {
+	if a.cause != nil && a.From == "introducing" {
 		row("introduced by", a.cause.Short()+" "+a.cause.Subject())
 	}
 	if a.From == "reversed" {
 		row("change", "the fix, reversed")
 	}
-	for _, e := range a.draft.MustFlag {
+	for _, e := range a.made.MustFlag {
 		text := strings.TrimSpace(fmt.Sprint(e.Place, " ", plain.Clip(e.Description, 200)))
 		if len(e.Tags) > 0 {
 			text += " [" + strings.Join(e.Tags, ", ") + "]"
@@ -53,21 +62,35 @@ func (m *Mined) showCandidates(c *console.Console) {
 	c.Gap()
 }
 
-func (m *Mined) showOutcome(c *console.Console) {
+// showOutcome sums up. narrowed says that only a part of the history was searched.
+func (m *Mined) showOutcome(c *console.Console, suiteDir string, narrowed bool) {
+	c.Gap()
 	for _, reason := range m.Skipped {
 		c.Item(console.Yellow, "Skipped ", reason)
 	}
+	scanned := plain.Count(m.Scanned, "commit")
 	switch {
 	case len(m.Added) > 0:
-		c.Say("Added %s from %s. Check each expected.yaml, then try them with reviewtest run.",
-			plain.Count(len(m.Added), "fixture"), plain.Count(m.Scanned, "commit"))
+		c.Say("Added %s from %s. Try them with %s.", plain.Count(len(m.Added), "fixture"), scanned,
+			plain.Command(suiteDir, "run"))
 	case len(m.Candidates) > 0:
 		c.Say("Nothing was added. Add one with reviewtest add COMMIT, or the best five with reviewtest mine --top 5.")
+	case narrowed:
+		c.Say("Found no new bug fix among %s. Try an earlier --since, or a wider --path.", scanned)
 	default:
-		c.Say("Found no new bug fix among %s. reviewtest add takes any commit that you know to be one.",
-			plain.Count(m.Scanned, "commit"))
+		c.Say("Found no new bug fix among %s. reviewtest add takes any commit that you know to be one, and "+
+			"reviewtest inject needs no fixes.", scanned)
 	}
-	if m.repo.Shallow() {
+	if m.settled > 0 {
+		c.Say("Settled %s.", plain.Count(m.settled, "draft"))
+	}
+	if m.rejected > 0 {
+		c.Say("Rejected %s, which mine will not offer again.", plain.Count(m.rejected, "change"))
+	}
+	if note := suite.DraftsNote(suiteDir, loadSound(suiteDir)); note != "" {
+		c.Say("%s.", note)
+	}
+	if m.repo != nil && m.repo.Shallow() {
 		c.Say("This is a shallow clone; git fetch --unshallow brings the rest of the history.")
 	}
 }

@@ -26,6 +26,9 @@ import (
 type Options struct {
 	// Reversed asks for the reversed fix, and no search for the defect's origin.
 	Reversed bool
+	// Introducing asks for the likeliest commit even if its change is not seen to
+	// bring the defect in.
+	Introducing bool
 	// Twin asks for the same change without the defect too.
 	Twin bool
 	// Description replaces the one from the commit message.
@@ -34,14 +37,12 @@ type Options struct {
 
 // A Result is a fixture with its provenance.
 type Result struct {
-	*draft.Draft
-	Fix *git.Commit
+	Draft *draft.Draft
+	Fix   *git.Commit
 	// IntroducedBy is nil if no commit was found or none was looked for.
 	IntroducedBy *git.Commit
 	// Reversed says that the change is the reversed fix.
 	Reversed bool
-	// Repair is the fix's change of code, as a patch.
-	Repair string
 }
 
 // FixLabel starts the comment of expected.yaml that holds the fix's hash.
@@ -60,50 +61,81 @@ func FromFix(ctx context.Context, repo *git.Repo, rev string, opts Options) (*Re
 			return nil, err
 		}
 	}
-	r := &Result{Draft: &draft.Draft{}, Fix: fix.Commit, IntroducedBy: found.Commit, Repair: forward(fix).patch()}
-	r.Draft.Fix = asWritten(fix).patch()
-	r.Origin = []string{"Made by reviewtest add from git history.", FixLabel + fix.Hash + " " + fix.Subject()}
-	var shown change
-	if c := found.Commit; c != nil {
-		how := "found by blame"
-		if found.Named {
-			how = "named by the fix"
-		}
-		r.Origin = append(r.Origin, fmt.Sprintf("Introduced by: %s %s (%s)", c.Hash, c.Subject(), how))
-		shown, err = introducing(ctx, repo, fix, found)
-		if err != nil {
+	d := &draft.Draft{}
+	d.Fix, err = wholeFix(ctx, repo, fix)
+	if err != nil {
+		return nil, err
+	}
+	d.Origin = []string{"Made by reviewtest add from git history.",
+		FixLabel + fix.Commit.Hash + " " + fix.Commit.Subject()}
+	r := &Result{Draft: d, Fix: fix.Commit, IntroducedBy: found.Commit}
+	shown, err := r.pick(ctx, repo, fix, found, opts.Introducing)
+	if err != nil {
+		return nil, err
+	}
+	d.Checks = append(d.Checks, found.Doubts...)
+	if doubt := fix.Doubt(); doubt != "" {
+		d.Doubt("%s", doubt)
+	}
+	if shown.trimmed {
+		d.Origin = append(d.Origin, "The change is trimmed to the code around the defect.")
+	}
+	d.Title = cmp.Or(d.Title, neutralTitle(shown.places[0].File))
+	shown.fill(d)
+	label(d, fix, shown.places, opts.Description)
+	if opts.Twin {
+		if err := r.addTwin(ctx, repo, fix, shown); err != nil {
 			return nil, err
 		}
 	}
-	r.Reversed = len(shown.places) == 0
-	if r.Reversed {
-		shown = reversed(fix)
-		if len(shown.places) == 0 {
-			return nil, fmt.Errorf("%s only adds files, so there is no line to label; save the faulty change as a "+
-				"patch, and use add --diff", fix.Short())
-		}
-		r.Origin = append(r.Origin, "The change is the fix, reversed, without its tests, documents and comments.")
-		if found.Commit != nil {
-			r.Check("No line of commit %s could be tied to the defect, so the fixture shows the reversed fix.",
-				found.Commit.Short())
-		}
-	} else if !message.Hints(found.Commit.Subject()) && len(found.Commit.Parents) < 2 {
-		r.Title = found.Commit.Subject()
-	}
-	r.Checks = append(r.Checks, found.Doubts...)
-	if source.RoleOf(fix.Files[0].Path()) != source.Code {
-		r.Check("The fix changes only tests or generated files. Is this a defect that a reviewer should catch?")
-	}
-	if shown.trimmed {
-		r.Origin = append(r.Origin, "The change is trimmed to the code around the defect.")
-	}
-	r.Title = cmp.Or(r.Title, neutralTitle(shown.places[0].File))
-	shown.fill(r.Draft)
-	r.label(fix, shown.places, opts.Description)
-	if opts.Twin {
-		r.addTwin(ctx, repo, fix, shown)
-	}
 	return r, ctx.Err()
+}
+
+// pick returns the change to show, and notes which it is. That is the introducing
+// commit if it is confirmed. Otherwise it is the reversed fix, which cannot fail to
+// bring the defect in.
+func (r *Result) pick(
+	ctx context.Context, repo *git.Repo, fix *repair.Fix, found *origin.Origin, force bool,
+) (shown change, err error) {
+	d, commit := r.Draft, found.Commit
+	if commit != nil {
+		d.Origin = append(d.Origin, provenance(found))
+	}
+	if commit != nil && (found.Confirmed || found.Named || force) {
+		shown, err = introducing(ctx, repo, fix, found)
+		if err != nil {
+			return change{}, err
+		}
+	}
+	if len(shown.places) > 0 {
+		if !found.Confirmed {
+			d.Doubt("Commit %s is not seen to bring in what the fix corrects, so the labelled lines are a guess. "+
+				"Is the defect in this change?", commit.Short())
+		}
+		if !message.Hints(commit.Subject()) && len(commit.Parents) < 2 {
+			d.Title = commit.Subject()
+		}
+		return shown, nil
+	}
+	r.Reversed = true
+	shown = reversed(fix)
+	if len(shown.places) == 0 {
+		return change{}, fmt.Errorf("%s only adds files, so there is no line to label; save the faulty change as a "+
+			"patch, and use add --diff", fix.Commit.Short())
+	}
+	d.Origin = append(d.Origin, "The change is the fix, reversed, without its tests, documents and comments.")
+	return shown, nil
+}
+
+// provenance returns the comment that names the introducing commit.
+func provenance(found *origin.Origin) string {
+	heading, how := "Introduced by", "found by blame"
+	if found.Named {
+		how = "named by the fix"
+	} else if !found.Confirmed {
+		heading, how = "Perhaps introduced by", "it may only have moved or reshaped the code"
+	}
+	return fmt.Sprintf("%s: %s %s (%s)", heading, found.Commit.Hash, found.Commit.Subject(), how)
 }
 
 // neutralTitle names the file, unless even that would be a hint.
@@ -114,26 +146,23 @@ func neutralTitle(file string) string {
 	return "Update the code"
 }
 
-func (r *Result) label(fix *repair.Fix, places []fixture.Place, description string) {
+// label gives the draft its entry and its name.
+func label(d *draft.Draft, fix *repair.Fix, places []fixture.Place, description string) {
 	e := fixture.Entry{Place: places[0], AlsoAt: places[1:]}
 	draft.Describe(&e, cmp.Or(description, message.Describe(fix.Story)))
 	if e.Tags == nil {
-		e.Tags = []string{cmp.Or(message.Kind(fix.Story), kindOfRepair(r.Repair), "correctness")}
+		e.Tags = []string{cmp.Or(message.Kind(fix.Story), kindOfRepair(forward(fix).patch()), "correctness")}
 	}
-	r.MustFlag = []fixture.Entry{e}
-	r.Name = draft.Slug(e.Description)
-	r.Check("Is the defect at %s, and could a reviewer see it from this change?", e.Place)
+	d.MustFlag = []fixture.Entry{e}
+	d.Name = draft.Slug(e.Description)
 	if description == "" && message.Vague(e.Description) {
-		r.Name = strings.Trim(r.Name+"-"+fix.Hash[:7], "-")
-		r.CheckDescription("The fix's message says little. Write a description of the defect, or no finding will " +
-			"match it.")
-	} else if description == "" {
-		r.CheckDescription("The description comes from the fix's message. Does it tell of the defect, as a reviewer " +
-			"would, and not of the repair?")
+		d.Name = strings.Trim(d.Name+"-"+fix.Commit.Hash[:7], "-")
+		d.Advise("The fix's message says little. Describe the defect as a reviewer would.")
+		d.Draft = d.Draft || message.SaysNothing(e.Description)
 	}
-	r.Name = cmp.Or(r.Name, "fix-"+fix.Hash[:7])
-	if word := giveAway().FindString(r.Diff); word != "" {
-		r.Check("The diff says %q, which may give the defect away.", word)
+	d.Name = cmp.Or(d.Name, "fix-"+fix.Commit.Hash[:7])
+	if word := giveAway().FindString(d.Diff); word != "" {
+		d.Check("The diff says %q, which may give the defect away.", word)
 	}
 }
 
@@ -167,7 +196,7 @@ func introducing(ctx context.Context, repo *git.Repo, fix *repair.Fix, found *or
 			c.files = append(c.files, newFile(f, before, after))
 		}
 	}
-	c.label(found.Marks)
+	c.label(slices.DeleteFunc(slices.Clone(found.Marks), func(m origin.Mark) bool { return !fix.MayHoldDefect(m.Path) }))
 	c.trim(fix)
 	return c, nil
 }
@@ -180,20 +209,10 @@ func forward(fix *repair.Fix) change {
 	var c change
 	for _, f := range fix.Files {
 		after := ""
-		if f.NewPath != "" {
-			after = f.CodeOnly(f.Path())
+		if f.Header.NewPath != "" {
+			after = f.Change.CodeOnly(f.Header.Path())
 		}
-		c.files = append(c.files, newFile(f.File, f.Old.Text(), after))
-	}
-	return c
-}
-
-// asWritten returns the fix's change to its files of code, with the comments,
-// which often say what was wrong.
-func asWritten(fix *repair.Fix) change {
-	var c change
-	for _, f := range fix.Files {
-		c.files = append(c.files, newFile(f.File, f.Old.Text(), f.New.Text()))
+		c.files = append(c.files, newFile(f.Header, f.Change.Old.Text(), after))
 	}
 	return c
 }
@@ -203,13 +222,16 @@ func reversed(fix *repair.Fix) change {
 	c := forward(fix).inverse()
 	var marks []origin.Mark
 	for i, f := range fix.Files {
+		if !fix.MayHoldDefect(f.Header.Path()) {
+			continue
+		}
 		for _, clue := range fix.Clues(f) {
-			marks = append(marks, origin.Mark{Path: f.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
+			marks = append(marks, origin.Mark{Path: f.Header.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
 		}
 		// Amid comments, no line of code may be near enough for a hunk to show it.
 		for _, h := range c.files[i].Hunks {
 			shown := slices.IndexFunc(h.Lines, func(l diff.Line) bool { return l.Op != ' ' })
-			marks = append(marks, origin.Mark{Path: f.OldPath, Line: h.NewStart + shown, Weight: 1e-6, Fixed: i})
+			marks = append(marks, origin.Mark{Path: f.Header.OldPath, Line: h.NewStart + shown, Weight: 1e-6, Fixed: i})
 		}
 	}
 	c.label(slices.DeleteFunc(marks, func(m origin.Mark) bool { return m.Path == "" }))

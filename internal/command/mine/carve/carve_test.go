@@ -65,21 +65,24 @@ func labelled(t *testing.T, d *draft.Draft) string {
 
 func TestIntroducingChangeAndTwin(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Add a user search", head+buggy), theFix(head+fixed))
-	e := r.MustFlag[0]
-	got := fmt.Sprint(r.Name, "|", r.Title, "|", e.Place, "|", e.Description, "|", e.Tags, "|", e.Category)
+	e := r.Draft.MustFlag[0]
+	got := fmt.Sprint(r.Draft.Name, "|", r.Draft.Title, "|", e.Place, "|", e.Description, "|", e.Tags, "|", e.Category)
 	if want := "sql-injection-in-user-search|Add a user search|users.py:9-10|SQL injection in the user search. The " +
 		"name reached the query unescaped.|[sql-injection]|"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if r.Reversed || r.Base["users.py"].Text != head || after(t, r.Draft)["users.py"] != head+buggy {
-		t.Errorf("the change is\n%s", r.Diff)
+	if r.Reversed || r.Draft.Base["users.py"].Text != head || after(t, r.Draft)["users.py"] != head+buggy {
+		t.Errorf("the change is\n%s", r.Draft.Diff)
 	}
-	if !maps.Equal(after(t, r.Twin), map[string]string{"users.py": head + clean}) || r.Twin.Title != r.Title ||
-		len(r.Twin.Checks) > 0 {
-		t.Errorf("the twin is\n%s%q", r.Twin.Diff, r.Twin.Checks)
+	if !maps.Equal(after(t, r.Draft.Twin), map[string]string{"users.py": head + clean}) || r.Draft.Twin.Title != r.Draft.Title ||
+		len(r.Draft.Twin.Checks) > 0 {
+		t.Errorf("the twin is\n%s%q", r.Draft.Twin.Diff, r.Draft.Twin.Checks)
 	}
-	if f := r.Twin.MustNotFlag[0]; f.Description != e.Description || f.File != "users.py" || !r.Twin.Clean() {
-		t.Errorf("the twin's labels are %+v", r.Twin.Labels)
+	if got := fmt.Sprint(diff.Paths(r.Draft.Fix)); got != "[users.py CHANGELOG.md tests/test_users.py]" {
+		t.Errorf("the stored fix has %s", got)
+	}
+	if f := r.Draft.Twin.MustNotFlag[0]; f.Description != e.Description || f.File != "users.py" || !r.Draft.Twin.Clean() {
+		t.Errorf("the twin's labels are %+v", r.Draft.Twin.Labels)
 	}
 }
 
@@ -87,20 +90,20 @@ func TestTwinTakesTheOldStyle(t *testing.T) {
 	later := strings.NewReplacer("    ", "\t", "query", "sql").Replace
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Search", head+buggy),
 		step("Tidy", later(head+buggy)), theFix(later(head+fixed)))
-	if got := after(t, r.Twin)["users.py"]; got != head+clean {
+	if got := after(t, r.Draft.Twin)["users.py"]; got != head+clean {
 		t.Errorf("the twin is\n%s", got)
 	}
 }
 
 func TestReversedFixGivesNothingAway(t *testing.T) {
 	r := carved(t, Options{Reversed: true, Twin: true}, step("Start", head+buggy), theFix(head+fixed))
-	if len(r.Base) != 1 || r.Base["users.py"].Text != head+clean || after(t, r.Draft)["users.py"] != head+buggy {
-		t.Errorf("base is %v, and the change\n%s", r.Base, r.Diff)
+	if len(r.Draft.Base) != 1 || r.Draft.Base["users.py"].Text != head+clean || after(t, r.Draft)["users.py"] != head+buggy {
+		t.Errorf("base is %v, and the change\n%s", r.Draft.Base, r.Draft.Diff)
 	}
-	if r.Title != "Update users.py" || r.IntroducedBy != nil || !strings.Contains(labelled(t, r.Draft), "% name") {
-		t.Errorf("labels are %+v", r.Labels)
+	if r.Draft.Title != "Update users.py" || r.IntroducedBy != nil || !strings.Contains(labelled(t, r.Draft), "% name") {
+		t.Errorf("labels are %+v", r.Draft.Labels)
 	}
-	if got := after(t, r.Twin)["users.py"]; got != head+clean {
+	if got := after(t, r.Draft.Twin)["users.py"]; got != head+clean {
 		t.Errorf("the twin is\n%s", got)
 	}
 }
@@ -111,18 +114,18 @@ func TestReversedGuardIsLabelledWhereItIsMissing(t *testing.T) {
 	if got := labelled(t, r.Draft); !strings.Contains(got, "conn.size()") {
 		t.Errorf("labelled %q", got)
 	}
-	if !slices.Equal(r.MustFlag[0].Tags, []string{"null-handling"}) ||
-		!strings.Contains(strings.Join(r.Checks, " "), "says little") {
-		t.Errorf("tags %q, checks %q", r.MustFlag[0].Tags, r.Checks)
+	if !slices.Equal(r.Draft.MustFlag[0].Tags, []string{"null-handling"}) ||
+		!strings.Contains(strings.Join(r.Draft.Checks, " "), "says little") {
+		t.Errorf("tags %q, checks %q", r.Draft.MustFlag[0].Tags, r.Draft.Checks)
 	}
 }
 
 func TestRevert(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Add an unsafe search", head+buggy),
 		step("Revert \"Add an unsafe search\"\n\nIt lets any name run SQL.", head))
-	if r.Reversed || r.Title != "Update users.py" || r.MustFlag[0].Description != "It lets any name run SQL." ||
-		r.Twin.Diff == "" {
-		t.Errorf("got %+v", r.Labels)
+	if r.Reversed || r.Draft.Title != "Update users.py" || r.Draft.MustFlag[0].Description != "It lets any name run SQL." ||
+		r.Draft.Twin.Diff == "" {
+		t.Errorf("got %+v", r.Draft.Labels)
 	}
 }
 
@@ -142,15 +145,15 @@ func TestTrimKeepsTheDefect(t *testing.T) {
 				Files: gittest.Files{"users.py": whole(buggy), "big.py": filler("c", 300), "logo.bin": "\x00\x01"}}
 			r := carved(t, Options{Twin: true}, gittest.Step{Message: "Start", Files: first}, squash,
 				theFix(whole(fixed)))
-			if n := strings.Count(r.Diff, "\n"); n > 30 || !strings.Contains(r.Diff, "+    query =") {
-				t.Errorf("the change has %d lines:\n%.1000s", n, r.Diff)
+			if n := strings.Count(r.Draft.Diff, "\n"); n > 30 || !strings.Contains(r.Draft.Diff, "+    query =") {
+				t.Errorf("the change has %d lines:\n%.1000s", n, r.Draft.Diff)
 			}
 			if !maps.Equal(after(t, r.Draft), map[string]string{"users.py": whole(buggy)}) ||
 				!strings.Contains(labelled(t, r.Draft), "% name") {
-				t.Errorf("the new file is not the commit's, or %s is not the defect", r.MustFlag[0].Place)
+				t.Errorf("the new file is not the commit's, or %s is not the defect", r.Draft.MustFlag[0].Place)
 			}
-			if after(t, r.Twin)["users.py"] != whole(clean) {
-				t.Errorf("the twin is\n%.1000s", r.Twin.Diff)
+			if after(t, r.Draft.Twin)["users.py"] != whole(clean) {
+				t.Errorf("the twin is\n%.1000s", r.Draft.Twin.Diff)
 			}
 		})
 	}
@@ -162,8 +165,8 @@ func TestCRLFAndOddPaths(t *testing.T) {
 			Files: gittest.Files{"dé jà/[x].py": strings.TrimSuffix(strings.ReplaceAll(text, "\n", "\r\n"), "\r\n")}}
 	}
 	r := carved(t, Options{Twin: true}, file("Start", head), file("Search", head+buggy), file("Fix", head+fixed))
-	if r.Reversed || !maps.Equal(after(t, r.Twin), file("", head+clean).Files) {
-		t.Errorf("the twin is %q", r.Twin.Diff)
+	if r.Reversed || !maps.Equal(after(t, r.Draft.Twin), file("", head+clean).Files) {
+		t.Errorf("the twin is %q", r.Draft.Twin.Diff)
 	}
 }
 
@@ -179,15 +182,15 @@ func TestReversedFixAmidComments(t *testing.T) {
 	notes := "# a\n# b\n# c\n# d\n"
 	r := carved(t, Options{Reversed: true}, step("Start", head+notes+notes),
 		step("Fix the limit", head+notes+"LIMIT = 1\n"+notes))
-	if e := r.MustFlag[0]; e.File != "users.py" || !strings.Contains(r.Diff, "-LIMIT = 1") {
-		t.Errorf("labelled %s in\n%s", e.Place, r.Diff)
+	if e := r.Draft.MustFlag[0]; e.File != "users.py" || !strings.Contains(r.Draft.Diff, "-LIMIT = 1") {
+		t.Errorf("labelled %s in\n%s", e.Place, r.Draft.Diff)
 	}
 }
 
 func TestFixThatAddsAMissingFile(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Limit", "import limits\n"+head),
 		gittest.Step{Message: "Fix the start", Files: gittest.Files{"limits.py": "TOP = 1\n"}})
-	if got := labelled(t, r.Draft); got != "import limits" || after(t, r.Twin)["limits.py"] != "TOP = 1\n" {
-		t.Errorf("labelled %q, with the twin\n%s", got, r.Twin.Diff)
+	if got := labelled(t, r.Draft); got != "import limits" || after(t, r.Draft.Twin)["limits.py"] != "TOP = 1\n" {
+		t.Errorf("labelled %q, with the twin\n%s", got, r.Draft.Twin.Diff)
 	}
 }

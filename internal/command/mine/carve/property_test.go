@@ -64,12 +64,13 @@ func TestAnyHistoryGivesASoundFixture(t *testing.T) {
 				}
 				continue
 			}
-			for _, p := range got.MustFlag[0].Places() {
-				if at, ok := draft.Locate(diff.Parse(got.Diff), p.File, p.Lines, false); !ok || at != p {
+			for _, p := range got.Draft.MustFlag[0].Places() {
+				if at, ok := draft.Locate(diff.Parse(got.Draft.Diff), p.File, p.Lines, false); !ok || at != p {
 					t.Errorf("seed %d, step %d: %s is not in the change", seed, i+1, p)
 				}
 			}
-			if len(after(t, got.Draft)) == 0 || len(after(t, got.Twin)) == 0 || got.Twin.Diff == got.Diff {
+			twin := got.Draft.Twin
+			if len(after(t, got.Draft)) == 0 || twin != nil && (len(after(t, twin)) == 0 || twin.Diff == got.Draft.Diff) {
 				t.Errorf("seed %d, step %d: the change or its twin is empty, or they are the same", seed, i+1)
 			}
 		}

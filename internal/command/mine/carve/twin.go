@@ -12,35 +12,55 @@ import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
 )
 
-// addTwin adds the shown change with the fix worked into it. Where that would
-// leave no change, or the defect, the twin is the fix itself.
-func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, shown change) {
-	twin := &draft.Draft{Origin: []string{"Made by reviewtest add: the twin's change without its defect."}}
-	twin.Title = r.Title
-	var clean change
-	var exact, ok bool
+// addTwin adds a change like the one shown, without the defect. That is the shown
+// change with the fix worked in or, if that is not clean, the fix itself. If neither
+// is, it adds a check that says why there is no twin.
+func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, shown change) error {
 	if !r.Reversed {
-		clean, exact, ok = repaired(ctx, repo, r.IntroducedBy, fix, shown)
-	}
-	switch {
-	case !ok:
-		if !r.Reversed {
-			shown = reversed(fix)
+		clean, ok, err := repaired(ctx, repo, r.IntroducedBy, fix, shown)
+		if err != nil {
+			return err
 		}
-		clean = shown.inverse()
-		twin.Title = neutralTitle(clean.files[0].Path())
-		twin.Check("The twin shows the fix itself, as no other change without the defect could be made. Is its new " +
-			"code sound?")
-	case !exact:
-		twin.Check("The code changed between the defect and its fix. Is the twin's code sound, and free of the defect?")
+		if ok {
+			later, err := laterFix(ctx, repo, clean, r.IntroducedBy, fix)
+			if err != nil {
+				return err
+			}
+			if later == nil {
+				r.setTwin(clean, r.Draft.Title, "the twin's change without its defect.")
+				return nil
+			}
+		}
 	}
+	back := reversed(fix)
+	if back.trimmed || len(back.places) == 0 {
+		r.Draft.Check("There is no twin: the fix is too large, or too far from this change, to make a clean one.")
+		return nil
+	}
+	clean := forward(fix)
+	clean.places = back.places
+	later, err := laterFix(ctx, repo, clean, fix.Commit, fix)
+	if err != nil {
+		return err
+	}
+	if later != nil {
+		r.Draft.Check("There is no twin: it would hold code that %s (%s) had to fix.", later.Short(), later.Subject())
+		return nil
+	}
+	r.setTwin(clean, neutralTitle(back.places[0].File), "the fix of the twin's defect.")
+	return nil
+}
+
+func (r *Result) setTwin(clean change, title, what string) {
+	twin := &draft.Draft{Origin: []string{"Made by reviewtest add: " + what}}
+	twin.Title = title
 	clean.fill(twin)
-	defect := r.MustFlag[0]
+	defect := r.Draft.MustFlag[0]
 	forbidden := fixture.Entry{Description: defect.Description, Tags: defect.Tags}
 	var files []string
 	for _, f := range clean.changed() {
-		labelled := slices.ContainsFunc(shown.places, func(p fixture.Place) bool { return p.File == f.NewPath })
-		if f.NewPath != "" && (labelled || !ok) {
+		labelled := slices.ContainsFunc(clean.places, func(p fixture.Place) bool { return p.File == f.Path() })
+		if f.NewPath != "" && labelled {
 			files = append(files, f.NewPath)
 		}
 	}
@@ -48,58 +68,49 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, s
 		forbidden.File = files[0]
 	}
 	twin.MustNotFlag = []fixture.Entry{forbidden}
-	r.Twin = twin
+	r.Draft.Twin = twin
 }
 
-// repaired makes the fix in the new versions of the change that the commit made.
-// It is exact if every edit found its lines as they were.
+// repaired makes the fix in the new versions of the change that the commit made. It
+// is not ok unless the whole fix applies there, and leaves some of the change.
 func repaired(
 	ctx context.Context, repo *git.Repo, commit *git.Commit, fix *repair.Fix, shown change,
-) (c change, exact, ok bool) {
-	c, exact = change{files: slices.Clone(shown.files)}, true
-	defect, room := shown.places[0], maxRun
+) (c change, ok bool, err error) {
+	c = change{files: slices.Clone(shown.files), places: shown.places}
 	for n, fixed := range forward(fix).files {
-		targets := c.holding(shown.became, n, fixed.OldPath)
-		if len(targets) == 0 {
-			// A file that the change lacks comes in only if its part of the fix is small.
-			if fixed.size() > room {
-				exact = false
-				continue
-			}
-			room -= fixed.size()
-		}
 		if fixed.OldPath == "" && c.find(fixed.NewPath) < 0 {
 			c.files = append(c.files, fixed)
 			continue
 		}
+		targets := c.holding(shown.became, n, fixed.OldPath)
 		if len(targets) == 0 {
 			text, err := repo.File(ctx, commit.Hash, fixed.OldPath, source.MaxSize)
-			if err != nil || text == "" { // the file came later
-				exact = false
-				continue
+			if err != nil || text == "" || fixed.size() > maxRun { // the file came later, or would swamp the change
+				return c, false, nil
 			}
 			same := diff.File{OldPath: fixed.OldPath, NewPath: fixed.OldPath, OldMode: fixed.OldMode,
 				NewMode: fixed.OldMode}
 			targets, c.files = []int{len(c.files)}, append(c.files, file{same, text, text})
 		}
-		edits := source.Compare(fix.Files[n].Old, source.Read(fixed.Path(), fixed.after))
+		edits := source.Compare(fix.Files[n].Change.Old, source.Read(fixed.Path(), fixed.after))
 		for _, i := range targets {
 			f := c.files[i]
-			earlier := source.Read(f.Path(), f.after)
-			port := edits.PortTo(earlier)
-			c.files[i], exact = newFile(f.File, f.before, port.Text), exact && port.Exact && port.Skipped == 0
-			if f.NewPath == defect.File {
-				w := window(earlier, source.Span{From: defect.Lines.Start - 1, To: defect.Lines.End})
-				ok = ok || port.Skipped == 0 || slices.ContainsFunc(port.Places, func(s source.Span) bool {
-					return s.To >= w.From && s.From <= w.To
-				})
+			text, applies := edits.PortTo(source.Read(f.Path(), f.after))
+			if !applies {
+				return c, false, nil
 			}
+			c.files[i] = newFile(f.File, f.before, text)
 		}
 	}
 	// A revert leaves nothing of the change but its comments.
-	i := c.find(defect.File)
-	left := source.Compare(source.Read(defect.File, c.files[i].before), source.Read(defect.File, c.files[i].after))
-	return c, exact, ok && len(left.Exact) > 0 && c.files[i].after != shown.files[i].after && c.files[i].after != ""
+	path := shown.places[0].File
+	now := c.files[c.find(path)]
+	left := source.Compare(source.Read(path, now.before), source.Read(path, now.after))
+	if len(left.Exact) == 0 || c.patch() == shown.patch() || now.after == "" {
+		return c, false, nil
+	}
+	usesLater, err := fix.UsesLaterName(ctx, repo, commit.Hash)
+	return c, !usesLater, err
 }
 
 // holding returns the indexes of the files whose code went on to be in the

@@ -32,8 +32,10 @@ type Draft struct {
 	// this fixture.
 	Twin *Draft
 
-	// descriptionCheck is the one of Checks that is about the description.
-	descriptionCheck string
+	// doubts are those of Checks that a look at the labels answers.
+	doubts []string
+	// stored is the fixture of a suite that the draft was read from, or nil.
+	stored *fixture.Fixture
 }
 
 // A BaseFile is a file of a fixture's base folder.
@@ -55,14 +57,28 @@ func (d *Draft) AddBase(f diff.File, text string) {
 
 // Check adds something for a person to look at.
 func (d *Draft) Check(format string, args ...any) {
-	d.Checks = append(d.Checks, fmt.Sprintf(format, args...))
+	if check := fmt.Sprintf(format, args...); !slices.Contains(d.Checks, check) {
+		d.Checks = append(d.Checks, check)
+	}
 }
 
-// CheckDescription adds a check of the description, in place of any that was
-// about an earlier one.
-func (d *Draft) CheckDescription(check string) {
-	d.Checks = append(slices.DeleteFunc(d.Checks, func(c string) bool { return c == d.descriptionCheck }), check)
-	d.descriptionCheck = check
+// Doubt adds a check that must be settled before the fixture counts.
+func (d *Draft) Doubt(format string, args ...any) {
+	d.Check(format, args...)
+	d.doubts = append(d.doubts, fmt.Sprintf(format, args...))
+	d.Draft = true
+}
+
+// Settle takes back the doubts, as someone has looked at the labels. Other checks,
+// such as a warning of a secret, stay.
+func (d *Draft) Settle() {
+	d.Checks = slices.DeleteFunc(d.Checks, func(check string) bool { return slices.Contains(d.doubts, check) })
+	d.Draft, d.doubts = false, nil
+}
+
+// Advise adds a check that does not make a draft, and that settling takes back too.
+func (d *Draft) Advise(check string) {
+	d.Checks, d.doubts = append(d.Checks, check), append(d.doubts, check)
 }
 
 // Describe gives an entry its description, and the kind that it tells of.
@@ -73,19 +89,26 @@ func Describe(e *fixture.Entry, description string) {
 	}
 }
 
+// checksHeading starts the checks among the comments of expected.yaml.
+const checksHeading = "#\n# To check:\n"
+
 // labelsFile returns the text of expected.yaml.
 func (d *Draft) labelsFile() []byte {
+	return append([]byte(comments(d.Origin, d.Checks)), fixture.Marshal(d.Labels)...)
+}
+
+func comments(origin, checks []string) string {
 	var b strings.Builder
-	for _, line := range d.Origin {
+	for _, line := range origin {
 		b.WriteString("# " + plain.Line(line) + "\n")
 	}
-	if len(d.Checks) > 0 {
-		b.WriteString("#\n# To check:\n")
+	if len(checks) > 0 {
+		b.WriteString(checksHeading)
 	}
-	for _, line := range d.Checks {
+	for _, line := range checks {
 		b.WriteString("# - " + plain.Line(line) + "\n")
 	}
-	return append([]byte(b.String()), fixture.Marshal(d.Labels)...)
+	return b.String()
 }
 
 // Slug makes a folder's name from the first words of text, or returns "".

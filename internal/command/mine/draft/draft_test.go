@@ -102,8 +102,8 @@ func TestDescriber(t *testing.T) {
 	for _, answer = range []string{`{"description": "A data race."}`,
 		"```json\n{\"description\": \"A data race.\"}\n```", "A data race."} {
 		d := sample()
-		d.CheckDescription("Write one.")
-		if err := model.Describe(t.Context(), d, ""); err != nil {
+		d.Advise("Write one.")
+		if _, err := model.Describe(t.Context(), d); err != nil {
 			t.Fatal(err)
 		}
 		if text := string(d.labelsFile()); !strings.Contains(text, "model-labelled") ||
@@ -113,8 +113,26 @@ func TestDescriber(t *testing.T) {
 			t.Errorf("from %q:\n%s", answer, text)
 		}
 	}
+	d := sample()
+	d.Doubt("Is it here?")
+	d.MustFlag[0].AlsoAt = []fixture.Place{{File: "db.py", Lines: fixture.Lines{Start: 40, End: 40}}}
+	answer = `{"visible": true, "description": "b is unbound.", "file": "db.py", "lines": 1}`
+	rejected, err := model.Describe(t.Context(), d)
+	if e := d.MustFlag[0]; rejected || err != nil || d.Draft || len(d.Checks) > 0 || e.Place.String() != "db.py:1" {
+		t.Errorf("a visible defect gave %v, %v:\n%s", rejected, err, d.labelsFile())
+	}
+	answer = `{"visible": true, "description": "b is unbound.", "file": "db.py", "lines": "70-90"}`
+	if _, err := model.Describe(t.Context(), d); err != nil || d.MustFlag[0].Place.String() != "db.py:1" {
+		t.Errorf("lines outside the change gave %v:\n%s", err, d.labelsFile())
+	}
+	answer = `{"visible": false, "description": "It only renames."}`
+	rejected, err = model.Describe(t.Context(), d)
+	if !rejected || err != nil || !d.Draft || d.MustFlag[0].Description != "b is unbound." ||
+		!strings.Contains(d.Checks[0], "only renames") {
+		t.Errorf("no visible defect gave %v, %v:\n%s", rejected, err, d.labelsFile())
+	}
 	for _, answer = range []string{`{"findings": []}`, "I'm sorry, but I can't help with that."} {
-		if err := model.Describe(t.Context(), sample(), ""); err == nil {
+		if _, err := model.Describe(t.Context(), sample()); err == nil {
 			t.Errorf("%q was taken for a description", answer)
 		}
 	}

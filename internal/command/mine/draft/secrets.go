@@ -46,6 +46,9 @@ var secretShapes = sync.OnceValue(func() []secretShape {
 	}
 })
 
+// warning starts a check that no look at the labels can settle.
+const warning = "Warning: "
+
 // checkSecrets adds a check for each kind of credential that the fixture seems
 // to hold. It says where, and never what.
 func (d *Draft) checkSecrets() {
@@ -68,7 +71,7 @@ func (d *Draft) checkSecrets() {
 		places[what] = append(places[what], fixture.LabelsFile)
 	}
 	for _, what := range slices.Sorted(maps.Keys(places)) {
-		d.Check("Warning: %s seems to hold a live secret (%s). Revoke it, and put a made-up one in its place before "+
+		d.Check(warning+"%s seems to hold a live secret (%s). Revoke it, and put a made-up one in its place before "+
 			"you commit or run this fixture.",
 			plain.List(places[what], 3), what)
 	}

@@ -25,7 +25,8 @@ func (d *Draft) CheckName(suite string) error {
 			fixture.Folder)
 	}
 	if d.Taken(suite) {
-		return fmt.Errorf("%s, or its twin, already exists and is left as it is; choose another --name", d.Path(suite))
+		return fmt.Errorf("%s, or its twin, already exists and is left as it is; choose another --name, "+
+			"or have a model redo its labels with reviewtest add --draft %s", d.Path(suite), d.Name)
 	}
 	return nil
 }
@@ -33,6 +34,14 @@ func (d *Draft) CheckName(suite string) error {
 // Path returns the folder that the fixture has in a suite.
 func (d *Draft) Path(suite string) string {
 	return filepath.Join(suite, fixture.Folder, filepath.FromSlash(d.Name))
+}
+
+// Folders returns the paths of the fixture and, if it has one, of its twin.
+func (d *Draft) Folders(suite string) []string {
+	if d.Twin == nil {
+		return []string{d.Path(suite)}
+	}
+	return []string{d.Path(suite), d.Twin.Path(suite)}
 }
 
 // Taken reports whether the suite already uses the name of the draft or its twin.
@@ -62,7 +71,7 @@ func (d *Draft) Write(suite string) (err error) {
 	}
 	drafts := []*Draft{d}
 	if d.Twin != nil {
-		d.Twin.Name, d.Twin.TwinOf = d.Name+twinSuffix, d.Name
+		d.Twin.Name, d.Twin.TwinOf, d.Twin.Draft = d.Name+twinSuffix, d.Name, d.Draft
 		drafts = append(drafts, d.Twin)
 	}
 	made, err := makeFolders(filepath.Dir(d.Path(suite)))

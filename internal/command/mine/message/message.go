@@ -188,8 +188,19 @@ func Topics(text string) []string {
 
 // Vague reports whether a description says too little to recognise a finding by.
 func Vague(description string) bool {
-	return strings.HasPrefix(description, `Revert "`) || len(Topics(description)) < 3
+	return SaysNothing(description) || len(Topics(description)) < 3
 }
+
+// SaysNothing reports whether a description does not even tell what the defect is
+// about: it names a revert, a ticket or an advisory, and no more than one thing.
+func SaysNothing(description string) bool {
+	topics := slices.DeleteFunc(Topics(advisory().ReplaceAllString(description, "")), func(w string) bool {
+		return strings.Trim(w, "0123456789") == ""
+	})
+	return strings.HasPrefix(description, `Revert "`) || len(topics) < 2
+}
+
+var advisory = pattern(`(?i)\b(?:cve|ghsa)(?:-\w+)+`)
 
 // Hints reports whether a title would tell a reviewer to expect a defect.
 func Hints(title string) bool {
@@ -202,4 +213,10 @@ func Hints(title string) bool {
 		}
 		return false
 	})
+}
+
+// IsProse reports whether the content of a string is a sentence for people, unlike
+// a query, a pattern or a format, which have signs of their own.
+func IsProse(text string) bool {
+	return len(strings.Fields(text)) >= 4 && !strings.ContainsAny(text, `=<>*|\^$%{}?`)
 }

@@ -3,7 +3,6 @@ package origin
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -13,29 +12,21 @@ import (
 )
 
 // The share of all suspicion that a commit needs in order to be named, with and
-// without direct evidence, and the share below which the second is not mentioned.
-const (
-	enoughDirect, enoughIndirect = 0.3, 0.45
-	runnerUpShare                = 0.2
-)
+// without direct evidence.
+const enoughDirect, enoughIndirect = 0.3, 0.45
 
-// maxAgeOfLastChange is the greatest age at which a commit is named merely for being the last
-// to change a file of the fix.
-const maxAgeOfLastChange = 7 * 24 * time.Hour
-
-// choose names the most likely suspect, unless the evidence is spread too thin.
+// choose names the likeliest suspect whose change brought the defect in. If there
+// is none, it names the likeliest of all, unless the evidence is spread too thin.
 func (s *search) choose(ctx context.Context, o *Origin) error {
 	// Ages count from about the time of the fixed code. A fix that was rebased or
 	// reworded has a much later date, which would make all suspects seem equally old.
-	parent, err := s.repo.Commit(ctx, s.fix.Parent())
+	parent, err := s.repo.Commit(ctx, s.fix.Commit.Parent())
 	if err != nil {
 		return err
 	}
 	const fortnight = 14 * 24 * time.Hour
-	now := parent.Time.Add(min(max(s.fix.Time.Sub(parent.Time), 0), fortnight))
-	suspects := slices.DeleteFunc(s.suspects, func(k *suspect) bool {
-		return k.evidence == 0 && (!k.last || now.Sub(k.Time) > maxAgeOfLastChange)
-	})
+	now := parent.Time.Add(min(max(s.fix.Commit.Time.Sub(parent.Time), 0), fortnight))
+	suspects := slices.DeleteFunc(s.suspects, func(k *suspect) bool { return k.evidence == 0 })
 	newest, err := s.newestDirect(ctx, suspects)
 	if err != nil {
 		return err
@@ -50,33 +41,26 @@ func (s *search) choose(ctx context.Context, o *Origin) error {
 	}
 	slices.SortStableFunc(suspects, func(a, b *suspect) int { return cmp.Compare(scores[b], scores[a]) })
 	if len(suspects) == 0 {
-		o.Doubts = append(o.Doubts, "No earlier commit could be tied to the fix.")
 		return nil
 	}
-	best, runnerUp := suspects[0], suspects[min(1, len(suspects)-1)]
+	best := suspects[0]
 	share := scores[best] / total
 	standsOut := share >= enoughIndirect || best.direct && share >= enoughDirect
 	// Where none stands out, the last to write what the fix corrects is the best guess.
 	if !standsOut && newest != nil && newest != best && scores[newest] >= scores[best]/2 {
-		best, runnerUp = newest, best
+		best = newest
+	}
+	confirmed, err := s.firstConfirmed(ctx, append([]*suspect{best}, suspects...))
+	if err != nil {
+		return err
 	}
 	switch {
-	case best.Cut:
+	case confirmed != nil:
+		o.Commit, o.Marks, o.Confirmed = confirmed.commit, confirmed.marks, true
+	case best.commit.Cut:
 		o.Doubts = append(o.Doubts, shallowDoubt)
-	case !standsOut && best != newest:
-		o.Doubts = append(o.Doubts,
-			fmt.Sprintf("Several commits could have introduced the defect; the likeliest are %s and %s.", best.Short(),
-				runnerUp.Short()))
-	default:
-		o.Commit, o.Marks = best.Commit, best.marks
-		if runnerUp != best && (!standsOut || scores[runnerUp]/total >= runnerUpShare) {
-			o.Doubts = append(o.Doubts,
-				fmt.Sprintf("Commit %s (%s) is a suspect too: make sure that the defect is in this diff.",
-					runnerUp.Short(), runnerUp.Subject()))
-		} else if !best.direct && len(best.marks) > 0 {
-			o.Doubts = append(o.Doubts,
-				"The commit was found from the code around the fix: make sure that the defect is in this diff.")
-		}
+	case standsOut || best == newest:
+		o.Commit, o.Marks = best.commit, best.marks
 	}
 	return nil
 }
@@ -86,15 +70,15 @@ func (s *search) newestDirect(ctx context.Context, suspects []*suspect) (*suspec
 	var newest *suspect
 	for _, k := range suspects {
 		switch {
-		case !k.direct || k.Cut || k.evidence < touched:
-		case newest == nil || k.Time.After(newest.Time):
+		case !k.direct || k.commit.Cut || k.evidence < touched:
+		case newest == nil || k.commit.Time.After(newest.commit.Time):
 			newest = k
-		case k.Time.Equal(newest.Time): // as after a rebase
-			base, err := s.repo.MergeBase(ctx, k.Hash, newest.Hash)
+		case k.commit.Time.Equal(newest.commit.Time): // as after a rebase
+			base, err := s.repo.MergeBase(ctx, k.commit.Hash, newest.commit.Hash)
 			if err != nil {
 				return nil, err
 			}
-			if base == newest.Hash {
+			if base == newest.commit.Hash {
 				newest = k
 			}
 		}
@@ -112,34 +96,31 @@ func (k *suspect) evidenceScore(onlyAdds bool) float64 {
 	} else if onlyAdds {
 		score = math.Pow(score, 0.7) // one new line can make an omission a defect
 	}
-	if k.last {
-		return max(score, latest)
-	}
 	return score
 }
 
 // prior returns how likely a suspect is in itself.
 func (k *suspect) prior(fix *repair.Fix, now time.Time, topics []string, regression, newest bool) float64 {
 	// Each later change was a chance to notice, even one on the same day.
-	age := 1 + max(now.Sub(k.Time).Hours()/24, 0) + float64(k.since)/2
+	age := 1 + max(now.Sub(k.commit.Time).Hours()/24, 0) + float64(k.since)/2
 	score := math.Pow(age, -0.35)
 	if regression {
 		score = math.Pow(age, -0.45) // it worked until lately
 	}
-	if k.Cut {
+	if k.commit.Cut {
 		score *= 0.6 // its lines are older than its date
 	}
 	if newest {
 		score *= 1.4
 	}
-	if k.Author == fix.Author {
+	if k.commit.Author == fix.Commit.Author {
 		score *= 1.2
 	}
-	own := message.Topics(k.Subject())
+	own := message.Topics(k.commit.Subject())
 	shared := len(slices.DeleteFunc(slices.Clone(own), func(w string) bool { return !slices.Contains(topics, w) }))
 	score *= 1 + 0.15*float64(min(shared, 3))
 	const sweeping = 30
-	if k.patch == nil || len(k.patch) > sweeping || len(k.Parents) > 1 {
+	if k.patch == nil || len(k.patch) > sweeping || len(k.commit.Parents) > 1 {
 		score *= 0.7
 	}
 	// A tidying that wrote what the fix corrects was more than it claimed.

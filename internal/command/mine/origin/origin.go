@@ -2,11 +2,11 @@
 //
 // It is of the SZZ family. Each line that the fix changed, or that stands near
 // what it added, is a clue, and is traced back token by token. Commits that
-// removed what the fix restores, or began what it completes, join the suspects.
-// The evidence against each is then weighed by how recent it is, since most
-// defects are fixed young.
+// removed what the fix restores join the suspects. The evidence against each is
+// weighed by how recent it is, since most defects are fixed young. Last, the
+// likeliest suspects are checked for whether their change brought the defect in.
 //
-// The weights are set by judgement, with built histories in view and no real labels.
+// The weights are set by judgement. tools/origincheck measures the result.
 package origin
 
 import (
@@ -29,10 +29,13 @@ type Origin struct {
 	Commit *git.Commit
 	// Named says that the fix's message names the commit.
 	Named bool
+	// Confirmed says that the commit's change was seen to bring in what the fix
+	// corrects, and not only to move or reshape it, or that the fix names the
+	// commit and changes its lines.
+	Confirmed bool
 	// Marks are the commit's lines that the evidence points at. There may be none.
 	Marks []Mark
-	// Doubts are sentences for the user on what is uncertain, or why no commit
-	// was found.
+	// Doubts are sentences for the user on what kept the search from a commit.
 	Doubts []string
 }
 
@@ -60,7 +63,7 @@ type search struct {
 func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error) {
 	s := &search{repo: repo, fix: fix, ignored: map[string]bool{}, own: map[string]bool{},
 		comparisons: map[[4]string]*source.Comparison{}}
-	for _, commit := range []string{fix.Hash, "HEAD"} {
+	for _, commit := range []string{fix.Commit.Hash, "HEAD"} {
 		list, _ := repo.File(ctx, commit, ".git-blame-ignore-revs", source.MaxSize) // most projects have none
 		for line := range strings.Lines(list) {
 			hash, _, _ := strings.Cut(line, "#")
@@ -73,15 +76,19 @@ func Find(ctx context.Context, repo *git.Repo, fix *repair.Fix) (*Origin, error)
 		err = s.trace(ctx)
 	}
 	if err == nil {
-		err = s.widen(ctx)
+		err = s.examineRecent(ctx)
+	}
+	if err == nil {
+		err = s.findFirstUse(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if len(namedInMessage) > 0 {
 		k := slices.MaxFunc(namedInMessage, func(a, b *suspect) int { return cmp.Compare(a.evidence, b.evidence) })
-		if !k.Cut {
-			o.Commit, o.Named, o.Marks = k.Commit, true, k.marks
+		if !k.commit.Cut {
+			o.Commit, o.Named, o.Marks = k.commit, true, k.marks
+			o.Confirmed = len(k.marks) > 0
 			o.markOwnLines(k, fix)
 			return o, nil
 		}
@@ -109,7 +116,7 @@ func (s *search) namedInMessage(ctx context.Context, o *Origin) ([]*suspect, err
 			}
 			continue
 		}
-		k, err := s.admit(ctx, c)
+		k, err := s.suspectFor(ctx, c)
 		if err != nil {
 			return nil, err
 		}
@@ -127,8 +134,8 @@ func (s *search) resolve(ctx context.Context, ref message.Reference) (*git.Commi
 	}
 	c, err := s.repo.Commit(ctx, ref.Hash)
 	if err == nil {
-		if base, err := s.repo.MergeBase(ctx, c.Hash, s.fix.Hash); err != nil ||
-			base == c.Hash && c.Hash != s.fix.Hash {
+		if base, err := s.repo.MergeBase(ctx, c.Hash, s.fix.Commit.Hash); err != nil ||
+			base == c.Hash && c.Hash != s.fix.Commit.Hash {
 			return c, err
 		}
 		ref.Subject = c.Subject()
@@ -143,7 +150,7 @@ func (s *search) resolve(ctx context.Context, ref message.Reference) (*git.Commi
 
 // lookUp returns the last ancestor of the fix whose subject fits a text, or nil.
 func (s *search) lookUp(ctx context.Context, text string, fits func(subject, text string) bool) (*git.Commit, error) {
-	commits, err := s.repo.List(ctx, "--max-count=20", "--fixed-strings", "--grep="+text, s.fix.Parent(), "--")
+	commits, err := s.repo.List(ctx, "--max-count=20", "--fixed-strings", "--grep="+text, s.fix.Commit.Parent(), "--")
 	if i := slices.IndexFunc(commits, func(c *git.Commit) bool { return fits(c.Subject(), text) }); i >= 0 {
 		return commits[i], nil
 	}
@@ -161,12 +168,12 @@ func (o *Origin) markOwnLines(k *suspect, fix *repair.Fix) {
 		for _, l := range slices.Concat(h.after, h.before) {
 			if l.Op != ' ' && h.path != "" {
 				shared := len(slices.DeleteFunc(slices.Clone(l.words), func(w string) bool { return !names[w] }))
-				o.Marks = append(o.Marks, Mark{Path: h.path, Line: l.at, Weight: 0.1 + float64(shared), Fixed: -1})
+				if shared > 0 {
+					o.Marks = append(o.Marks, Mark{Path: h.path, Line: l.at, Weight: float64(shared), Fixed: -1})
+				}
 			}
 		}
 	}
 	slices.SortStableFunc(o.Marks, func(a, b Mark) int { return cmp.Compare(b.Weight, a.Weight) })
 	o.Marks = o.Marks[:min(len(o.Marks), repair.MaxClues)]
-	o.Doubts = append(o.Doubts,
-		"The fix changes none of the lines of the commit that it names, so the labelled lines are a guess.")
 }

@@ -145,20 +145,6 @@ func TestFind(t *testing.T) {
 			extend("Search", "users.py", strings.Replace(search1, "def ", "@login_required\ndef ", 1)),
 			swap("Guilty", "@login_required\n", ""), unrelated,
 			swap("Fix", "def find_user", "@login_required\n@staff\ndef find_user")},
-		"new field not freed": {extend("Start", "s.c", lifetime),
-			swap("Guilty", "alloc();\n", "alloc();\n\ts->label = copy();\n"),
-			swap("Fix", "\tfree(s);", "\tfree(s->label);\n\tfree(s);")},
-		"renamed field not freed": {extend("Guilty", "s.c",
-			strings.Replace(lifetime, "alloc();\n", "alloc();\n\ts->title = copy();\n", 1)),
-			swap("Tidy", "title", "label"), swap("Fix", "\tfree(s);", "\tfree(s->label);\n\tfree(s);")},
-		"a library's field read since": {root, guilty,
-			extend("Size", "users.py", "\n\ndef size(xs):\n    return xs.length\n"),
-			swap("Fix", "    return row.id", "    assert row.length\n    return row.id")},
-		"new constant not handled": {
-			extend("Start", "k.ts", "enum Kind {\n  Book,\n}\n", "p.ts",
-				"function price(k) {\n  switch (k) {\n    case Kind.Book:\n      return 1;\n  }\n}\n"),
-			swap("Guilty", "  Book,\n", "  Book,\n  Game,\n"),
-			swap("Fix the price of games", "return 1;\n", "return 1;\n    case Kind.Game:\n      return 2;\n")},
 		"argument restored": {root, extend("Search", "users.py", search1), swap("Guilty", "audit(conn)", "audit()"),
 			unrelated, swap("Fix", "audit()", "audit(conn)")},
 		"order restored": {root, extend("Search", "users.py", search1),
@@ -169,9 +155,6 @@ func TestFind(t *testing.T) {
 		"indentation is the defect": {root, extend("Guilty", "users.py",
 			"\n\ndef total(xs):\n    for x in xs:\n        add(x)\n        return done()\n"), unrelated,
 			swap("Fix", "        return done", "    return done")},
-		"caller left behind": {root,
-			extend("Search", "users.py", search1, "log.py", "def audit(conn):\n    conn.note()\n"),
-			swap("Guilty", "def audit", "def record"), swap("Fix", "audit", "record")},
 		"squashed with much else": {root, extend("Guilty", "users.py", search1+other, "a.py", start, "b.py", other),
 			extend("More", "a.py", other), fixQuery},
 		"C error path": {
@@ -186,11 +169,45 @@ func TestFind(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if o := find(t, build(t, edits...).Repo); subject(o) != "Guilty" || len(o.Marks) == 0 {
-				t.Errorf("found %q with %d marks; %q", subject(o), len(o.Marks), o.Doubts)
+			if o := find(t, build(t, edits...).Repo); subject(o) != "Guilty" || !o.Confirmed {
+				t.Errorf("found %q, confirmed %v; %q", subject(o), o.Confirmed, o.Doubts)
 			}
 		})
 	}
+}
+
+// The code that the fix corrects was right when it was written.
+func TestCodeThatALaterChangeMadeWrongIsNotConfirmed(t *testing.T) {
+	for name, edits := range map[string][]edit{
+		"new field not freed": {extend("Start", "s.c", lifetime),
+			swap("Label", "alloc();\n", "alloc();\n\ts->label = copy();\n"),
+			swap("Fix", "\tfree(s);", "\tfree(s->label);\n\tfree(s);")},
+		"new constant not handled": {
+			extend("Start", "k.ts", "enum Kind {\n  Book,\n}\n", "p.ts",
+				"function price(k) {\n  switch (k) {\n    case Kind.Book:\n      return 1;\n  }\n}\n"),
+			swap("Games", "  Book,\n", "  Book,\n  Game,\n"),
+			swap("Fix", "return 1;\n", "return 1;\n    case Kind.Game:\n      return 2;\n")},
+		"caller left behind": {root,
+			extend("Search", "users.py", search1, "log.py", "def audit(conn):\n    conn.note()\n"),
+			swap("Rename", "def audit", "def record"), swap("Fix", "audit", "record")},
+	} {
+		if o := find(t, build(t, edits...).Repo); o.Confirmed {
+			t.Errorf("%s: confirmed %q", name, subject(o))
+		}
+	}
+}
+
+func TestLooksPastACommitThatOnlyReshapedTheDefect(t *testing.T) {
+	first := extend("Guilty", "users.py", "\n\ndef send(req):\n    token = read() if req.trusted or same(req) else None\n"+
+		"    req.put(token)\n")
+	expectGuilty(t, map[string][]edit{
+		"a condition in other words": {root, first,
+			swap("Modernise", "read() if req.trusted or same(req) else None", "(req.trusted or same(req)) and read()"),
+			swap("Fix", "(req.trusted or same(req))", "same(req)")},
+		"half a guard": {root, guilty,
+			swap("Guard", "    return row.id", "    if row:\n        return row.id"),
+			swap("Fix", "    audit(conn)", "    if conn.open:\n        audit(conn)")},
+	})
 }
 
 func TestMessageNamesTheCommit(t *testing.T) {

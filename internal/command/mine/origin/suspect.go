@@ -13,22 +13,21 @@ import (
 
 // A suspect is a commit with the evidence against it.
 type suspect struct {
-	*git.Commit
+	commit *git.Commit
 	// patch is nil for a root commit, and for one that is too large to read.
 	patch    []diff.File
 	evidence float64
 	// direct says that it wrote, or took out, what the fix corrects.
 	direct bool
-	// traced says that a clue led to or through it, and saw that the clue was a
-	// line which the fix changed.
-	traced, saw bool
-	// last says that no later commit changed the code of the fix's files.
-	last bool
+	// traced says that a clue led to or through it.
+	traced bool
+	// neededFile says that it was the first to use a file that the fix adds.
+	neededFile bool
 	// since counts the later commits to the fix's files, as far as they are listed.
 	since int
 	marks []Mark
 	// removed indexes the lines that it removed by their tokens, and donors holds
-	// the answers of movedFromFile. movedFrom makes both.
+	// the answers of movedFromFile. indexRemovals makes both.
 	removed map[string][]removal
 	donors  map[string]string
 }
@@ -46,22 +45,22 @@ func (r removal) line() int { return r.side[r.index].Old - 1 }
 const maxPatch = 4 << 20
 
 func (s *search) suspect(ctx context.Context, hash string) (*suspect, error) {
-	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.Hash == hash }); i >= 0 {
+	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.commit.Hash == hash }); i >= 0 {
 		return s.suspects[i], nil
 	}
 	commits, err := s.repo.List(ctx, "--max-count=1", hash, "--")
 	if err != nil {
 		return nil, err
 	}
-	return s.admit(ctx, commits[0])
+	return s.suspectFor(ctx, commits[0])
 }
 
-// admit returns the suspect for a commit, making one if need be.
-func (s *search) admit(ctx context.Context, c *git.Commit) (*suspect, error) {
-	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.Hash == c.Hash }); i >= 0 {
+// suspectFor returns the suspect for a commit, making one if need be.
+func (s *search) suspectFor(ctx context.Context, c *git.Commit) (*suspect, error) {
+	if i := slices.IndexFunc(s.suspects, func(k *suspect) bool { return k.commit.Hash == c.Hash }); i >= 0 {
 		return s.suspects[i], nil
 	}
-	k := &suspect{Commit: c}
+	k := &suspect{commit: c}
 	if c.Parent() != "" {
 		patch, err := s.repo.Patch(ctx, c.Parent(), c.Hash, maxPatch)
 		if err != nil && !errors.Is(err, git.ErrTooLarge) {
@@ -73,7 +72,8 @@ func (s *search) admit(ctx context.Context, c *git.Commit) (*suspect, error) {
 	return k, nil
 }
 
-func (k *suspect) charge(weight float64, at Mark) {
+// addEvidence raises the evidence against the commit, and marks the place if there is one.
+func (k *suspect) addEvidence(weight float64, at Mark) {
 	k.evidence += weight
 	at.Weight = weight
 	if weight > 0 && at.Path != "" {
@@ -134,8 +134,8 @@ func letters(words []string) (n int) {
 // movedFromFile returns the other file from which the commit moved the most lines into
 // f, or "".
 func (k *suspect) movedFromFile(f *source.File, path string) string {
-	if movedFromFile, ok := k.donors[path]; ok {
-		return movedFromFile
+	if known, ok := k.donors[path]; ok {
+		return known
 	}
 	votes, best := map[string]int{}, ""
 	for i := range f.Lines {

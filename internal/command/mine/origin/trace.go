@@ -29,22 +29,22 @@ const (
 // maxBlames bounds the runs of git blame beyond the first for each file.
 const maxBlames = 40
 
-// A trail is some clues in one version of a file, on their way back in time.
-type trail struct {
+// A clueGroup is the clues in one version of a file that are yet to be blamed.
+type clueGroup struct {
 	commit, path string
 	// fixed is the index of the fix's file in which the clues began.
 	fixed int
 	clues []repair.Clue
 }
 
-func (t *trail) weight() (sum float64) {
+func (t *clueGroup) weight() (sum float64) {
 	for _, clue := range t.clues {
 		sum += clue.Weight
 	}
 	return sum
 }
 
-// negligible is the part of the strongest evidence below which a trail is given
+// negligible is the part of the strongest evidence below which a group is given
 // up. It can only lead to older commits, and blame is slow in a long history.
 const negligible = 0.05
 
@@ -52,15 +52,15 @@ const negligible = 0.05
 // last commit to touch a line, and a comparison of tokens says whether that
 // commit wrote the suspect part or only handled it.
 func (s *search) trace(ctx context.Context) error {
-	var queue []*trail
+	var queue []*clueGroup
 	for i, f := range s.fix.Files {
 		if clues := s.fix.Clues(f); len(clues) > 0 {
-			queue = append(queue, &trail{s.fix.Parent(), f.OldPath, i, clues})
+			queue = append(queue, &clueGroup{s.fix.Commit.Parent(), f.Header.OldPath, i, clues})
 		}
 	}
 	for n, files := 0, len(queue); n < min(len(queue), files+maxBlames); n++ {
 		if n >= files {
-			slices.SortStableFunc(queue[n:], func(a, b *trail) int { return cmp.Compare(b.weight(), a.weight()) })
+			slices.SortStableFunc(queue[n:], func(a, b *clueGroup) int { return cmp.Compare(b.weight(), a.weight()) })
 			if slices.ContainsFunc(s.suspects,
 				func(k *suspect) bool { return negligible*min(k.evidence, 1) > queue[n].weight() }) {
 				break
@@ -83,7 +83,7 @@ func (s *search) trace(ctx context.Context) error {
 			if next == nil {
 				continue
 			}
-			same := func(o *trail) bool {
+			same := func(o *clueGroup) bool {
 				return o.commit == next.commit && o.path == next.path && o.fixed == next.fixed
 			}
 			if i := slices.IndexFunc(queue[n+1:], same); i >= 0 {
@@ -96,9 +96,9 @@ func (s *search) trace(ctx context.Context) error {
 	return nil
 }
 
-// follow charges the blamed commit with its share of a clue, and returns where
+// follow gives the blamed commit its share of a clue, and returns where
 // the rest leads, or nil.
-func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.Blame) (*trail, error) {
+func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.Blame) (*clueGroup, error) {
 	suspect, err := s.suspect(ctx, b.Commit)
 	if err != nil {
 		return nil, err
@@ -109,8 +109,8 @@ func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.
 	}
 	clue.Line, s.own[b.Path] = b.Line-1, true
 	// A line that a merge reworked may come from any of its parents.
-	for _, parent := range suspect.Parents {
-		if len(suspect.Parents) == 1 || c == nil || clue.Line >= len(c.New.Lines) || c.OldLines(clue.Line).Len() > 0 {
+	for _, parent := range suspect.commit.Parents {
+		if len(suspect.commit.Parents) == 1 || c == nil || clue.Line >= len(c.New.Lines) || c.OldLines(clue.Line).Len() > 0 {
 			break
 		}
 		other := git.Blame{Commit: b.Commit, Path: b.Path, Line: b.Line, Parent: parent, ParentPath: b.Path}
@@ -118,47 +118,49 @@ func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.
 			b, c = other, there
 		}
 	}
-	charge := func(share float64) {
-		suspect.traced, suspect.saw = true, suspect.saw || !clue.Near
+	addShare := func(share float64) {
+		suspect.traced = true
 		suspect.direct = suspect.direct || share > touched && !clue.Near
-		suspect.charge(share*clue.Weight, Mark{Path: b.Path, Line: b.Line, Fixed: fixed})
+		suspect.addEvidence(share*clue.Weight, Mark{Path: b.Path, Line: b.Line, Fixed: fixed})
 	}
-	onward := func(next repair.Clue) *trail { return &trail{b.Parent, b.ParentPath, fixed, []repair.Clue{next}} }
+	onward := func(next repair.Clue) *clueGroup {
+		return &clueGroup{b.Parent, b.ParentPath, fixed, []repair.Clue{next}}
+	}
 	if c == nil || clue.Line >= len(c.New.Lines) {
-		charge(1)
+		addShare(1)
 		return nil, nil
 	}
 	from := c.OldLines(clue.Line)
 	if s.ignored[b.Commit] {
 		if line, ok := predecessor(c, clue.Line); ok {
-			charge(0)
+			addShare(0)
 			return onward(repair.Clue{Line: line, Weight: clue.Weight, Near: clue.Near}), nil
 		}
 	}
 	switch {
 	case s.fix.OnlyLayout() && !clue.Near, from.Len() == 0 && clue.Moved:
-		charge(1)
+		addShare(1)
 		return nil, nil
 	case from.Len() == 0:
 		if path, line, found := suspect.movedFrom(c.New, clue.Line); found {
-			charge(moved)
-			clue.Line, b.Parent, b.ParentPath = line, suspect.Parent(), path
+			addShare(moved)
+			clue.Line, b.Parent, b.ParentPath = line, suspect.commit.Parent(), path
 			return onward(clue), nil
 		}
 		// It may have come from another file, and been reshaped on the way.
-		b.Parent, b.ParentPath = suspect.Parent(), suspect.movedFromFile(c.New, b.Path)
+		b.Parent, b.ParentPath = suspect.commit.Parent(), suspect.movedFromFile(c.New, b.Path)
 		c, err = s.compare(ctx, b)
 		if err != nil {
 			return nil, err
 		}
 		if c == nil || c.OldLines(clue.Line).Len() == 0 ||
 			!suspect.removes(b.ParentPath, c.Old, c.OldLines(clue.Line).From) {
-			charge(1)
+			addShare(1)
 			return nil, nil
 		}
 	}
 	share, next := divide(c, clue)
-	charge(share)
+	addShare(share)
 	if next.Weight == 0 {
 		return nil, nil
 	}

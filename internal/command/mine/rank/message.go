@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 )
 
@@ -12,7 +13,7 @@ import (
 // since this is done for every commit.
 func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	words := message.Words(subject)
-	if len(words) == 0 || isChore(words[0], subject) {
+	if len(words) == 0 || isChore(words[0], subject) || hasChoreScope(subject) {
 		return 0, nil
 	}
 	add := func(holds bool, points float64, reason string) {
@@ -39,7 +40,10 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	if kind == "" {
 		kind = kindInBody(body)
 	}
-	add(revert, 3.5, "revert")
+	// Without a reason, a revert may as well be a change of mind.
+	explained := revert && !message.SaysNothing(message.Describe(whole))
+	add(explained, 3.5, "revert")
+	add(revert && !explained, 0.5, "revert without a reason")
 	add(names, 3, "names its cause")
 	add(urgent, 2, "hotfix")
 	add(!revert && (fixes || harm), 1.5, "fix")
@@ -51,7 +55,34 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	if len(words) > 3 || len(body) > 40 {
 		score += 0.5 // there will be something to describe the defect with
 	}
+	if !revert && !names && (words[0] == "refactor" || !harm && slices.ContainsFunc(words, isSideWord)) {
+		score /= 3
+	}
 	return score, reasons
+}
+
+// IsFix reports whether a commit's message sounds like the fix of a real defect.
+func IsFix(c *git.Commit) bool {
+	score, _ := scoreMessage(c.Subject(), c.Message)
+	return score > 0
+}
+
+// hasChoreScope reports whether a subject such as "fix(docs): ..." is about what
+// surrounds the program.
+func hasChoreScope(subject string) bool {
+	label, _, _ := strings.Cut(strings.ToLower(subject), ":")
+	_, scope, _ := strings.Cut(strings.TrimSuffix(label, ")"), "(")
+	return slices.Contains([]string{"deps", "deps-dev", "doc", "docs", "ci", "test", "tests", "build"}, scope)
+}
+
+// isSideWord accepts the words of a fix that is more likely about types, or adds a
+// feature, than about a defect.
+func isSideWord(w string) bool {
+	switch w {
+	case "typing", "typings", "types", "annotation", "annotations", "hint", "hints", "mypy", "support":
+		return true
+	}
+	return false
 }
 
 // kindInBody looks only around the first word of harm, which is far cheaper than
@@ -74,8 +105,7 @@ func isChore(first, subject string) bool {
 	case "chore", "docs", "doc", "style", "ci", "build", "test", "tests", "fixup", "squash":
 		return len(subject) > len(first) && strings.ContainsRune(":(!", rune(subject[len(first)]))
 	}
-	return strings.HasPrefix(subject, `Revert "Revert`) || strings.HasPrefix(subject, "fix(deps") ||
-		strings.Contains(strings.ToLower(subject), "typo")
+	return strings.HasPrefix(subject, `Revert "Revert`) || strings.Contains(strings.ToLower(subject), "typo")
 }
 
 func isFixWord(w string) bool {

@@ -7,7 +7,13 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/mine/source"
@@ -29,6 +35,10 @@ type Candidate struct {
 type Scan struct {
 	// Revisions are git's names for the history to read. Default: HEAD.
 	Revisions []string
+	// Since leaves out the commits before it. It may be zero.
+	Since time.Time
+	// Paths are globs or folders. If there are any, a fix must change code in one.
+	Paths []string
 	// Want is how many candidates to return at most.
 	Want int
 	// Skip holds the hashes of commits to leave out.
@@ -37,27 +47,43 @@ type Scan struct {
 	Progress func(read int)
 }
 
-// Run returns the best candidates, best first, and how many commits it read. It
-// reads every message, but the changes only of commits that could still rank.
+// Run returns the best candidates, best first, and how many commits it read. Each
+// stage costs more for a commit than the one before, and sees fewer commits.
 func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read int, err error) {
-	revisions := s.Revisions
-	if len(revisions) == 0 {
-		// HEAD names no commit in an empty repository, and in some bare ones.
-		revisions = []string{"--end-of-options", "HEAD"}
-		if !exists(ctx, repo, "HEAD") {
-			revisions = []string{"--branches"}
-		}
-	} else {
-		revisions = append([]string{"--end-of-options"}, revisions...)
+	all, read, err := s.byMessage(ctx, repo)
+	if err != nil {
+		return nil, read, err
 	}
-	var all []Candidate
-	seen := map[string]bool{}
-	err = repo.Walk(ctx, append(revisions, "--"), func(c *git.Commit) {
+	const spare = 4 // for those that their code ranks down
+	best, err = s.bySize(ctx, repo, all, spare*min(s.Want, len(all))+len(s.Skip))
+	if err != nil {
+		return nil, read, fmt.Errorf("reading the candidates: %w", err)
+	}
+	best, err = s.byCode(ctx, repo, best)
+	return best, read, err
+}
+
+// sortByScore is stable, so that of equals the newer comes first.
+func sortByScore(candidates []Candidate) {
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(b.score, a.score) })
+}
+
+// byMessage ranks every commit whose message sounds like a fix.
+func (s Scan) byMessage(ctx context.Context, repo *git.Repo) (all []Candidate, read int, err error) {
+	seen, reverted := map[string]bool{}, map[string]bool{}
+	err = repo.Walk(ctx, s.arguments(ctx, repo), func(c *git.Commit) {
+		if c.Time.Before(s.Since) {
+			return
+		}
 		read++
 		if read%1000 == 0 && s.Progress != nil {
 			s.Progress(read)
 		}
-		if len(c.Parents) != 1 {
+		if _, rest, ok := strings.Cut(c.Message, "This reverts commit "); ok && !reverted[c.Hash] {
+			reverted[rest[:min(len(rest), len(c.Hash))]] = true
+		}
+		// What was taken back was no fix.
+		if len(c.Parents) != 1 || reverted[c.Hash] {
 			return
 		}
 		score, reasons := scoreMessage(c.Subject(), c.Message)
@@ -65,22 +91,33 @@ func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read i
 		picked := len(c.Message) > 40 && seen[c.Author+c.Message]
 		if score > 0 && !picked {
 			seen[c.Author+c.Message] = true
-			if !s.Skip[c.Hash] {
-				all = append(all, Candidate{Hash: c.Hash, Date: c.Time.Format("2006-01-02"), Subject: c.Subject(),
-					Reasons: reasons, score: score})
-			}
+			all = append(all, Candidate{Hash: c.Hash, Date: c.Time.Format(time.DateOnly), Subject: c.Subject(),
+				Reasons: reasons, score: score})
 		}
 	})
-	if err != nil {
-		return nil, read, err
+	sortByScore(all)
+	return all, read, err
+}
+
+// arguments returns what git rev-list needs to list the history.
+func (s Scan) arguments(ctx context.Context, repo *git.Repo) []string {
+	switch {
+	case len(s.Revisions) > 0:
+		return slices.Concat([]string{"--end-of-options"}, s.Revisions, []string{"--"})
+	case exists(ctx, repo, "HEAD"):
+		return []string{"HEAD", "--"}
 	}
-	// The sort is stable, so that of equals the newer comes first.
-	byScore := func(a, b Candidate) int { return cmp.Compare(b.score, a.score) }
-	slices.SortStableFunc(all, byScore)
+	// HEAD names no commit in an empty repository, and in some bare ones.
+	return []string{"--branches", "--"}
+}
+
+// bySize returns the best of the candidates once their size counts too. It reads the
+// sizes only of those that could still rank.
+func (s Scan) bySize(ctx context.Context, repo *git.Repo, all []Candidate, want int) (best []Candidate, err error) {
 	const batchSize, enough = 200, 3000
 	done := 0
 	for batch := range slices.Chunk(all, batchSize) {
-		if len(best) >= s.Want && (best[s.Want-1].score >= batch[0].score*bestFocus || done >= enough) {
+		if len(best) >= want && (best[want-1].score >= batch[0].score*bestFocus || done >= enough) {
 			break
 		}
 		hashes := make([]string, len(batch))
@@ -89,17 +126,33 @@ func (s Scan) Run(ctx context.Context, repo *git.Repo) (best []Candidate, read i
 		}
 		stats, err := repo.Stats(ctx, hashes)
 		if err != nil {
-			return nil, read, fmt.Errorf("reading the candidates: %w", err)
+			return nil, err
 		}
 		for _, c := range batch {
-			if c.weigh(stats[c.Hash]) {
+			if s.inPaths(stats[c.Hash]) && c.weigh(stats[c.Hash]) {
 				best = append(best, c)
 			}
 		}
-		slices.SortStableFunc(best, byScore)
+		sortByScore(best)
 		done += len(batch)
 	}
-	return best[:min(len(best), s.Want)], read, nil
+	return best[:min(len(best), want)], nil
+}
+
+// inPaths reports whether a commit changes code in one of the scan's paths.
+func (s Scan) inPaths(stats []git.Stat) bool {
+	return len(s.Paths) == 0 || slices.ContainsFunc(stats, func(stat git.Stat) bool {
+		return source.RoleOf(stat.Path) == source.Code &&
+			slices.ContainsFunc(s.Paths, func(glob string) bool { return matches(glob, stat.Path) })
+	})
+}
+
+// matches reports whether a glob names a file or a folder above it. One without a
+// slash may also name the file in any folder.
+func matches(glob, file string) bool {
+	glob = path.Clean(filepath.ToSlash(glob))
+	return glob == "." || doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) ||
+		!strings.Contains(glob, "/") && doublestar.MatchUnvalidated(glob, path.Base(file))
 }
 
 func exists(ctx context.Context, repo *git.Repo, rev string) bool {

@@ -37,37 +37,40 @@ const (
 // Clues returns the clues in the old version of one of the fix's files, the
 // strongest first.
 func (fix *Fix) Clues(f File) []Clue {
-	edits := f.Edits
+	if !fix.MayHoldDefect(f.Header.Path()) {
+		return nil
+	}
+	edits := f.Change.Edits
 	if fix.OnlyLayout() {
-		edits = f.Exact
+		edits = f.Change.Exact
 	}
 	onlyAdds, onlyImports, onlyTidies := fix.OnlyAdds(), fix.OnlyImports(), fix.all((*source.Comparison).Tidies)
 	added := map[string]bool{}
 	for _, e := range edits {
 		for i := e.New.From; i < e.New.To; i++ {
-			added[f.New.Key(i)] = true
+			added[f.Change.New.Key(i)] = true
 		}
 	}
 	uses := map[string][]int{}
-	for _, t := range f.Old.Tokens {
+	for _, t := range f.Change.Old.Tokens {
 		if lines := uses[t.Text]; len(lines) == 0 || lines[len(lines)-1] != t.Line {
 			uses[t.Text] = append(lines, t.Line)
 		}
 	}
 	var clues []Clue
 	for _, e := range edits[:min(len(edits), MaxClues)] {
-		direct, share := changedLines(f.Comparison, e, added, onlyImports), nearReplacement
+		direct, share := changedLines(f.Change, e, added, onlyImports), nearReplacement
 		switch {
 		case fix.OnlyLayout():
-		case f.IsStamp(e) && len(f.Edits) > 1:
+		case f.Change.IsStamp(e) && len(f.Change.Edits) > 1:
 			continue
-		case f.Tidies(e) && !onlyTidies:
+		case f.Change.Tidies(e) && !onlyTidies:
 			for i := range direct {
 				direct[i].Weight, direct[i].Near = renamed, true
 			}
 			clues = append(clues, direct...)
 			continue
-		case f.Adds(e):
+		case f.Change.Adds(e):
 			share = nearAddition
 			if onlyAdds {
 				share = nearOnly
@@ -76,7 +79,7 @@ func (fix *Fix) Clues(f File) []Clue {
 				direct[i].Weight, direct[i].Near = min(direct[i].Weight, 0.3)*share, true
 			}
 		}
-		clues = append(append(clues, direct...), nearLines(f.Comparison, e, uses, share)...)
+		clues = append(append(clues, direct...), nearLines(f.Change, e, uses, share)...)
 	}
 	slices.SortStableFunc(clues, func(a, b Clue) int { return cmp.Compare(b.Weight, a.Weight) })
 	return clues[:min(len(clues), MaxClues)]

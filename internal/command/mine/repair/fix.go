@@ -16,20 +16,23 @@ import (
 
 // A Fix is a commit that repairs a defect, less all of it that is not code.
 type Fix struct {
-	*git.Commit
+	Commit *git.Commit
 	// Story is the commit's message and, for a merge, those of its branch.
 	Story string
 	Files []File
 }
 
-// A File is one file of a fix. It has no hunks.
+// A File is one file of a fix.
 type File struct {
-	diff.File
-	*source.Comparison
+	// Header has the file's paths and modes, and no hunks.
+	Header diff.File
+	Change *source.Comparison
 }
 
 // FirstEdits returns as many of the file's edits as are worth following.
-func (f File) FirstEdits() []source.Edit { return f.Edits[:min(len(f.Edits), MaxClues)] }
+func (f File) FirstEdits() []source.Edit {
+	return f.Change.Edits[:min(len(f.Change.Edits), MaxClues)]
+}
 
 // maxFiles bounds the work on a sweeping commit.
 const maxFiles = 50
@@ -145,7 +148,7 @@ func Texts(ctx context.Context, repo *git.Repo, c *git.Commit, f diff.File) (bef
 // OnlyLayout reports whether the fix changes nothing but spacing or quotes,
 // which must then be what was wrong.
 func (fix *Fix) OnlyLayout() bool {
-	return !slices.ContainsFunc(fix.Files, func(f File) bool { return len(f.Edits) > 0 })
+	return !slices.ContainsFunc(fix.Files, func(f File) bool { return len(f.Change.Edits) > 0 })
 }
 
 // OnlyAdds reports whether the fix corrects no line of code.
@@ -157,14 +160,12 @@ func (fix *Fix) OnlyAdds() bool {
 
 // OnlyImports reports whether the fix corrects no line but imports.
 func (fix *Fix) OnlyImports() bool {
-	return fix.all(func(c *source.Comparison, e source.Edit) bool {
-		return e.Old.Len() > 0 && c.Old.IsImport(e.Old.From) || e.Old.Len() == 0 && c.New.IsImport(e.New.From)
-	})
+	return fix.all(isImport)
 }
 
 func (fix *Fix) all(holds func(*source.Comparison, source.Edit) bool) bool {
 	return !slices.ContainsFunc(fix.Files, func(f File) bool {
-		return slices.ContainsFunc(f.Edits, func(e source.Edit) bool { return !holds(f.Comparison, e) })
+		return slices.ContainsFunc(f.Change.Edits, func(e source.Edit) bool { return !holds(f.Change, e) })
 	})
 }
 
@@ -172,10 +173,19 @@ func (fix *Fix) all(holds func(*source.Comparison, source.Edit) bool) bool {
 func (fix *Fix) Names() map[string]bool {
 	names := map[string]bool{}
 	for _, f := range fix.Files {
-		for _, e := range f.Exact {
-			f.Old.AddNames(names, e.Old)
-			f.New.AddNames(names, e.New)
+		for _, e := range f.Change.Exact {
+			f.Change.Old.AddNames(names, e.Old)
+			f.Change.New.AddNames(names, e.New)
 		}
 	}
 	return names
+}
+
+// MayHoldDefect reports whether the defect can be in a file. Settings and lists
+// such as .gitignore often come along with a fix of code, and are not its point.
+func (fix *Fix) MayHoldDefect(path string) bool {
+	return !slices.ContainsFunc(fix.Files, func(f File) bool {
+		return f.Header.OldPath != "" && len(f.Change.Edits) > 0 &&
+			source.LayerOf(f.Header.Path()) < source.LayerOf(path)
+	})
 }

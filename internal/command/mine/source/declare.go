@@ -1,6 +1,10 @@
 package source
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/reviewtest/reviewtest/internal/code/lang"
+)
 
 // Defined returns the name that a line's tokens declare or set, or "".
 func Defined(words []string) string { return cmp.Or(Declared(words), assigned(words)) }
@@ -59,6 +63,52 @@ func (f *File) DeleteNames(names map[string]bool, lines Span) {
 	for i := lines.From; i < lines.To; i++ {
 		for _, w := range f.Words(i) {
 			delete(names, w)
+		}
+	}
+}
+
+// Mentions reports whether a name occurs in the file's code, and in its imports.
+func (f *File) Mentions(name string) (inCode, inImports bool) {
+	for _, t := range f.Tokens {
+		if t.Text != name {
+			continue
+		}
+		if f.IsImport(t.Line) {
+			inImports = true
+		} else {
+			inCode = true
+		}
+	}
+	return inCode, inImports
+}
+
+// All returns the span of all the file's lines.
+func (f *File) All() Span { return Span{To: len(f.Lines)} }
+
+// SplitStrings returns the text of the strings in some lines, and their other tokens.
+func (f *File) SplitStrings(lines Span) (text string, code []string) {
+	scanner := f.language.Scanner()
+	var inStrings, outside []byte
+	for _, l := range f.Lines[lines.From:lines.To] {
+		line := l.Code + "\n"
+		for i, class := range scanner.Line(line) {
+			if class == lang.String {
+				inStrings = append(inStrings, line[i])
+				outside = append(outside, ' ')
+			} else {
+				outside = append(outside, line[i])
+			}
+		}
+	}
+	return string(inStrings), Words(string(outside))
+}
+
+// AddCodeNames is AddNames without the words in strings.
+func (f *File) AddCodeNames(names map[string]bool, lines Span) {
+	_, code := f.SplitStrings(lines)
+	for _, word := range code {
+		if IsName(word) {
+			names[word] = true
 		}
 	}
 }

@@ -13,6 +13,8 @@ type File struct {
 	// Tokens are the words and signs outside comments, those within strings
 	// included. Single quotes read as double ones.
 	Tokens []Token
+	// language is the one that the file's name tells.
+	language lang.Language
 	// labels says that the language, like C, has labels in the first column.
 	labels bool
 	// indents says that, as in Python, indentation has a meaning.
@@ -45,12 +47,14 @@ type Span struct{ From, To int }
 func (s Span) Len() int { return s.To - s.From }
 
 // Read splits the text of the named file into lines and tokens.
-func Read(name, text string) *File {
-	language := lang.Of(name)
+func Read(name, text string) *File { return readAs(lang.Of(name), text) }
+
+func readAs(language lang.Language, text string) *File {
 	mark, _ := language.CommentMarks()
 	f := &File{
-		labels:  mark == "//",
-		indents: slices.Contains([]lang.Language{lang.Python, lang.Starlark, lang.YAML, lang.Coffee}, language),
+		language: language,
+		labels:   mark == "//",
+		indents:  slices.Contains([]lang.Language{lang.Python, lang.Starlark, lang.YAML, lang.Coffee}, language),
 	}
 	scanner := language.Scanner()
 	for line := range strings.Lines(text) {

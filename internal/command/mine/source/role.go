@@ -92,3 +92,27 @@ func IsGenerated(text string) bool {
 // IsProgram reports whether a file is in a programming language, unlike settings
 // and data.
 func IsProgram(name string) bool { return lang.Of(name).Kind() == lang.Program }
+
+// A Layer says how near a file is to what a program does.
+type Layer int
+
+// The layers, from the nearest.
+const (
+	// Logic is a program, a template or a style sheet.
+	Logic Layer = iota
+	// Data is settings, and all that is in no known language.
+	Data
+	// Tooling is a hidden file, or one in a hidden folder: what git and CI read.
+	Tooling
+)
+
+// LayerOf judges a file by its path.
+func LayerOf(name string) Layer {
+	switch kind := lang.Of(name).Kind(); {
+	case strings.Contains("/"+name, "/."):
+		return Tooling
+	case kind == lang.Program || kind == lang.Markup || kind == lang.Style:
+		return Logic
+	}
+	return Data
+}

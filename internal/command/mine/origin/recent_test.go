@@ -12,10 +12,6 @@ func in(path, message string, pairs ...string) edit {
 	return edit{message, func(files gittest.Files) { files[path] = strings.NewReplacer(pairs...).Replace(files[path]) }}
 }
 
-func move(message, from, to string) edit {
-	return edit{message, func(files gittest.Files) { files[to], files[from] = files[from], "" }}
-}
-
 // idle returns commits that only let time pass.
 func idle(days int) []edit {
 	var edits []edit
@@ -37,51 +33,9 @@ func expectGuilty(t *testing.T, histories map[string][]edit) {
 }
 
 const (
-	cart = `<?php
-class Cart
-{
-    private $items = [];
-
-    public function add($item)
-    {
-        $this->items[] = $item;
-    }
-
-    public function count()
-    {
-        return count($this->items);
-    }
-}
-`
-	server = "const routes = require('./lib/routes')\n\nfunction start(app) {\n  app.use(routes)\n  app.listen(config.listen_port)\n}\n"
 	reader = "#include \"io.h\"\n\nint load(struct file *f)\n{\n\tif (!f->size)\n\t\treturn 0;\n\treturn parse(f, MAX_DEPTH);\n}\n"
 	writer = "\nint store(struct file *f)\n{\n\tif (f->locked)\n\t\treturn -EINVAL;\n\treturn flush(f);\n}\n"
 )
-
-func TestFindsTheChangeThatTheFixCompletes(t *testing.T) {
-	web := extend("Start", "server.js", server, "lib/routes.js", "module.exports = [home, about]\n", "config.json", "{\n  \"listen_port\": 80\n}\n",
-		"package.json", "{\n  \"dependencies\": {\n    \"express\": \"4\"\n  }\n}\n")
-	c := extend("Start", "load.c", reader, "io.h", "#include <errno.h>\n#define MAX_DEPTH 8\nint parse(struct file *f, int depth);\n", "Makefile", "OBJS = load.o\n")
-	expectGuilty(t, map[string][]edit{
-		"field renamed in all but one place": {extend("Start", "Cart.php", cart), swap("Guilty", "$items =", "$lines =", "items[]", "lines[]"), swap("Fix", "items", "lines")},
-		"setting renamed":                    {web, in("config.json", "Guilty", "listen_port", "http_port"), swap("Fix", "listen_port", "http_port")},
-		"file renamed":                       {web, move("Guilty", "lib/routes.js", "lib/pages.js"), swap("Fix", "lib/routes", "lib/pages")},
-		"file moved":                         {web, move("Guilty", "lib/routes.js", "src/routes.js"), swap("Fix", "./lib/", "./src/")},
-		"file not committed":                 {web, swap("Guilty", "function start", "const limits = require('./limits')\nfunction start"), extend("Fix", "limits.js", "module.exports = 5\n")},
-		"dependency not listed": {web, swap("Guilty", "function start", "const helmet = require('helmet')\nfunction start"),
-			swap("Other", "home, about", "home, helmet"), swap("Fix", `"4"`, "\"4\",\n    \"helmet\": \"7\"")},
-		"file not built":           {c, extend("Guilty", "store.c", writer), swap("Fix", "load.o", "load.o store.o")},
-		"include no longer passed": {c, swap("Guilty", "#include <errno.h>\n", ""), swap("Fix", "#include \"io.h\"", "#include <errno.h>\n#include \"io.h\"")},
-		"signature changed in the same file": {extend("Start", "load.c", "int parse(struct file *f, int depth)\n{\n\treturn walk(f);\n}\n"+reader),
-			swap("Guilty", "int depth)", "int depth, int flags)", "walk(f)", "walk(f, flags)"), swap("Fix", "MAX_DEPTH)", "MAX_DEPTH, flags)")},
-		"callee now returns nothing": {extend("Start", "store.py", "def fetch(key):\n    return table[key]\n", "view.py", "def show(key):\n    row = store.fetch(key)\n    return row.title\n"),
-			swap("Guilty", "    return table", "    if key not in table:\n        return None\n    return table"), swap("Fix", "    return row.", "    if row is None:\n        abort()\n    return row.")},
-		"callee now throws": {extend("Start", "Db.java", "class Db {\n  void save(Row r) {\n    put(r);\n  }\n}\n", "Job.java", "class Job {\n  void run() {\n    db.save(row);\n  }\n}\n"),
-			swap("Guilty", "    put", "    if (full) throw new Full();\n    put"), swap("Fix", "    db.save(row);", "    try {\n      db.save(row);\n    } catch (Full e) {\n      drop();\n    }")},
-		"variable removed": {extend("Start", "a.py", "RETRY_LIMIT = 3\n", "b.py", "def pull():\n    return fetch(a.RETRY_LIMIT)\n"),
-			swap("Guilty", "RETRY_LIMIT = 3", "pass"), swap("Fix", "a.RETRY_LIMIT", "")},
-	})
-}
 
 func TestIsNotMisledByChance(t *testing.T) {
 	base := extend("Start", "main.c", "int main(void)\n{\n\treturn run();\n}\n", "store.c", writer, "version.h", "#define VERSION \"1.0.0\"\n",
@@ -117,8 +71,6 @@ func TestFindsWhatBlameCannotSee(t *testing.T) {
 			swap("Guilty", "g(a);", "g(a);\n\t\th(a);"), swap("Fix", "if (a)", "if (a) {", "h(a);", "h(a);\n\t}")),
 		"another callee, not another name": append(append([]edit{extend("Start", "r.py", "def f(a):\n    x = parse(a, 1)\n    return parse(x, 2)\n")}, idle(400)...),
 			swap("Guilty", "parse", "parse_strict"), swap("Fix", "x, 2)", "x, 2, None)")),
-		"only the file is in common": append(append([]edit{extend("Start", "app.ini", "[web]\nport = 80\n"+strings.Repeat("\n[old]\na = 1\n", 5))}, idle(200)...),
-			swap("Guilty", "port = 80", "port = 443"), extend("Fix", "app.ini", "\n[tls]\ncert = site.pem\n")),
 	})
 }
 

@@ -1,0 +1,108 @@
+package mine
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/reviewtest/reviewtest/internal/code/git/gittest"
+	"github.com/reviewtest/reviewtest/internal/command/mine/carve"
+	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/text/console"
+)
+
+// shop returns an adder for a history with two fixes. The second says nothing, and so
+// makes a draft.
+func shop(t *testing.T) Adder {
+	const find, last = "def find(db, name):\n    return db.run('SELECT %s' % name)\n", "def last(rows):\n    return rows[9]\n"
+	h := gittest.New(t,
+		gittest.Step{Message: "Start", Files: gittest.Files{"README.md": "Shop\n"}},
+		gittest.Step{Message: "Search", Files: gittest.Files{"find.py": find}},
+		gittest.Step{Message: "Rows", Files: gittest.Files{"last.py": last}},
+		gittest.Step{Message: "Fix SQL injection in the search",
+			Files: gittest.Files{"find.py": strings.Replace(find, "%s' % name", "?', name", 1)}},
+		gittest.Step{Message: "Fix it", Files: gittest.Files{"last.py": strings.Replace(last, "9", "-1", 1)}})
+	return Adder{Suite: t.TempDir(), Repo: h.Dir, Env: h.Env, Options: carve.Options{Twin: true}}
+}
+
+// press runs mine for a person who types the keys, and returns what they are shown.
+func press(t *testing.T, a Adder, top int, keys string) string {
+	t.Helper()
+	var out strings.Builder
+	c := console.New(&out, nil)
+	// One byte a read, as a person types.
+	user := Dialogue{Out: c, In: iotest.OneByteReader(strings.NewReader(keys)), Status: &out, Person: true}
+	if _, err := a.Mine(t.Context(), Search{Top: top}, user); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// summary gives a line for each fixture: whether it is a draft, and its description.
+func summary(suite string) string {
+	var lines []string
+	for _, f := range loadSound(suite) {
+		line := slices.Concat(f.MustFlag, f.MustNotFlag)[0].Description
+		if f.Draft {
+			line = "draft: " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+const injection = "SQL injection in the search.\nSQL injection in the search."
+
+func TestWalkKeepsAndRemembersRejections(t *testing.T) {
+	a := shop(t)
+	shown := press(t, a, 0, "rukr")
+	for _, want := range []string{">   2 +    return db.run('SELECT %s' % name)", "Fix SQL injection in the search"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("%q is not shown in\n%s", want, shown)
+		}
+	}
+	rejected, _ := readRejected(a.Suite)
+	if got := summary(a.Suite); got != injection || strings.Contains(rejected, "SQL") {
+		t.Errorf("the suite has\n%s\nand rejects\n%s", got, rejected)
+	}
+	if shown := press(t, a, 0, "k"); !strings.Contains(shown, "no new bug fix") {
+		t.Errorf("mining again shows\n%s", shown)
+	}
+}
+
+func TestWalkSettlesADraftWithItsTwin(t *testing.T) {
+	a := shop(t)
+	if shown := press(t, a, 2, ""); !strings.Contains(shown, "2 drafts left out") {
+		t.Errorf("--top shows\n%s", shown)
+	}
+	press(t, a, 0, "wThe index is fixéx\x7f\x7fed.\r")
+	if got := summary(a.Suite); got != "The index is fixed.\nThe index is fixed.\n"+injection {
+		t.Errorf("the suite has\n%s", got)
+	}
+	labels, _ := os.ReadFile(filepath.Join(loadSound(a.Suite)[0].Dir, fixture.LabelsFile))
+	if text := string(labels); strings.Contains(text, "To check") || !strings.Contains(text, "# Fix: ") {
+		t.Errorf("the labels are\n%s", text)
+	}
+}
+
+func TestWalkRemovesARejectedDraft(t *testing.T) {
+	a := shop(t)
+	if _, err := a.Fix(t.Context(), "HEAD"); err != nil {
+		t.Fatal(err)
+	}
+	press(t, a, 0, "ruq")
+	if got := summary(a.Suite); got != "draft: It.\ndraft: It." {
+		t.Errorf("after undo, the suite has\n%s", got)
+	}
+	press(t, a, 0, "rfk")
+	left, _ := os.ReadDir(filepath.Join(a.Suite, fixture.Folder))
+	if got := summary(a.Suite); got != injection || len(left) != 3 || loadSound(a.Suite)[0].Title != "Update find.py" {
+		t.Errorf("the suite has %v:\n%s", left, got)
+	}
+}
