@@ -9,7 +9,7 @@ func compete(entries []entry, rows []row) {
 	best := map[int]*fit{}
 	for i := range rows {
 		for _, f := range rows[i].fits {
-			if other := best[f.finding]; f.met() && f.placing.onLines() && (other == nil || f.confidence > other.confidence) {
+			if other := best[f.finding]; f.met() && f.placing.onLines && (other == nil || f.confidence > other.confidence) {
 				best[f.finding] = f
 			}
 		}
@@ -19,7 +19,7 @@ func compete(entries []entry, rows []row) {
 			owner := best[f.finding]
 			switch {
 			case owner == nil || owner == f || !entries[i].hasLines:
-			case f.misplaced() && owner.confidence >= f.confidence:
+			case !f.placing.onLines && owner.confidence >= f.confidence:
 				f.claimed = true
 				f.doubtful = f.doubtful && owner.doubtful
 			case f.byPlace && !owner.doubtful:

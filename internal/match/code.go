@@ -90,11 +90,11 @@ func readLines(patch string, first []string) []codeLine {
 // has reports whether the change has a term, in its code or in a file's name.
 func (c *code) has(key string) bool { return len(c.uses[key]) > 0 || c.pathTerms[key] }
 
-// isNamedIn reports whether a text has a word of the change's code that is rare enough
+// isNamedIn reports whether a text has a word of the change that is rare enough
 // to point at something.
 func (c *code) isNamedIn(text string) bool {
 	return slices.ContainsFunc(meaning.Terms(prose.Scan(text)), func(t meaning.Term) bool {
-		return t.Rarity >= tellingRarity && len(c.uses[t.Key]) > 0 && strings.ContainsFunc(t.Key, unicode.IsLetter)
+		return t.Rarity >= tellingRarity && c.has(t.Key) && strings.ContainsFunc(t.Key, unicode.IsLetter)
 	})
 }
 

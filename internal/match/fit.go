@@ -101,7 +101,7 @@ func byMerit(a, b *fit) int {
 func byNearness(a, b *fit) int {
 	return cmp.Or(
 		cmp.Compare(a.failed, b.failed),
-		falseFirst(!a.placing.onLines(), !b.placing.onLines()),
+		falseFirst(!a.placing.onLines, !b.placing.onLines),
 		cmp.Compare(b.confidence, a.confidence),
 		cmp.Compare(a.placing.distance, b.placing.distance))
 }
@@ -229,7 +229,7 @@ func (c *comparison) rows(l *list) []row {
 			f = fit{finding: j, sense: senses[i][j]}
 			c.fitFields(&f, e, relations)
 			c.weigh(&f, e)
-			if f.placing.onLines() {
+			if f.placing.onLines {
 				r.onLines = append(r.onLines, j)
 			}
 			switch {

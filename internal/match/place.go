@@ -38,12 +38,11 @@ type placing struct {
 	// hasDistance is set if both have lines that can be compared.
 	hasDistance bool
 	distance    int
+	// onLines is set if that distance is within the tolerance.
+	onLines bool
 	// checked and failed hold the file and the lines, as conditions.
 	checked, failed fields
 }
-
-// onLines reports whether the finding is on the entry's lines, give or take the tolerance.
-func (p *placing) onLines() bool { return p.position == inPlace && p.hasDistance }
 
 // nearness is 1 on the entry's very lines, and falls towards 0 with the distance.
 func (p *placing) nearness() float64 {
@@ -101,6 +100,7 @@ func (c *comparison) placeOne(given, wanted fixture.Place) placing {
 			note(linesField, true, offLines)
 		default:
 			p.checked |= linesField
+			p.onLines = p.hasDistance
 		}
 	}
 	return p

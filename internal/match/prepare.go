@@ -57,7 +57,7 @@ func (m *Matcher) Prepare(f *fixture.Fixture) *Target {
 	// What a review must not say, or may say, is about one place, and no fix tells of it.
 	t.mustFlag = t.newList(lists[0], true)
 	t.mustNotFlag = t.newList(lists[1], false)
-	t.mayFlag = t.newList(lists[2], false)
+	t.mayFlag = t.newList(fixture.List{Key: lists[2].Key, Entries: slices.Concat(f.MayFlag, f.Inherited)}, false)
 	return t
 }
 

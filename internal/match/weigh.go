@@ -42,7 +42,7 @@ const (
 )
 
 // fixWeights is fitted by tools/realbugs.
-var fixWeights = Features{-6.57, 2.35, 1.75, 2.02, 1.92, 3.92}
+var fixWeights = Features{-6.47, 2.29, 1.71, 1.86, 1.94, 4.04}
 
 // Bounds on the confidence that comes of weighing place and text together.
 const (
@@ -102,8 +102,7 @@ func (c *comparison) weigh(f *fit, e *entry) {
 		weighPlace(f)
 	}
 	// Where the description says nothing, the other conditions decide, as they do without one.
-	othersHold := f.checked != textField && f.failed&^textField == 0
-	if !f.reports && othersHold && e.saysNothing() && len(finding.terms()) > 0 {
+	if !f.reports && fieldsSuffice(f, e) && e.saysNothing() && len(finding.terms()) > 0 {
 		f.basis, f.reports, f.doubtful = byFields, true, true
 	}
 	if f.reports && e.isDefect && c.isVague(f, e) {
@@ -112,7 +111,7 @@ func (c *comparison) weigh(f *fit, e *entry) {
 	if f.placing.position != otherFile && (f.sense.Foreign || finding.message().Text.Foreign) {
 		f.doubtful = true
 	}
-	if !f.reports && (!f.doubtful || f.slight) && e.isDefect && f.placing.onLines() {
+	if !f.reports && (!f.doubtful || f.slight) && e.isDefect && f.placing.onLines {
 		f.doubtful, f.slight, f.byPlace = true, false, true
 	}
 }
@@ -122,23 +121,27 @@ func (p *placing) inReach() bool {
 	return p.position == inPlace || p.position != otherFile && p.distance <= farthest
 }
 
+// fieldsSuffice reports whether the conditions other than the text make a catch of a finding,
+// if the entry has no text. Where a format gives no place, a fix is the better evidence.
+func fieldsSuffice(f *fit, e *entry) bool {
+	hold := f.checked&^textField != 0 && f.failed&^textField == 0
+	return hold && (!f.misplaced() || f.placing.onLines || e.fix() == nil)
+}
+
 // weighFields decides for an entry that asks nothing of the message. A fix puts a catch in
-// doubt if the message is unlike it, and decides where the format leaves nothing to check.
+// doubt if the message is unlike it.
 func (c *comparison) weighFields(f *fit, e *entry) {
-	if f.barred {
-		return
-	}
-	if f.checked != 0 {
+	switch {
+	case f.barred:
+	case fieldsSuffice(f, e):
 		f.reports, f.confidence = true, 1
-	}
-	switch fix := e.fix(); {
-	case fix == nil:
-	case f.checked == 0:
-		c.weighFix(f, fix)
-	default:
-		features, _ := c.features(f, fix)
-		f.confidence = c.target.matcher.confidence(features)
-		f.doubtful = f.confidence < uncertainBelow
+		if fix := e.fix(); fix != nil {
+			features, _ := c.features(f, fix)
+			f.confidence = c.target.matcher.confidence(features)
+			f.doubtful = f.confidence < uncertainBelow
+		}
+	case e.fix() != nil:
+		c.weighFix(f, e.fix())
 	}
 }
 
@@ -170,14 +173,14 @@ func weighPlace(f *fit) {
 		return
 	}
 	shift := onLineOdds * p.nearness()
-	if !p.onLines() {
+	if !p.onLines {
 		shift = -offLineOdds * (1 - p.nearness())
 	}
 	if !f.sense.Denies {
 		f.confidence = probability(logOdds(f.confidence) + shift)
 	}
 	f.reports = f.confidence >= matchAt && p.inReach()
-	if !p.onLines() {
+	if !p.onLines {
 		f.doubtful = f.confidence > uncertainAbove && (f.doubtful || f.confidence < uncertainBelow || !p.inReach())
 	}
 }

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -19,7 +20,7 @@ type Reading struct {
 }
 
 // source returns the text that a judge is given to read.
-func (r *Reading) source() string { return r.Text }
+func (r *Reading) source() string { return cmp.Or(r.Source, r.Text) }
 
 // adopt replaces the findings by the judge's. As in any prose, a field that none of them
 // has is one that the answer lacks.

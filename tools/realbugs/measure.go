@@ -132,13 +132,6 @@ func measure(ctx context.Context, out io.Writer, bugs []*bug) error {
 					return err
 				}
 				sum.add(k, catches, &o)
-				if c := o.MustFlag[0]; os.Getenv("V") != "" && labels.name[0] == 'a' && c.Caught != catches {
-					m := ""
-					if c.Finding >= 0 {
-						m = o.Findings[c.Finding].Message
-					}
-					fmt.Printf("%s %d %v U%v %s\n    D: %.100s\n    M: %.200q\n", b.name(), k, catches, c.Uncertain, c.Why, b.fixture.MustFlag[0].Description, m)
-				} //DEBUG
 			}
 		}
 		fmt.Fprintf(table, "%s\t%s\n", labels.name, &sum)

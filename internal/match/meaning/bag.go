@@ -24,9 +24,6 @@ const (
 const (
 	defectCredit  = 1   // another way to name the defect that it helps to name
 	synonymCredit = 0.9 // a synonym
-	familyCredit  = 0.4 // a related defect
-	prefixCredit  = 0.6 // a word with the same first prefixLen letters
-	prefixLen     = 4
 )
 
 // A role is a set of facts about a term.
@@ -64,7 +61,8 @@ type bag struct {
 	// defect, calls something unsafe, missing or broken, or complains at length.
 	complains, accuses bool
 	names              int
-	subjects           []subject
+	// calls holds the ids of the functions that the passage is about.
+	calls []int32
 
 	weight      float64 // of words and defects
 	headWeight  float64
@@ -73,14 +71,8 @@ type bag struct {
 	conceptNorm float64 // Euclidean, of synonyms and defects
 }
 
-// A subject is a call or a parameter that a passage is about.
-type subject struct {
-	slot string // as in prose.Token
-	id   int32
-}
-
-// maxSubjects bounds the cost of comparing them.
-const maxSubjects = 8
+// maxCalls bounds the cost of comparing them.
+const maxCalls = 8
 
 // credit returns how much of t the bag meets, from 0 to 1.
 func (b *bag) credit(t *term) float64 {
@@ -176,12 +168,12 @@ func (b *bagger) addToken(t prose.Token, place role, rarity, decay float64) {
 		b.holds.add(b.dict.id("`" + t.Stem))
 		return
 	}
-	if t.Slot != "" && len(b.subjects) < maxSubjects {
+	if t.Called && len(b.calls) < maxCalls {
 		key := t.Stem
 		if t.Whole != "" {
 			key = "=" + t.Whole
 		}
-		b.subjects = append(b.subjects, subject{t.Slot, b.dict.id(key)})
+		b.calls = append(b.calls, b.dict.id(key))
 	}
 	if t.Whole != "" {
 		b.standIn(b.add("="+t.Whole, t.Word, wholeWeight*decay, isName|place), "`"+t.Whole, 1)
@@ -203,9 +195,6 @@ func (b *bagger) addToken(t prose.Token, place role, rarity, decay float64) {
 	if t.Name {
 		b.standIn(added, "`"+t.Stem, 1)
 	}
-	if len(t.Stem) >= prefixLen {
-		b.holds.add(b.standIn(added, "~"+t.Stem[:prefixLen], prefixCredit))
-	}
 }
 
 func (b *bagger) addMention(t *prose.Text, m prose.Mention, weight float64) {
@@ -224,10 +213,7 @@ func (b *bagger) addMention(t *prose.Text, m prose.Mention, weight float64) {
 			r |= isProse
 			b.complains, b.accuses = true, true
 		}
-		added := b.add(c.Key, word, weight, r)
-		for _, family := range c.Families {
-			b.holds.add(b.standIn(added, family, familyCredit))
-		}
+		b.add(c.Key, word, weight, r)
 	} else {
 		b.add(c.Key, "", weight*synonymWeight, isSynonyms)
 		b.accuses = b.accuses || !first.Name && slices.Contains([]string{"@unsafe", "@lack", "@crash", "@fail"}, c.Key)
@@ -238,9 +224,6 @@ func (b *bagger) addMention(t *prose.Text, m prose.Mention, weight float64) {
 				word := &b.terms[i]
 				word.role |= facts
 				b.standIn(word, c.Key, credit)
-				for _, family := range c.Families {
-					b.standIn(word, family, familyCredit)
-				}
 			}
 		}
 	}
@@ -263,13 +246,12 @@ func (b *bagger) add(key, word string, weight float64, r role) *term {
 	return t
 }
 
-// standIn lets key meet t, and returns the key's id.
-func (b *bagger) standIn(t *term, key string, credit float64) int32 {
+// standIn lets key meet t.
+func (b *bagger) standIn(t *term, key string, credit float64) {
 	s := standIn{b.dict.id(key), credit}
 	if s.id != unknown && !slices.Contains(t.standIns, s) {
 		t.standIns = append(t.standIns, s)
 	}
-	return s.id
 }
 
 func (b *bag) finish() {

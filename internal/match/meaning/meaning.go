@@ -57,6 +57,8 @@ const (
 	uncertainAbove = 0.1
 	uncertainBelow = 0.8
 	explainAbove   = 0.02
+	// foreignFloor is the least for a text whose synonyms are unknown.
+	foreignFloor = 0.15
 )
 
 // A Set is the expectations of one fixture. It is safe for concurrent use.
@@ -196,6 +198,9 @@ func (s *Set) fill(verdicts [][]Verdict, message func(int) *Message, start, end 
 			e, v := &evidence[i], &verdicts[i][j]
 			v.Confidence, v.Exact, v.Taught, v.Denies = e.confidence, e.exact, e.taught, e.denies
 			v.Foreign = m.Text.Foreign || s.entries[i].foreign
+			if v.Foreign && !v.Exact {
+				v.Confidence = max(v.Confidence, foreignFloor)
+			}
 			v.Match = v.Confidence >= matchAt
 			v.Uncertain = v.Confidence > uncertainAbove && v.Confidence < uncertainBelow || v.Foreign && !v.Exact
 			if v.Confidence > explainAbove && e.reference != nil {

@@ -163,14 +163,14 @@ func (r *reference) compare(passage *vector) comparison {
 	}
 	if r.names > 0 && passage.names > 0 && !sharesName {
 		f[otherName] = r.brevity * defectMet
-		c.elsewhere = r.weight < briefWeight && r.subjectDiffers(passage.bag)
+		c.elsewhere = r.weight < briefWeight && r.callDiffers(passage.bag)
 	}
 	return c
 }
 
-func (r *reference) subjectDiffers(passage *bag) bool {
-	return slices.ContainsFunc(r.subjects, func(own subject) bool {
-		return slices.ContainsFunc(passage.subjects, func(other subject) bool { return own.slot == other.slot && own.id != other.id })
+func (r *reference) callDiffers(passage *bag) bool {
+	return slices.ContainsFunc(r.calls, func(own int32) bool {
+		return slices.ContainsFunc(passage.calls, func(other int32) bool { return own != other })
 	})
 }
 

@@ -19,10 +19,12 @@ func checklist(tokens []Token, mentions []Mention) []Span {
 		return []Span{{0, len(tokens)}}
 	}
 	// Each item is credited with one kind at most, so that the many names of one
-	// defect do not make a list.
+	// defect do not make a list. A kind whose words are in several items is part of a
+	// statement, as in "it can exhaust CPU, memory and file descriptors".
 	kindAt := make([]*Concept, len(tokens))
 	for _, m := range mentions {
-		if m.Concept.Defect && (kindAt[m.Last.Start] == nil || m.First == m.Last) {
+		inOneItem := len(splitItems(tokens, Span{m.First.Start, m.Last.End})) == 1
+		if m.Concept.Defect && (inOneItem || m.First == m.Last) && (kindAt[m.Last.Start] == nil || m.First == m.Last) {
 			kindAt[m.Last.Start] = m.Concept
 		}
 	}

@@ -22,7 +22,8 @@ func isForeign(tokens []Token) bool {
 		case !unicode.Is(unicode.Latin, first):
 			otherScript++
 		// The shortest words, such as "a", "in" and "no", are in many languages.
-		case len(t.lower) > 2 && (isStop(t.lower) || isComplaint(t.lower)), t.lower == "is", t.lower == "of", t.lower == "to":
+		case len(t.lower) > 2 && (isStop(t.lower) || isComplaint(t.lower)),
+			t.lower == "is", t.lower == "of", t.lower == "to":
 			grammar++
 		}
 	}

@@ -26,9 +26,8 @@ type Token struct {
 	// Whole is set on the first part of an identifier that has several: all of
 	// them, joined in lower case.
 	Whole string
-	// Slot is what sort of thing a name is said to be: "()" for a call, or a word
-	// such as "parameter".
-	Slot   string
+	// Called is set for a name that is written as a call, and is what its sentence is about.
+	Called bool
 	gap    gap
 	Name   bool // written as code: save(), user_id, `limit`
 	Quoted bool // on a line of code
@@ -62,7 +61,6 @@ func (s *scanner) scan(text string) []Token {
 		}
 		s.line(l.text, l.code)
 	}
-	s.markNames()
 	s.markConcessions()
 	return s.tokens
 }
@@ -84,7 +82,7 @@ func (s *scanner) line(text string, code bool) {
 			s.word(text[i:i+size], code || ticks || looksNamed(text[:i], text[i+size:]), code)
 			// "In f()" gives the place of a defect, and not its subject.
 			if strings.HasPrefix(text[i+size:], "(") && first < len(s.tokens) && !follows(s.tokens[:first], isWithin) {
-				s.tokens[first].Slot = "()"
+				s.tokens[first].Called = true
 			}
 			if rest := text[i+size:]; !code && !ticks && strings.HasPrefix(rest, "://") {
 				address, _, _ := strings.Cut(rest, " ")
@@ -227,18 +225,6 @@ func follows(tokens []Token, is func(string) bool) bool {
 		}
 	}
 	return false
-}
-
-// markNames marks the x of "the x parameter" as a name.
-func (s *scanner) markNames() {
-	for i := 2; i < len(s.tokens); i++ {
-		if t := &s.tokens[i-1]; s.tokens[i-2].lower == "the" && isNamedThing(s.tokens[i].lower) && !s.tokens[i].Name && !isQualifier(t.lower) {
-			t.Name = true
-			if isInput(s.tokens[i].lower) {
-				t.Slot = "parameter"
-			}
-		}
-	}
 }
 
 // markConcessions ends the clause of "While this is fine, ..." at its comma.

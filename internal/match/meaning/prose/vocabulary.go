@@ -13,17 +13,13 @@ var (
 	synonymsFile string
 	//go:embed data/defects.txt
 	defectsFile string
-	//go:embed data/families.txt
-	familiesFile string
 )
 
 // A Concept is one line of the vocabulary, or one part of a rule.
 type Concept struct {
-	Key    string // "@" and the name of synonyms, "#" and that of a defect, or "" for a part
-	Defect bool   // a kind of defect, not a set of synonyms
-	// Families are the keys of the families of a defect: "%" and a name.
-	Families []string
-	rules    []*rule // those that a part belongs to
+	Key    string  // "@" and the name of synonyms, "#" and that of a defect, or "" for a part
+	Defect bool    // a kind of defect, not a set of synonyms
+	rules  []*rule // those that a part belongs to
 }
 
 // A rule finds a concept where all its parts occur together.
@@ -56,18 +52,13 @@ type Mention struct {
 }
 
 var vocabulary = sync.OnceValue(func() *node {
-	b := vocabularyBuilder{root: &node{}, synonyms: map[string][]string{}, parts: map[string]*Concept{}, families: map[string][]string{}}
-	for name, kinds := range entries(familiesFile) {
-		for _, kind := range kinds {
-			b.families[kind] = append(b.families[kind], "%"+name)
-		}
-	}
+	b := vocabularyBuilder{root: &node{}, synonyms: map[string][]string{}, parts: map[string]*Concept{}}
 	for name, phrases := range entries(synonymsFile) {
 		b.synonyms["@"+name] = phrases
 		b.phrases("@"+name, &Concept{Key: "@" + name})
 	}
 	for name, list := range entries(defectsFile) {
-		c := &Concept{Key: "#" + name, Defect: true, Families: b.families[name]}
+		c := &Concept{Key: "#" + name, Defect: true}
 		for _, entry := range list {
 			b.entry(entry, c)
 		}
@@ -91,7 +82,6 @@ type vocabularyBuilder struct {
 	root     *node
 	scanner  scanner
 	synonyms map[string][]string
-	families map[string][]string
 	parts    map[string]*Concept
 }
 

@@ -17,13 +17,6 @@ func TestVocabularyFiles(t *testing.T) {
 			defined[prefix+name] = true
 		}
 	}
-	for family, kinds := range entries(familiesFile) {
-		for _, kind := range kinds {
-			if !defined["#"+kind] {
-				t.Errorf("family %s: no defect %q", family, kind)
-			}
-		}
-	}
 	for name, list := range entries(synonymsFile + defectsFile) {
 		for _, phrase := range strings.FieldsFunc(strings.Join(list, "|"), func(r rune) bool { return strings.ContainsRune("|+~", r) }) {
 			phrase = strings.TrimSpace(phrase)

@@ -34,11 +34,7 @@ var (
 	// isUndoing words look like negated participles, and are not.
 	isUndoing = oneOf(`undefined unlocked unsigned unified united unmounted unpacked unsubscribed unmarshaled unmarshalled unwrapped
 		unpickled unzipped unloaded unlinked uninstalled unblocked unrolled`)
-	isNamedThing = oneOf(`parameter param argument variable field method function column header attribute property prop`)
-	isInput      = oneOf(`parameter param argument`)
-	isWithin     = oneOf(`in inside within`)
-	isQualifier  = oneOf(`same new old wrong correct first second last other original query request input helper following missing
-		required optional default loop local global abstract unused previous next`)
+	isWithin  = oneOf(`in inside within`)
 	isKeyword = oneOf(`if else elif for while in return def func function class const let var await async import from with as try
 		except catch finally raise throw new public private protected static final void int go defer range switch case
 		not and or is nil null None true false True False err export yield lambda type struct package`)

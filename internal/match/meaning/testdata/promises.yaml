@@ -167,3 +167,7 @@
   counterexamples:
     - The API key is read on every request.
     - The API key comes from the environment, and is not hardcoded.
+- description: The export endpoint runs an expensive shell command without rate limiting.
+  examples:
+    - Each export call starts a converter, with no rate limiting, concurrency cap, or throttling. Many calls at once can
+      exhaust CPU, memory, file descriptors, and disk space.
