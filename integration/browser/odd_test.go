@@ -36,9 +36,10 @@ func answer(findings ...review.Finding) string { return format.Write(findings) }
 func TestTextStaysText(t *testing.T) {
 	const (
 		markup = `"'><img src=x onerror=window.ran=1><svg onload=window.ran=1>`
-		attack = `</script></title></style><script>window.ran=1</script><!--<script>` + markup + `[a](javascript:window.ran=1) %s`
-		name   = markup + " #&q=%zz"
-		file   = markup + ".js"
+		attack = `</script></title></style><script>window.ran=1</script><!--<script>` + markup +
+			`[a](javascript:window.ran=1) %s`
+		name = markup + " #&q=%zz"
+		file = markup + ".js"
 	)
 	quoted, _ := json.Marshal(attack)
 	labels := strings.ReplaceAll(`title: @

@@ -27,7 +27,7 @@ func addUnusualRuns(s *suite) {
 
 func unusualRuns(s *suite, b *tab) {
 	b.step("a priced and an unpriced reviewer", s.path("margin.html"), func() {
-		b.sees("#sides thead", "full"+unpriced)
+		b.sees("#sides thead", "A: full", "B: "+unpriced)
 		b.until("/^cost.*\\$[\\d.]+unknown$/.test(%s.textContent)", find("#sides tr", "cost"))
 		b.sees("#sides th", "precision", "tokens")
 		b.sees("#margin", "undecided", "the margin: −1", "on others like them")
@@ -42,7 +42,7 @@ func unusualRuns(s *suite, b *tab) {
 		b.sees(".asides dd:first-of-type", "503")
 	})
 	b.step("a loss upstream", s.path("upstream.html"), func() {
-		b.sees(".asides", "as a control")
+		b.sees(".asides a", "sql-injection")
 		b.sees("#groups .badge", "upstream")
 		b.sees("#grid th", "control")
 	})
@@ -68,19 +68,23 @@ func TestAFailedRun(t *testing.T) {
 	s.write("-rf/fixtures/-rf/expected.yaml", "must_flag: [{file: a.py, lines: 1, keywords: [leak]}]\n")
 	s.write("-rf/rules.md", paragraph+"Always report leaks.\n")
 	s.write("-rf/long.md", "")
-	s.write("-rf/answer.json", answer(review.Finding{File: "a.py", LineStart: 1, Message: "A leak."}))
+	say := func(first string) {
+		s.write("-rf/answer.json", answer(review.Finding{File: "a.py", LineStart: 1, Message: first},
+			review.Finding{File: "a.py", LineStart: 2, Message: stars},
+			review.Finding{File: "a.py", LineStart: 3, Message: hebrew}))
+	}
+	say("A leak.")
 	s.run(0, "baseline", "-C", "-rf")
 	s.write("-rf/rules.md", paragraph+"Never report leaks.\n")
 	s.write("-rf/long.md", strings.Repeat("A rule.\n", 40))
-	s.write("-rf/answer.json", answer(review.Finding{File: "a.py", LineStart: 1, Message: arabic},
-		review.Finding{File: "a.py", LineStart: 2, Message: stars},
-		review.Finding{File: "a.py", LineStart: 3, Message: hebrew}))
+	say(arabic)
 	s.run(1, "run", "-C", "-rf", "--html", "page.html")
 
 	var command string
 	inEachBrowser(t, func(b *tab) {
 		b.step("the edits", s.path("page.html"), func() {
-			b.counts("#edits details[open] .line", 0)
+			b.sees("#edits details[open]", "answer.json")
+			b.sees("#edits details:not([open])", "long.md", "rules.md")
 			b.click("#edits summary", "rules.md")
 			b.sees("#edits .removed mark", "Always")
 			b.sees("#edits .added mark", "Never")

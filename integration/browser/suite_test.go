@@ -83,7 +83,8 @@ const (
 	// unpriced names a reviewer, and its model, which reports no cost.
 	unpriced = "self_hosted_candidate"
 
-	fullPrompt    = "Review the change. Report defects in security, correctness and performance.\nLook for untrusted input that reaches SQL.\n"
+	fullPrompt = "Review the change. Report defects in security, correctness and performance.\n" +
+		"Look for untrusted input that reaches SQL.\n"
 	trimmedPrompt = "Review the change. Report defects in security, correctness and performance.\nKeep it brief.\n"
 )
 

@@ -80,6 +80,7 @@ func (b *tab) step(name, path string, do func()) {
 	parent.Run(name, func(t *testing.T) {
 		b.t = t
 		defer func() { b.t = parent }()
+		b.resize(1280, 900)
 		b.open(path)
 		do()
 		b.keep()
@@ -139,7 +140,8 @@ func (b *tab) until(format string, args ...any) {
 // find is an expression for the first visible match of selector that has text.
 func find(selector, text string) string {
 	quoted, _ := json.Marshal(text)
-	return fmt.Sprintf("[...document.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%s))",
+	return fmt.Sprintf("[...document.querySelectorAll(%q)]"+
+		".find(e => e.checkVisibility() && e.textContent.includes(%s))",
 		selector, quoted)
 }
 
@@ -163,7 +165,8 @@ func (b *tab) click(selector, text string) {
 	b.sees(selector, text)
 	// An earlier step may still redraw the page, so the match has to stay in place
 	// for two frames before it is clicked.
-	const frames = "await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));"
+	const frames = "await new Promise(done => " +
+		"requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));"
 	at := eval[[2]float64](b, `(async () => {
 		for (let tries = 0, last = ""; tries < 300; tries++) {
 			const e = `+find(selector, text)+`;
@@ -199,8 +202,9 @@ func (b *tab) fits(width int) {
 	if got := eval[int](b, "document.documentElement.scrollWidth"); got > width {
 		b.t.Errorf("%s is %d pixels wide, in a window of %d", address, got, width)
 	}
-	if clipped := eval[[]string](b, `[...document.querySelectorAll("h1, h2, th, dt, .who")]
-		.filter(e => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)`); len(clipped) > 0 {
+	clipped := eval[[]string](b, `[...document.querySelectorAll("h1, h2, th, dt, .who")]
+		.filter(e => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)`)
+	if len(clipped) > 0 {
 		b.t.Errorf("%s clips %q, in a window of %d", address, clipped, width)
 	}
 }

@@ -91,8 +91,9 @@ func tour(s *suite, b *tab) {
 			row.querySelector(".side0 .g") && row.querySelector(".side0 .m") && !row.querySelector(".side1 :not(.g)"))`)
 	})
 	step("a count agrees with its percentage", "fail.html", func() {
-		if wrong := eval[[]string](b, `[...document.body.textContent.matchAll(/(\d+)% \(([\d.]+)\/(\d+)\)/g)]
-			.filter(([, share, n, all]) => Math.abs(share - 100 * n / all) > 1).map(([text]) => text)`); len(wrong) > 0 {
+		wrong := eval[[]string](b, `[...document.body.textContent.matchAll(/(\d+)% \(([\d.]+)\/(\d+)\)/g)]
+			.filter(([, share, n, all]) => Math.abs(share - 100 * n / all) > 1).map(([text]) => text)`)
+		if len(wrong) > 0 {
 			b.t.Errorf("the page says %q", wrong)
 		}
 		b.sees(".figures", "baseline: ")
@@ -105,7 +106,10 @@ func tour(s *suite, b *tab) {
 		if blank := eval[[]string](b, `(async () => {
 			const blank = [];
 			for (const {name} of JSON.parse(document.getElementById("summary").textContent).fixtures) {
-				await new Promise(done => { addEventListener("hashchange", done, {once: true}); location.hash = "fixture=" + name; });
+				await new Promise(done => {
+					addEventListener("hashchange", done, {once: true});
+					location.hash = "fixture=" + name;
+				});
 				if (!document.querySelector("#fixture .line")) blank.push(name);
 			}
 			return blank;

@@ -11,7 +11,8 @@ import (
 )
 
 func TestShowCode(t *testing.T) {
-	files := diff.Parse("--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n one\n-two\n+\tTWO\n--- a/gone.go\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n")
+	files := diff.Parse("--- a/a.go\n+++ b/a.go\n@@ -1,2 +1,2 @@\n one\n-two\n+\tTWO\n" +
+		"--- a/gone.go\n+++ /dev/null\n@@ -1 +0,0 @@\n-old\n")
 	base := fstest.MapFS{"a.go": {Data: []byte("one\ntwo\n3\n4\n5\n6\n7\n")}, "b.go": {Data: []byte("other\n")}}
 	for _, c := range []struct {
 		file string

@@ -91,7 +91,8 @@ func TestPolicyAllowsJustThePagesOwnCode(t *testing.T) {
 	if policy := between(page, `Policy" content="`, `"`); !strings.HasPrefix(policy, want) {
 		t.Errorf("the policy is %s, want it to start with %s", policy, want)
 	}
-	if found := regexp.MustCompile(`https?:|innerHTML|insertAdjacentHTML|<!--|@import|url\(`).FindString(script + style); found != "" {
+	unsafe := regexp.MustCompile(`https?:|innerHTML|insertAdjacentHTML|<!--|@import|url\(`)
+	if found := unsafe.FindString(script + style); found != "" {
 		t.Errorf("the page's code has %q", found)
 	}
 }

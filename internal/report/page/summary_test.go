@@ -1,6 +1,8 @@
 package page
 
 import (
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -60,6 +62,29 @@ func TestAnOfferNamesWhatAnExampleCannotMakeUpFor(t *testing.T) {
 	} {
 		if got := strings.Join(unmet(e, match.Finding{Finding: c.found}, c.lacks), ", "); got != c.want {
 			t.Errorf("%+v: got %q, want %q", c.found, got, c.want)
+		}
+	}
+}
+
+// BenchmarkWrite measures the page's own cost, apart from scoring: 2,000 fixtures, each with
+// twelve distinct answers of 2 KB.
+func BenchmarkWrite(b *testing.B) {
+	r := saying("text")
+	f := r.Fixtures[0].Source
+	f.Diff = "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,40 @@\n" + strings.Repeat("+total += price(item)\n", 40)
+	var answers []report.Answer
+	for n := range 12 {
+		message := fmt.Sprint(n, strings.Repeat(" The cursor stays open.", 17))
+		answers = append(answers, said(f, slices.Repeat([]string{message}, 5)...))
+	}
+	r.Fixtures = slices.Repeat(r.Fixtures, 2000)
+	r.Detail = func(int) (*report.Detail, error) {
+		return &report.Detail{Before: answers[:10], After: answers[10:]}, nil
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		if err := Write(io.Discard, r); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

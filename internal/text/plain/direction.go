@@ -6,10 +6,11 @@ import (
 	"unicode"
 )
 
-// These two characters set a right-to-left text apart from what is around it.
+// These characters set a text apart from what is around it, and give it a direction.
 const (
-	startIsolate = "\u2067"
-	endIsolate   = "\u2069"
+	startRight = "\u2067"
+	startLeft  = "\u2066"
+	endIsolate = "\u2069"
 )
 
 const rightToLeft = `[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Thaana}\p{Nko}\p{Adlam}]`
@@ -17,6 +18,7 @@ const rightToLeft = `[\p{Arabic}\p{Hebrew}\p{Syriac}\p{Thaana}\p{Nko}\p{Adlam}]`
 var (
 	rightToLeftLetter = regexp.MustCompile(rightToLeft)
 	rightToLeftRun    = regexp.MustCompile(rightToLeft + `(?:[^\pL"]*` + rightToLeft + `)*\pM*`)
+	codeInProse       = regexp.MustCompile("`[^`]+`|" + `\w[\w.]*\(\)`)
 )
 
 // Isolate prepares the result of Line for a browser. It marks what is written from right
@@ -27,15 +29,20 @@ func Isolate(line string) string {
 	if isLine(line) || !rightToLeftLetter.MatchString(line) {
 		return line
 	}
-	runs := func(s string) string { return rightToLeftRun.ReplaceAllString(s, startIsolate+"$0"+endIsolate) }
+	runs := func(s string) string { return rightToLeftRun.ReplaceAllString(s, startRight+"$0"+endIsolate) }
 	start, end := strings.Index(line, `"`)+1, strings.LastIndex(line, `"`)
 	switch {
 	case start < end && mostlyRightToLeft(line[start:end]) && !mostlyRightToLeft(line[:start]):
-		return runs(line[:start]) + startIsolate + line[start:end] + endIsolate + runs(line[end:])
+		return runs(line[:start]) + fromTheRight(line[start:end]) + runs(line[end:])
 	case mostlyRightToLeft(line):
-		return startIsolate + line + endIsolate
+		return fromTheRight(line)
 	}
 	return runs(line)
+}
+
+// fromTheRight marks right-to-left prose, in which a piece of code still reads from the left.
+func fromTheRight(s string) string {
+	return startRight + codeInProse.ReplaceAllString(s, startLeft+"$0"+endIsolate) + endIsolate
 }
 
 // mostlyRightToLeft counts words. The first letter would mislead, since a comment in any

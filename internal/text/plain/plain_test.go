@@ -65,15 +65,15 @@ func TestHiddenCharactersAreNamed(t *testing.T) {
 }
 
 func TestIsolate(t *testing.T) {
-	marks := strings.NewReplacer("<", startIsolate, ">", endIsolate)
+	marks := strings.NewReplacer("<", startRight, "{", startLeft, "}", endIsolate, ">", endIsolate)
 	for _, marked := range []string{
 		`größer "als"`,
-		`a.py:3 [high] "<open() לא נסגר אחרי השימוש.>"`,
+		`a.py:3 [high] "<{open()} לא נסגר אחרי השימוש.>"`,
 		`<SQL غير آمن هنا.>`,
 		`<המשתנה "שם" לא נבדק.>`,
 		`<בדיקת_קלט>: 3 of 10 trials were missed`,
 	} {
-		in := strings.NewReplacer("<", "", ">", "").Replace(marked)
+		in := strings.NewReplacer("<", "", ">", "", "{", "", "}", "").Replace(marked)
 		if got, want := Isolate(in), marks.Replace(marked); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

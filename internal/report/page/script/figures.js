@@ -32,6 +32,11 @@ function figures() {
       figure("Median latency", duration(run.latency.median_ms), `p95 ${duration(run.latency.p95_ms)}`));
 }
 
+/** Headlines call the two sides A and B. @param {number} side */
+function sideTitle(side) {
+  return [...new Set(["AB"[side], report.sides[side]])].join(": ");
+}
+
 /** Every figure of a comparison stands under the name of its side. */
 function sideBySide() {
   /** @type {Child[][]} */
@@ -42,7 +47,7 @@ function sideBySide() {
     ["calls", ...report.runs.map(callWords)],
   ];
   return h("section", { id: "sides", class: "card" }, h("table", "",
-    h("thead", "", h("tr", "", h("td"), [0, 1].map((side) => h("th", { scope: "col" }, report.sides[side])))),
+    h("thead", "", h("tr", "", h("td"), [0, 1].map((side) => h("th", { scope: "col" }, sideTitle(side))))),
     h("tbody", "", rows.map(([name, ...values]) =>
       h("tr", "", h("th", { scope: "row", class: "faint" }, name), values.map((value) => h("td", "", value)))))));
 }
@@ -62,7 +67,7 @@ function marginView(m) {
     h("td", "n", `${points(low)} to ${points(high)}`));
   return h("section", { id: "margin", class: "card" },
     h("header", "",
-      h("h2", "", `Recall of ${report.sides[1]} less ${report.sides[0]}: ${points(m.delta)} points `,
+      h("h2", "", `Change in recall from A to B: ${points(m.delta)} points `,
         h("span", `badge ${tone}`, words)),
       h("p", "legend", h("span", "", h("i", "dash"), `the margin: ${points(-m.margin)}`),
         h("span", "", "each bound is wrong in at most 5% of runs"))),

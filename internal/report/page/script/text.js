@@ -40,6 +40,12 @@ function mostlyRightToLeft(text) {
   return 2 * words.filter((word) => RIGHT_TO_LEFT_LETTER.test(word)).length > words.length;
 }
 
+/** Returns right-to-left prose, in which a piece of code still reads from the left. @param {string} text */
+function fromTheRight(text) {
+  return h("span", "", text.split(/(`[^`\n]+`|\w[\w.]*\(\))/).map((part, i) =>
+    (i % 2 ? h("bdi", { dir: "ltr" }, new Text(visible(part))) : new Text(visible(part, true)))));
+}
+
 /**
  * Returns a text with its right-to-left parts set apart, so that what is around them stays in place.
  * @param {string} text
@@ -48,7 +54,8 @@ function mostlyRightToLeft(text) {
  */
 function directed(text, isCode) {
   if (!RIGHT_TO_LEFT_LETTER.test(text)) return visible(text);
-  const apart = (/** @type {string} */ part) => h("bdi", { dir: "rtl" }, new Text(visible(part, !isCode)));
+  /** @param {string} part */
+  const apart = (part) => h("bdi", { dir: "rtl" }, isCode ? new Text(visible(part)) : fromTheRight(part));
   const runs = (/** @type {string} */ part) =>
     part.split(RIGHT_TO_LEFT_RUN).map((piece, i) => (i % 2 ? apart(piece) : piece));
   if (isCode) return h("span", "", runs(text));
@@ -70,7 +77,7 @@ const MARKDOWN = new RegExp(`(${CODE_BLOCK.source}|${CODE_SPAN.source}|${BOLD.so
 function prose(message) {
   const parts = message.split(MARKDOWN);
   const fromRight = mostlyRightToLeft(parts.filter((part, i) => i % 2 === 0 || part[0] === "*").join(" "));
-  const words = (/** @type {string} */ text) => (fromRight ? new Text(visible(text, true)) : text);
+  const words = (/** @type {string} */ text) => (fromRight ? fromTheRight(text) : text);
   return h("div", { class: "prose", dir: fromRight && "rtl" }, parts.map((part, i) => {
     if (i % 2 === 0) return words(part);
     if (part.startsWith("**")) return h("b", "", words(part.slice(2, -2)));

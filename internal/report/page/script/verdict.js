@@ -56,16 +56,13 @@ function asides() {
   const errors = (report.errors ?? []).map(({ text, fixtures }) =>
     h("div", "", h("p", "", `${count(fixtures.length, "fixture")}: `, h("b", "", text)), fixtureLinks(fixtures, 4)));
   const undecided = report.fixtures.filter((row) => row.status === "undecided").map((row) => row.name);
-  const upstream = told(report.upstream);
   const suiteEdits = report.against?.edits ?? [];
   return h("dl", "asides card",
     aside("No result", errors),
     aside("Undecided", undecided.length > 0 ? [h("div", "",
       h("p", "", `${count(undecided.length, "fixture")} had too few trials to pass or fail.`),
       fixtureLinks(undecided, 4))] : []),
-    aside("Upstream", upstream.length > 0 ? [
-      "The baseline's reviewer, run again as a control, has these losses too, so they fail nothing.", ...upstream,
-    ] : []),
+    aside("Upstream", told(report.upstream)),
     aside("This change edits the suite", suiteEdits.map((e) => h("span", "", h("code", "", e.file), `: ${e.summary}`))),
     aside("Edits to the suite not checked", report.against?.unchecked ? [report.against.unchecked] : []),
     aside("What changed", (report.changes ?? []).map(changeView)),
