@@ -47,6 +47,7 @@ little was measured.`,
 	o := a.trialFlags(cmd, test, outputFlags(cmd))
 	trialsFlag(cmd, &o.Plan.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
 	cmd.Flags().BoolVar(&o.Plan.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
+	cmd.Flags().BoolVar(&o.Plan.Precision, "precision", false, "have the judge sort unlabelled findings into right, nit and wrong")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
 	cmd.Flags().Var(parsed(func(s string) error {
 		i, n, _ := strings.Cut(s, "/")

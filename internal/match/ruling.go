@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/review"
 )
 
 // A Pair is one thing for a judge to decide: does Message report what the other fields
@@ -54,6 +55,24 @@ type Ruling struct {
 	// Reading is set in place of the others for an answer that the judge has split into
 	// findings. It is JSON, in the form that package judge gives it.
 	Reading string `json:"reading,omitempty" yaml:"reading"`
+	// Merit is set in place of Match for a finding that meets no entry. No baseline holds one.
+	Merit Merit `json:"merit,omitempty" yaml:"-"`
+}
+
+// A Merit is what a judge makes of a finding that no label covers.
+type Merit string
+
+// The merits.
+const (
+	Right Merit = "right"
+	Nit   Merit = "nit"
+	Wrong Merit = "wrong"
+)
+
+// MeritKey identifies a finding on a change, as given to a judge of that name to sort. As
+// with Pair.Key, the recipe must never change.
+func MeritKey(judge string, f *fixture.Fixture, finding review.Finding) string {
+	return digest([]string{judge, "merit", f.Hash, PlaceOf(finding).String(), finding.Message})
 }
 
 // Key identifies the pair, with its context, as put to a judge of that name. The order

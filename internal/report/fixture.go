@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 	"github.com/reviewtest/reviewtest/review"
@@ -92,5 +93,8 @@ type Answer struct {
 	Raw      string
 	Replayed bool
 	Millis   int
+	// Merits runs parallel to Findings in a run with --precision, and is nil in any other.
+	// It holds the judge's ruling on each unlabelled finding that it has sorted.
+	Merits []match.Ruling
 	score.Outcome
 }

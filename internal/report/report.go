@@ -61,6 +61,8 @@ type Report struct {
 
 	// Groups holds the categories, then the tags, and last the suite.
 	Groups []Group `json:"groups"`
+	// Precision is set by --precision.
+	Precision *Precision `json:"model_labelled_precision,omitempty"`
 	// Changes says how the reviewer differs from before.
 	Changes []string `json:"changes,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -218,6 +220,16 @@ type Group struct {
 	// Misplaced counts the catches that were off their lines, or gave none.
 	Misplaced int         `json:"misplaced,omitempty"`
 	Findings  score.Roles `json:"findings"`
+}
+
+// Precision is the share of all findings that were right, by the labels or else by the
+// judge. The counts are of the unlabelled findings, and only Right counts towards Value.
+type Precision struct {
+	Value    float64 `json:"value"`
+	Right    int     `json:"right"`
+	Nit      int     `json:"nit"`
+	Wrong    int     `json:"wrong"`
+	Unsorted int     `json:"unsorted"`
 }
 
 // Guessed counts the caught-or-missed verdicts that are guesses. Low is the recall if all

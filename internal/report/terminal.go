@@ -57,7 +57,7 @@ func spending(c *console.Console, r *Report) {
 	if line := r.GuessLine(); line != "" {
 		c.Say("%s", line)
 	}
-	if line := r.PrecisionLine(); line != "" && !r.regressed() {
+	if line := r.PrecisionLine(); line != "" && (!r.regressed() || r.Precision != nil) {
 		c.Say("%s", line)
 	}
 	c.Say("%s.", r.Spending())

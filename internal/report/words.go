@@ -176,9 +176,21 @@ func (r *Report) PrecisionLine() string {
 		return ""
 	case g.Findings.Unlabelled == 0:
 		return fmt.Sprintf("Precision %s of %s.", plain.Percent(low), plain.Count(g.Findings.Total(), "finding"))
+	case r.Precision != nil:
+		return r.Precision.line(g.Findings.Total())
 	}
 	return fmt.Sprintf("Precision %s to %s of %s, with the %d unlabelled counted against and for.",
 		plain.Percent(low), plain.Percent(high), plain.Count(g.Findings.Total(), "finding"), g.Findings.Unlabelled)
+}
+
+func (p *Precision) line(findings int) string {
+	figure, rest := plain.Percent(p.Value), ""
+	if p.Unsorted > 0 {
+		figure += " to " + plain.Percent(p.Value+float64(p.Unsorted)/float64(findings))
+		rest = fmt.Sprintf(", and left %d unsorted", p.Unsorted)
+	}
+	return fmt.Sprintf("Precision %s of %s, model-labelled: of the unlabelled ones, the judge found %d right, %s and %d wrong%s.",
+		figure, plain.Count(findings, "finding"), p.Right, plain.Count(p.Nit, "nit"), p.Wrong, rest)
 }
 
 // GuessLine gives the range of the suite's recall that guesses leave, or "" if there are none.

@@ -131,6 +131,9 @@ func (j *job) answers(c *trial.Sample, rules score.Rules) ([]report.Answer, erro
 		} else if a.Error == "" {
 			a.Outcome = j.session.Scorer.Known(c.Fixture, reading)
 		}
+		for k := 0; j.plan.Precision && k < len(a.Findings); k++ {
+			a.Merits = append(a.Merits, j.merit(c.Fixture, a.Findings[k].Finding))
+		}
 	}
 	return answers, nil
 }

@@ -115,7 +115,7 @@ func (j *job) findResumed() error {
 		j.session.note("the last run ended on invalid answers, so this is a new one")
 	default:
 		j.resumed, j.started = l, l.Started
-		j.plan.Filter, j.plan.Shard = l.Filter, l.Shard
+		j.plan.Filter, j.plan.Shard, j.plan.Precision = l.Filter, l.Shard, j.plan.Precision || l.Precision
 		j.plan.Trials, j.plan.Strict, j.plan.Fresh = cmp.Or(j.plan.Trials, l.Trials), j.plan.Strict || l.Strict, j.plan.Fresh || l.Fresh
 	}
 	return nil

@@ -2,7 +2,9 @@ package run
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/store/snapshot"
@@ -13,6 +15,9 @@ import (
 // Test tests the reviewer: against its baseline where there is one, and otherwise
 // under the strict rule.
 func Test(ctx context.Context, s *suite.Suite, o Options) (*report.Report, error) {
+	if o.Plan.Precision && s.Config.Judge == nil {
+		return nil, fmt.Errorf("--precision needs a judge to sort the findings; add one to %s", config.FileName)
+	}
 	ss, err := Begin(s, o.Spending)
 	if err != nil {
 		return nil, err
@@ -24,6 +29,9 @@ func Test(ctx context.Context, s *suite.Suite, o Options) (*report.Report, error
 	}
 	if err := j.measure(ctx); err != nil {
 		return nil, err
+	}
+	if j.plan.Precision && ss.judge != nil && j.status.Stopped == "" {
+		j.sortUnlabelled(ctx)
 	}
 	r := j.decide()
 	// The same reviewer now answers otherwise, so its older answers are stale.
@@ -47,6 +55,7 @@ func (j *job) decide() *report.Report {
 	j.noteUnused()
 	r := j.report()
 	j.series.Evidence().Judge(r, j.status)
+	r.Precision = j.precision(r.Suite().Findings)
 	if j.baseline != nil {
 		now := j.reported()
 		r.Changes, r.Edited = j.baseline.Changes(now), snapshot.Edited(j.baseline.Configs, now)

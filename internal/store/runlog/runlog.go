@@ -45,6 +45,8 @@ type Plan struct {
 	Trials int  `json:"trials,omitempty"`
 	Strict bool `json:"strict,omitempty"`
 	Fresh  bool `json:"fresh,omitempty"`
+	// Precision has the judge sort the unlabelled findings.
+	Precision bool `json:"precision,omitempty"`
 }
 
 // A Shard is part Index, from 1, of Count. The zero value is the whole.
