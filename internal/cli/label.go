@@ -80,7 +80,7 @@ It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
 		}
 
 		out := console.New(a.text(jsonPath), a.env)
-		walk := as == "" && jsonPath == "" && label.OnTerminal(a.stdin, a.stdout) && !session.Done()
+		walk := as == "" && jsonPath == "" && console.OnTerminal(a.stdin, a.stdout) && !session.Done()
 		var refused error
 		if walk {
 			refused = session.Walk(cmd.Context(), a.stdin, out)

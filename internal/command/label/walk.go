@@ -15,7 +15,7 @@ import (
 type walk struct {
 	session *Session
 	out     *console.Console
-	keys    keyboard
+	keys    *console.Keyboard
 	// skipped holds the IDs of findings that are not to be asked about again.
 	skipped map[string]bool
 	// steps holds, for undo, each item that was dealt with, and whether by a skip.
@@ -35,14 +35,12 @@ func (ss *Session) Done() bool { return len(ss.queue()) == 0 }
 // Walk asks about one item after another, and saves each answer at once, until the
 // user quits or ctx is done. A terminal is left as it was found.
 func (ss *Session) Walk(ctx context.Context, in io.Reader, out *console.Console) error {
-	restore, err := makeRaw(in)
+	keys, err := out.Keyboard(in)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; use --as instead", err)
 	}
-	defer restore()
-	out.Raw = true
-	defer func() { out.Raw = false }()
-	w := &walk{session: ss, out: out, keys: keyboard{in: in}, skipped: map[string]bool{}}
+	defer keys.Close()
+	w := &walk{session: ss, out: out, keys: keys, skipped: map[string]bool{}}
 	for w.ask(ctx) {
 	}
 	return out.Flush()
@@ -69,8 +67,8 @@ func (w *walk) ask(ctx context.Context) bool {
 	candidate, defects := item.Candidate, len(item.sheet.fixture.MustFlag)
 	w.prompt(candidate, defects)
 	for w.out.Flush() == nil {
-		switch key := w.keys.key(ctx); {
-		case key == 'q' || key == ctrlC || key == ctrlD:
+		switch key := w.keys.Key(ctx); {
+		case key == 'q' || key == console.Interrupt:
 			return false
 		case key == 'y' && candidate != nil:
 			w.file(decision{item, This, candidate.ref})
@@ -136,7 +134,7 @@ func (w *walk) file(d decision) {
 	filing, err := w.session.decide(d)
 	if err != nil {
 		w.out.Item(console.Red, "not filed: ", err.Error())
-		w.keys.pending = nil // they were typed for the next item
+		w.keys.Discard() // they were typed for the next item
 		return
 	}
 	filing.show(w.out)
