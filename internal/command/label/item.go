@@ -33,6 +33,8 @@ type Item struct {
 	Findings []review.Finding `json:"findings"`
 	// Candidate is the entry in doubt or else the closest defect, if there is one.
 	Candidate *Candidate `json:"candidate"`
+	// Ruling is set if the judge has sorted its findings.
+	Ruling *Ruling `json:"ruling,omitempty"`
 
 	sheet *sheet
 	// shown has the labels as they were when the item was made.
@@ -76,7 +78,7 @@ func (c *Candidate) confidence() float64 {
 
 func (sh *sheet) newItem(remarks []*remark) *Item {
 	item := &Item{
-		ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled,
+		ID: remarks[0].id, Fixture: sh.fixture.Name, Kind: unlabelled, Ruling: rulingOn(remarks),
 		sheet: sh, shown: sh.fixture, remarks: remarks, rank: elsewhere,
 	}
 	var doubt *match.Doubt

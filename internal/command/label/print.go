@@ -38,6 +38,7 @@ func (item *Item) show(c *console.Console, heading string, files []diff.File) {
 	if len(others) > otherWordings {
 		c.Item(console.Faint, "  also:     ", fmt.Sprintf("%d more like these", len(others)-otherWordings))
 	}
+	item.Ruling.show(c)
 }
 
 func (cand *Candidate) show(c *console.Console) {

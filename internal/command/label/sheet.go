@@ -75,6 +75,8 @@ type remark struct {
 	finding     review.Finding
 	id          string
 	occurrences []occurrence
+	// ruling has a Merit if the judge has sorted the remark.
+	ruling match.Ruling
 }
 
 // An occurrence is a finding of an answer, by their indexes.
@@ -83,6 +85,7 @@ type occurrence struct{ answer, finding int }
 func newSheet(f *fixture.Fixture, detail *report.Detail, matcher *match.Matcher, tolerance int) *sheet {
 	sh := &sheet{matcher: matcher, tolerance: tolerance, verdicts: map[string]bool{}}
 	var results []match.Result
+	merits := map[string]match.Ruling{}
 	for i, a := range slices.Concat(detail.After, detail.Before) {
 		if a.Error != "" || a.Invalid != "" {
 			continue
@@ -90,6 +93,11 @@ func newSheet(f *fixture.Fixture, detail *report.Detail, matcher *match.Matcher,
 		findings := make([]review.Finding, len(a.Findings))
 		for j, found := range a.Findings {
 			findings[j] = found.Finding
+		}
+		for j, ruling := range a.Merits {
+			if ruling.Merit != "" {
+				merits[accept.ID(f.Name, findings[j])] = ruling
+			}
 		}
 		for _, d := range a.Doubts {
 			if d.Judged {
@@ -107,7 +115,7 @@ func newSheet(f *fixture.Fixture, detail *report.Detail, matcher *match.Matcher,
 		for j, finding := range a.Findings {
 			id := accept.ID(f.Name, finding)
 			if byID[id] == nil {
-				byID[id] = &remark{finding: finding, id: id}
+				byID[id] = &remark{finding: finding, id: id, ruling: merits[id]}
 				sh.remarks = append(sh.remarks, byID[id])
 			}
 			byID[id].occurrences = append(byID[id].occurrences, occurrence{i, j})

@@ -65,7 +65,7 @@ func (w *walk) ask(ctx context.Context) bool {
 	item.show(w.out, fmt.Sprintf("%d/%d", len(w.steps)+1, len(w.steps)+left), diff.Parse(item.sheet.fixture.Diff))
 	item.showDefects(w.out, true)
 	candidate, defects := item.Candidate, len(item.sheet.fixture.MustFlag)
-	w.prompt(candidate, defects)
+	w.prompt(item.Ruling, candidate, defects)
 	for w.out.Flush() == nil {
 		switch key := w.keys.Key(ctx); {
 		case key == 'q' || key == console.Interrupt:
@@ -76,6 +76,8 @@ func (w *walk) ask(ctx context.Context) bool {
 			w.file(decision{item, Not, candidate.ref})
 		case key >= '1' && key <= '9' && int(key-'1') < defects:
 			w.file(decision{item, This, ref{mustFlag, int(key - '1')}})
+		case (key == '\r' || key == '\n') && item.Ruling != nil:
+			w.file(decision{item: item, as: item.Ruling.As})
 		case key == 'd':
 			w.file(decision{item: item, as: New})
 		case key == 'a':
@@ -90,7 +92,7 @@ func (w *walk) ask(ctx context.Context) bool {
 		case key == '\t' && defects > 0:
 			candidate = item.after(candidate)
 			w.out.Gap()
-			w.prompt(candidate, defects)
+			w.prompt(item.Ruling, candidate, defects)
 			continue
 		default:
 			continue
@@ -110,9 +112,12 @@ func (item *Item) after(c *Candidate) *Candidate {
 	return all[(slices.IndexFunc(all, func(other *Candidate) bool { return other.ref == c.ref })+1)%len(all)]
 }
 
-func (w *walk) prompt(candidate *Candidate, defects int) {
+func (w *walk) prompt(ruling *Ruling, candidate *Candidate, defects int) {
 	candidate.show(w.out)
 	w.out.Gap()
+	if ruling != nil {
+		w.out.Code(console.Bold, "  ", "[enter] "+string(ruling.As)+", as the judge says")
+	}
 	var first []string
 	if candidate != nil {
 		noun := "defect"

@@ -62,6 +62,9 @@ type comment struct {
 	// Doubt is "judged" or "guessed" if the offline matcher was unsure.
 	Doubt  string  `json:"doubt,omitempty"`
 	Offers []offer `json:"offers,omitempty"`
+	// Merit is what the judge made of an unlabelled one, and Reason why.
+	Merit  match.Merit `json:"merit,omitempty"`
+	Reason string      `json:"reason,omitempty"`
 }
 
 func answerOf(f *fixture.Fixture, a *report.Answer, from storage, rawBytes int) answer {
@@ -93,11 +96,16 @@ func answerOf(f *fixture.Fixture, a *report.Answer, from storage, rawBytes int) 
 			out.LeftOut++
 			continue
 		}
+		var ruling match.Ruling
+		if i < len(a.Merits) {
+			ruling = a.Merits[i]
+		}
 		shownAt[i] = len(out.Comments)
 		out.Comments = append(out.Comments, comment{
 			Place: placeOf(f, match.PlaceOf(found.Finding)), Message: clip(found.Message, mostText),
 			Category: clip(found.Category, mostLine), Severity: found.Severity.String(),
 			Role: found.Role, Entry: found.Entry, Asks: asks(f, found), Doubt: doubts[i], Offers: offers[i],
+			Merit: ruling.Merit, Reason: clip(ruling.Reason, mostText),
 		})
 	}
 	for _, c := range a.MustFlag {

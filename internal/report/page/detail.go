@@ -133,7 +133,7 @@ func (d *detail) addAnswers(f *fixture.Fixture, said *report.Detail, from storag
 			id := identity{a.Raw, a.Invalid, a.Error}
 			// Two reviewers may have different formats, and so read one text differently.
 			at, ok := seen[id]
-			if !ok || !slices.Equal(distinct[at].Findings, a.Findings) {
+			if !ok || !slices.Equal(distinct[at].Findings, a.Findings) || !slices.Equal(distinct[at].Merits, a.Merits) {
 				at = len(distinct)
 				seen[id], distinct = at, append(distinct, a)
 			}

@@ -44,6 +44,8 @@ type summary struct {
 	// Precision is its lower and upper bound, and Figures are a comparison's.
 	Precision []float64   `json:"precision,omitempty"`
 	Figures   [][3]string `json:"figures,omitempty"`
+	// Sorted is the precision once the judge has sorted the unlabelled findings.
+	Sorted *report.Precision `json:"sorted,omitempty"`
 
 	Errors   []cause         `json:"errors,omitempty"`
 	Changes  []string        `json:"changes,omitempty"`
@@ -100,7 +102,7 @@ func summaryOf(r *report.Report, edits []file, rows []row) summary {
 		Suspicions: each(r.Suspicions, shiftOf), Upstream: each(r.Upstream, shiftOf),
 		Differences: each(r.ShownDifferences(), differenceOf), Groups: each(r.Groups, groupOf),
 		Floors: r.Floors, Margin: r.Margin, Errors: causesOf(r), Changes: r.Changes, Edits: edits,
-		Notes: r.Notes, Next: r.Next, Against: r.Against, Fixtures: rows,
+		Notes: r.Notes, Next: r.Next, Against: r.Against, Sorted: r.Precision, Fixtures: rows,
 	}
 	for _, side := range []*report.Run{r.Other, &r.Run} {
 		if side != nil {

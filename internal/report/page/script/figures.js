@@ -15,7 +15,7 @@ function figures() {
   /** @param {string} label @param {Child | Child[]} value @param {(string | false | undefined)[]} notes */
   const figure = (label, value, ...notes) => h("div", "",
     h("dt", "", label), h("dd", "value", value), notes.filter(Boolean).map((note) => h("dd", "faint", note)));
-  const [run] = report.runs;
+  const { sorted, runs: [run] } = report;
   const { cost, input_tokens: input = 0, output_tokens: output = 0 } = run.review;
   const { recall, before, findings, misplaced } = suite;
   const tokens = input > 0 && `${number(input)} tokens in, ${number(output)} out`;
@@ -25,6 +25,9 @@ function figures() {
       !!misplaced && `${number(misplaced)} caught off the lines`),
     report.precision && figure("Precision", [...new Set(report.precision.map(percent))].join(" to "),
       `${number(findings.forbidden)} forbidden, ${number(findings.unlabelled)} unlabelled`),
+    sorted && figure("Precision, model-labelled", percent(sorted.value),
+      `the judge calls ${number(sorted.right)} right, ${count(sorted.nit, "nit")} and ${number(sorted.wrong)} wrong`,
+      sorted.unsorted > 0 && `${number(sorted.unsorted)} not sorted`),
     figure("Reviews", number(suite.trials), callWords(run)),
     cost ? figure("Cost of a review", dollars(cost), tokens)
       : tokens && figure("Tokens for a review", number(input + output), tokens),

@@ -14,12 +14,13 @@ const ROLES = {
 
 /** @param {Answer} answer @param {number} index @param {Defect[]} defects */
 function reasons(answer, index, defects) {
-  const { role, entry, asks, doubt } = (answer.comments ?? [])[index];
+  const { role, entry, asks, doubt, merit, reason } = (answer.comments ?? [])[index];
   const lines = (answer.catches ?? []).flatMap(({ caught, comment, why }, k) =>
     comment === index ? [`${caught ? "Counts for" : "Closest to"} entry ${defects[k].id}: ${why}`] : []);
   if (role === "duplicate") lines.push(`Repeats a catch of entry ${entry}.`);
   if (role === "allowed") lines.push(`A fair remark, by may_flag entry ${entry}: ${asks}`);
   if (role === "forbidden") lines.push(`Forbidden by must_not_flag entry ${entry}: ${asks}`);
+  if (merit) lines.push(`The judge calls it ${merit === "nit" ? "a nit" : merit}${reason ? `: ${reason}` : "."}`);
   if (lines.length === 0) lines.push("No entry describes it, so it counts as neither right nor wrong.");
   if (doubt === "judged") lines.push("The judge decided this.");
   if (doubt === "guessed") lines.push("This is a guess: the rules were unsure, and no judge has decided.");

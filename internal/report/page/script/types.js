@@ -31,6 +31,7 @@
  *   errors?: {text: string, fixtures: string[]}[], changes?: string[], edits?: DiffFile[], notes?: string[],
  *   next?: {why: string, command: string}[],
  *   against?: {unchecked?: string, edits: {file: string, summary: string}[]},
+ *   sorted?: {value: number, right: number, nit: number, wrong: number, unsorted: number},
  *   trend?: Point[], fixtures: Row[]}} Summary
  *
  * @typedef {{file?: string, start?: number, end?: number}} Place
@@ -38,7 +39,8 @@
  *   known_miss?: boolean, caught: number[], trials: number[], misplaced?: number}} Defect
  * @typedef {{defect: number, commands: string[], unmet?: string[]}} Offer
  * @typedef {{place: Place, message: string, category?: string, severity?: string, role: Role,
- *   entry?: string, asks?: string, doubt?: "judged" | "guessed", offers?: Offer[]}} Remark
+ *   entry?: string, asks?: string, doubt?: "judged" | "guessed", offers?: Offer[],
+ *   merit?: "right" | "nit" | "wrong", reason?: string}} Remark
  * @typedef {{caught: boolean, misplaced?: boolean, comment: number, why: string}} Catch
  * @typedef {{mark: Mark, raw?: string, fault?: string, comments?: Remark[], left_out?: number,
  *   limit?: number, catches?: Catch[]}} Answer
