@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	hostedBot   = "helper[bot]"
-	hostedRules = "# Rules\n\nBe brief.\n\nFlag SQL injection.\n"
+	hostedBot    = "helper[bot]"
+	hostedRules  = "# Rules\n\nBe brief.\n\nFlag SQL injection.\n"
+	hostedConfig = "concurrency: 5\ngate: {control: true}\n" +
+		"reviewer:\n  hosted: example/app\n  bot: helper\n  trigger: /review\n  watch: [../.helper/]\n  timeout: 60s\n"
 )
 
 // A hostedSuite is in a subfolder of a repository, at whose root the bot's rules are.
@@ -33,8 +35,7 @@ func newHostedSuite(t *testing.T) *hostedSuite {
 	s := &hostedSuite{t: t, hub: hubtest.New(t, hubtest.Files{".reviewtest-sandbox": "\n"}), root: t.TempDir()}
 	s.env = append(s.hub.Env(), "TMPDIR="+t.TempDir(), "HOME="+t.TempDir(), "GORACE=atexit_sleep_ms=0")
 	s.write(".helper/rules.md", hostedRules)
-	s.write("suite/reviewtest.yaml", "reviewer:\n  hosted: example/app\n  bot: helper\n  trigger: /review\n"+
-		"  watch: [../.helper/]\n  timeout: 60s\nconcurrency: 5\ngate:\n  control: true\n")
+	s.write("suite/reviewtest.yaml", hostedConfig)
 	s.write("suite/fixtures/injection/diff.patch", "--- a/db.py\n+++ b/db.py\n@@ -1 +1,2 @@\n a\n+run(f\"{name}\")\n")
 	s.write("suite/fixtures/injection/expected.yaml", "must_flag:\n  - file: db.py\n    lines: 2\n")
 	for _, args := range [][]string{{"init"}, {"add", "."}, {"commit", "--message", "Start"}} {
@@ -53,7 +54,8 @@ func (s *hostedSuite) review(e hubtest.Event) {
 		e.Pull.Review(hostedBot, "APPROVE", "")
 		return
 	}
-	e.Pull.Review(hostedBot, "REQUEST_CHANGES", "", hubtest.Note{Path: "db.py", End: 2, Body: "SQL injection by name."})
+	e.Pull.Review(hostedBot, "REQUEST_CHANGES", "",
+		hubtest.Note{Path: "db.py", End: 2, Body: "SQL injection by name."})
 }
 
 func (s *hostedSuite) write(name, text string) {
@@ -120,31 +122,66 @@ func TestHostedGateAndBlame(t *testing.T) {
 	}
 }
 
-func TestHostedRunAfterAKill(t *testing.T) {
+func TestHostedControlTellsTheVendorsLossFromOurs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it opens dozens of pull requests")
+	}
 	s := newHostedSuite(t)
+	// Leave to use a public sandbox is no part of a baseline, and has to hold for its reviewer too.
+	s.hub.SetPublic(true)
+	s.write("suite/reviewtest.yaml", hostedConfig+"  allow_public: true\n")
+	s.run("baseline", 0)
+	s.write(".helper/rules.md", hostedRules+"Be kind.\n")
+	s.blind.Store(true)
+	before := len(s.hub.Pulls("all"))
+	s.run("run", 0, "upstream")
+
+	versions := map[string]bool{}
+	for _, p := range s.hub.Pulls("all")[before:] {
+		versions[s.hub.Git("rev-parse", p.Head()+":.helper/rules.md")] = true
+	}
+	if len(versions) != 2 {
+		t.Errorf("the run pushed %d versions of the rules, want the old and the new", len(versions))
+	}
+}
+
+// signalRun starts a run to which the bot stays silent, and signals it once it has a pull request.
+func (s *hostedSuite) signalRun(signal os.Signal) {
 	opened := make(chan struct{}, 2)
 	s.hub.On(func(hubtest.Event) { opened <- struct{}{} })
 	cmd := s.command("run --trials 1")
 	if err := cmd.Start(); err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	select {
 	case err := <-ended:
-		t.Fatalf("it ended without a pull request: %v", err)
+		s.t.Fatalf("it ended without a pull request: %v", err)
 	case <-opened:
 	}
-	if err := cmd.Process.Kill(); err != nil {
-		t.Fatal(err)
+	if err := cmd.Process.Signal(signal); err != nil {
+		s.t.Skipf("this system cannot send %v: %v", signal, err)
 	}
 	<-ended
+}
+
+func TestHostedRunAfterAKill(t *testing.T) {
+	s := newHostedSuite(t)
+	s.signalRun(os.Kill)
 	if len(s.hub.Pulls("open")) != 1 {
 		t.Fatal("the kill left nothing to clear")
 	}
-
 	s.hub.On(s.review)
 	s.run("run --trials 1", 0)
+}
+
+func TestHostedRunThatIsInterruptedClearsUp(t *testing.T) {
+	s := newHostedSuite(t)
+	s.signalRun(os.Interrupt)
+	if branches := s.hub.Branches(); len(branches) != 1 || len(s.hub.Pulls("closed")) != 1 {
+		t.Errorf("left the branches %v", branches)
+	}
 }
 
 func TestHostedRunWithoutAReviewNeverPasses(t *testing.T) {

@@ -30,7 +30,8 @@ func TestOctokit(t *testing.T) {
 	run := func(t *testing.T, bot string) result {
 		s := newSuite(t, "github-bot")
 		s.edit("python3 bot.py", "node "+bot)
-		if err := os.Symlink(rig.Tool(t, "bots/octokit/node_modules"), filepath.Join(s.dir, "node_modules")); err != nil {
+		modules := rig.Tool(t, "bots/octokit/node_modules")
+		if err := os.Symlink(modules, filepath.Join(s.dir, "node_modules")); err != nil {
 			t.Fatal(err)
 		}
 		return s.run()
@@ -65,7 +66,8 @@ func prAgentSuite(t *testing.T) *suite {
 	s.env = append(s.env, "OPENAI_API_KEY=dummy-key", "OPENAI__API_BASE="+mockModel(t),
 		// Without these it downloads a price list and a tokenizer.
 		"LITELLM_LOCAL_MODEL_COST_MAP=True",
-		"TIKTOKEN_CACHE_DIR="+rig.Tool(t, "bots/pr-agent/lib/python3.12/site-packages/litellm/litellm_core_utils/tokenizers"))
+		"TIKTOKEN_CACHE_DIR="+rig.Tool(t,
+			"bots/pr-agent/lib/python3.12/site-packages/litellm/litellm_core_utils/tokenizers"))
 	return s
 }
 

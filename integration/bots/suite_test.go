@@ -25,7 +25,8 @@ type suite struct {
 func newSuite(t *testing.T, reviewer string) *suite {
 	t.Helper()
 	s := &suite{t: t, dir: t.TempDir(), env: rig.Env(t)}
-	path := []string{rig.Tool(t, "bots/bin"), rig.Tool(t, "bots/venv/bin"), rig.Tool(t, "bots/pr-agent/bin"), s.env.Get("PATH")}
+	path := []string{rig.Tool(t, "bots/bin"), rig.Tool(t, "bots/venv/bin"), rig.Tool(t, "bots/pr-agent/bin"),
+		s.env.Get("PATH")}
 	s.env = append(s.env, "PATH="+strings.Join(path, ":"))
 	s.reviewtest("init", "--reviewer", reviewer).exited(0)
 	if err := os.RemoveAll(filepath.Join(s.dir, "fixtures")); err != nil {

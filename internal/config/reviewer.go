@@ -54,7 +54,7 @@ type Reviewer struct {
 	Hosted      string `yaml:"hosted" json:"hosted,omitempty" doc:"OWNER/REPO: a sandbox repository on GitHub in which a bot is installed. Each trial opens a pull request there."`
 	Bot         string `yaml:"bot" json:"bot,omitempty" doc:"The login under which the hosted bot posts, such as coderabbitai[bot]."`
 	Trigger     string `yaml:"trigger" json:"trigger,omitempty" doc:"The comment that asks the hosted bot for a review, if it needs one."`
-	AllowPublic bool   `yaml:"allow_public" json:"allow_public,omitempty" doc:"Push fixtures to the sandbox even if it is public."`
+	AllowPublic bool   `yaml:"allow_public" json:"-" doc:"Push fixtures to the sandbox even if it is public."`
 
 	Format string            `yaml:"format" json:"format,omitempty" doc:"The format of the answers. Default auto."`
 	Env    map[string]string `yaml:"env" json:"-" doc:"More environment variables for the program. ${NAME} is taken from the environment."`

@@ -58,7 +58,8 @@ func (c *Client) refusal(r *httpcall.Response) error {
 	case r.Status == http.StatusUnauthorized:
 		return call.Errorf(call.Fatal, "%s; it needs a valid token%s", said, c.noToken())
 	case r.Status == http.StatusForbidden:
-		return call.Errorf(call.Fatal, "%s answered %w: %s%s", c.api, ErrForbidden, reason, c.permissionAdvice(r.Header))
+		return call.Errorf(call.Fatal, "%s answered %w: %s%s",
+			c.api, ErrForbidden, reason, c.permissionAdvice(r.Header))
 	case r.Status == http.StatusNotAcceptable:
 		return fmt.Errorf("%s: the diff is %w", said, ErrTooLarge)
 	case r.Status/100 == 3:

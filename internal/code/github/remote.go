@@ -20,7 +20,8 @@ func (c *Client) Remote(cloneURL string, env environ.Env) (git.Remote, error) {
 	withAPI := *u
 	withAPI.Host = "api." + u.Host
 	if !c.owns(u) && !c.owns(&withAPI) {
-		return git.Remote{}, call.Errorf(call.Fatal, "%s keeps its repositories at %s://%s, where the token is not sent",
+		return git.Remote{}, call.Errorf(call.Fatal,
+			"%s keeps its repositories at %s://%s, where the token is not sent",
 			c.api, u.Scheme, c.api.Excerpt(strings.ToLower(u.Host)))
 	}
 	return git.NewRemote(cloneURL, "Basic "+c.basicCredentials(), env, c.api.Excerpt)

@@ -219,7 +219,7 @@ func hasCheck(checks []check, name string) bool {
 
 func (w *watcher) notes() []string {
 	if w.noRuns || w.noStatuses {
-		return []string{"the token may not read all checks of the sandbox, so their results and annotations were not seen"}
+		return []string{"the token may not read all checks of the sandbox, so what they say was not seen"}
 	}
 	return nil
 }

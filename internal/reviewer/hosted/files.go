@@ -52,7 +52,8 @@ func actsOnGitHub(name string) bool {
 func checkCodeOwners(patch string) error {
 	for _, f := range diff.Parse(patch) {
 		if isCodeOwners(f.OldPath) {
-			return fmt.Errorf("the change edits %s, whose owners GitHub would notify; take that file out of it", f.OldPath)
+			return fmt.Errorf("the change edits %s, whose owners GitHub would notify; take that file out of it",
+				f.OldPath)
 		}
 	}
 	return nil

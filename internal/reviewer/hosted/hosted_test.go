@@ -2,15 +2,12 @@ package hosted
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
@@ -18,107 +15,8 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
-	"github.com/reviewtest/reviewtest/internal/format"
-	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub/hubtest"
-	"github.com/reviewtest/reviewtest/internal/sys/environ"
-	"github.com/reviewtest/reviewtest/review"
 )
-
-const (
-	login = "helper[bot]"
-	patch = "--- a/db.py\n+++ b/db.py\n@@ -1,2 +1,3 @@\n a\n-b\n+query\n+more\n"
-)
-
-var unsafe = hubtest.Note{Path: "db.py", Start: 2, End: 3, Body: "This query is open to SQL injection."}
-
-// A world is a sandbox, and the settings of a reviewer for it.
-type world struct {
-	t   *testing.T
-	hub *hubtest.Hub
-	dir string
-	cfg config.Reviewer
-	env environ.Env
-}
-
-func newWorld(t *testing.T) *world {
-	t.Parallel()
-	hub := hubtest.New(t, hubtest.Files{marker: "\n"})
-	return &world{
-		t: t, hub: hub, dir: t.TempDir(), env: append(hub.Env(), "TMPDIR="+t.TempDir()),
-		cfg: config.Reviewer{Hosted: hubtest.Repository, Bot: "helper"},
-	}
-}
-
-func (w *world) connect() *bot {
-	b, err := newBot(w.dir, new(w.cfg), w.env)
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	b.pace = pace{poll: 10 * time.Millisecond, short: 20 * time.Millisecond, long: 100 * time.Millisecond}
-	w.t.Cleanup(func() { _ = b.Close() })
-	return b
-}
-
-// onOpen plays the bot. No client sees the pull request until play has returned.
-func (w *world) onOpen(play func(*hubtest.Pull)) {
-	w.hub.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
-		next.ServeHTTP(out, r)
-		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/pulls") {
-			open := w.hub.Pulls("open")
-			play(open[len(open)-1])
-		}
-	})
-}
-
-func request() reviewer.Request {
-	return reviewer.Request{
-		Change:  review.Change{Title: "Look up users", Diff: patch},
-		Base:    fstest.MapFS{"db.py": {Data: []byte("a\nb\n")}},
-		Fixture: "sql-injection", Trial: 1,
-	}
-}
-
-func (w *world) ask() (reviewer.Answer, error) {
-	ctx, cancel := context.WithTimeout(w.t.Context(), time.Minute)
-	defer cancel()
-	return w.connect().Ask(ctx, request())
-}
-
-func (w *world) mustFind(a reviewer.Answer, err error, want int) {
-	w.t.Helper()
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	r, err := format.Read(a.Text, a.Format)
-	if err != nil || len(r.Findings) != want {
-		w.t.Fatalf("read %+v, %v; want %d findings in %s", r.Findings, err, want, a.Text)
-	}
-	w.isTidy()
-}
-
-func (w *world) mustFail(err error, kind call.Kind, words string) {
-	w.t.Helper()
-	if err == nil || call.KindOf(err) != kind || !strings.Contains(err.Error(), words) ||
-		strings.Contains(err.Error(), w.hub.Token) {
-		w.t.Errorf("got %v of kind %d, want %q of kind %d", err, call.KindOf(err), words, kind)
-	}
-	w.isTidy()
-}
-
-func (w *world) isTidy() {
-	w.t.Helper()
-	if branches, open := w.hub.Branches(), w.hub.Pulls("open"); len(branches) != 1 || len(open) != 0 {
-		w.t.Errorf("left the branches %v, and %d open pull requests", branches, len(open))
-	}
-}
-
-func (w *world) write(name, text string) {
-	path := filepath.Join(w.dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-		w.t.Fatal(err)
-	}
-}
 
 func TestATrial(t *testing.T) {
 	w := newWorld(t)
@@ -191,10 +89,12 @@ func TestCopilotIsAddedAsAReviewer(t *testing.T) {
 
 func TestRefusalsWriteNothing(t *testing.T) {
 	for words, prepare := range map[string]func(*world){
-		"has not agreed to be a sandbox": func(w *world) { w.hub.Commit(hubtest.Main, "No", hubtest.Files{marker: ""}) },
-		"is public":                      func(w *world) { w.hub.SetPublic(true) },
-		"wrong, expired or revoked":      func(w *world) { w.env = append(w.env, "GITHUB_TOKEN=wrong") },
-		"not found":                      func(w *world) { w.cfg.Hosted = "example/other" },
+		"has not agreed to be a sandbox": func(w *world) {
+			w.hub.Commit(hubtest.Main, "No", hubtest.Files{marker: ""})
+		},
+		"is public":                 func(w *world) { w.hub.SetPublic(true) },
+		"wrong, expired or revoked": func(w *world) { w.env = append(w.env, "GITHUB_TOKEN=wrong") },
+		"not found":                 func(w *world) { w.cfg.Hosted = "example/other" },
 		"allowed to write the repository's contents": func(w *world) {
 			w.hub.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
 				if strings.Contains(r.URL.Path, ".git/") {
@@ -242,8 +142,12 @@ func TestWhatIsNoReview(t *testing.T) {
 		kind  call.Kind
 		play  func(*hubtest.Pull)
 	}{
-		{"Review skipped", call.Failed, func(p *hubtest.Pull) { p.Status(login, "Helper", "success", "Review skipped") }},
-		{"run again when", call.Fatal, func(p *hubtest.Pull) { p.Say(login, "You have reached your daily quota limit.") }},
+		{"Review skipped", call.Failed, func(p *hubtest.Pull) {
+			p.Status(login, "Helper", "success", "Review skipped")
+		}},
+		{"run again when", call.Fatal, func(p *hubtest.Pull) {
+			p.Say(login, "You have reached your daily quota limit.")
+		}},
 		{"something pushed", call.Failed, func(p *hubtest.Pull) {
 			p.ForcePush("Fix", hubtest.Files{"db.py": "safe\n"})
 			p.Review(login, "APPROVE", "")
@@ -323,70 +227,6 @@ func TestALongRateLimitLeavesNothingBehind(t *testing.T) {
 	w.mustFail(err, call.Throttled, "the rate limit is used up")
 	if len(w.hub.Pulls("closed")) != 1 {
 		t.Error("the limit did not come after the pull request")
-	}
-}
-
-func TestAPullRequestWhoseReplyWasLostIsClosed(t *testing.T) {
-	w := newWorld(t)
-	w.hub.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
-		if strings.HasSuffix(r.URL.Path, "/pulls") {
-			out.WriteHeader(http.StatusBadGateway)
-		}
-		next.ServeHTTP(out, r)
-	})
-	_, err := w.ask()
-	w.mustFail(err, call.Transient, "502")
-	if len(w.hub.Pulls("all")) != 1 {
-		t.Errorf("opened %d pull requests", len(w.hub.Pulls("all")))
-	}
-}
-
-func TestClearingLeavesWhatMayBeInUse(t *testing.T) {
-	w := newWorld(t)
-	leave := func(o *owner, expires time.Duration) int {
-		b := o.nextBranches(time.Now().Add(expires))
-		w.hub.Git("branch", b.base(), "main")
-		w.hub.Git("branch", b.head(), "main")
-		w.hub.Commit(b.head(), "Change", hubtest.Files{"a": "1\n"})
-		var made struct{ Number int }
-		w.hub.Do(hubtest.Author, "POST pulls", map[string]string{"title": "T", "base": b.base(), "head": b.head()}, &made)
-		return made.Number
-	}
-	killed := newOwner(w.env)
-	killed.announce()
-	if err := killed.lock.Close(); err != nil {
-		t.Fatal(err)
-	}
-	live := w.start(w.connect())
-	want := map[int]string{
-		1:                                  "open", // another configuration in this process
-		leave(killed, time.Hour):           "closed",
-		leave(newOwner(w.env), time.Hour):  "open", // a shard on another machine
-		leave(newOwner(w.env), -time.Hour): "closed",
-		w.hub.Open("A person's", hubtest.Files{"b": "1\n"}).Number: "open",
-	}
-	w.hub.Git("branch", branchPrefix+"notes", "main")
-
-	var wg sync.WaitGroup
-	w.hub.On(func(e hubtest.Event) { e.Pull.Review(login, "APPROVE", "") })
-	for _, b := range []*bot{w.connect(), w.connect()} {
-		wg.Go(func() {
-			if _, err := b.Ask(t.Context(), request()); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	wg.Wait()
-	for number, state := range want {
-		if got := w.hub.Pull(number).Details().State; got != state {
-			t.Errorf("pull request %d is %s, want %s", number, got, state)
-		}
-	}
-	if branches := w.hub.Branches(); len(branches) != 7 {
-		t.Errorf("the branches are %v", branches)
-	}
-	if err := live(); !errors.Is(err, context.Canceled) {
-		t.Errorf("the live trial ended with %v", err)
 	}
 }
 

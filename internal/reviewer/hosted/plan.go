@@ -39,5 +39,5 @@ func Plan(cfg *config.Reviewer, trials int) []string {
 	}
 	return append(lines,
 		"It would close the pull requests and delete the branches, but GitHub keeps closed ones with their code.",
-		fmt.Sprintf("It writes only if the repository %s the file %s. A dry run does not check that.", condition, marker))
+		fmt.Sprintf("It writes only if the repository %s the file %s, which was not checked.", condition, marker))
 }

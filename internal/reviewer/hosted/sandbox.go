@@ -40,11 +40,12 @@ func (s *sandbox) open(ctx context.Context) (git.Remote, error) {
 	}
 	if !about.Private && !s.allowPublic {
 		return git.Remote{}, call.Errorf(call.Fatal, "%s is public, and GitHub keeps every pull request for good; "+
-			"use a private sandbox, or set allow_public: true if all may read the fixtures and the watched files", s.repo)
+			"use a private sandbox, or set allow_public: true if all may read the fixtures and the watched files",
+			s.repo)
 	}
 	_, err = s.client.File(ctx, s.repo, about.DefaultBranch, marker)
 	if errors.Is(err, github.ErrNotFound) {
-		return git.Remote{}, call.Errorf(call.Fatal, "%s has not agreed to be a sandbox, so nothing was written to it; "+
+		return git.Remote{}, call.Errorf(call.Fatal, "%s has not agreed to be a sandbox, so nothing was written; "+
 			"if it is meant for trials, commit a file named %s to its default branch", s.repo, marker)
 	}
 	if err != nil {

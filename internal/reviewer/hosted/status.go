@@ -19,6 +19,8 @@ type status struct {
 	phase phase
 	// formal says that a review or a check tells so, and not a mere comment.
 	formal bool
+	// cutOff says that a check was stopped, so that even what was posted is no whole review.
+	cutOff bool
 	// said is the bot's word on why there is no review, or its latest.
 	said string
 }
@@ -59,7 +61,7 @@ func (s status) refusal(bot, page string) error {
 func (a activity) status() status {
 	checks, reviews, comments := a.checkStatus(), a.reviewStatus(), a.commentStatus()
 	switch {
-	case checks.phase == working, checks.phase == declined && checks.formal:
+	case checks.phase == working, checks.cutOff:
 		return checks
 	case comments.phase == working:
 		// Some bots never take their note of progress away.
@@ -156,12 +158,11 @@ func (a activity) reviewStatus() status {
 // noReview matches the words with which a check says that it reviewed nothing. Bots let
 // such a check succeed, so that it does not block a merge.
 var noReview = regexp.MustCompile(`(?i)^(?:error|skipped)\b|review (?:was |is )?(?:skipped|paused|disabled|failed)|` +
-	`skipp(?:ed|ing) (?:this|the|review)|rate.?limit|limit (?:reached|exceeded)|` +
+	`skipp(?:ed|ing) (?:this|the|review)|rate.?limited|limit (?:reached|exceeded)|` +
 	`(?:failed to|unable to|could not|couldn't) (?:run|review)|no (?:reviewable )?files (?:to|were) review`)
 
 // checkStatus is that of the check that is furthest from success. Its phase is unknown for
-// one that failed, which may mean findings or a crash. A refusal is formal if the check was
-// cut off, so that even what was posted is no whole review.
+// one that failed, which may mean findings or a crash.
 func (a activity) checkStatus() status {
 	var all status
 	for _, c := range a.checks {
@@ -171,17 +172,22 @@ func (a activity) checkStatus() status {
 		case c.conclusion == "":
 			return status{phase: working, said: fmt.Sprintf("its check %q was still running", c.name)}
 		case c.conclusion == "cancelled" || c.conclusion == "timed_out" || c.conclusion == "stale":
-			s.phase, s.formal = declined, true
-		case c.conclusion == "skipped" || c.conclusion == "error" || noReview.MatchString(text):
+			s.phase, s.cutOff = declined, true
+		case c.conclusion == "skipped" || c.conclusion == "error" || c.saysNoReview():
 			s.phase = declined
 		case c.conclusion == "success":
 			s.phase, s.formal = finished, true
 		}
-		if all.said == "" || all.phase == finished || s.phase == declined && s.formal {
+		if all.said == "" || all.phase == finished || s.cutOff {
 			all = s
 		}
 	}
 	return all
+}
+
+// saysNoReview reads only a short report, since a long one is about the change.
+func (c check) saysNoReview() bool {
+	return noReview.MatchString(c.title) || len(c.report) <= 200 && noReview.MatchString(c.report)
 }
 
 func (c check) hasFindings() bool {

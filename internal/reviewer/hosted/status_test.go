@@ -19,10 +19,11 @@ func TestStatus(t *testing.T) {
 		return []check{{name: "Review", conclusion: conclusion, title: title}}
 	}
 	const (
-		rabbitSummary = "<!-- This is an auto-generated comment: summarize by coderabbit.ai -->\n"
-		rabbitWorking = rabbitSummary + "<!-- This is an auto-generated comment: review in progress by coderabbit.ai -->"
-		rabbitSkips   = rabbitSummary + "<!-- This is an auto-generated comment: skip review by coderabbit.ai -->"
-		rabbitLimited = rabbitSummary + "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->"
+		mark          = "<!-- This is an auto-generated comment: "
+		rabbitSummary = mark + "summarize by coderabbit.ai -->\n"
+		rabbitWorking = rabbitSummary + mark + "review in progress by coderabbit.ai -->"
+		rabbitSkips   = rabbitSummary + mark + "skip review by coderabbit.ai -->"
+		rabbitLimited = rabbitSummary + mark + "rate limited by coderabbit.ai -->"
 		rabbitReplies = "<!-- This is an auto-generated reply by CodeRabbit -->\nReview triggered."
 		rabbitReview  = "**Actionable comments posted: 1**"
 		codexTable    = "<!-- codex-pull-request-review-summary -->\n| Code Review | "
@@ -38,38 +39,60 @@ func TestStatus(t *testing.T) {
 		short    bool
 		findings int
 	}{
-		"silence":          {activity{}, unknown, false, 0},
-		"a greeting":       {activity{comments: posts("Thanks for the pull request!")}, unknown, false, 0},
-		"a strange notice": {activity{comments: posts("Your team's plan has lapsed. Ask an admin.")}, unknown, false, 0},
-		"Gemini's summary": {activity{comments: posts("Hello, I'm Gemini Code Assist! A summary.")}, unknown, false, 0},
+		"silence":    {activity{}, unknown, false, 0},
+		"a greeting": {activity{comments: posts("Thanks for the pull request!")}, unknown, false, 0},
+		"a strange notice": {
+			activity{comments: posts("Your team's plan has lapsed. Ask an admin.")}, unknown, false, 0,
+		},
+		"Gemini's summary": {
+			activity{comments: posts("Hello, I'm Gemini Code Assist! A summary.")}, unknown, false, 0,
+		},
 		"an empty wrapper": {activity{reviews: posts("")}, unknown, false, 0},
 
-		"a running check":       {activity{checks: running, reviews: posts(rabbitReview)}, working, false, 0},
-		"CodeRabbit at work":    {activity{comments: posts(rabbitWorking, rabbitReplies)}, working, false, 0},
-		"PR-Agent at work":      {activity{comments: posts("Preparing review...")}, working, false, 0},
-		"Codex at work":         {activity{comments: posts(codexTable + "**Running**")}, working, false, 0},
-		"a check, but at work":  {activity{checks: ended("success", ""), comments: posts(rabbitWorking)}, working, false, 0},
-		"an approval":           {activity{reviews: []post{{State: "APPROVED"}}}, finished, true, 0},
-		"a review":              {activity{reviews: posts(rabbitReview), inline: inline}, finished, true, 1},
-		"single comments":       {activity{reviews: posts(""), inline: inline}, finished, false, 1},
-		"a clean summary":       {activity{comments: posts("No issues found.")}, finished, false, 0},
-		"a summary":             {activity{comments: posts(located)}, finished, false, 1},
-		"a check alone":         {activity{checks: ended("success", "Review completed")}, finished, true, 0},
-		"a thumbs-up":           {activity{thumbsUp: true}, finished, true, 0},
-		"a check that objects":  {activity{checks: ended("neutral", "1 issue"), inline: inline}, finished, true, 1},
-		"a check and a summary": {activity{checks: ended("failure", ""), comments: posts(located)}, finished, false, 1},
-		"a check's report":      {activity{checks: []check{{conclusion: "failure", report: located}}}, finished, true, 1},
-		"a note left standing":  {activity{comments: posts("Reviewing..."), inline: inline}, finished, false, 1},
-		"a skip, then a review": {activity{comments: posts(rabbitSkips), reviews: posts("Done.")}, finished, true, 0},
+		"a running check":    {activity{checks: running, reviews: posts(rabbitReview)}, working, false, 0},
+		"CodeRabbit at work": {activity{comments: posts(rabbitWorking, rabbitReplies)}, working, false, 0},
+		"PR-Agent at work":   {activity{comments: posts("Preparing review...")}, working, false, 0},
+		"Codex at work":      {activity{comments: posts(codexTable + "**Running**")}, working, false, 0},
+		"a check, but at work": {
+			activity{checks: ended("success", ""), comments: posts(rabbitWorking)}, working, false, 0,
+		},
+		"an approval":            {activity{reviews: []post{{State: "APPROVED"}}}, finished, true, 0},
+		"a review":               {activity{reviews: posts(rabbitReview), inline: inline}, finished, true, 1},
+		"single comments":        {activity{reviews: posts(""), inline: inline}, finished, false, 1},
+		"a clean summary":        {activity{comments: posts("No issues found.")}, finished, false, 0},
+		"a summary":              {activity{comments: posts(located)}, finished, false, 1},
+		"a check alone":          {activity{checks: ended("success", "Review completed")}, finished, true, 0},
+		"a check on rate limits": {activity{checks: ended("success", "Adds a rate limit")}, finished, true, 0},
+		"a thumbs-up":            {activity{thumbsUp: true}, finished, true, 0},
+		"a check that objects": {
+			activity{checks: ended("neutral", "1 issue"), inline: inline}, finished, true, 1,
+		},
+		"a check and a summary": {
+			activity{checks: ended("failure", ""), comments: posts(located)}, finished, false, 1,
+		},
+		"a check's report": {
+			activity{checks: []check{{conclusion: "failure", report: located}}}, finished, true, 1,
+		},
+		"a note left standing": {activity{comments: posts("Reviewing..."), inline: inline}, finished, false, 1},
+		"a skip, then a review": {
+			activity{comments: posts(rabbitSkips), reviews: posts("Done.")}, finished, true, 0,
+		},
 
-		"a skip":                  {activity{comments: posts(rabbitSkips, rabbitReplies)}, declined, false, 0},
-		"a limit, and success":    {activity{comments: posts(rabbitLimited), checks: ended("success", "")}, declined, false, 0},
+		"a skip": {activity{comments: posts(rabbitSkips, rabbitReplies)}, declined, false, 0},
+		"a limit, and success": {
+			activity{comments: posts(rabbitLimited), checks: ended("success", "")}, declined, false, 0,
+		},
+		"a check that is limited": {activity{checks: ended("success", "Review rate limited")}, declined, false, 0},
 		"a check that skips":      {activity{checks: ended("success", "Review skipped")}, declined, false, 0},
-		"a walkthrough, no more":  {activity{comments: posts(rabbitSummary), checks: ended("failure", "")}, declined, false, 0},
+		"a walkthrough, no more": {
+			activity{comments: posts(rabbitSummary), checks: ended("failure", "")}, declined, false, 0,
+		},
 		"a check that only fails": {activity{checks: ended("neutral", "Something else")}, declined, false, 0},
 		"a check that is cut off": {activity{checks: ended("timed_out", ""), inline: inline}, declined, false, 0},
 		"Codex has failed":        {activity{comments: posts(codexTable + "**Failed**")}, declined, false, 0},
-		"Copilot cannot":          {activity{reviews: posts("Copilot wasn't able to review any files.")}, declined, false, 0},
+		"Copilot cannot": {
+			activity{reviews: posts("Copilot wasn't able to review any files.")}, declined, false, 0,
+		},
 	} {
 		s := test.a.status()
 		if short := s.quietTime(pace{short: 1, long: 2}) == 1; s.phase != test.want || short != test.short {
@@ -94,7 +117,8 @@ func TestQuiet(t *testing.T) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
-	if got := quietTitle("Two\nlines " + strings.Repeat("é", 300)); len([]rune(got)) != maxTitle || got[:9] != "Two lines" {
+	got := quietTitle("Two\nlines " + strings.Repeat("é", 300))
+	if len([]rune(got)) != maxTitle || got[:9] != "Two lines" {
 		t.Errorf("the title became %q", got)
 	}
 }

@@ -25,12 +25,15 @@ type trial struct {
 	// commit is the change as it was pushed, and pull has no number until it is open.
 	commit string
 	pull   pullRequest
+	// pushed says that the branches may exist, as they do after a push whose reply was lost.
+	pushed bool
 }
 
 func (t *trial) open(ctx context.Context, ws *workspace.Workspace, change review.Change) error {
 	s := t.sandbox
 	t.commit = ws.HeadSHA
 	err := t.remote.Push(ctx, ws.Dir, map[string]string{t.branches.base(): ws.BaseSHA, t.branches.head(): ws.HeadSHA})
+	t.pushed = call.KindOf(err) != call.Fatal
 	if err != nil {
 		return fmt.Errorf("pushing to %s: %w", s.repo, err)
 	}
@@ -65,7 +68,9 @@ func (t *trial) askForReview(ctx context.Context, bot, trigger string) error {
 
 // await watches the pull request until the bot has finished or given up.
 func (t *trial) await(ctx context.Context, bot string, pace pace) (reviewer.Answer, error) {
-	w := &watcher{client: t.sandbox.client.Polling(), repo: t.sandbox.repo, pull: t.pull.Number, commit: t.commit, bot: bot}
+	w := &watcher{
+		client: t.sandbox.client.Polling(), repo: t.sandbox.repo, pull: t.pull.Number, commit: t.commit, bot: bot,
+	}
 	var latest activity
 	var trouble error
 	changed := time.Now()
@@ -113,6 +118,9 @@ const removalTime = 2 * time.Minute
 // remove closes the pull request and deletes the branches, even if ctx is done. To delete
 // its branches closes a pull request too, which covers one whose reply was lost.
 func (t *trial) remove(ctx context.Context) error {
+	if !t.pushed {
+		return nil
+	}
 	limit := removalTime
 	if errors.Is(ctx.Err(), context.Canceled) {
 		limit = 15 * time.Second // somebody is waiting for the program to end

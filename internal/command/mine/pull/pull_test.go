@@ -77,7 +77,8 @@ func TestFetchPagesAndWaits(t *testing.T) {
 			fmt.Fprint(w, `[{"body": "Why drop this?", "path": "db.py", "line": 2, "side": "LEFT"},
 				{"body": "nit: rename", "path": "db.py", "line": 2},
 				{"body": "This is new.", "path": "db.py", "line": 2, "user": {"login": "author"}},
-				{"body": "Old remark", "path": "db.py", "line": null, "original_line": 9, "original_commit_id": "gone"}]`)
+				{"body": "Old remark", "path": "db.py", "line": null,
+					"original_line": 9, "original_commit_id": "gone"}]`)
 		}
 	}))
 	if err != nil {

@@ -75,7 +75,8 @@ func (x *exchange) labelObjects() []object { return renderAll(x.pull.labels, x.l
 
 func (x *exchange) labelObject(name string) object {
 	return object{
-		"id": crc32.ChecksumIEEE([]byte(name)), "node_id": "LA_" + name, "name": name, "color": "ededed", "default": false,
+		"id": crc32.ChecksumIEEE([]byte(name)), "node_id": "LA_" + name,
+		"name": name, "color": "ededed", "default": false,
 		"description": "", "archived_at": nil, "archived_by": nil,
 		"url": x.api + repoPath + "/labels/" + url.PathEscape(name),
 	}
