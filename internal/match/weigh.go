@@ -190,6 +190,10 @@ func (c *comparison) weighFix(f *fit, fix *fixEvidence) {
 	features, words := c.features(f, fix)
 	f.basis, f.words = byFix, words
 	f.confidence = c.target.matcher.confidence(features)
+	// A message that surely means the description loses only its certainty for being unlike the fix.
+	if f.sense.Match && !f.sense.Uncertain && (f.placing.onLines || !f.placing.hasDistance && f.placing.position != otherFile) {
+		f.confidence = max(f.confidence, fixMatchAt)
+	}
 	fits := f.confidence >= fixMatchAt && !f.sense.Denies && f.keywordUse != dismissed
 	f.failed &^= textField
 	f.note(textField, fits)
