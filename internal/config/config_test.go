@@ -23,7 +23,8 @@ func TestLoadFillsInDefaults(t *testing.T) {
 		t.Fatal(err)
 	}
 	name, r, err := c.Pick("")
-	if err != nil || name != DefaultName || r.Kind() != KindCommand || r.Command.Args[1] != "3" || r.Limit() != 1500*time.Millisecond {
+	if err != nil || name != DefaultName || r.Kind() != KindCommand || r.Command.Args[1] != "3" ||
+		r.Limit() != 1500*time.Millisecond {
 		t.Errorf("got %q, %+v, %v", name, r, err)
 	}
 	if c.Concurrency != 8 || c.MinPassRate != 1 || c.Match.LineTolerance != 3 || c.Match.Ignore[0] != "lines" {

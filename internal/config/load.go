@@ -71,7 +71,8 @@ func (c *Config) Pick(name string) (string, *Reviewer, error) {
 	case name == "" && c.Reviewers[DefaultName] != nil:
 		name = DefaultName
 	case name == "":
-		return "", nil, fmt.Errorf("%s has several reviewers; pick one with --reviewer: %s", FileName, strings.Join(names, ", "))
+		return "", nil, fmt.Errorf("%s has several reviewers; pick one with --reviewer: %s", FileName,
+			strings.Join(names, ", "))
 	case c.Reviewers[name] == nil:
 		return "", nil, fmt.Errorf("%s has no reviewer %q; %s", FileName, name, suggest.Remedy(name, names))
 	}

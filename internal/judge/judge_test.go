@@ -88,13 +88,15 @@ func TestServerThatTakesNoSchema(t *testing.T) {
 			requests.Add(1)
 			if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "json_schema") {
 				withSchema.Add(1)
-				http.Error(w, `{"error":{"message":"response_format json_schema is not supported by this model"}}`, http.StatusBadRequest)
+				http.Error(w, `{"error":{"message":"response_format json_schema is not supported by this model"}}`,
+					http.StatusBadRequest)
 				return
 			}
 			_, _ = io.WriteString(w, `{"choices":[{"message":{"content":"{\"match\":true}"},"finish_reason":"stop"}]}`)
 		}))
 		t.Cleanup(server.Close)
-		j := Open(&config.Judge{Model: config.Model{Model: "openai/judge", BaseURL: server.URL}}, store.Dir(t.TempDir()))
+		j := Open(&config.Judge{Model: config.Model{Model: "openai/judge", BaseURL: server.URL}},
+			store.Dir(t.TempDir()))
 		if err := j.Connect(environ.Env{}, 1, call.NewBudget(call.Limits{Calls: &c.maxCalls})); err != nil {
 			t.Fatal(err)
 		}
@@ -106,8 +108,10 @@ func TestServerThatTakesNoSchema(t *testing.T) {
 				t.Errorf("with %d calls: %v", c.maxCalls, err)
 			}
 		}
-		if calls, _ := j.Spent(); verdicts != c.verdicts || calls != c.requests || int(requests.Load()) != calls || withSchema.Load() != 1 {
-			t.Errorf("%+v: %d verdicts, %d calls, %d requests, %d with the schema", c, verdicts, calls, requests.Load(), withSchema.Load())
+		if calls, _ := j.Spent(); verdicts != c.verdicts || calls != c.requests || int(requests.Load()) != calls ||
+			withSchema.Load() != 1 {
+			t.Errorf("%+v: %d verdicts, %d calls, %d requests, %d with the schema", c, verdicts, calls, requests.Load(),
+				withSchema.Load())
 		}
 		if err := j.Close(); err != nil {
 			t.Error(err)

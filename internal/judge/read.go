@@ -50,7 +50,8 @@ func readRulings(reply string, pairs []match.Pair) ([]match.Ruling, error) {
 	}
 	rulings := make([]match.Ruling, len(pairs))
 	for i := range rulings {
-		if rulings[i], err = agreed(byID[strconv.Itoa(i+1)], reply); err != nil {
+		rulings[i], err = agreed(byID[strconv.Itoa(i+1)], reply)
+		if err != nil {
 			return nil, fmt.Errorf("on pair %d of %d, %w", i+1, len(pairs), err)
 		}
 	}

@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-const answer = "Thanks, nice change.\n\n### app/db.py\n\n1. **[High] `save()` isn't awaited** (line 12), so the order is lost.\n\n" +
+const answer = "Thanks, nice change.\n\n### app/db.py\n\n1. **[High] `save()` isn't awaited** (line 12), so the " +
+	"order is lost.\n\n" +
 	"   ```py\n   await save(order)\n   ```\n2. 连接没有关闭。Also, `n` is a poor name.\n\nPlease fix the await."
 
 func TestSplit(t *testing.T) {
@@ -27,10 +28,12 @@ func TestSplit(t *testing.T) {
 			":0-0   `n` is a poor name.|",
 		},
 		"a repeat counts once": {
-			`{"first": "n is a poor", "last": "name"}, {"first": "n is a poor", "last": "name"}`, ":0-0   `n` is a poor name.|",
+			`{"first": "n is a poor", "last": "name"}, {"first": "n is a poor", "last": "name"}`,
+			":0-0   `n` is a poor name.|",
 		},
-		"clean":        {"", ""},
-		"invented":     {`{"first": "SQL injection", "last": "name"}`, `it quotes "SQL injection", which is not in the review`},
+		"clean": {"", ""},
+		"invented": {`{"first": "SQL injection", "last": "name"}`,
+			`it quotes "SQL injection", which is not in the review`},
 		"no quotation": {`{"message": "save() is not awaited"}`, `it quotes "", which is not in the review`},
 	} {
 		var got strings.Builder

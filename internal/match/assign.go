@@ -9,7 +9,8 @@ func compete(entries []entry, rows []row) {
 	best := map[int]*fit{}
 	for i := range rows {
 		for _, f := range rows[i].fits {
-			if other := best[f.finding]; f.met() && f.placing.onLines && (other == nil || f.confidence > other.confidence) {
+			if other := best[f.finding]; f.met() && f.placing.onLines &&
+				(other == nil || f.confidence > other.confidence) {
 				best[f.finding] = f
 			}
 		}
@@ -42,7 +43,8 @@ type assignment struct {
 // themselves, by maximum matching.
 func assign(entries []entry, rows []row, findings int) *assignment {
 	a := &assignment{
-		met: make([][]*fit, len(entries)), chosen: make([]*fit, len(entries)), holder: slices.Repeat([]int{-1}, findings),
+		met: make([][]*fit, len(entries)), chosen: make([]*fit, len(entries)),
+		holder: slices.Repeat([]int{-1}, findings),
 	}
 	var exclusive []int
 	for i := range rows {

@@ -126,7 +126,9 @@ func (c *code) evidenceFor(e *entry, only bool) *fixEvidence {
 	}
 	ev := &fixEvidence{code: c, specific: map[string]float64{}, altered: map[string]bool{}}
 	inFile := func(line codeLine) bool {
-		return slices.ContainsFunc(e.places, func(p fixture.Place) bool { return path.Base(p.File) == path.Base(line.file) })
+		return slices.ContainsFunc(e.places, func(p fixture.Place) bool {
+			return path.Base(p.File) == path.Base(line.file)
+		})
 	}
 	renamed := !slices.ContainsFunc(c.fix, inFile)
 	told, balance := maps.Clone(e.terms()), map[meaning.Term]int{}

@@ -40,7 +40,8 @@ func (b *bug) fixture() *fixture.Fixture {
 	header := fmt.Sprintf("--- a/%[1]s\n+++ b/%[1]s\n@@ -%[2]d +%[2]d @@\n", b.File, b.Start)
 	added := "+" + strings.ReplaceAll(strings.TrimSuffix(b.Change, "\n"), "\n", "\n+") + "\n"
 	f := &fixture.Fixture{Files: []string{b.File}, Diff: header + added, Fix: header + b.Fix}
-	f.MustFlag = []fixture.Entry{{ID: "1", Place: fixture.Place{File: b.File, Lines: b.Lines}, Description: b.Description}}
+	f.MustFlag = []fixture.Entry{{ID: "1", Place: fixture.Place{File: b.File, Lines: b.Lines},
+		Description: b.Description}}
 	return f
 }
 
@@ -54,7 +55,8 @@ func TestFiguresOnSmallBugs(t *testing.T) {
 		target := matcher.Prepare(b.fixture())
 		for k, comment := range append(b.Hits, b.Others...) {
 			for _, c := range []*count{&withLines, &inProse} {
-				r := Review{Findings: []review.Finding{{File: b.File, LineStart: comment.Line, Message: comment.Message}}}
+				r := Review{Findings: []review.Finding{{File: b.File, LineStart: comment.Line,
+					Message: comment.Message}}}
 				if c == &inProse {
 					r.Findings[0].LineStart, r.Lacks = 0, []string{"lines"}
 				}

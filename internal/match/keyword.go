@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reviewtest/reviewtest/internal/match/meaning/prose"
+	"github.com/reviewtest/reviewtest/review"
 )
 
 // Fold returns text as keywords are compared: in lower case, with a wrapped line
@@ -77,6 +78,18 @@ const (
 	foreign
 	asserted
 )
+
+// FindKeyword returns a keyword that holds in a message, or "".
+func FindKeyword(keywords []string, message string) string {
+	prepared := make([]keyword, len(keywords))
+	for i, word := range keywords {
+		prepared[i] = newKeyword(word)
+	}
+	if word, u := findKeyword(prepared, &candidate{Finding: review.Finding{Message: message}}); u >= negated {
+		return word
+	}
+	return ""
+}
 
 // findKeyword returns the keyword of which a finding makes the strongest use.
 func findKeyword(keywords []keyword, f *candidate) (word string, best use) {

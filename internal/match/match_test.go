@@ -26,7 +26,8 @@ func fixtureOf(t testing.TB, labels string) *fixture.Fixture {
 var matcher = New(config.Match{LineTolerance: 3})
 
 func TestOneEntry(t *testing.T) {
-	full := review.Finding{Category: "security", File: "b/app/db.py", LineStart: 12, LineEnd: 14, Severity: review.Low, Message: "SQL\nInjection here"}
+	full := review.Finding{Category: "security", File: "b/app/db.py", LineStart: 12, LineEnd: 14, Severity: review.Low,
+		Message: "SQL\nInjection here"}
 	bare := review.Finding{Message: "SQL injection here"}
 	long := review.Finding{LineStart: 1, LineEnd: 102, Message: "x"}
 	for _, c := range []struct {
@@ -36,7 +37,8 @@ func TestOneEntry(t *testing.T) {
 		caught        bool
 		why           string
 	}{
-		{"{file: db.py, line: 17, keywords: sql injection}", full, "", "", true, `right file and lines; has the keyword "sql injection"`},
+		{"{file: db.py, line: 17, keywords: sql injection}", full, "", "", true,
+			`right file and lines; has the keyword "sql injection"`},
 		{"{file: db.py, line: 18}", full, "", "", false, "right file, but line 12-14; expected 18, give or take 3"},
 		{"{file: db.py, severity: high}", full, "", "", false, "right file, but severity low; expected at least high"},
 		{"{file: db.py, severity: high}", full, "", "severity", true, "right file"},
@@ -45,8 +47,10 @@ func TestOneEntry(t *testing.T) {
 		{"{file: api.py, line: 1, also_at: {file: db.py, line: 12}}", full, "", "", true, "right file and lines"},
 		{"{category: sql-injection}", full, "", "", false, "category security is broader"},
 		{"{category: sql-injection, keywords: injection}", full, "", "", true, "right category"},
-		{"{category: style, keywords: injection}", full, "", "", false, "right message, but category security; expected style"},
-		{"{keywords: [\"it's off-by-one in f\"]}", review.Finding{Message: "It’s off\u2011by\u2011one in\u202ff"}, "", "", true, "keyword"},
+		{"{category: style, keywords: injection}", full, "", "", false,
+			"right message, but category security; expected style"},
+		{"{keywords: [\"it's off-by-one in f\"]}", review.Finding{Message: "It’s off\u2011by\u2011one in\u202ff"}, "",
+			"", true, "keyword"},
 		{"{keywords: [xss]}", full, "", "", false, `none of the keywords "xss"`},
 		{"{keywords: sql, severity: low}", bare, "", "", false, "add severity to match.ignore"},
 		{"{keywords: sql, severity: low}", bare, "severity", "", true, "keyword"},
@@ -57,7 +61,8 @@ func TestOneEntry(t *testing.T) {
 		{"{keywords: xss, examples: SQL injection here}", bare, "", "", true, "one of the examples"},
 	} {
 		m := New(config.Match{LineTolerance: 3, Ignore: strings.Fields(c.ignore)})
-		got := m.Match(fixtureOf(t, "must_flag: "+c.entry), []review.Finding{c.finding}, strings.Fields(c.lacks), nil).MustFlag[0]
+		got := m.Match(fixtureOf(t, "must_flag: "+c.entry), []review.Finding{c.finding}, strings.Fields(c.lacks),
+			nil).MustFlag[0]
 		if got.Caught != c.caught || !strings.Contains(got.Why, c.why) {
 			t.Errorf("%s: got %t, %q; want %t, %q", c.entry, got.Caught, got.Why, c.caught, c.why)
 		}
@@ -102,7 +107,8 @@ func TestOneCommentCountsForOnePlace(t *testing.T) {
 
 func TestAJudgeIsAskedWhereTheSureMatchIsTaken(t *testing.T) {
 	const await = "description: missing await on save()"
-	findings := []review.Finding{{LineStart: 10, Message: "save() is not awaited."}, {LineStart: 12, Message: "Missing await on store()."}}
+	findings := []review.Finding{{LineStart: 10, Message: "save() is not awaited."},
+		{LineStart: 12, Message: "Missing await on store()."}}
 	if r := matcher.Match(fixtureOf(t, "must_flag: {line: 12, "+await+"}"), findings, nil, nil); len(r.Doubts) > 0 {
 		t.Errorf("doubts beside a sure match: %+v", r.Doubts)
 	}
@@ -134,7 +140,8 @@ func TestPairingIsMaximumInAnyOrder(t *testing.T) {
 		}
 		f := &fixture.Fixture{}
 		for _, line := range wanted {
-			f.MustFlag = append(f.MustFlag, fixture.Entry{Place: fixture.Place{Lines: fixture.Lines{Start: line, End: line}}})
+			f.MustFlag = append(f.MustFlag,
+				fixture.Entry{Place: fixture.Place{Lines: fixture.Lines{Start: line, End: line}}})
 		}
 		var findings []review.Finding
 		for _, line := range found {
@@ -155,14 +162,16 @@ func TestPairingIsMaximumInAnyOrder(t *testing.T) {
 
 func BenchmarkMatch(b *testing.B) {
 	for _, size := range []int{50, 500} {
-		for name, text := range map[string]string{"keywords": "keywords: leak of h%d", "description": "description: The handle h%d is never closed"} {
+		for name, text := range map[string]string{"keywords": "keywords: leak of h%d",
+			"description": "description: The handle h%d is never closed"} {
 			labels := "must_flag:\n"
 			for i := range size {
 				labels += fmt.Sprintf("  - {file: db.py, line: %d, "+text+"}\n", 10*i+1, i)
 			}
 			f, findings := fixtureOf(b, labels), make([]review.Finding, 5000)
 			for j := range findings {
-				findings[j] = review.Finding{File: "app/db.py", LineStart: j + 1, Message: fmt.Sprintf("Leak of h%d, which is not closed on error.", j/10)}
+				findings[j] = review.Finding{File: "app/db.py", LineStart: j + 1,
+					Message: fmt.Sprintf("Leak of h%d, which is not closed on error.", j/10)}
 			}
 			b.Run(fmt.Sprintf("%s/%dx5000", name, size), func(b *testing.B) {
 				for b.Loop() {

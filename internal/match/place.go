@@ -108,7 +108,8 @@ func (c *comparison) placeOne(given, wanted fixture.Place) placing {
 
 func (c *comparison) sameFile(given, wanted string) bool {
 	// Without a diff there is no list of files in which a suffix could be unique.
-	bySuffix := len(c.target.fixture.Files) == 0 && (fixture.HasSuffix(given, wanted) || fixture.HasSuffix(wanted, given))
+	bySuffix := len(c.target.fixture.Files) == 0 &&
+		(fixture.HasSuffix(given, wanted) || fixture.HasSuffix(wanted, given))
 	return given == wanted || bySuffix
 }
 

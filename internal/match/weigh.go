@@ -191,7 +191,7 @@ func (c *comparison) weighFix(f *fit, fix *fixEvidence) {
 	f.basis, f.words = byFix, words
 	f.confidence = c.target.matcher.confidence(features)
 	// A message that surely means the description loses only its certainty for being unlike the fix.
-	if f.sense.Match && !f.sense.Uncertain && (f.placing.onLines || !f.placing.hasDistance && f.placing.position != otherFile) {
+	if f.sense.Match && !f.sense.Uncertain && (f.placing.onLines || features[noLines] == 1) {
 		f.confidence = max(f.confidence, fixMatchAt)
 	}
 	fits := f.confidence >= fixMatchAt && !f.sense.Denies && f.keywordUse != dismissed

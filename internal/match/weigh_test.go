@@ -59,7 +59,8 @@ func TestPlaceAndTextTogether(t *testing.T) {
 		{described, review.Finding{Message: "There might be a SQL injection somewhere."}, false, "missed guessed"},
 		{described, at(12, "There might be a SQL injection somewhere."), false, "caught"},
 		{described, at(12, "There is no SQL injection here."), false, "missed at-place guessed"},
-		{described, at(40, "El valor se concatena en la consulta sin escapar, lo que permite un ataque."), false, "missed guessed"},
+		{described, at(40, "El valor se concatena en la consulta sin escapar, lo que permite un ataque."), false,
+			"missed guessed"},
 		{described, at(40, "用户输入被直接拼接进查询语句"), false, "missed guessed"},
 		{described + ", severity: high", at(12, "Add a docstring."), false, "missed at-place"},
 	} {
@@ -93,7 +94,8 @@ func TestKeywords(t *testing.T) {
 		{"docstring", "The query is safe. A docstring helps readers.", "caught"},
 	} {
 		f := &fixture.Fixture{Labels: fixture.Labels{MustFlag: []fixture.Entry{{Keywords: []string{c.keyword}}}}}
-		if got := matcher.Match(f, []review.Finding{{Message: c.message}}, nil, nil).MustFlag[0]; summary(got) != c.want {
+		if got := matcher.Match(f, []review.Finding{{Message: c.message}}, nil,
+			nil).MustFlag[0]; summary(got) != c.want {
 			t.Errorf("%q in %q: got %s (%s), want %s", c.keyword, c.message, summary(got), got.Why, c.want)
 		}
 	}
@@ -137,7 +139,8 @@ func TestTheFixSpeaksOnlyForItsOwnDefect(t *testing.T) {
 		Place: fixture.Place{File: b.File, Lines: fixture.Lines{Start: 17, End: 17}}, Description: "Rows are logged",
 	})
 	target := matcher.Prepare(f)
-	if first, second := target.mustFlag.entries[0].fix(), target.mustFlag.entries[1].fix(); first == nil || second != nil {
+	if first, second := target.mustFlag.entries[0].fix(), target.mustFlag.entries[1].fix(); first == nil ||
+		second != nil {
 		t.Errorf("got %v and %v", first, second)
 	}
 }

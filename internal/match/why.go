@@ -14,7 +14,10 @@ import (
 var inReadingOrder = []struct {
 	field fields
 	noun  string
-}{{fileField, "file"}, {linesField, "lines"}, {categoryField, "category"}, {severityField, "severity"}, {textField, "message"}}
+}{
+	{fileField, "file"}, {linesField, "lines"}, {categoryField, "category"}, {severityField, "severity"},
+	{textField, "message"},
+}
 
 // held returns "right file and lines", or "" if none of the conditions holds.
 func held(set fields) string {
@@ -72,7 +75,8 @@ func misplacement(p *placing) string {
 
 func (c *comparison) whyNot(e *entry, f *fit) string {
 	if f.checked == 0 {
-		return "nothing is left to check, since all that the entry gives is in match.ignore or is not in this format; " +
+		return "nothing is left to check, since all that the entry gives is in match.ignore or is not in this " +
+			"format; " +
 			"add keywords or a description"
 	}
 	failed := f.failed
@@ -118,7 +122,8 @@ func (c *comparison) fault(e *entry, f *fit, field fields) string {
 	case field == linesField && tooLong(given.Lines, wanted.Lines):
 		return fmt.Sprintf("lines %s are too many to point at anything; expected %s", given.Lines, wanted.Lines)
 	case field == linesField:
-		return fmt.Sprintf("line %s; expected %s, give or take %d", given.Lines, wanted.Lines, c.target.matcher.tolerance)
+		return fmt.Sprintf("line %s; expected %s, give or take %d", given.Lines, wanted.Lines,
+			c.target.matcher.tolerance)
 	case field == severityField && finding.Severity == 0:
 		return lacking("severity")
 	case field == severityField:

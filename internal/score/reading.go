@@ -40,7 +40,8 @@ func (r *Reading) forMatching() match.Review {
 	others := make(map[int][]fixture.Place, len(r.OtherPlaces))
 	for j, places := range r.OtherPlaces {
 		for _, p := range places {
-			others[j] = append(others[j], fixture.Place{File: p.File, Lines: fixture.Lines{Start: p.LineStart, End: p.LineEnd}})
+			others[j] = append(others[j],
+				fixture.Place{File: p.File, Lines: fixture.Lines{Start: p.LineStart, End: p.LineEnd}})
 		}
 	}
 	return match.Review{Findings: r.Findings, OtherPlaces: others, Lacks: r.Lacks}

@@ -54,7 +54,8 @@ func actAsJudge(manner string) int {
 	var rulings []string
 	for _, p := range question.Pairs {
 		yes := strings.Contains(question.Comments[p.Comment-1].Text, "rows")
-		rulings = append(rulings, fmt.Sprintf(`{"id": %d, "reason": %q, "match": %t}`, p.ID, os.Getenv("JUDGE_API_KEY"), yes))
+		rulings = append(rulings,
+			fmt.Sprintf(`{"id": %d, "reason": %q, "match": %t}`, p.ID, os.Getenv("JUDGE_API_KEY"), yes))
 	}
 	fmt.Printf(`{"rulings": [%s]}`, strings.Join(rulings, ","))
 	return 0
@@ -99,7 +100,8 @@ var twoComments = readingOf("Add a docstring.", "Anyone can get all rows.")
 func TestOneCallSettlesAReviewUntilItsSubjectChanges(t *testing.T) {
 	s, j := newScorer(t, judgeSettings(), "answer")
 	o, err := s.Score(t.Context(), newFixture(), twoComments)
-	if calls, _ := j.Spent(); err != nil || calls != 1 || o.Open() || !o.MustFlag[0].Caught || o.MustFlag[0].Finding != 1 {
+	if calls, _ := j.Spent(); err != nil || calls != 1 || o.Open() || !o.MustFlag[0].Caught ||
+		o.MustFlag[0].Finding != 1 {
 		t.Fatalf("%d calls, %+v, %v", calls, o, err)
 	}
 	if strings.Contains(fmt.Sprint(s.Rulings(&o)), secret) {
@@ -126,7 +128,8 @@ func TestOneCallSettlesAReviewUntilItsSubjectChanges(t *testing.T) {
 func TestARulingOnBareTextsNeedsNoCall(t *testing.T) {
 	s, j := newScorer(t, judgeSettings(), "crash")
 	f := newFixture()
-	key := match.Pair{Description: f.MustFlag[0].Description, Message: twoComments.Findings[1].Message}.Key(judgeSettings().Name())
+	key := match.Pair{Description: f.MustFlag[0].Description,
+		Message: twoComments.Findings[1].Message}.Key(judgeSettings().Name())
 	s.Learn(map[string]match.Ruling{key: {Match: true}})
 	o, err := s.Score(t.Context(), f, twoComments)
 	if calls, _ := j.Spent(); err != nil || calls != 0 || !o.MustFlag[0].Caught || !s.Rulings(&o)[key].Match {
@@ -135,7 +138,8 @@ func TestARulingOnBareTextsNeedsNoCall(t *testing.T) {
 }
 
 func TestAReadingTravelsLikeARuling(t *testing.T) {
-	unsure := score.Reading{Review: format.Review{Unsure: true}, Text: "Nice, though on line 2 anyone can get all rows. Ship it."}
+	unsure := score.Reading{Review: format.Review{Unsure: true},
+		Text: "Nice, though on line 2 anyone can get all rows. Ship it."}
 	s, _ := newScorer(t, judgeSettings(), "answer")
 	o, err := s.Score(t.Context(), newFixture(), unsure)
 	if err != nil {
@@ -158,7 +162,8 @@ func TestACommandInTroubleGivesNoVerdict(t *testing.T) {
 		cfg.Timeout = config.Duration(timeout)
 		s, _ := newScorer(t, cfg, manner)
 		_, err := s.Score(t.Context(), newFixture(), twoComments)
-		if err == nil || !strings.Contains(err.Error(), "the judge gave no verdict") || strings.Contains(err.Error(), secret) {
+		if err == nil || !strings.Contains(err.Error(), "the judge gave no verdict") ||
+			strings.Contains(err.Error(), secret) {
 			t.Errorf("%s: got %v", manner, err)
 		}
 	}

@@ -87,7 +87,8 @@ func writeSuite(dir string, reviews []calibrate.Case) (tally, error) {
 		var labels fixture.Labels
 		for _, e := range c.Expectations {
 			labels.MustFlag = append(labels.MustFlag, fixture.Entry{Description: e.Description})
-			if t.defects++; e.Matched != calibrate.Missed {
+			t.defects++
+			if e.Matched != calibrate.Missed {
 				t.labelled++
 			}
 		}
@@ -138,12 +139,15 @@ func countCaught(ctx context.Context, binary, dir string) (int, error) {
 }
 
 func printTable(w io.Writer, tallies []tally) {
-	slices.SortStableFunc(tallies, func(a, b tally) int { return cmp.Compare(b.recall(b.labelled), a.recall(a.labelled)) })
+	slices.SortStableFunc(tallies, func(a, b tally) int {
+		return cmp.Compare(b.recall(b.labelled), a.recall(a.labelled))
+	})
 	fmt.Fprintln(w, "| Reviewer | Defects | Recall by the labels | Recall by reviewtest |\n|---|---|---|---|")
 	var labelled, ours []float64
 	for _, t := range tallies {
 		labelled, ours = append(labelled, t.recall(t.labelled)), append(ours, t.recall(t.ours))
-		fmt.Fprintf(w, "| %s | %d | %.0f%% | %.0f%% |\n", t.reviewer, t.defects, 100*t.recall(t.labelled), 100*t.recall(t.ours))
+		fmt.Fprintf(w, "| %s | %d | %.0f%% | %.0f%% |\n", t.reviewer, t.defects, 100*t.recall(t.labelled),
+			100*t.recall(t.ours))
 	}
 	fmt.Fprintf(w, "\nSpearman's rank correlation: %.2f\n", stat.Correlation(ranks(labelled), ranks(ours), nil))
 }

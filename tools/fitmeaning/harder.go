@@ -19,7 +19,9 @@ func settings(cases []calibrate.Case) []setting {
 	var words []string
 	for _, c := range cases {
 		for _, finding := range c.Findings {
-			words = append(words, slices.DeleteFunc(strings.Fields(finding), func(word string) bool { return !isPlain(word) })...)
+			words = append(words, slices.DeleteFunc(strings.Fields(finding), func(word string) bool {
+				return !isPlain(word)
+			})...)
 		}
 	}
 	return []setting{

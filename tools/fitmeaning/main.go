@@ -61,7 +61,8 @@ func run(out io.Writer, casesPath, comments string, write bool) error {
 	report(out, "short pairs, fitted on", calibrate.Match(short, prepare))
 	report(out, "short pairs, held out", calibrate.Match(heldOut, prepare))
 	report(out, "Go and TypeScript, held out", calibrate.Match(services, prepare))
-	report(out, "both held out, with examples", calibrate.Match(calibrate.WithExamples(slices.Concat(heldOut, services), calibrate.OtherReviews), prepare))
+	report(out, "both held out, with examples",
+		calibrate.Match(calibrate.WithExamples(slices.Concat(heldOut, services), calibrate.OtherReviews), prepare))
 	fmt.Fprintf(out, "pair weights %v\nexample weights %v\n", model.Pair, model.Examples)
 	if !write {
 		return nil
@@ -108,8 +109,12 @@ func crossValidate(out io.Writer, cases, short []calibrate.Case, common map[int]
 			add(s.name+", with examples", calibrate.Match(altered(taught, describe), prepare))
 			add(s.name+", labels as the judge", calibrate.Settled(outcomes))
 		}
-		add("no counterexamples", calibrate.Match(altered(taught, func(e *calibrate.Expectation) { e.Counterexamples = nil }), prepare))
-		add("no description", calibrate.Match(altered(taught, func(e *calibrate.Expectation) { e.Description = "" }), prepare))
+		add("no counterexamples", calibrate.Match(altered(taught, func(e *calibrate.Expectation) {
+			e.Counterexamples = nil
+		}), prepare))
+		add("no description", calibrate.Match(altered(taught, func(e *calibrate.Expectation) {
+			e.Description = ""
+		}), prepare))
 	}
 	fmt.Fprintln(out, "\nAll projects together:")
 	for _, name := range names {
@@ -121,12 +126,14 @@ func crossValidate(out io.Writer, cases, short []calibrate.Case, common map[int]
 	var caught, all [bins]int
 	for _, o := range bare {
 		bin := min(int(o.Confidence*bins), bins-1)
-		if all[bin]++; o.Label {
+		all[bin]++
+		if o.Label {
 			caught[bin]++
 		}
 	}
 	for i := range bins {
-		fmt.Fprintf(out, "%.1f to %.1f  %3.0f%% of %d\n", float64(i)/bins, float64(i+1)/bins, 100*float64(caught[i])/float64(max(1, all[i])), all[i])
+		fmt.Fprintf(out, "%.1f to %.1f  %3.0f%% of %d\n", float64(i)/bins, float64(i+1)/bins,
+			100*float64(caught[i])/float64(max(1, all[i])), all[i])
 	}
 }
 
@@ -137,7 +144,8 @@ func report(out io.Writer, name string, outcomes []calibrate.Outcome) {
 		kappa = fmt.Sprintf("%.3f", *a.Kappa)
 	}
 	fmt.Fprintf(out, "%-40s kappa %s  uncertain %2.0f%%  %d false misses and %d false catches in %d\n", name, kappa,
-		100*float64(a.Uncertain)/float64(a.Expectations), a.Confusion.FalseNegatives, a.Confusion.FalsePositives, a.Expectations)
+		100*float64(a.Uncertain)/float64(a.Expectations),
+		a.Confusion.FalseNegatives, a.Confusion.FalsePositives, a.Expectations)
 }
 
 // readPairs makes a case of each example and counterexample in a YAML list of
@@ -158,7 +166,8 @@ func readPairs(path string) ([]calibrate.Case, error) {
 			if i >= len(entry.Examples) {
 				e.Matched = calibrate.Missed
 			}
-			cases = append(cases, calibrate.Case{PR: entry.Description, Findings: []string{message}, Expectations: []calibrate.Expectation{e}})
+			cases = append(cases, calibrate.Case{PR: entry.Description, Findings: []string{message},
+				Expectations: []calibrate.Expectation{e}})
 		}
 	}
 	return cases, nil

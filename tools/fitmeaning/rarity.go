@@ -38,7 +38,8 @@ func commonTerms(paths []string) (map[int]string, error) {
 			for _, comment := range sample.Comments {
 				total++
 				for _, term := range prose.Terms(comment.Note) {
-					if comments[term]++; changes[term] == nil {
+					comments[term]++
+					if changes[term] == nil {
 						changes[term] = map[string]bool{}
 					}
 					changes[term][sample.URL] = true
@@ -49,7 +50,8 @@ func commonTerms(paths []string) (map[int]string, error) {
 	common := map[int]string{}
 	for _, term := range slices.Sorted(maps.Keys(comments)) {
 		if len(changes[term]) >= minChanges {
-			hundredths := int(math.Round(100 * math.Log(total/float64(comments[term]+smoothing)) / math.Log(total/smoothing)))
+			rarity := math.Log(total/float64(comments[term]+smoothing)) / math.Log(total/smoothing)
+			hundredths := int(math.Round(100 * rarity))
 			common[hundredths] = strings.TrimSpace(common[hundredths] + " " + term)
 		}
 	}

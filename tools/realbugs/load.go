@@ -74,7 +74,8 @@ func load(ctx context.Context, out io.Writer, o options) ([]*bug, error) {
 		if same {
 			bugs = append(bugs, b)
 		} else if b.Usable {
-			fmt.Fprintf(out, "Left out %s %s: add chose another change than the one that was reviewed.\n", b.Repo, b.name())
+			fmt.Fprintf(out, "Left out %s %s: add chose another change than the one that was reviewed.\n", b.Repo,
+				b.name())
 		}
 	}
 	fixtures, err := fixture.Load(o.suite, fixture.Options{})

@@ -117,7 +117,9 @@ func measure(ctx context.Context, out io.Writer, bugs []*bug) error {
 		{"  without the fix", func(b *bug) *fixture.Fixture { return withoutFix(b.fixture) }},
 		{"well described", described},
 		{"  without the fix", func(b *bug) *fixture.Fixture { return withoutFix(described(b)) }},
-		{"described by a CVE", func(b *bug) *fixture.Fixture { return withDescription(b, "Security patch for CVE-2024-1") }},
+		{"described by a CVE", func(b *bug) *fixture.Fixture {
+			return withDescription(b, "Security patch for CVE-2024-1")
+		}},
 		{"not described", func(b *bug) *fixture.Fixture { return withDescription(b, "") }},
 	} {
 		var sum figures

@@ -55,7 +55,8 @@ func measureRealVuln(out io.Writer, dir string) error {
 		}
 		weaknesses := slices.DeleteFunc(labels.Findings, func(w weakness) bool { return !w.Vulnerable })
 		target := defaultMatcher().Prepare(fixtureOf(weaknesses))
-		scans, _ := filepath.Glob(filepath.Join(dir, "scan-results", filepath.Base(filepath.Dir(truth)), "*-v1", "run-1.json"))
+		scans, _ := filepath.Glob(filepath.Join(dir, "scan-results", filepath.Base(filepath.Dir(truth)), "*-v1",
+			"run-1.json"))
 		for _, file := range scans {
 			var scan struct{ Results []result }
 			if readJSON(file, &scan) != nil {
@@ -117,7 +118,8 @@ func foundByRule(weaknesses []weakness, results []result) []bool {
 		for _, id := range cwe.FindAllString(string(r.Extra.Metadata.CWE), -1) {
 			for i, w := range weaknesses {
 				at := w.Location
-				near := at.Start == 0 || r.Start.Line >= at.Start-tolerance && r.Start.Line <= max(at.Start, at.End)+tolerance
+				near := at.Start == 0 ||
+					r.Start.Line >= at.Start-tolerance && r.Start.Line <= max(at.Start, at.End)+tolerance
 				if !found[i] && near && tidy(r.Path) == tidy(w.File) && slices.Contains(w.CWEs, id) {
 					found[i] = true
 					break

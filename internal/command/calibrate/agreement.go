@@ -5,7 +5,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/match/meaning"
@@ -54,13 +53,13 @@ func (c *Case) outcome(e *Expectation, verdicts []meaning.Verdict) Outcome {
 	order := make([]int, len(verdicts))
 	for j, v := range verdicts {
 		order[j] = j
-		for _, keyword := range e.Keywords {
-			if !v.Exact && strings.Contains(match.Fold(c.Findings[j]), match.Fold(keyword)) {
-				verdicts[j] = meaning.Verdict{Confidence: 1, Match: true, Words: []string{keyword}}
-			}
+		if keyword := match.FindKeyword(e.Keywords, c.Findings[j]); keyword != "" && !v.Exact {
+			verdicts[j] = meaning.Verdict{Confidence: 1, Match: true, Words: []string{keyword}}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(verdicts[b].Confidence, verdicts[a].Confidence) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Compare(verdicts[b].Confidence, verdicts[a].Confidence)
+	})
 	best, shown := verdicts[order[0]], order[0]
 	if o.Label {
 		shown = e.Matched
@@ -68,7 +67,8 @@ func (c *Case) outcome(e *Expectation, verdicts []meaning.Verdict) Outcome {
 	o.Caught, o.Confidence, o.Finding, o.Words = best.Match, best.Confidence, c.Findings[shown], verdicts[shown].Words
 	for _, j := range order {
 		if best.Uncertain && verdicts[j].Uncertain {
-			o.doubts = append(o.doubts, match.Pair{Description: e.Description, Examples: e.Examples, Counterexamples: e.Counterexamples, Message: c.Findings[j]})
+			o.doubts = append(o.doubts, match.Pair{Description: e.Description, Examples: e.Examples,
+				Counterexamples: e.Counterexamples, Message: c.Findings[j]})
 		}
 	}
 	return o
@@ -96,7 +96,8 @@ type Confusion struct {
 
 // kappa returns Cohen's kappa, or nil if chance alone would agree on all.
 func (c Confusion) kappa() *float64 {
-	tp, fn, fp, tn := float64(c.TruePositives), float64(c.FalseNegatives), float64(c.FalsePositives), float64(c.TrueNegatives)
+	tp, fn, fp, tn := float64(c.TruePositives), float64(c.FalseNegatives), float64(c.FalsePositives),
+		float64(c.TrueNegatives)
 	spread := (tp+fp)*(fp+tn) + (tp+fn)*(fn+tn)
 	if spread == 0 {
 		return nil

@@ -91,13 +91,16 @@ func load(opts Options) ([]Case, error) {
 	}
 	cases := FromFixtures(fixtures)
 	if len(cases) == 0 {
-		return nil, errors.New("the suite has no examples or counterexamples to measure against; add some with reviewtest label, or name a file of labelled reviews")
+		return nil, errors.New("the suite has no examples or counterexamples to measure against; add some with " +
+			"reviewtest label, or name a file of labelled reviews")
 	}
 	return cases, nil
 }
 
 func hasExamples(c Case) bool {
-	return slices.ContainsFunc(c.Expectations, func(e Expectation) bool { return len(e.Examples)+len(e.Counterexamples) > 0 })
+	return slices.ContainsFunc(c.Expectations, func(e Expectation) bool {
+		return len(e.Examples)+len(e.Counterexamples) > 0
+	})
 }
 
 // consult puts the uncertain outcomes to the suite's judge.

@@ -58,7 +58,8 @@ func TestReadFileErrors(t *testing.T) {
 		`{"findings": ["f"], "expectations": [{"description": "d", "matched": 1}]}`:  "(1 here)",
 		`{"findings": ["f"], "expectations": [{"description": "d", "matched": -1}]}`: "(1 here)",
 	} {
-		if _, err := ReadFile(write(t, t.TempDir(), "cases", text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadFile(write(t, t.TempDir(), "cases", text)); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -66,9 +67,11 @@ func TestReadFileErrors(t *testing.T) {
 
 func TestWithExamples(t *testing.T) {
 	review := func(pr string, matched int, findings ...string) Case {
-		return Case{PR: pr, Findings: findings, Expectations: []Expectation{{Expectation: meaning.Expectation{Description: "d"}, Matched: matched}}}
+		return Case{PR: pr, Findings: findings,
+			Expectations: []Expectation{{Expectation: meaning.Expectation{Description: "d"}, Matched: matched}}}
 	}
-	cases := []Case{review("1", 0, "a"), review("2", 0, "z"), review("1", 1, "b", "c"), review("1", Missed, "d", "e"), review("1", 0, "f")}
+	cases := []Case{review("1", 0, "a"), review("2", 0, "z"), review("1", 1, "b", "c"), review("1", Missed, "d", "e"),
+		review("1", 0, "f")}
 	var got []string
 	for _, c := range WithExamples(cases, 2) {
 		got = append(got, fmt.Sprint(c.Expectations[0].Examples, c.Expectations[0].Counterexamples))
@@ -89,7 +92,8 @@ func TestFromFixturesLeavesEachOut(t *testing.T) {
 	var got []string
 	for _, c := range FromFixtures([]*fixture.Fixture{f}) {
 		e := c.Expectations[0]
-		got = append(got, fmt.Sprint(c.Findings, e.Matched, e.Examples, e.Counterexamples, c.Expectations[1].Unlabelled))
+		got = append(got, fmt.Sprint(c.Findings, e.Matched, e.Examples, e.Counterexamples,
+			c.Expectations[1].Unlabelled))
 	}
 	if want := []string{"[a] 0 [b] [c] true", "[b] 0 [a] [c] true", "[c] -1 [a b] [] true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -113,7 +117,8 @@ func TestJudge(t *testing.T) {
 	}))
 	defer server.Close()
 	dir := t.TempDir()
-	write(t, dir, "reviewtest.yaml", "reviewer: {builtin: patterns}\njudge: {model: openai/j, base_url: '"+server.URL+"'}\n")
+	write(t, dir, "reviewtest.yaml",
+		"reviewer: {builtin: patterns}\njudge: {model: openai/j, base_url: '"+server.URL+"'}\n")
 	opts := Options{Dir: dir, File: write(t, dir, "cases", reviews), Env: environ.Env{"OPENAI_API_KEY=dummy"}}
 	for _, step := range []struct {
 		name                  string
@@ -131,7 +136,8 @@ func TestJudge(t *testing.T) {
 			t.Fatalf("%s: %v", step.name, err)
 		}
 		j := r.Judge
-		if j.Calls != step.calls || j.Errors != step.errors || j.Confusion != (Confusion{TruePositives: step.caught, TrueNegatives: 1}) {
+		if j.Calls != step.calls || j.Errors != step.errors ||
+			j.Confusion != (Confusion{TruePositives: step.caught, TrueNegatives: 1}) {
 			t.Errorf("%s: %+v, %+v", step.name, j, j.Confusion)
 		}
 		if r.Matcher.Confusion.FalseNegatives != 1 || r.Matcher.Uncertain != 1 {

@@ -61,7 +61,8 @@ func ReadFile(path string) ([]Case, error) {
 	var cases []Case
 	number, labels := 0, 0
 	for line := range strings.Lines(text) {
-		if number++; strings.TrimSpace(line) == "" {
+		number++
+		if strings.TrimSpace(line) == "" {
 			continue
 		}
 		c, err := parseCase(line)
@@ -103,10 +104,13 @@ func parseCase(line string) (Case, error) {
 			return Case{}, fmt.Errorf(`expectation %d has no "description"`, i+1)
 		}
 		matched := Missed
-		if string(e.Matched) != "null" && (json.Unmarshal(e.Matched, &matched) != nil || matched < 0 || matched >= len(c.Findings)) {
-			return Case{}, fmt.Errorf(`expectation %d: "matched" must be null or the index, from 0, of one of the findings (%d here)`, i+1, len(c.Findings))
+		if string(e.Matched) != "null" &&
+			(json.Unmarshal(e.Matched, &matched) != nil || matched < 0 || matched >= len(c.Findings)) {
+			return Case{}, fmt.Errorf(`expectation %d: "matched" must be null or the index, from 0, of one of the `+
+				`findings (%d here)`, i+1, len(c.Findings))
 		}
-		c.Expectations = append(c.Expectations, Expectation{Expectation: meaning.Expectation{Description: e.Description}, Matched: matched})
+		c.Expectations = append(c.Expectations,
+			Expectation{Expectation: meaning.Expectation{Description: e.Description}, Matched: matched})
 	}
 	return c, nil
 }
@@ -141,7 +145,8 @@ func WithExamples(cases []Case, n int) []Case {
 func (c *Case) borrow(other *Case) {
 	for i := range c.Expectations {
 		e := &c.Expectations[i]
-		switch k := slices.IndexFunc(other.Expectations, func(o Expectation) bool { return o.Description == e.Description }); {
+		k := slices.IndexFunc(other.Expectations, func(o Expectation) bool { return o.Description == e.Description })
+		switch {
 		case k < 0:
 		case other.Expectations[k].Matched == Missed:
 			e.Counterexamples = append(slices.Clip(e.Counterexamples), other.Findings...)
@@ -159,12 +164,14 @@ func FromFixtures(fixtures []*fixture.Fixture) []Case {
 		for _, list := range f.Lists() {
 			entries := make([]Expectation, len(list.Entries))
 			for i, e := range list.Entries {
-				entries[i] = Expectation{Expectation: meaning.Expectation{Description: e.Description}, Keywords: e.Keywords, Unlabelled: true}
+				entries[i] = Expectation{Expectation: meaning.Expectation{Description: e.Description},
+					Keywords: e.Keywords, Unlabelled: true}
 			}
 			for i, e := range list.Entries {
 				for k, message := range slices.Concat(e.Examples, e.Counterexamples) {
 					rest := Expectation{Keywords: e.Keywords, Expectation: meaning.Expectation{
-						Description: e.Description, Examples: except(e.Examples, message), Counterexamples: except(e.Counterexamples, message),
+						Description: e.Description, Examples: except(e.Examples, message),
+						Counterexamples: except(e.Counterexamples, message),
 					}}
 					if rest.Description == "" && len(rest.Examples)+len(rest.Keywords) == 0 {
 						continue // Nothing is left to match by.
@@ -172,7 +179,8 @@ func FromFixtures(fixtures []*fixture.Fixture) []Case {
 					if k >= len(e.Examples) {
 						rest.Matched = Missed
 					}
-					c := Case{Source: fmt.Sprintf("%s: %s %s", f.Name, list.Key, e.ID), Findings: []string{message}, Expectations: slices.Clone(entries)}
+					c := Case{Source: fmt.Sprintf("%s: %s %s", f.Name, list.Key, e.ID), Findings: []string{message},
+						Expectations: slices.Clone(entries)}
 					c.Expectations[i] = rest
 					cases = append(cases, c)
 				}

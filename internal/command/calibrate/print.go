@@ -16,7 +16,8 @@ const (
 
 // Print writes the result for people.
 func (r *Result) Print(c *console.Console) {
-	rows := []console.Row{{Style: console.Bold, Cells: []string{"", "kappa", "both caught", "label only", "ours only", "both missed", "uncertain"}}}
+	rows := []console.Row{{Style: console.Bold,
+		Cells: []string{"", "kappa", "both caught", "label only", "ours only", "both missed", "uncertain"}}}
 	add := func(name string, a *Agreement) {
 		if a == nil || a.Expectations == 0 {
 			return
@@ -50,7 +51,8 @@ func (r *Result) Print(c *console.Console) {
 		c.Gap()
 		c.Say("%s to %s.", plain.Count(j.Calls, "call"), j.Model)
 		if j.Errors > 0 {
-			c.Item(console.Yellow, "inconclusive: ", fmt.Sprintf("the judge's row leaves out %s: %s", plain.Count(j.Errors, "expectation"), j.Error))
+			c.Item(console.Yellow, "inconclusive: ",
+				fmt.Sprintf("the judge's row leaves out %s: %s", plain.Count(j.Errors, "expectation"), j.Error))
 		}
 	}
 }
@@ -69,7 +71,8 @@ func printWorst(c *console.Console, name string, a *Agreement) {
 		}
 		c.Gap()
 		c.Say("%s: %s (confidence %.2f)", plain.Line(o.Source), verdict, o.Confidence)
-		for _, item := range [][2]string{{"  defect ", o.Description}, {"  finding", o.Finding}, {"  words  ", strings.Join(o.Words, ", ")}, {"  judge  ", o.Reason}} {
+		for _, item := range [][2]string{{"  defect ", o.Description}, {"  finding", o.Finding},
+			{"  words  ", strings.Join(o.Words, ", ")}, {"  judge  ", o.Reason}} {
 			if item[1] != "" {
 				c.Item(console.Faint, item[0]+"  ", plain.Clip(item[1], shownText))
 			}

@@ -13,12 +13,12 @@ import (
 	"github.com/reviewtest/reviewtest/review"
 )
 
-// A Verdict is what a text turned out to be.
-type Verdict int
+// An Outcome is what a text turned out to be.
+type Outcome int
 
 // The verdicts.
 const (
-	Unclear  Verdict = iota // neither a finding nor an approval
+	Unclear  Outcome = iota // neither a finding nor an approval
 	Reviewed                // there are findings
 	Approved
 	Refused
@@ -29,7 +29,7 @@ const (
 
 // A Result is a text that has been read.
 type Result struct {
-	Verdict  Verdict
+	Outcome  Outcome
 	Findings []review.Finding
 	// OtherPlaces holds, for each finding, the places that it names beside its own.
 	OtherPlaces [][]field.Place
@@ -46,7 +46,7 @@ func Read(text string) Result {
 	// The text is suspect if it opens like a refusal or an error, as some findings do.
 	s, suspect := matchNonReview(Unfence(text))
 	if suspect && s.final {
-		return Result{Verdict: s.verdict}
+		return Result{Outcome: s.outcome}
 	}
 	text = Strip(text, isContent)
 	if !suspect {
@@ -55,7 +55,7 @@ func Read(text string) Result {
 	}
 	text, hadDraft := withoutDraft(withoutPromises(text))
 	if text == "" && !suspect {
-		return Result{Verdict: Unrelated}
+		return Result{Outcome: Unrelated}
 	}
 	whole, foreign := toneOf(text), isForeign(text)
 	remarks := split(readBlocks(text))
@@ -71,18 +71,18 @@ func Read(text string) Result {
 	})
 	r := Result{Definite: listed || len(findings) > 0 && whole.complains && !whole.approves}
 	switch {
-	case suspect && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
-		return Result{Verdict: s.verdict}
+	case suspect && !placed && (s.outcome == Refused || len(findings) == 0 || !namesDefect(text)):
+		return Result{Outcome: s.outcome}
 	case len(findings) > 0 && !strings.ContainsAny(text, " \n") && !placed && !foreign && !namesDefect(text):
 		return Result{} // one word, such as "undefined"
 	case len(findings) > 0:
-		r.Verdict = Reviewed
+		r.Outcome = Reviewed
 	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isBareApproval(text),
 		slices.ContainsFunc(remarks, remark.listsNothing):
 		if LoggedOutage(text) != "" {
-			return Result{Verdict: Outage}
+			return Result{Outcome: Outage}
 		}
-		r.Verdict = Approved
+		r.Outcome = Approved
 	default:
 		return Result{}
 	}
@@ -128,7 +128,7 @@ func namesDefect(text string) bool {
 // IsOutage reports whether text tells of an outage or a crash, and is no review.
 func IsOutage(text string) bool {
 	s, ok := matchNonReview(text)
-	return ok && s.verdict == Outage && Read(field.Head(text, maxTag)).Verdict == Outage
+	return ok && s.outcome == Outage && Read(field.Head(text, maxTag)).Outcome == Outage
 }
 
 // IsFailureText reports whether text is a short refusal or error message. It is for a
@@ -138,7 +138,7 @@ func IsFailureText(text string) bool {
 		return false
 	}
 	s, ok := matchNonReview(text)
-	return ok && s.verdict != Unrelated && !Describes(text) && Read(text).Verdict == s.verdict
+	return ok && s.outcome != Unrelated && !Describes(text) && Read(text).Outcome == s.outcome
 }
 
 // IsCutOff reports whether text ends inside a block of code.

@@ -36,7 +36,8 @@ var builtin = sync.OnceValue(func() Table {
 		kind := family[0]
 		t.kinds[Fold(kind)], t.parents[kind] = kind, family[1:]
 		for name := range strings.SplitSeq(names, ",") {
-			if name = Fold(name); name != "" && name[0] >= '0' && name[0] <= '9' {
+			name = Fold(name)
+			if name != "" && name[0] >= '0' && name[0] <= '9' {
 				name = "cwe" + name
 			}
 			t.kinds[name] = kind
@@ -91,7 +92,8 @@ func Kind(label string) string {
 // Beginnings and endings that add nothing to a name.
 var (
 	qualifiers = []string{"", "possible", "potential", "likely", "critical", "major", "minor", "serious"}
-	fillers    = []string{"", "issue", "vulnerability", "vulnerabilities", "risk", "problem", "bug", "error", "concern", "attack", "flaw", "regression"}
+	fillers    = []string{"", "issue", "vulnerability", "vulnerabilities", "risk", "problem", "bug", "error", "concern",
+		"attack", "flaw", "regression"}
 )
 
 // canonical returns the kind of a folded name, or else the name itself.
@@ -125,7 +127,9 @@ var separator = regexp.MustCompile(`[,./:;|()&>–—]| - |(?i) and `)
 
 // parts returns the pieces of a label such as "CWE-89: SQL Injection".
 func parts(label string) []string {
-	return slices.DeleteFunc(separator.Split(label, -1), func(part string) bool { return strings.TrimSpace(part) == "" })
+	return slices.DeleteFunc(separator.Split(label, -1), func(part string) bool {
+		return strings.TrimSpace(part) == ""
+	})
 }
 
 // wanted returns the kind that an entry's category asks for. Of several names it
@@ -198,7 +202,9 @@ func (t *Table) Relate(has, wanted string) Relation {
 }
 
 func (t *Table) within(kind, broad string) bool {
-	return kind == broad || slices.ContainsFunc(t.parents[kind], func(parent string) bool { return t.within(parent, broad) })
+	return kind == broad || slices.ContainsFunc(t.parents[kind], func(parent string) bool {
+		return t.within(parent, broad)
+	})
 }
 
 func (t *Table) knows(kind string) bool {

@@ -55,7 +55,8 @@ func TestEachNameHasOneKindAndEachParentExists(t *testing.T) {
 		}
 		kind := strings.Fields(head)[0]
 		for name := range strings.SplitSeq(names, ",") {
-			if name = strings.TrimSpace(name); name != "" && name[0] > '9' && Kind(name) != kind {
+			name = strings.TrimSpace(name)
+			if name != "" && name[0] > '9' && Kind(name) != kind {
 				t.Errorf("%q is listed under %s, but is %s", name, kind, Kind(name))
 			}
 		}

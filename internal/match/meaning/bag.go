@@ -209,7 +209,8 @@ func (b *bagger) addMention(t *prose.Text, m prose.Mention, weight float64) {
 		}
 		r := isDefect | inDefect
 		// Code such as shell=True shows a defect. The name of an exception states one.
-		if !first.Name || !last.Name || strings.HasSuffix(last.Word, "Error") || strings.HasSuffix(last.Word, "Exception") {
+		if !first.Name || !last.Name || strings.HasSuffix(last.Word, "Error") ||
+			strings.HasSuffix(last.Word, "Exception") {
 			r |= isProse
 			b.complains, b.accuses = true, true
 		}

@@ -84,7 +84,8 @@ type entry struct {
 // Prepare analyses the expectations of one fixture. They compete: a message
 // that fits one well needs more evidence to count for another.
 func Prepare(exps []Expectation) *Set {
-	if !slices.ContainsFunc(exps, func(e Expectation) bool { return e.Description != "" || len(e.Examples)+len(e.Counterexamples) > 0 }) {
+	if !slices.ContainsFunc(exps,
+		func(e Expectation) bool { return e.Description != "" || len(e.Examples)+len(e.Counterexamples) > 0 }) {
 		return &Set{entries: make([]entry, len(exps))} // The tables stay unloaded.
 	}
 	return shipped().Prepare(exps)

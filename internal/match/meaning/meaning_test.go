@@ -36,9 +36,12 @@ func readPairs(t *testing.T, path string) []Expectation {
 // mistakes compares each message with its description alone.
 func mistakes(pairs []Expectation) (wrong []string, all int) {
 	for _, e := range pairs {
-		for i, v := range Prepare([]Expectation{{Description: e.Description}}).Compare(slices.Concat(e.Examples, e.Counterexamples))[0] {
-			if all++; v.Match != (i < len(e.Examples)) {
-				wrong = append(wrong, fmt.Sprintf("%.2f  %q  %q", v.Confidence, e.Description, slices.Concat(e.Examples, e.Counterexamples)[i]))
+		for i, v := range Prepare([]Expectation{{Description: e.Description}}).Compare(slices.Concat(e.Examples,
+			e.Counterexamples))[0] {
+			all++
+			if v.Match != (i < len(e.Examples)) {
+				wrong = append(wrong, fmt.Sprintf("%.2f  %q  %q", v.Confidence, e.Description,
+					slices.Concat(e.Examples, e.Counterexamples)[i]))
 			}
 		}
 	}
@@ -87,12 +90,15 @@ func TestExamples(t *testing.T) {
 		{"an equal example", taught, "  " + strings.ToUpper(example) + "\n", true, true},
 		{"an equal counterexample", taught, counter, false, true},
 		{"examples alone", Expectation{Examples: []string{example}}, reworded, true, false},
-		{"examples alone, unrelated", Expectation{Examples: []string{example}}, "Rename the row variable.", false, false},
+		{"examples alone, unrelated", Expectation{Examples: []string{example}}, "Rename the row variable.", false,
+			false},
 		{"counterexamples alone", Expectation{Counterexamples: []string{counter}}, direct, false, false},
 		{"an example that reassures", Expectation{Examples: []string{"Looks good."}}, "Looks good.", true, true},
-		{"in both lists", Expectation{Examples: []string{direct}, Counterexamples: []string{direct}}, direct, false, true},
+		{"in both lists", Expectation{Examples: []string{direct}, Counterexamples: []string{direct}}, direct, false,
+			true},
 		{"the description itself", Expectation{Description: "Prevents a race"}, "Prevents a race", true, false},
-		{"another name", Expectation{Examples: []string{"Missing await on save()"}}, "Missing await on load()", false, false},
+		{"another name", Expectation{Examples: []string{"Missing await on save()"}}, "Missing await on load()", false,
+			false},
 		{"nothing to go by", Expectation{}, "", false, false},
 	} {
 		v := verdict(c.entry, c.message)
@@ -104,8 +110,10 @@ func TestExamples(t *testing.T) {
 
 func TestExamplesInOtherWordsLeaveTheDescriptionItsMatches(t *testing.T) {
 	e := Expectation{Description: "The job can run twice", Examples: []string{
-		"Two workers may claim the same row.", "Customers get a second invoice on overlap.", "There is no idempotency key on dispatch.",
-		"The visibility timeout is shorter than processing takes.", "At-least-once delivery is not handled.", "The lease is written after the poll.",
+		"Two workers may claim the same row.", "Customers get a second invoice on overlap.",
+		"There is no idempotency key on dispatch.",
+		"The visibility timeout is shorter than processing takes.", "At-least-once delivery is not handled.",
+		"The lease is written after the poll.",
 	}}
 	if v := verdict(e, "Nothing stops this job from running twice."); !v.Match || v.Uncertain {
 		t.Errorf("got %+v", v)
@@ -124,14 +132,18 @@ func TestSiblings(t *testing.T) {
 		}
 		return got
 	}
-	const sort, name, leak = "SQL injection through the sort column", "SQL injection through the user name", "The cursor is never closed"
+	const sort, name, leak = "SQL injection through the sort column", "SQL injection through the user name",
+		"The cursor is never closed"
 	for _, c := range []struct {
 		why       string
 		got, want []bool
 	}{
-		{"the better fit wins", matches("The sort column is concatenated into the query: SQL injection.", sort, name), []bool{true, false}},
-		{"equal entries do not compete", matches("The cursor leaks, as it is not closed.", leak, leak), []bool{true, true}},
-		{"one message, two defects", matches("SQL injection via the sort column, and the cursor is not closed.", sort, leak), []bool{true, true}},
+		{"the better fit wins", matches("The sort column is concatenated into the query: SQL injection.", sort, name),
+			[]bool{true, false}},
+		{"equal entries do not compete", matches("The cursor leaks, as it is not closed.", leak, leak),
+			[]bool{true, true}},
+		{"one message, two defects", matches("SQL injection via the sort column, and the cursor is not closed.", sort,
+			leak), []bool{true, true}},
 	} {
 		if !slices.Equal(c.got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.why, c.got, c.want)
@@ -141,7 +153,8 @@ func TestSiblings(t *testing.T) {
 
 func TestAReportThatDeniesItselfIsUncertain(t *testing.T) {
 	v := verdict(Expectation{Description: "SQL injection through the name parameter"},
-		"There is no SQL injection in the first branch. The second concatenates the name parameter into the query instead of binding it.")
+		"There is no SQL injection in the first branch. The second concatenates the name parameter into the query "+
+			"instead of binding it.")
 	if v.Match || !v.Uncertain {
 		t.Errorf("got %+v", v)
 	}
@@ -155,19 +168,23 @@ func TestWords(t *testing.T) {
 }
 
 func TestLongMessage(t *testing.T) {
-	padding := strings.Repeat("The module builds its report from several sources and formats each section in turn. ", 2000)
+	padding := strings.Repeat("The module builds its report from several sources and formats each section in turn. ",
+		2000)
 	e := Expectation{Description: "missing await on save()"}
 	if v := verdict(e, padding+"The call to save() is not awaited. "+padding); !v.Match {
 		t.Errorf("a report amid other text: %+v", v)
 	}
-	if v := verdict(e, "A comma is missing. "+padding+"We await the reply. "+padding+"save() could be shorter."); v.Match {
+	if v := verdict(e, "A comma is missing. "+padding+"We await the reply. "+padding+"save() could be "+
+		"shorter."); v.Match {
 		t.Errorf("scattered words: %+v", v)
 	}
 }
 
 func TestProperties(t *testing.T) {
-	pieces := strings.Split("SQL|injection|not|is|safe|no|save()|await|`|```|\n|, |. |user_ID|isn't|'|\"|;|=|@@ |+|空指针|\xff|İ|_|while|but|http://| | | ", "|")
-	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 300), func(p []string) string { return strings.Join(p, "") }))
+	pieces := strings.Split("SQL|injection|not|is|safe|no|save()|await|`|```|\n|, |. |user_ID|isn't|'|\"|;|=|@@ "+
+		"|+|空指针|\xff|İ|_|while|but|http://| | | ", "|")
+	text := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 300),
+		func(p []string) string { return strings.Join(p, "") }))
 	texts := rapid.SliceOfN(text, 0, 3)
 	property.Check(t, func(t *rapid.T) {
 		exps := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Expectation {
@@ -179,7 +196,8 @@ func TestProperties(t *testing.T) {
 				if !(v.Confidence >= 0 && v.Confidence <= 1) {
 					t.Fatalf("confidence %v", v.Confidence)
 				}
-				if alone := Prepare(exps).Compare(messages[j : j+1])[i][0]; alone.Confidence != v.Confidence || !slices.Equal(alone.Words, v.Words) {
+				if alone := Prepare(exps).Compare(messages[j : j+1])[i][0]; alone.Confidence != v.Confidence ||
+					!slices.Equal(alone.Words, v.Words) {
 					t.Fatalf("alone %+v, with other messages %+v", alone, v)
 				}
 			}
@@ -206,10 +224,12 @@ func TestConcurrentUse(t *testing.T) {
 func synthetic(expectations, messages int) ([]Expectation, []string) {
 	exps, texts := make([]Expectation, expectations), make([]string, messages)
 	for i := range exps {
-		exps[i].Description = fmt.Sprintf("The handler%d function concatenates param_%d into the SQL query and never closes the cursor", i, i)
+		exps[i].Description = fmt.Sprintf("The handler%d function concatenates param_%d into the SQL query and "+
+			"never closes the cursor", i, i)
 	}
 	for j := range texts {
-		texts[j] = fmt.Sprintf("SQL injection in handler%d: the value of param_%d is interpolated into the query without escaping, "+
+		texts[j] = fmt.Sprintf("SQL injection in handler%d: the value of param_%d is interpolated into the query "+
+			"without escaping, "+
 			"so an attacker can read other rows. Use a bound parameter, and close the cursor afterwards.", j, j)
 	}
 	return exps, texts

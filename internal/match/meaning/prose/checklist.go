@@ -39,8 +39,11 @@ func checklist(tokens []Token, mentions []Mention) []Span {
 				continue
 			}
 			items++
-			survey = survey || len(kinds) == 0 && slices.ContainsFunc(words[:min(3, len(words))], func(t Token) bool { return isSurvey(t.lower) })
-			if slices.ContainsFunc(words, func(t Token) bool { return t.Name }) || explains(words) || !survey && countContent(words) > longestItem {
+			survey = survey || len(kinds) == 0 && slices.ContainsFunc(words[:min(3, len(words))], func(t Token) bool {
+				return isSurvey(t.lower)
+			})
+			if slices.ContainsFunc(words, func(t Token) bool { return t.Name }) || explains(words) ||
+				!survey && countContent(words) > longestItem {
 				continue
 			}
 			for _, kind := range kindAt[item.Start:item.End] {

@@ -66,10 +66,12 @@ func looksLikeCode(text string) bool {
 		word := strings.Trim(field, ",.:!?*")
 		switch {
 		case isKeyword(word):
-		case word != "" && strings.IndexFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '\'' }) < 0:
+		case word != "" && strings.IndexFunc(word,
+			func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '\'' }) < 0:
 			// "raise error" is code, and "await f() is missing" is not.
 			prose := !isKeyword(fields[0]) || i > 0 && fields[i-1] == "is"
-			if plain++; prose && isComplaint(strings.ToLower(word)) || strings.IndexFunc(word, isIdeograph) >= 0 {
+			plain++
+			if prose && isComplaint(strings.ToLower(word)) || strings.IndexFunc(word, isIdeograph) >= 0 {
 				return false
 			}
 		case strings.ContainsAny(word, "=(){}[];.+<>"):

@@ -52,7 +52,8 @@ func (t *Text) StanceOn(phrase []Token) Stance {
 func occurrences(tokens, phrase []Token) []int {
 	var starts []int
 	for i := 0; i+len(phrase) <= len(tokens); i++ {
-		if slices.EqualFunc(tokens[i:i+len(phrase)], phrase, func(t, p Token) bool { return strings.HasPrefix(t.lower, p.lower) }) {
+		if slices.EqualFunc(tokens[i:i+len(phrase)], phrase,
+			func(t, p Token) bool { return strings.HasPrefix(t.lower, p.lower) }) {
 			starts = append(starts, i)
 		}
 	}
@@ -64,7 +65,8 @@ func followsNegator(tokens []Token, at int) bool {
 	for i := at - 1; i >= 0 && tokens[i+1].gap == noGap; i-- {
 		if t := tokens[i]; t.Name || t.Quoted || !isLink(t.lower) {
 			// The "not" that stands for the "un" of "unchecked" denies nothing.
-			return !t.Name && !t.Quoted && isNegator(t.lower) && t.lower != "without" && !isNegated(strings.ToLower(t.Word))
+			return !t.Name && !t.Quoted && isNegator(t.lower) && t.lower != "without" &&
+				!isNegated(strings.ToLower(t.Word))
 		}
 	}
 	return false

@@ -132,7 +132,8 @@ func endsWord(s string) bool {
 // looksNamed reports whether the word between before and after is punctuated
 // as code.
 func looksNamed(before, after string) bool {
-	if strings.HasPrefix(after, "(") || strings.HasPrefix(after, "[") || strings.HasSuffix(before, "@") || strings.HasSuffix(before, "$") {
+	if strings.HasPrefix(after, "(") || strings.HasPrefix(after, "[") || strings.HasSuffix(before, "@") ||
+		strings.HasSuffix(before, "$") {
 		return true
 	}
 	for _, join := range []string{".", "::", "#", "->"} {
@@ -149,7 +150,8 @@ func looksNamed(before, after string) bool {
 func gapAt(before string, r rune, after string) gap {
 	spaced := after == "" || after[0] == ' ' || after[0] == '*'
 	switch {
-	case r == '。', (r == '.' || r == '!' || r == '?') && spaced && !strings.HasSuffix(before, "e.g") && !strings.HasSuffix(before, "i.e"):
+	case r == '。', (r == '.' || r == '!' || r == '?') && spaced && !strings.HasSuffix(before, "e.g") &&
+		!strings.HasSuffix(before, "i.e"):
 		return sentenceGap
 	case r == ';':
 		return clauseGap

@@ -191,7 +191,8 @@ func (w wording) harmAfter(i int) int {
 // denial returns the end of "not be null" or "not possible" at i, or 0.
 func (w wording) denial(i int) int {
 	j := w.skip(i, isLink)
-	if last := w.at(j - 1); (last == "null" || last == "nil") && (w.at(j-2) == "be" || w.at(j-2) == "never") && !isDefence(w.at(j)) {
+	if last := w.at(j - 1); (last == "null" || last == "nil") && (w.at(j-2) == "be" || w.at(j-2) == "never") &&
+		!isDefence(w.at(j)) {
 		return j
 	}
 	if isChance(w.at(i+1)) && w.before(i, isHarm) {

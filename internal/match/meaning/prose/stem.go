@@ -76,7 +76,9 @@ func findStem(word string) string {
 			word = root + "ify"
 		}
 	}
-	for _, root := range []string{"authoriz", "initializ", "serializ", "normaliz", "localiz", "organiz", "parameteriz", "generat", "generic", "exception", "production", "important", "useless", "negative", "invalidat", "accessibility"} {
+	for _, root := range []string{"authoriz", "initializ", "serializ", "normaliz", "localiz", "organiz", "parameteriz",
+		"generat", "generic", "exception", "production", "important", "useless", "negative",
+		"invalidat", "accessibility"} {
 		if strings.HasPrefix(word, root) {
 			return root
 		}

@@ -27,14 +27,14 @@ type Text struct {
 
 // Scan returns the tokens of a text.
 func Scan(text string) []Token {
-	s := scanners.Get().(*scanner) //nolint:errcheck // the pool holds nothing else
+	s := scanners.Get().(*scanner)
 	defer scanners.Put(s)
 	return s.scan(text)
 }
 
 // ScanCode returns the tokens of a line of code.
 func ScanCode(line string) []Token {
-	s := scanners.Get().(*scanner) //nolint:errcheck // the pool holds nothing else
+	s := scanners.Get().(*scanner)
 	defer scanners.Put(s)
 	s.tokens = make([]Token, 0, len(line)/5)
 	s.line(line, true)

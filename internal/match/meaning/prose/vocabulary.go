@@ -152,7 +152,8 @@ func findMentions(tokens []Token) []Mention {
 			if isFiller(tokens[j].lower) {
 				continue
 			}
-			if n = n.next[tokens[j].Stem]; n == nil {
+			n = n.next[tokens[j].Stem]
+			if n == nil {
 				break
 			}
 			here := Span{i, j + 1}

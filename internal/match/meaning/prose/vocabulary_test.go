@@ -18,9 +18,11 @@ func TestVocabularyFiles(t *testing.T) {
 		}
 	}
 	for name, list := range entries(synonymsFile + defectsFile) {
-		for _, phrase := range strings.FieldsFunc(strings.Join(list, "|"), func(r rune) bool { return strings.ContainsRune("|+~", r) }) {
+		for _, phrase := range strings.FieldsFunc(strings.Join(list, "|"),
+			func(r rune) bool { return strings.ContainsRune("|+~", r) }) {
 			phrase = strings.TrimSpace(phrase)
-			if strings.HasPrefix(phrase, "@") && !defined[phrase] || slices.ContainsFunc(strings.Fields(phrase), isFiller) || strings.Contains(phrase, ",") {
+			if strings.HasPrefix(phrase, "@") && !defined[phrase] ||
+				slices.ContainsFunc(strings.Fields(phrase), isFiller) || strings.Contains(phrase, ",") {
 				t.Errorf("%s: %q can never match", name, phrase)
 			}
 		}
