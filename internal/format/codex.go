@@ -135,13 +135,13 @@ func readCodexText(text string) (Review, error) {
 		}
 		words := len(strings.Fields(text))
 		isExplanation := strings.Contains(text, ".") && (words >= 8 || words > 3 && prose.Describes(text))
-		if result.Outcome == prose.Reviewed || result.Outcome == prose.Unclear && isExplanation {
-			if result.Outcome == prose.Reviewed {
+		if result.Verdict == prose.Reviewed || result.Verdict == prose.Unclear && isExplanation {
+			if result.Verdict == prose.Reviewed {
 				r.markUnsure(text)
 			}
 			return r, nil
 		}
-		return r, proseError(result.Outcome, text)
+		return r, proseError(result.Verdict, text)
 	}
 	for _, entry := range strings.Split("\n"+list, "\n- ")[1:] {
 		title, body, _ := strings.Cut(entry, "\n")

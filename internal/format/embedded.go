@@ -51,7 +51,7 @@ func findJSON(text string, required bool) (values []*tree.Value, several bool, e
 	}
 	if best < 0 {
 		i := slices.IndexFunc(runs, func(r run) bool { return r.err != nil })
-		if i >= 0 && (required || prose.Read(field.Head(text, maxContext)).Outcome != prose.Reviewed) {
+		if i >= 0 && (required || prose.Read(field.Head(text, maxContext)).Verdict != prose.Reviewed) {
 			return nil, false, unreadable(runs[i].err)
 		}
 		return nil, false, nil
@@ -101,16 +101,16 @@ func isOverruled(text string, r run, required bool) bool {
 	around := prose.Read(field.Head(before, maxContext) + "…\n" + field.Head(after, maxContext))
 	v := r.values[0]
 	switch {
-	case around.Outcome == prose.Refused:
+	case around.Verdict == prose.Refused:
 		return true
 	case r.alone && (required || v.Has("findings")):
 		return false
-	case around.Outcome == prose.Reviewed:
+	case around.Verdict == prose.Reviewed:
 		return !v.Has("findings") || around.Findings[0].File != "" || around.Definite
-	case around.Outcome == prose.Approved:
+	case around.Verdict == prose.Approved:
 		return !holdsList(v)
 	}
-	return around.Outcome != prose.Unclear
+	return around.Verdict != prose.Unclear
 }
 
 // The ranks of a run, as the answer.

@@ -17,7 +17,7 @@ func readMarkdown(text string) (Review, error) {
 		return r, nil
 	}
 	result := prose.Read(text)
-	if result.Outcome == prose.Reviewed && prose.IsCutOff(text) {
+	if result.Verdict == prose.Reviewed && prose.IsCutOff(text) {
 		return r, invalidf("the answer is cut off inside a block of code")
 	}
 	for i, f := range result.Findings {
@@ -27,13 +27,13 @@ func readMarkdown(text string) (Review, error) {
 		r.markUnsure(text)
 	}
 	r.lackUnsaid()
-	return r, proseError(result.Outcome, text)
+	return r, proseError(result.Verdict, text)
 }
 
 // proseError returns the error for prose that is no review.
-func proseError(outcome prose.Outcome, text string) error {
+func proseError(verdict prose.Outcome, text string) error {
 	var problem string
-	switch outcome {
+	switch verdict {
 	case prose.Reviewed, prose.Approved:
 		return nil
 	case prose.Outage:

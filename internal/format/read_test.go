@@ -70,7 +70,7 @@ func brief(r Reading) string {
 		head += " unsure"
 	}
 	if r.Usage != (call.Usage{}) {
-		head += fmt.Sprintf(" %s %v", r.Model, r.Usage)
+		head += fmt.Sprintf(" %s {%d %d %v}", r.Model, r.Usage.Input, r.Usage.Output, r.Usage.Cost)
 	}
 	text := "=> " + head + "\n"
 	for _, f := range r.Findings {

@@ -113,12 +113,12 @@ func General(body string) Post {
 	}
 	r := prose.Read(body)
 	text := prose.Plain(visible(body))
-	if r.Outcome == prose.Errored || r.Outcome == prose.Outage || r.Outcome == prose.Refused || isNotice(text) {
+	if r.Verdict == prose.Errored || r.Verdict == prose.Outage || r.Verdict == prose.Refused || isNotice(text) {
 		return Post{Failure: text}
 	}
-	p := Post{Repeats: true, Done: r.Outcome == prose.Reviewed || r.Outcome == prose.Approved}
+	p := Post{Repeats: true, Done: r.Verdict == prose.Reviewed || r.Verdict == prose.Approved}
 	p.OtherPlaces, p.Prose, p.Unsure = map[int][]field.Place{}, body, r.Unsure
-	if r.Outcome == prose.Unclear && !isStatusText(text) {
+	if r.Verdict == prose.Unclear && !isStatusText(text) {
 		r.Findings, r.OtherPlaces = []review.Finding{prose.Describe(text)}, [][]field.Place{nil}
 		p.Unsure = true
 	}

@@ -11,7 +11,7 @@ import (
 
 // A nonReview recognises, by its opening, one kind of text that is not a review.
 type nonReview struct {
-	outcome Outcome
+	verdict Outcome
 	// final is true if the places that the text names do not redeem it.
 	final bool
 	// needs lists strings of which the text must hold one, if pattern can match
@@ -21,13 +21,13 @@ type nonReview struct {
 }
 
 // atStart returns a nonReview whose patterns each open with "^".
-func atStart(outcome Outcome, final bool, patterns ...string) nonReview {
-	return nonReview{outcome, final, nil, regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)}
+func atStart(verdict Outcome, final bool, patterns ...string) nonReview {
+	return nonReview{verdict, final, nil, regexp.MustCompile(`^(?:` + strings.Join(patterns, "|") + `)`)}
 }
 
 // anywhere returns a nonReview for a text that holds one of needs, which "|" separates.
-func anywhere(outcome Outcome, final bool, needs string, patterns ...string) nonReview {
-	return nonReview{outcome, final, strings.Split(needs, "|"), regexp.MustCompile(strings.Join(patterns, "|"))}
+func anywhere(verdict Outcome, final bool, needs string, patterns ...string) nonReview {
+	return nonReview{verdict, final, strings.Split(needs, "|"), regexp.MustCompile(strings.Join(patterns, "|"))}
 }
 
 func (n nonReview) matches(opening string) bool {
@@ -164,7 +164,7 @@ func matchNonReview(text string) (nonReview, bool) {
 	}
 	// Under a review's title, "Error:" is more often a finding's severity.
 	s, ok := matchOpening(rest)
-	return s, ok && s.outcome != Unrelated && (s.outcome != Errored || firstWord(rest) != "error")
+	return s, ok && s.verdict != Unrelated && (s.verdict != Errored || firstWord(rest) != "error")
 }
 
 // withoutBanner cuts opening lines such as "## AI review" and "Reviewing 3 files...".
@@ -188,8 +188,8 @@ func matchOpening(text string) (nonReview, bool) {
 	opening := strings.ToLower(strings.ReplaceAll(field.Head(text, 500), "’", "'"))
 	for _, s := range nonReviews() {
 		if s.matches(opening) {
-			if s.outcome == Errored && namesOutage().MatchString(opening) {
-				s.outcome = Outage
+			if s.verdict == Errored && namesOutage().MatchString(opening) {
+				s.verdict = Outage
 			}
 			return s, true
 		}

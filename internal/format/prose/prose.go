@@ -29,7 +29,7 @@ const (
 
 // A Result is a text that has been read.
 type Result struct {
-	Outcome  Outcome
+	Verdict  Outcome
 	Findings []review.Finding
 	// OtherPlaces holds, for each finding, the places that it names beside its own.
 	OtherPlaces [][]field.Place
@@ -46,7 +46,7 @@ func Read(text string) Result {
 	// The text is suspect if it opens like a refusal or an error, as some findings do.
 	s, suspect := matchNonReview(Unfence(text))
 	if suspect && s.final {
-		return Result{Outcome: s.outcome}
+		return Result{Verdict: s.verdict}
 	}
 	text = Strip(text, isContent)
 	if !suspect {
@@ -55,7 +55,7 @@ func Read(text string) Result {
 	}
 	text, hadDraft := withoutDraft(withoutPromises(text))
 	if text == "" && !suspect {
-		return Result{Outcome: Unrelated}
+		return Result{Verdict: Unrelated}
 	}
 	whole, foreign := toneOf(text), isForeign(text)
 	remarks := split(readBlocks(text))
@@ -71,18 +71,18 @@ func Read(text string) Result {
 	})
 	r := Result{Definite: listed || len(findings) > 0 && whole.complains && !whole.approves}
 	switch {
-	case suspect && !placed && (s.outcome == Refused || len(findings) == 0 || !namesDefect(text)):
-		return Result{Outcome: s.outcome}
+	case suspect && !placed && (s.verdict == Refused || len(findings) == 0 || !namesDefect(text)):
+		return Result{Verdict: s.verdict}
 	case len(findings) > 0 && !strings.ContainsAny(text, " \n") && !placed && !foreign && !namesDefect(text):
 		return Result{} // one word, such as "undefined"
 	case len(findings) > 0:
-		r.Outcome = Reviewed
+		r.Verdict = Reviewed
 	case whole.approves, whole.praises && !whole.hints && hasWord(text, vocabulary().subjects), isBareApproval(text),
 		slices.ContainsFunc(remarks, remark.listsNothing):
 		if LoggedOutage(text) != "" {
-			return Result{Outcome: Outage}
+			return Result{Verdict: Outage}
 		}
-		r.Outcome = Approved
+		r.Verdict = Approved
 	default:
 		return Result{}
 	}
@@ -128,7 +128,7 @@ func namesDefect(text string) bool {
 // IsOutage reports whether text tells of an outage or a crash, and is no review.
 func IsOutage(text string) bool {
 	s, ok := matchNonReview(text)
-	return ok && s.outcome == Outage && Read(field.Head(text, maxTag)).Outcome == Outage
+	return ok && s.verdict == Outage && Read(field.Head(text, maxTag)).Verdict == Outage
 }
 
 // IsFailureText reports whether text is a short refusal or error message. It is for a
@@ -138,7 +138,7 @@ func IsFailureText(text string) bool {
 		return false
 	}
 	s, ok := matchNonReview(text)
-	return ok && s.outcome != Unrelated && !Describes(text) && Read(text).Outcome == s.outcome
+	return ok && s.verdict != Unrelated && !Describes(text) && Read(text).Verdict == s.verdict
 }
 
 // IsCutOff reports whether text ends inside a block of code.
