@@ -106,8 +106,8 @@ func (j *job) checkControl(ctx context.Context) (dropped bool, err error) {
 	if len(upstream) == 0 {
 		return false, nil
 	}
-	if names := j.reviewer.Snapshot.Unrecorded(); len(names) > 0 {
-		j.dropControl("it shares the loss, but also today's value of " + plain.List(names, 3) + ", which no baseline holds")
+	if names := j.reviewer.Snapshot.UnknownTo(c.config); len(names) > 0 {
+		j.dropControl("it shares the loss, but also today's " + plain.List(names, 3) + ", which the baseline does not hold")
 		return true, j.logControl()
 	}
 	if err := j.connectControl(); err != nil {

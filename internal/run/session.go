@@ -52,6 +52,8 @@ type Session struct {
 	budget   *call.Budget
 	// judge is nil if the suite has none.
 	judge *judge.Judge
+	// memo is nil until a baseline is loaded.
+	memo *trial.Memo
 	// sources holds all that were connected, closed ones too.
 	sources []*Source
 	// logs holds those that are being written.
@@ -96,6 +98,7 @@ func (ss *Session) Close() {
 	for _, c := range ss.copies {
 		c.mirror.Close()
 	}
+	ss.memo.Close()
 	_ = ss.judge.Close()
 }
 
@@ -117,6 +120,7 @@ func (ss *Session) Writable() (store.Dir, error) {
 	}
 	runlog.Prune(dir.Runs())
 	cache.Prune(dir.Cache(), cacheAge, time.Now())
+	cache.Prune(dir.Scores(), trial.MemoAge, time.Now())
 	ss.folder = dir
 	return dir, nil
 }
@@ -126,9 +130,18 @@ func (ss *Session) Writable() (store.Dir, error) {
 func (ss *Session) LoadBaseline(name string, today *snapshot.Snapshot, fixtures []*fixture.Fixture) (*trial.Baseline, error) {
 	return trial.LoadBaseline(trial.BaselineInput{
 		Store: baseline.At(ss.Suite.Dir, name), Scorer: ss.Scorer, Today: today,
-		Concurrency: ss.Suite.Config.Concurrency,
-		Record:      func(names []string) string { return ss.Suite.RecordCommand(name, names) },
+		Concurrency: ss.Suite.Config.Concurrency, Memo: ss.openMemo,
+		Record: func(names []string) string { return ss.Suite.RecordCommand(name, names) },
 	}, fixtures)
+}
+
+// openMemo returns the session's memo of scores. It is written only where a run may write.
+func (ss *Session) openMemo() *trial.Memo {
+	if ss.memo == nil {
+		dir := store.Of(ss.Suite.Dir)
+		ss.memo = trial.OpenMemo(dir.Scores(), ss.Suite.Config, ss.spending.Offline || dir.Create() != nil)
+	}
+	return ss.memo
 }
 
 // Spent sums up the calls so far, to every reviewer and to the judge.

@@ -37,17 +37,18 @@ type Event struct {
 	// Finding is nil if the example has none. Its texts are clipped.
 	Finding *review.Finding
 	Why     string
-	number  int
+	// Number is that of the example's trial.
+	Number int
 }
 
 func (e *Event) add(number, count int, o *Outcome, finding int, why string) {
 	// A miss with a finding to show tells more than one without.
-	better := e.Trials == 0 || finding >= 0 && e.Finding == nil || number < e.number && (finding >= 0) == (e.Finding != nil)
+	better := e.Trials == 0 || finding >= 0 && e.Finding == nil || number < e.Number && (finding >= 0) == (e.Finding != nil)
 	e.Trials += count
 	if !better {
 		return
 	}
-	e.number, e.Why = number, why
+	e.Number, e.Why = number, why
 	if finding >= 0 {
 		// Copies, so that the raw answer can be freed.
 		f := o.Findings[finding].Finding

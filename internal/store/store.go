@@ -28,6 +28,9 @@ func (d Dir) Runs() string { return filepath.Join(string(d), "runs") }
 // Cache returns the folder of cached answers and verdicts.
 func (d Dir) Cache() string { return filepath.Join(string(d), "cache") }
 
+// Scores returns the folder of remembered scores.
+func (d Dir) Scores() string { return filepath.Join(string(d), "scores") }
+
 // Lock returns the file that guards the baselines.
 func (d Dir) Lock() string { return filepath.Join(string(d), "baseline.lock") }
 

@@ -30,6 +30,7 @@ type Baseline struct {
 
 	in      BaselineInput
 	configs *configs
+	memo    *Memo
 	// accepted is by fixture name.
 	accepted map[string]*Accepted
 }
@@ -58,6 +59,8 @@ type BaselineInput struct {
 	Today *snapshot.Snapshot
 	// Concurrency limits the calls to the judge.
 	Concurrency int
+	// Memo is called only if there is a baseline. It may return nil.
+	Memo func() *Memo
 	// Record returns the command that records some fixtures again.
 	Record func(fixtures []string) string
 }
@@ -72,7 +75,7 @@ func LoadBaseline(in BaselineInput, fixtures []*fixture.Fixture) (*Baseline, err
 	if exists, err := r.Exists(); !exists {
 		return nil, err
 	}
-	b := &Baseline{in: in, configs: &configs{}, accepted: make(map[string]*Accepted, len(fixtures))}
+	b := &Baseline{in: in, configs: &configs{}, memo: in.Memo(), accepted: make(map[string]*Accepted, len(fixtures))}
 	loaded, errs := make([]*Accepted, len(fixtures)), make([]error, len(fixtures))
 	_ = parallel.Each(len(fixtures), runtime.GOMAXPROCS(0), func(i int) error {
 		loaded[i], errs[i] = b.load(r, fixtures[i])
@@ -118,15 +121,34 @@ func (b *Baseline) load(r *baseline.Reader, f *fixture.Fixture) (*Accepted, erro
 	if entry.Change != f.Hash {
 		return nil, errEdited
 	}
-	answers, err := b.score(r, f, entry)
-	if len(answers) == 0 || err != nil {
+	tally, err := b.tally(r, f, entry)
+	if err != nil || len(tally.Trials) == 0 {
 		return nil, err
 	}
-	a := &Accepted{Tally: tallyOf(answers), Digest: entry.Digest(), Config: entry.Config, Errors: entry.Errors, fixture: f}
+	a := &Accepted{Tally: tally, Digest: entry.Digest(), Config: entry.Config, Errors: entry.Errors, fixture: f}
 	if a.Tally.Open > 0 && b.in.Scorer.CanAsk() {
 		a.open = entry
 	}
 	return a, nil
+}
+
+// tally scores an entry, unless the memo has done so.
+func (b *Baseline) tally(r *baseline.Reader, f *fixture.Fixture, entry *baseline.Entry) (*score.Tally, error) {
+	stored, err := b.configs.get(r, entry.Config)
+	if err != nil {
+		return nil, err
+	}
+	b.in.Scorer.Learn(entry.Verdicts)
+	key := b.memo.key(f, entry, RulesFor(stored, b.in.Today))
+	if tally := b.memo.get(key, b.in.Scorer); tally != nil {
+		return tally, nil
+	}
+	answers, err := b.score(r, f, entry)
+	tally := tallyOf(answers)
+	if err == nil {
+		b.memo.put(key, b.in.Scorer, tally, answers)
+	}
+	return tally, err
 }
 
 // A StoredAnswer is one of an entry's distinct answers.

@@ -107,7 +107,7 @@ func (e *Evidence) explainControl(r *report.Report) {
 		r.Regressions[i].Summary += ", against the baseline's reviewer run beside this one"
 	}
 	for i := range r.Upstream {
-		r.Upstream[i].Summary += ", for the baseline's reviewer too"
+		r.Upstream[i].Summary += ", for the baseline's reviewer itself"
 	}
 	if len(r.Upstream) > 0 {
 		r.Notes = append(r.Notes, "the baseline's reviewer has got worse too, which does not fail this change; "+

@@ -61,6 +61,9 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 	switch {
 	case failed:
 		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
+		if status.Stopped != "" {
+			e.markUndecided(r, d)
+		}
 	case len(gaps) > 0:
 		r.Verdict, r.Headlines = report.Inconclusive, gaps
 		e.markUndecided(r, d)
