@@ -50,7 +50,8 @@ func (s *hostedSuite) review(e hubtest.Event) {
 	if e.Text != "/review" {
 		return
 	}
-	if rules := s.hub.Git("show", e.Pull.Head()+"^:.helper/rules.md"); s.blind.Load() || !strings.Contains(rules, "SQL") {
+	rules := s.hub.Git("show", e.Pull.Head()+"^:.helper/rules.md")
+	if s.blind.Load() || !strings.Contains(rules, "SQL") {
 		e.Pull.Review(hostedBot, "APPROVE", "")
 		return
 	}

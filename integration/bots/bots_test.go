@@ -27,18 +27,25 @@ func TestPyGithub(t *testing.T) {
 }
 
 func TestOctokit(t *testing.T) {
-	run := func(t *testing.T, bot string) result {
+	suiteFor := func(t *testing.T, bot string) *suite {
 		s := newSuite(t, "github-bot")
 		s.edit("python3 bot.py", "node "+bot)
 		modules := rig.Tool(t, "bots/octokit/node_modules")
 		if err := os.Symlink(modules, filepath.Join(s.dir, "node_modules")); err != nil {
 			t.Fatal(err)
 		}
-		return s.run()
+		return s
 	}
-	t.Run("review", func(t *testing.T) { run(t, "octokit_bot.mjs").passed() })
+	t.Run("review", func(t *testing.T) {
+		s := suiteFor(t, "octokit_bot.mjs")
+		r := s.run("clean", "--max-calls", "1")
+		r.exited(3)
+		r.says("set REVIEWTEST_MAY_APPROVE to true in env")
+		s.edit("  github_bot:", "  env: {REVIEWTEST_MAY_APPROVE: true}\n  github_bot:")
+		s.run().passed()
+	})
 	t.Run("check run", func(t *testing.T) {
-		r := run(t, "action_bot.mjs")
+		r := suiteFor(t, "action_bot.mjs").run()
 		r.passed()
 		r.says("POST /graphql is not served")
 	})
