@@ -91,20 +91,36 @@ func load(ctx context.Context, out io.Writer, o options) ([]*bug, error) {
 // add makes the bug's fixture unless the suite has it, and reports whether that shows
 // the change that was reviewed.
 func (b *bug) add(ctx context.Context, o options) (bool, error) {
-	labels := filepath.Join(o.suite, fixture.Folder, b.name(), fixture.LabelsFile)
-	if _, err := os.Stat(labels); err != nil {
-		clone, err := filepath.Abs(filepath.Join(o.clones, strings.ReplaceAll(b.Repo, "/", "+")))
-		if err == nil {
-			err = os.MkdirAll(o.suite, 0o777)
-		}
-		if err != nil {
+	dir := filepath.Join(o.suite, fixture.Folder, b.name())
+	if _, err := os.Stat(dir); err != nil {
+		if err := b.write(ctx, o, dir); err != nil {
 			return false, err
 		}
-		args := []string{"-C", o.suite, "add", b.Fix, "--repo", clone, "--from", b.From, "--name", b.name()}
-		if output, err := exec.CommandContext(ctx, o.binary, args...).CombinedOutput(); err != nil {
-			return false, fmt.Errorf("%w: %s", err, output)
-		}
 	}
-	text, err := os.ReadFile(labels)
+	text, err := os.ReadFile(filepath.Join(dir, fixture.LabelsFile))
 	return b.From == "reversed" || bytes.Contains(text, []byte("Introduced by: "+b.IntroducedBy)), err
+}
+
+// write runs add. The first release writes no fix, so for that one it is taken from git.
+func (b *bug) write(ctx context.Context, o options, dir string) error {
+	clone, err := filepath.Abs(filepath.Join(o.clones, strings.ReplaceAll(b.Repo, "/", "+")))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(o.suite, 0o777); err != nil {
+		return err
+	}
+	args := []string{"-C", o.suite, "add", b.Fix, "--repo", clone, "--from", b.From, "--name", b.name()}
+	if output, err := exec.CommandContext(ctx, o.binary, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	path := filepath.Join(dir, fixture.FixFile)
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	fix, err := exec.CommandContext(ctx, "git", "-C", clone, "diff", b.Fix+"^", b.Fix).Output()
+	if err != nil {
+		return fmt.Errorf("git diff: %w", err)
+	}
+	return os.WriteFile(path, fix, 0o666)
 }
