@@ -82,6 +82,8 @@ func TestPipelineFollowsTheConfiguration(t *testing.T) {
 		},
 		"a bot gets the stand-in's token": {"reviewer: {github_bot: bot, env: {T: '${GITHUB_TOKEN}'}}", nil, nil,
 			[]string{"GITHUB_TOKEN"}},
+		"a hosted bot needs another token than the job's": {"reviewer: {hosted: o/r, bot: b}", nil,
+			[]string{"GITHUB_TOKEN: ${{ secrets.REVIEWTEST_GITHUB_TOKEN }}", "add the secrets"}, nil},
 		"a judge that is a program": {"reviewer: {builtin: patterns}\njudge: {command: [claude, --print]}", nil,
 			[]string{"claude-code", "secrets.ANTHROPIC_API_KEY", "fetch-depth: 0"}, []string{"under watch"}},
 		"priced": {"reviewer: {model: openai/x, price: {input: 1}}\njudge: {model: openrouter/y}", nil,

@@ -91,8 +91,8 @@ jobs:
 
 	var secrets []string
 	for _, variable := range p.variables {
-		if secretFor(variable) != "GITHUB_TOKEN" {
-			secrets = append(secrets, secretFor(variable))
+		if p.secretFor(variable) != "GITHUB_TOKEN" {
+			secrets = append(secrets, p.secretFor(variable))
 		}
 	}
 	if len(secrets) > 0 {
@@ -112,8 +112,10 @@ jobs:
 
 // secretFor returns the name of the secret that holds a variable. GitHub gives each job a
 // GITHUB_TOKEN, and allows no other name with that start.
-func secretFor(variable string) string {
+func (p *plan) secretFor(variable string) string {
 	switch {
+	case (variable == "GITHUB_TOKEN" || variable == "GH_TOKEN") && p.hosted:
+		return "REVIEWTEST_GITHUB_TOKEN"
 	case variable == "GITHUB_TOKEN" || variable == "GH_TOKEN":
 		return "GITHUB_TOKEN"
 	case strings.HasPrefix(variable, "GITHUB_"):
@@ -188,9 +190,9 @@ func githubSteps(d *document, p *plan) {
 	}
 	for _, name := range p.variables {
 		if redact.IsSecret(name) {
-			d.add("          %s: ${{ secrets.%s }}", name, secretFor(name))
+			d.add("          %s: ${{ secrets.%s }}", name, p.secretFor(name))
 		} else {
-			d.add("          %s: ${{ secrets.%[2]s || vars.%[2]s }}", name, secretFor(name))
+			d.add("          %s: ${{ secrets.%[2]s || vars.%[2]s }}", name, p.secretFor(name))
 		}
 	}
 }

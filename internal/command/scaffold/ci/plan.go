@@ -33,6 +33,8 @@ type plan struct {
 	triggers []trigger
 	// variables are those that the reviewers and the judge read.
 	variables []string
+	// hosted says that a reviewer writes to another repository, which a job's own token cannot.
+	hosted bool
 
 	python, node bool
 	// install holds shell commands that are run in root, once Python and Node are there.
@@ -161,9 +163,9 @@ func (p *plan) reviewer(r *config.Reviewer) {
 	case config.KindModel:
 		p.model(r)
 	case config.KindHosted:
-		// A job's own token cannot write to another repository, and no secret may be named GITHUB_TOKEN.
+		p.hosted = true
 		if r.Env["GITHUB_TOKEN"]+r.Env["GH_TOKEN"] == "" {
-			p.need(r, "GH_TOKEN")
+			p.need(r, "GITHUB_TOKEN")
 		}
 	case config.KindURL:
 		p.local(r.URL)
