@@ -11,12 +11,16 @@ func (a *app) auditCommand() *cobra.Command {
 		Use:     "audit [FIXTURE...]",
 		GroupID: groupWhy,
 		Short:   "Find the prompt edits that the suite would miss",
-		Long: `Audit removes each section of the prompt in turn, and adds known harmful edits,
-on a temporary copy. It shows which of them the gate would catch. It also lists
-the fixtures that never pass, are flaky, or that the pattern reviewer passes too.
+		Long: `Audit shows whether the suite would notice a damaged prompt. On a temporary copy,
+it removes each section of the prompt in turn, adds edits that are known to do
+harm, and runs the gate on each result.
 
-Each mutation costs about as much as a run. It exits 0 whatever it finds, and 3
-if it could not finish.`,
+It also shows how large a drop the suite can catch in each category and tag, and
+lists the fixtures that never pass, are flaky, or are so easy that simple patterns
+pass them.
+
+Each edit costs about as much as a run, so try --dry-run first. It exits 0 whatever
+it finds, and 3 if it could not finish.`,
 		Example: `  reviewtest audit --dry-run
   reviewtest audit --tag security --markdown audit.md`,
 	}

@@ -15,15 +15,15 @@ func (a *app) blameCommand() *cobra.Command {
 		Use:     "blame [FIXTURE...]",
 		GroupID: groupWhy,
 		Short:   "Find the edit that caused a regression",
-		Long: `Blame splits what has changed since the baseline into lines and settings, and
-finds those whose reversal restores the regressed fixtures. It confirms them with
-fresh trials, and works on a temporary copy.
+		Long: `Blame finds the line or setting that made the reviewer worse. It undoes the edits
+since the baseline a few at a time, on a temporary copy, until the lost fixtures
+come back. Then it confirms the result with fresh trials.
 
-It takes the regression from the last run if that was of today's reviewer, and
-otherwise runs the gate first.
+It starts from the last run if the reviewer has not changed since. Otherwise it
+runs the gate first.
 
-It exits 0 with a conclusion: a culprit, a change upstream, or no regression. It
-exits 3, and names nothing, if the evidence is too weak or the budget runs out.`,
+It exits 0 with a conclusion: an edit, a change at the provider, or no regression.
+It exits 3, and names nothing, if the evidence is too weak or the budget runs out.`,
 		Example: `  reviewtest blame
   reviewtest blame --against origin/main --markdown blame.md
   reviewtest blame 'sql*' --max-calls 200`,

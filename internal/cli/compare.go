@@ -37,7 +37,7 @@ Without, it exits 0 whichever is better, and 3 if too little was measured.`,
 	}
 	out := outputFlags(cmd, "junit")
 	a.tagFlag(cmd, &o.Plan.Filter)
-	trialsFlag(cmd, &o.Plan.Trials, "give a reviewer `N` trials of every fixture (default 3)")
+	trialsFlag(cmd, &o.Plan.Trials, "have each reviewer review every fixture at least `N` times (default 3)")
 	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
 	cmd.Flags().Var(parsed(func(text string) error {
 		points, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)

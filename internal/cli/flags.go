@@ -71,7 +71,7 @@ func (a *app) tagFlag(cmd *cobra.Command, filter *fixture.Filter) {
 }
 
 func againstFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("against", "", "say how the baseline changed and the labels were weakened since the merge base with `rev`")
+	return cmd.Flags().String("against", "", "warn if this branch changed the baseline or weakened labels since it left `rev`")
 }
 
 func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
@@ -85,7 +85,7 @@ func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
 
 // spendingFlags adds --fresh, --max-calls and --max-cost.
 func spendingFlags(cmd *cobra.Command, limits *call.Limits, fresh *bool) {
-	cmd.Flags().BoolVar(fresh, "fresh", false, "replay no answer from the cache")
+	cmd.Flags().BoolVar(fresh, "fresh", false, "ask the reviewer again, even where an answer is cached")
 	limitFlags(cmd, limits)
 }
 
@@ -97,7 +97,7 @@ func limitFlags(cmd *cobra.Command, limits *call.Limits) {
 			return errors.New("give a whole number, 0 or more")
 		}
 		return nil
-	}), "max-calls", "make at most `N` calls, retries and the judge's included")
+	}), "max-calls", "make at most `N` calls, counting retries and calls to the judge")
 	cmd.Flags().Var(parsed(func(text string) error {
 		cost, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
 		limits.Cost = &cost

@@ -22,13 +22,14 @@ func (a *app) labelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "label [LOG] [--as CHOICE ID...]",
 		GroupID: groupFixtures,
-		Short:   "File a run's uncertain and unlabelled findings",
-		Long: `Label walks through the uncertain matches and unlabelled findings of a stored run,
-by default the last. One key files each in its expected.yaml, with comments and
-layout kept. Then it scores the run again. It makes no call and needs no key.
+		Short:   "Say which of a run's findings are right, and save that",
+		Long: `Label asks you about the findings of a stored run that matched no label, or that
+the rules were unsure of. You answer each with one key, and it writes the answer
+into that fixture's expected.yaml. Then it scores the run again. Without a log, it
+takes the last run. It makes no call and needs no key.
 
-Without a terminal, or with --json, it lists the items with their ids instead,
-and --as files them:
+Without a terminal, or with --json, it lists the findings with their ids. Answer
+them with --as:
 
   this      it is this defect: an example of the entry
   not       it is not this defect: a counterexample of the entry
@@ -36,7 +37,7 @@ and --as files them:
   allowed   it is a fair remark: a may_flag entry
   noise     it must not be said: a must_not_flag entry
 
-It exits 0 whatever the verdict, and 2 if an item could not be filed.`,
+It exits 0 whatever the verdict, and 2 if an answer could not be saved.`,
 		Example: `  reviewtest label
   reviewtest label --json -
   reviewtest label --as noise 3f9c2a71be 08d4e6c015

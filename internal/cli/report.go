@@ -23,8 +23,9 @@ func (a *app) reportCommand() *cobra.Command {
 		Use:     "report [LOG]",
 		GroupID: groupDaily,
 		Short:   "Score a stored run again, with no calls",
-		Long: `Report scores a stored run, by default the last, under today's labels, settings
-and baseline. It makes no call and needs no key. Its exit codes are those of run.`,
+		Long: `Report scores a stored run again, with today's labels, settings, prices and
+baseline. Without a log, it takes the last run. It makes no call and needs no key.
+Its exit codes are those of run.`,
 		Example: `  reviewtest report
   reviewtest report --open
   reviewtest report .reviewtest/runs/<id>.jsonl --junit junit.xml`,

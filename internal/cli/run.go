@@ -23,14 +23,14 @@ func (a *app) runCommand() *cobra.Command {
 		Use:     "run [FIXTURE...]",
 		GroupID: groupDaily,
 		Short:   "Test the reviewer",
-		Long: `Run has the reviewer review each fixture, and checks what it found. Fixtures are
-chosen by name, folder or glob; the default is all. With -, the names are read
-from stdin, one a line.
+		Long: `Run gives each fixture to the reviewer, and checks what it found. Choose fixtures
+by name, folder or glob, or leave them out to run all. With -, the names are read
+from stdin, one on each line.
 
-With a baseline, the run fails only on a proven regression, and adds trials only
-where it suspects one. With gate.control, it proves the loss against the baseline's
-reviewer, run beside this one. Without a baseline, every expectation has to hold in
-every trial.
+With a baseline, the run fails only if the reviewer has provably got worse. It
+repeats a fixture only where it suspects a loss. With gate.control, it proves the
+loss against the baseline's reviewer, which it runs beside this one. Without a
+baseline, every expectation has to hold in every trial.
 
 It exits 0 on a pass, 1 on a failure, 2 on wrong usage or a bad file, and 3 if too
 little was measured.`,
@@ -45,7 +45,7 @@ little was measured.`,
 		return against.With(ctx, s, *rev, func() (*report.Report, error) { return run.Test(ctx, s, o) })
 	}
 	o := a.trialFlags(cmd, test, outputFlags(cmd))
-	trialsFlag(cmd, &o.Plan.Trials, "give every fixture `N` trials (default 1, or the gate's choice)")
+	trialsFlag(cmd, &o.Plan.Trials, "review every fixture `N` times (default 1, or as often as the gate needs)")
 	cmd.Flags().BoolVar(&o.Plan.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
 	cmd.Flags().BoolVar(&o.Plan.Precision, "precision", false, "have the judge sort unlabelled findings into right, nit and wrong")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
@@ -57,7 +57,7 @@ little was measured.`,
 			return errors.New("write it as 2/4, counting from 1")
 		}
 		return nil
-	}), "shard", "run only the first pass of part `i/n`")
+	}), "shard", "run only part `i/n` of the suite; merge the parts with --from")
 	cmd.MarkFlagsMutuallyExclusive("shard", "from")
 	return cmd
 }
@@ -67,18 +67,18 @@ func (a *app) baselineCommand() *cobra.Command {
 		Use:     "baseline [FIXTURE...]",
 		GroupID: groupDaily,
 		Short:   "Accept what the reviewer does now",
-		Long: `Baseline records the reviewer's answers in baseline/<reviewer>/, for you to
-commit. Later runs fail only if they are provably worse. With fixtures or a tag,
-the rest of the baseline stays as it is.
+		Long: `Baseline records the reviewer's answers in baseline/<reviewer>/. Commit that
+folder. Later runs fail only if they are provably worse than it. If you name
+fixtures or a tag, the rest of the baseline stays as it is.
 
-It exits 0 whatever the recall. If the run is incomplete it exits 3, and leaves
-the baseline as it was.`,
+It exits 0 however much the reviewer catches. If answers are missing, or so many
+are invalid that it looks like an outage, it exits 3 and keeps the old baseline.`,
 		Example: `  reviewtest baseline
   reviewtest baseline new_fixture
   reviewtest baseline --from .reviewtest/runs/<id>.jsonl`,
 	}
 	o := a.trialFlags(cmd, run.Record, outputFlags(cmd, "junit", "markdown"))
-	trialsFlag(cmd, &o.Plan.Trials, "give every fixture `N` trials (default 10)")
+	trialsFlag(cmd, &o.Plan.Trials, "review every fixture `N` times (default 10)")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "accept the answers in this run's `log`, and pay only for the missing trials")
 	return cmd
 }
@@ -89,7 +89,7 @@ func (a *app) trialFlags(cmd *cobra.Command, do func(context.Context, *suite.Sui
 	a.reviewerFlag(cmd, &o.Reviewer.Name)
 	a.tagFlag(cmd, &o.Plan.Filter)
 	spendingFlags(cmd, &o.Spending.Limits, &o.Plan.Fresh)
-	cmd.Flags().BoolVar(&o.Resume, "resume", false, "go on with the last run, repeating no finished call")
+	cmd.Flags().BoolVar(&o.Resume, "resume", false, "continue the last run, without repeating a finished call")
 	dry := cmd.Flags().Bool("dry-run", false, dryRunUsage)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		for _, arg := range args {

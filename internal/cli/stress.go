@@ -16,9 +16,9 @@ func (a *app) stressCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stress [FIXTURE...]",
 		GroupID: groupWhy,
-		Short:   "Measure the recall lost to changes that must not matter",
-		Long: `Stress changes each fixture in ways that must not matter, and shows the recall that
-is lost against the unchanged fixture. The variants are:
+		Short:   "Check that harmless changes to a diff do not hide its defect",
+		Long: `Stress changes each fixture in ways that should not matter, and shows how much less
+the reviewer then catches. The variants are:
 
   buried     among 100, 500 or 2000 lines of harmless files, as in buried-2000-last
   reordered  the files in another order
@@ -28,7 +28,7 @@ is lost against the unchanged fixture. The variants are:
 No call is spent on a variant that could not reach the reviewer, or on variants of a
 fixture that it never catches. Without --save, your files stay as they are.
 
-It is no gate: it exits 0 whatever was lost, and 3 if too little was measured.`,
+It exits 0 whatever was lost, and 3 if too little was measured.`,
 		Example: `  reviewtest stress --dry-run
   reviewtest stress --tag security --variant title,comment --trials 5
   reviewtest stress --save`,
