@@ -111,7 +111,8 @@ func TestConfigAgreesWithTheLoader(t *testing.T) {
 		return err
 	}, []string{
 		"reviewer: {model: openai/gpt-4.1, temperature: 0, timeout: 1m30s, price: {input: 2}}\nconcurrency: 4096",
-		"reviewers: {a: {command: ./review.sh, timeout: 90}, b: {command: [review, -n, 3], ok_exit_codes: 1, format: sarif}}",
+		"reviewers: {a: {command: ./review.sh, timeout: 90}, b: {command: [review, -n, 3], ok_exit_codes: 1, " +
+			"format: sarif}}",
 		"reviewer: {python: 'a:b', env: {N: 1}, watch: src}",
 		"match: {ignore: Severity, aliases: {security: vuln}, line_tolerance: 0}",
 		"gate: {false_alarm: 0.5, scopes: [category, tag], min_recall: {security: 1}, max_trials: 1000}",
@@ -189,7 +190,8 @@ func TestAnswer(t *testing.T) {
 func TestReport(t *testing.T) {
 	dir := t.TempDir()
 	must(t, scaffold.NewWriter(dir).Fixtures(starter.Demo()))
-	write(t, filepath.Join(dir, config.FileName), "reviewer: {builtin: patterns}\ngate: {min_recall: {security: 0.9}}\n")
+	write(t, filepath.Join(dir, config.FileName),
+		"reviewer: {builtin: patterns}\ngate: {min_recall: {security: 0.9}}\n")
 	s, err := suite.Open(dir, nil, suite.Options{})
 	must(t, err)
 	answering := func(err error, findings ...review.Finding) run.Options {

@@ -94,7 +94,8 @@ func (l *lab) files(folder string) map[string]string {
 func (l *lab) command(shell string, args ...string) *exec.Cmd {
 	cmd := exec.Command("sh", append([]string{"-c", shell + "\nexec reviewtest \"$@\"", "sh"}, args...)...)
 	cmd.Dir = l.dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + l.t.TempDir(), "OPENAI_API_KEY=" + plantedKey, "GORACE=atexit_sleep_ms=0"}
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + l.t.TempDir(), "OPENAI_API_KEY=" + plantedKey,
+		"GORACE=atexit_sleep_ms=0"}
 	return cmd
 }
 
@@ -192,7 +193,8 @@ func TestKilledAtRandomMoments(t *testing.T) {
 func TestCtrlC(t *testing.T) {
 	l := newLab(t)
 	args := []string{"baseline", "--trials", "2000"}
-	if code := l.signalAt(20, 0, os.Interrupt, args...); code != 3 || len(l.files("baseline")) > 0 || l.loggedAnswers() < 16 {
+	if code := l.signalAt(20, 0, os.Interrupt, args...); code != 3 || len(l.files("baseline")) > 0 ||
+		l.loggedAnswers() < 16 {
 		t.Errorf("exit code %d, with %d answers kept", code, l.loggedAnswers())
 	}
 	l.run(3, "report")
@@ -204,7 +206,8 @@ func TestProcessesShareASuite(t *testing.T) {
 	var wg sync.WaitGroup
 	for _, command := range []string{"run", "baseline", "run", "baseline"} {
 		wg.Go(func() {
-			if r := l.run(0, command, "--fresh", "--trials", "5"); r.Calls.Made != 5*labFixtures || r.Fixtures[0].BeforeTrials == 0 {
+			if r := l.run(0, command, "--fresh", "--trials", "5"); r.Calls.Made != 5*labFixtures ||
+				r.Fixtures[0].BeforeTrials == 0 {
 				t.Errorf("%s: %+v", command, r.Calls)
 			}
 		})
@@ -245,7 +248,8 @@ func TestAFullDisk(t *testing.T) {
 		if !strings.Contains(text, "cannot write the run log") || fmt.Sprint(l.files("baseline")) != old {
 			t.Errorf("%s: %s", command, text)
 		}
-		if resumed := l.run(0, append(args, "--resume")...); resumed.Calls.Cached != r.Suite().Trials || resumed.Calls.Cached == 0 {
+		if resumed := l.run(0, append(args, "--resume")...); resumed.Calls.Cached != r.Suite().Trials ||
+			resumed.Calls.Cached == 0 {
 			t.Errorf("%s: %d answers were counted, and %d kept", command, r.Suite().Trials, resumed.Calls.Cached)
 		}
 	}

@@ -72,7 +72,8 @@ func TestABlindReviewerNeverPasses(t *testing.T) {
 	var blindRuns, soundPasses atomic.Int64
 	t.Cleanup(func() {
 		if !t.Failed() && (blindRuns.Load() < int64(seeds) || soundPasses.Load() == 0) {
-			t.Errorf("%d runs of a blind reviewer and %d passes of a sound one prove little", blindRuns.Load(), soundPasses.Load())
+			t.Errorf("%d runs of a blind reviewer and %d passes of a sound one prove little", blindRuns.Load(),
+				soundPasses.Load())
 		}
 	})
 	for seed := range seeds {
@@ -115,7 +116,8 @@ reviewer:
 	h.write("suite/review.sh", scriptedReviewer)
 	h.write("calls", "1\n")
 	for i := range 3 {
-		h.write(fmt.Sprintf("suite/fixtures/f%d/diff.patch", i), fmt.Sprintf("--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+%d\n", i))
+		h.write(fmt.Sprintf("suite/fixtures/f%d/diff.patch", i),
+			fmt.Sprintf("--- a/f\n+++ b/f\n@@ -0,0 +1 @@\n+%d\n", i))
 		h.write(fmt.Sprintf("suite/fixtures/f%d/expected.yaml", i), "must_flag: [{keywords: leak}]\n")
 	}
 	h.write("kill", "0\n")

@@ -19,7 +19,8 @@ func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	spy := filepath.Join(t.TempDir(), "env")
 	first := w.push(nil, "SPY="+spy).ends(0, "reviewtest: PASS", "8 calls made, 0 answers replayed", "[Full report](")
 	contains(t, w.comments(1)[0], "<!-- reviewtest-", first.summary)
-	if seen := string(must(os.ReadFile(spy))); strings.Contains(seen+first.log, w.hub.Token) || strings.Contains(seen, "GITHUB_OUTPUT") {
+	if seen := string(must(os.ReadFile(spy))); strings.Contains(seen+first.log, w.hub.Token) ||
+		strings.Contains(seen, "GITHUB_OUTPUT") {
 		t.Errorf("the token or the job's files are exposed:\n%s\n%s", seen, first.log)
 	}
 	if strings.Contains(first.summary, "WARNING") || first.outputs["verdict"] != "pass" {
@@ -29,9 +30,11 @@ func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	w.commit(vars{"prompt.md": blind})
 	red := w.push(nil).ends(1, "reviewtest: FAIL", "recall fell from 100%", "gh run download 2 --name reviewtest-")
 	contains(t, w.comments(1)[0], "reviewtest: FAIL")
-	contains(t, red.log, "::error file=qa/my suite/prompt.md,line=1,", "::error file=qa/my suite/fixtures/f0/expected.yaml,line=3,")
+	contains(t, red.log, "::error file=qa/my suite/prompt.md,line=1,",
+		"::error file=qa/my suite/fixtures/f0/expected.yaml,line=3,")
 	for line := range strings.Lines(red.log) {
-		if line = strings.TrimSpace(line); strings.Contains(line, "##[") || strings.HasPrefix(line, "::") && !strings.HasPrefix(line, "::error ") {
+		if line = strings.TrimSpace(line); strings.Contains(line, "##[") ||
+			strings.HasPrefix(line, "::") && !strings.HasPrefix(line, "::error ") {
 			t.Errorf("the reviewer has started a command: %s", line)
 		}
 	}
@@ -63,7 +66,8 @@ func TestOnlyItsOwnCommentIsEdited(t *testing.T) {
 	}
 	w.push(nil).ends(0)
 	w.push(nil).ends(0)
-	if texts := w.comments(103); texts[0] != copied || !strings.HasPrefix(texts[1], "Another") || !strings.Contains(texts[102], "/actions/runs/3)") {
+	if texts := w.comments(103); texts[0] != copied || !strings.HasPrefix(texts[1], "Another") ||
+		!strings.Contains(texts[102], "/actions/runs/3)") {
 		t.Errorf("got %q, %q and %q", texts[0], texts[1], texts[102])
 	}
 	// Each reviewer has a comment of its own.
@@ -74,7 +78,8 @@ func TestOnlyItsOwnCommentIsEdited(t *testing.T) {
 func TestReadOnlyTokenLeavesTheVerdict(t *testing.T) {
 	w := newWorld(t)
 	w.readOnly.Store(true)
-	contains(t, w.push(nil).ends(0, "PASS").log, "::warning title=reviewtest::The comment was not written", "pull-requests: write")
+	contains(t, w.push(nil).ends(0, "PASS").log, "::warning title=reviewtest::The comment was not written",
+		"pull-requests: write")
 	w.commit(vars{"prompt.md": blind})
 	w.push(nil).ends(1, "FAIL")
 	w.comments(0)
@@ -89,7 +94,8 @@ func TestFork(t *testing.T) {
 	const why = "get no secrets"
 	w.commit(vars{"review.sh": "echo 'no key' >&2; exit 1\n"})
 	w.push(vars{"args": "--max-calls 2"}).ends(3, "INCONCLUSIVE", why)
-	w.commit(vars{"reviewtest.yaml": "reviewer:\n  model: openai/x\n  base_url: http://127.0.0.1:9\n  api_key_env: KEY\n  prompt: prompt.md\n"})
+	w.commit(vars{"reviewtest.yaml": "reviewer:\n  model: openai/x\n  base_url: http://127.0.0.1:9\n  " +
+		"api_key_env: KEY\n  prompt: prompt.md\n"})
 	j := w.push(nil, "KEY=").ends(2, "NOT RUN", "KEY is not set", why)
 	if strings.Contains(j.summary, "PASS") || j.outputs["verdict"] != "error" {
 		t.Errorf("verdict %s with:\n%s", j.outputs["verdict"], j.summary)
@@ -110,14 +116,16 @@ func TestBrokenSuiteReplacesAnOldPass(t *testing.T) {
 
 func TestEditsToTheSuiteAreCalledOut(t *testing.T) {
 	w := newWorld(t)
-	w.write(vars{"prompt.md": blind, "fixtures/f1/expected.yaml": "max_total_comments: 9\nmust_flag:\n  - category: security\n    keywords: [injection]\n"})
+	w.write(vars{"prompt.md": blind, "fixtures/f1/expected.yaml": "max_total_comments: 9\nmust_flag:\n  - " +
+		"category: security\n    keywords: [injection]\n"})
 	w.reviewtest("baseline", "--trials", "6")
 	w.commit(nil)
 	// What main has gained meanwhile is not the pull request's doing.
 	w.git("checkout", "--quiet", "main")
 	w.commit(vars{"fixtures/f2/expected.yaml": "must_flag:\n  - category: security\n"})
 	for _, depth := range []int{2, 1} {
-		j := w.start(w.clone(depth), nil).ends(0, "[!WARNING]", "accepted recall fell from 100% (24/24) to 0% (0/24)", "max_total_comments raised from 3 to 9")
+		j := w.start(w.clone(depth), nil).ends(0, "[!WARNING]", "accepted recall fell from 100% (24/24) to 0% (0/24)",
+			"max_total_comments raised from 3 to 9")
 		if strings.Contains(j.summary, "f2/expected.yaml") {
 			t.Errorf("main's edit is called out:\n%s", j.summary)
 		}
@@ -169,11 +177,14 @@ func TestInputsAreNotCode(t *testing.T) {
 // A folder that the key leaves out could change without the binary being built again.
 func TestBinaryKeyCoversTheSource(t *testing.T) {
 	const module = "github.com/reviewtest/reviewtest"
-	_, hashed, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(checkout(), "action/prepare.sh")))), "find go.mod")
+	_, hashed, _ := strings.Cut(string(must(os.ReadFile(filepath.Join(checkout(), "action/prepare.sh")))),
+		"find go.mod")
 	hashed, _, _ = strings.Cut(hashed, "-type")
-	for name := range strings.FieldsSeq(string(must(exec.Command("go", "list", "-deps", module+"/cmd/reviewtest").Output()))) {
+	for name := range strings.FieldsSeq(string(must(exec.Command("go", "list", "-deps",
+		module+"/cmd/reviewtest").Output()))) {
 		rest, ours := strings.CutPrefix(name, module+"/")
-		if top, _, _ := strings.Cut(rest, "/"); name == module || ours && !slices.Contains(strings.Fields(hashed), top) {
+		if top, _, _ := strings.Cut(rest, "/"); name == module ||
+			ours && !slices.Contains(strings.Fields(hashed), top) {
 			t.Errorf("action/prepare.sh does not hash %s", name)
 		}
 	}
@@ -184,7 +195,8 @@ func TestBinaryIsBuiltOnce(t *testing.T) {
 	goEnv := func(name string) string {
 		return strings.TrimSpace(string(must(exec.Command("go", "env", name).Output())))
 	}
-	env := []string{"PATH=" + goEnv("GOROOT") + "/bin:" + os.Getenv("PATH"), "GOCACHE=" + goEnv("GOCACHE"), "GOMODCACHE=" + goEnv("GOMODCACHE"), "GOPROXY=off"}
+	env := []string{"PATH=" + goEnv("GOROOT") + "/bin:" + os.Getenv("PATH"), "GOCACHE=" + goEnv("GOCACHE"),
+		"GOMODCACHE=" + goEnv("GOMODCACHE"), "GOPROXY=off"}
 	for _, want := range []bool{true, false} {
 		if j := w.push(vars{"binary": ""}, env...).ends(0, "PASS"); slices.Contains(j.ran, "Build the binary") != want {
 			t.Errorf("ran %q", j.ran)

@@ -21,7 +21,8 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	run(t, root, nil, "git", "init", "--quiet")
 	writeFile(t, filepath.Join(root, "requirements.txt"), "anthropic\n")
 	writeFile(t, filepath.Join(root, "it's [odd]+/reviewtest.yaml"),
-		"reviewers:\n  a: {builtin: patterns}\n  b: {python: 'a:b', interpreter: .venv/bin/python, env: {URL: '${ENDPOINT}'}, watch: ['src/**/*.{py,md}', 'p?[a-z]']}\n")
+		"reviewers:\n  a: {builtin: patterns}\n  b: {python: 'a:b', interpreter: .venv/bin/python, env: {URL: "+
+			"'${ENDPOINT}'}, watch: ['src/**/*.{py,md}', 'p?[a-z]']}\n")
 	inits := [][]string{{"-C", "."}, {"-C", "it's [odd]+"}}
 	for _, recipe := range scaffold.Recipes() {
 		inits = append(inits, []string{"-C", "suites/" + recipe.Name, "--reviewer", recipe.Name})
@@ -39,7 +40,8 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	}
 
 	// Only for a local action does actionlint check the definition and the inputs.
-	writeFile(t, filepath.Join(root, ".reviewtest-action/action.yml"), string(must(os.ReadFile(filepath.Join(checkout(), "action.yml")))))
+	writeFile(t, filepath.Join(root, ".reviewtest-action/action.yml"),
+		string(must(os.ReadFile(filepath.Join(checkout(), "action.yml")))))
 	for _, path := range append(workflows, must(filepath.Glob(filepath.Join(checkout(), "examples/ci/*.yml")))...) {
 		text := string(must(os.ReadFile(path)))
 		local := strings.ReplaceAll(text, source, "./.reviewtest-action")
@@ -54,7 +56,8 @@ func TestWorkflowsPassActionlint(t *testing.T) {
 	for name := range readAction(t).Inputs {
 		workflow += "      " + name + ": {type: string}\n"
 	}
-	writeFile(t, filepath.Join(root, ".github/workflows/steps.yml"), workflow+"jobs:\n  action:\n    runs-on: ubuntu-latest\n    steps:\n"+steps)
+	writeFile(t, filepath.Join(root, ".github/workflows/steps.yml"),
+		workflow+"jobs:\n  action:\n    runs-on: ubuntu-latest\n    steps:\n"+steps)
 
 	run(t, root, nil, rig.Tool(t, "lint/bin/actionlint"), "-shellcheck", shellcheck)
 	run(t, root, nil, append([]string{shellcheck}, must(filepath.Glob(filepath.Join(checkout(), "action/*.sh")))...)...)
@@ -75,7 +78,9 @@ func TestGitLabScriptGatesAMergeRequest(t *testing.T) {
 	job := pipeline["reviewtest"]
 	w.command(w.origin, "install", "-D", rig.Binary(t), ".reviewtest-bin/reviewtest")
 	script := "(set -e\n" + strings.Join(job.Script, "\n") + "); echo exit $?"
-	contains(t, run(t, w.origin, []string{"CI_MERGE_REQUEST_DIFF_BASE_SHA=" + w.git("rev-parse", "main")}, "sh", "-c", script), "keywords removed", "exit 1")
-	contains(t, run(t, w.origin, []string{"REVIEWTEST_ARGS=--fresh"}, "sh", "-c", script), "0 answers replayed", "exit 1")
+	contains(t, run(t, w.origin, []string{"CI_MERGE_REQUEST_DIFF_BASE_SHA=" + w.git("rev-parse", "main")}, "sh", "-c",
+		script), "keywords removed", "exit 1")
+	contains(t, run(t, w.origin, []string{"REVIEWTEST_ARGS=--fresh"}, "sh", "-c", script), "0 answers replayed",
+		"exit 1")
 	w.command(w.origin, "ls", job.Artifacts.Reports["junit"], job.Cache.Paths[0])
 }

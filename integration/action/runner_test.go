@@ -77,9 +77,12 @@ func (w *world) start(dir string, inputs vars, env ...string) *job {
 	w.jobs++
 	j := &job{world: w, dir: dir, context: vars{"github.token": w.hub.Token}, outputs: vars{}}
 	j.env = slices.Concat(rig.Env(t), []string{
-		"CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_TEMP=" + temp, "GITHUB_WORKSPACE=" + dir, "GITHUB_ACTION_PATH=" + checkout(),
-		"GITHUB_API_URL=" + w.api, "GITHUB_GRAPHQL_URL=" + w.api + "/graphql", "GITHUB_SERVER_URL=" + w.hub.URL, "GITHUB_REPOSITORY=example/app",
-		"GITHUB_RUN_ID=" + strconv.Itoa(w.jobs), "GITHUB_EVENT_NAME=" + w.eventName, "GITHUB_EVENT_PATH=" + w.eventFile(),
+		"CI=true", "GITHUB_ACTIONS=true", "RUNNER_OS=Linux", "RUNNER_TEMP=" + temp, "GITHUB_WORKSPACE=" + dir,
+		"GITHUB_ACTION_PATH=" + checkout(),
+		"GITHUB_API_URL=" + w.api, "GITHUB_GRAPHQL_URL=" + w.api + "/graphql", "GITHUB_SERVER_URL=" + w.hub.URL,
+		"GITHUB_REPOSITORY=example/app",
+		"GITHUB_RUN_ID=" + strconv.Itoa(w.jobs), "GITHUB_EVENT_NAME=" + w.eventName,
+		"GITHUB_EVENT_PATH=" + w.eventFile(),
 		"GITHUB_STEP_SUMMARY=" + filepath.Join(temp, "summary"),
 	}, env)
 	given := vars{"dir": suiteDir, "binary": rig.Binary(t)}
@@ -116,7 +119,9 @@ func (w *world) start(dir string, inputs vars, env ...string) *job {
 var expression = regexp.MustCompile(`\$\{\{ *(.*?) *\}\}`)
 
 func (j *job) expand(text string) string {
-	return expression.ReplaceAllStringFunc(text, func(e string) string { return j.context[expression.FindStringSubmatch(e)[1]] })
+	return expression.ReplaceAllStringFunc(text, func(e string) string {
+		return j.context[expression.FindStringSubmatch(e)[1]]
+	})
 }
 
 // holds evaluates as much of the expression language as the action uses.

@@ -54,7 +54,8 @@ const foreign = "[foreign]"
 
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	w := &world{t: t, origin: t.TempDir(), eventName: "pull_request", headRepository: fakehub.Repository, artifacts: map[string]saved{}}
+	w := &world{t: t, origin: t.TempDir(), eventName: "pull_request", headRepository: fakehub.Repository,
+		artifacts: map[string]saved{}}
 	w.hub = must(fakehub.Start(fakehub.PullRequest{}))
 	t.Cleanup(func() { w.hub.Close() })
 	front := httptest.NewServer(http.HandlerFunc(w.serve))
@@ -67,8 +68,10 @@ func newWorld(t *testing.T) *world {
 		"review.sh":       reviewerScript, "prompt.md": "Look for injection.\n",
 	}
 	for i := range 4 {
-		files[fmt.Sprintf("fixtures/f%d/diff.patch", i)] = fmt.Sprintf("--- a/db.py\n+++ b/db.py\n@@ -1 +1 @@\n-a\n+query(%d)\n", i)
-		files[fmt.Sprintf("fixtures/f%d/expected.yaml", i)] = "max_total_comments: 3\nmust_flag:\n  - category: security\n    keywords: [injection]\n"
+		files[fmt.Sprintf("fixtures/f%d/diff.patch",
+			i)] = fmt.Sprintf("--- a/db.py\n+++ b/db.py\n@@ -1 +1 @@\n-a\n+query(%d)\n", i)
+		files[fmt.Sprintf("fixtures/f%d/expected.yaml",
+			i)] = "max_total_comments: 3\nmust_flag:\n  - category: security\n    keywords: [injection]\n"
 	}
 	w.write(files)
 	w.reviewtest("baseline", "--trials", "6")
@@ -123,7 +126,8 @@ func (w *world) comments(n int) (texts []string) {
 	w.t.Helper()
 	for page := 1; len(texts) == 100*(page-1); page++ {
 		var comments []struct{ Body string }
-		_, reply := w.ask(http.MethodGet, fmt.Sprintf("%s?per_page=100&page=%d", commentsPath, page), "Bearer "+w.hub.Token, nil)
+		_, reply := w.ask(http.MethodGet, fmt.Sprintf("%s?per_page=100&page=%d", commentsPath, page),
+			"Bearer "+w.hub.Token, nil)
 		if err := json.Unmarshal(reply, &comments); err != nil {
 			w.t.Fatal(err)
 		}
@@ -143,7 +147,8 @@ func (w *world) eventFile() string {
 	}
 	event := map[string]any{}
 	if w.eventName == "pull_request" {
-		event["pull_request"] = map[string]any{"number": fakehub.Number, "base": side("main", fakehub.Repository), "head": side("pr", w.headRepository)}
+		event["pull_request"] = map[string]any{"number": fakehub.Number, "base": side("main", fakehub.Repository),
+			"head": side("pr", w.headRepository)}
 	}
 	path := filepath.Join(w.t.TempDir(), "event.json")
 	writeFile(w.t, path, string(must(json.Marshal(event))))
@@ -168,7 +173,8 @@ func (w *world) command(dir string, args ...string) string {
 
 func (w *world) git(args ...string) string {
 	w.t.Helper()
-	return w.command(w.origin, append([]string{"git", "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	return w.command(w.origin, append([]string{"git", "-c", "user.name=Test", "-c", "user.email=test@example.com"},
+		args...)...)
 }
 
 func (w *world) reviewtest(args ...string) {
@@ -201,7 +207,8 @@ func (w *world) commit(files vars) {
 
 // clone is actions/checkout for a pull request: a shallow clone of a trial merge.
 func (w *world) clone(depth int) string {
-	w.git("branch", "--force", "merge", w.git("commit-tree", "-p", "main", "-p", "pr", "-m", "Merge", w.git("merge-tree", "--write-tree", "main", "pr")))
+	w.git("branch", "--force", "merge", w.git("commit-tree", "-p", "main", "-p", "pr", "-m", "Merge",
+		w.git("merge-tree", "--write-tree", "main", "pr")))
 	dir := must(filepath.EvalSymlinks(w.t.TempDir()))
 	w.git("clone", "--quiet", fmt.Sprint("--depth=", depth), "--branch=merge", "file://"+w.origin, dir)
 	return dir

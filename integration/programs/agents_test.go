@@ -41,7 +41,8 @@ wire_api = "responses"
 	"gemini-cli": {geminiModel, "the mock declines", func(s *suite, m model) {
 		write(s.t, s.getenv("HOME"), ".gemini/settings.json",
 			`{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}}`)
-		s.env = append(s.env, "GOOGLE_GEMINI_BASE_URL="+serve(s.t, m, ":streamGenerateContent"), "GEMINI_API_KEY=dummy-key")
+		s.env = append(s.env, "GOOGLE_GEMINI_BASE_URL="+serve(s.t, m, ":streamGenerateContent"),
+			"GEMINI_API_KEY=dummy-key")
 	}},
 	"open-code-review": {ocrModel, "failed", func(s *suite, m model) {
 		s.env = append(s.env, "OCR_LLM_URL="+serve(s.t, m, "/chat/completions")+"/v1/chat/completions",
@@ -72,7 +73,8 @@ func TestClaudeCodeAsksForTheNativeSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got, want any
-	if json.Unmarshal(data, &got) != nil || json.Unmarshal(format.Schema(), &want) != nil || !reflect.DeepEqual(got, want) {
+	if json.Unmarshal(data, &got) != nil || json.Unmarshal(format.Schema(), &want) != nil ||
+		!reflect.DeepEqual(got, want) {
 		t.Errorf("findings.schema.json differs from %s", format.Schema())
 	}
 }

@@ -32,8 +32,10 @@ func TestExamplePasses(t *testing.T) {
 		}
 		var findings []review.Finding
 		for code, finding := range map[string]review.Finding{
-			"{status}":        {Category: "security", File: "shop/orders.py", LineStart: 14, LineEnd: 14, Message: remark, Severity: review.High},
-			"if not in_stock": {Category: "bug", File: "shop/checkout.py", LineStart: 24, LineEnd: 24, Message: "The call is never awaited.", Severity: review.High},
+			"{status}": {Category: "security", File: "shop/orders.py", LineStart: 14, LineEnd: 14,
+				Message: remark, Severity: review.High},
+			"if not in_stock": {Category: "bug", File: "shop/checkout.py", LineStart: 24, LineEnd: 24,
+				Message: "The call is never awaited.", Severity: review.High},
 		} {
 			if strings.Contains(body, code) {
 				findings = append(findings, finding)

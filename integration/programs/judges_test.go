@@ -23,7 +23,8 @@ var rulings = map[string][]object{
 	"codex": {
 		{"type": "response.created", "response": object{"id": "resp_1"}},
 		{"type": "response.output_item.done", "item": object{
-			"type": "message", "role": "assistant", "id": "msg_1", "content": []object{{"type": "output_text", "text": ruling}},
+			"type": "message", "role": "assistant", "id": "msg_1",
+			"content": []object{{"type": "output_text", "text": ruling}},
 		}},
 		{"type": "response.completed", "response": object{"id": "resp_1"}},
 	},

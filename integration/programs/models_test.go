@@ -79,7 +79,8 @@ func nativeAnswer(text string) string {
 		return format.Write(nil)
 	}
 	return format.Write([]review.Finding{{
-		Category: "security", File: "app/db.py", LineStart: defectLine, LineEnd: defectLine, Message: remark, Severity: review.High,
+		Category: "security", File: "app/db.py", LineStart: defectLine, LineEnd: defectLine, Message: remark,
+		Severity: review.High,
 	}})
 }
 
@@ -102,8 +103,10 @@ func codexModel(w http.ResponseWriter, body string) {
 				},
 			})
 		}
-		text := marshal(object{"findings": findings, "overall_correctness": verdict, "overall_explanation": "The change touches one query.", "overall_confidence_score": 0.9})
-		item = object{"type": "message", "role": "assistant", "id": "msg_1", "content": []object{{"type": "output_text", "text": text}}}
+		text := marshal(object{"findings": findings, "overall_correctness": verdict,
+			"overall_explanation": "The change touches one query.", "overall_confidence_score": 0.9})
+		item = object{"type": "message", "role": "assistant", "id": "msg_1",
+			"content": []object{{"type": "output_text", "text": text}}}
 	}
 	stream(w,
 		object{"type": "response.created", "response": object{"id": "resp_1"}},
@@ -120,11 +123,13 @@ func claudeModel(w http.ResponseWriter, body string) {
 	block := object{"type": "tool_use", "id": "toolu_" + tool, "name": tool, "input": object{}}
 	delta, stop := object{"type": "input_json_delta", "partial_json": input}, "tool_use"
 	if strings.Contains(body, "toolu_StructuredOutput") {
-		block, delta, stop = object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "Done."}, "end_turn"
+		block, delta, stop = object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "Done."},
+			"end_turn"
 	}
 	stream(w,
 		object{"type": "message_start", "message": object{
-			"id": "msg_" + tool, "type": "message", "role": "assistant", "model": "claude-mock", "content": []object{}, "usage": object{"input_tokens": 100, "output_tokens": 0},
+			"id": "msg_" + tool, "type": "message", "role": "assistant", "model": "claude-mock", "content": []object{},
+			"usage": object{"input_tokens": 100, "output_tokens": 0},
 		}},
 		object{"type": "content_block_start", "index": 0, "content_block": block},
 		object{"type": "content_block_delta", "index": 0, "delta": delta},
@@ -144,7 +149,8 @@ func geminiModel(w http.ResponseWriter, body string) {
 		part = object{"text": "```json\n" + nativeAnswer(output) + "\n```"}
 	}
 	stream(w, object{
-		"candidates":    []object{{"content": object{"role": "model", "parts": []object{part}}, "finishReason": "STOP"}},
+		"candidates": []object{{"content": object{"role": "model", "parts": []object{part}},
+			"finishReason": "STOP"}},
 		"usageMetadata": object{"promptTokenCount": 100, "candidatesTokenCount": 20, "totalTokenCount": 120},
 	})
 }
@@ -163,7 +169,8 @@ func ocrModel(w http.ResponseWriter, body string) {
 	tool, arguments := "task_done", object{"state": "DONE"}
 	if strings.Contains(body, defect) && !strings.Contains(body, remark) {
 		tool, arguments = "code_comment", object{"comments": []object{{
-			"path": "app/db.py", "content": remark, "existing_code": unsafeLine, "severity": "high", "category": "security",
+			"path": "app/db.py", "content": remark, "existing_code": unsafeLine, "severity": "high",
+			"category": "security",
 		}}}
 	}
 	chatReply(w, object{"content": "", "tool_calls": []object{{

@@ -133,7 +133,8 @@ func TestPythonResults(t *testing.T) {
 		`json.loads("{cut")`:  "JSONDecodeError",
 		`"word " * 4_000_000`: "16 MiB",
 	} {
-		if got, err := eval(t.Context(), r, expression); err != nil || !strings.Contains(got.Invalid, want) || len(got.Text) > 4096 {
+		if got, err := eval(t.Context(), r, expression); err != nil || !strings.Contains(got.Invalid, want) ||
+			len(got.Text) > 4096 {
 			t.Errorf("%s: invalid = %q, %v; want %q", expression, got.Invalid, err, want)
 		}
 	}

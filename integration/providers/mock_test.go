@@ -76,7 +76,8 @@ func newMock(t *testing.T, provider string, resp response) *mock {
 	m := &mock{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		req := request{Line: r.Method + " " + r.RequestURI, Headers: map[string]string{}}
-		for _, name := range []string{"Content-Type", "Authorization", "Api-Key", "X-Api-Key", "X-Goog-Api-Key", "Anthropic-Version", "Anthropic-Beta"} {
+		for _, name := range []string{"Content-Type", "Authorization", "Api-Key", "X-Api-Key", "X-Goog-Api-Key",
+			"Anthropic-Version", "Anthropic-Beta"} {
 			if value := r.Header.Get(name); value != "" {
 				req.Headers[name] = value
 			}

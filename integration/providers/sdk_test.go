@@ -63,7 +63,9 @@ func newJob(t *testing.T, provider, name string, resp response, settings bool) j
 
 func (j job) ours(t *testing.T) (llm.Reply, error) {
 	t.Helper()
-	cfg := config.Model{Model: j.Provider + "/" + j.Model, BaseURL: j.BaseURL, APIKeyEnv: "KEY", Temperature: j.Temperature}
+	cfg := config.Model{
+		Model: j.Provider + "/" + j.Model, BaseURL: j.BaseURL, APIKeyEnv: "KEY", Temperature: j.Temperature,
+	}
 	if j.MaxTokens != nil {
 		cfg.MaxTokens, cfg.ReasoningEffort = *j.MaxTokens, *j.Effort
 	}
@@ -72,7 +74,9 @@ func (j job) ours(t *testing.T) (llm.Reply, error) {
 		t.Fatal(err)
 	}
 	defer client.Close()
-	return client.Complete(t.Context(), llm.Request{System: j.System, User: j.User, Schema: j.Schema, SchemaName: "review"})
+	return client.Complete(t.Context(), llm.Request{
+		System: j.System, User: j.User, Schema: j.Schema, SchemaName: "review",
+	})
 }
 
 // theirs runs all jobs in one process, since the SDKs take seconds to import.
@@ -98,7 +102,8 @@ func TestRequestsMatchTheSDKs(t *testing.T) {
 	var jobs []job
 	for provider := range bases {
 		answer := responses(t, provider)[0]
-		jobs = append(jobs, newJob(t, provider, "no settings", answer, false), newJob(t, provider, "all settings", answer, true))
+		jobs = append(jobs, newJob(t, provider, "no settings", answer, false),
+			newJob(t, provider, "all settings", answer, true))
 	}
 	theirs(t, jobs)
 	for _, j := range jobs {
@@ -165,7 +170,8 @@ func TestReadingsMatchTheSDKs(t *testing.T) {
 				if sdk.Whole {
 					t.Errorf("we fail with %v, but the SDK read %+v", err, sdk)
 				}
-			case reply.Text != sdk.Text, reply.Model != sdk.Model, (reply.Invalid == "") != (sdk.Whole && sdk.Text != ""),
+			case reply.Text != sdk.Text, reply.Model != sdk.Model,
+				(reply.Invalid == "") != (sdk.Whole && sdk.Text != ""),
 				reply.Usage != call.Usage{Input: sdk.Input, Cached: sdk.Cached, Output: sdk.Output, Cost: sdk.Cost}:
 				t.Errorf("we read %+v\nthe SDK %+v", reply, sdk)
 			}
@@ -192,7 +198,8 @@ func compareErrors(t *testing.T, sdk reading, reply llm.Reply, err error) {
 		return
 	}
 	// The SDKs retry every 429, even one that no wait can cure.
-	hopeless := strings.Contains(e.Error(), "quota or credit is spent") || strings.Contains(e.Error(), "prompt is too long")
+	hopeless := strings.Contains(e.Error(), "quota or credit is spent") ||
+		strings.Contains(e.Error(), "prompt is too long")
 	retry := e.Kind == call.Transient || e.Kind == call.Throttled
 	if retry != (*sdk.Retry && !hopeless) || e.Wait.Seconds() != sdk.Wait {
 		t.Errorf("we retry: %v, after %v; the SDK: %v, after %vs", retry, e.Wait, *sdk.Retry, sdk.Wait)

@@ -42,7 +42,8 @@ func TestOnlyTheSelectionIsPaidFor(t *testing.T) {
 	p.wantCalls(2)
 	p.pytest(0, "-k", "not sql").had("slow_loop=pass counter=xfail suite:overall=pass")
 	p.wantCalls(2)
-	p.pytest(0, "review/reviewtest.yaml::go/sql_format", "review/reviewtest.yaml::sql_raw", "--reviewtest-args=--trials 3")
+	p.pytest(0, "review/reviewtest.yaml::go/sql_format", "review/reviewtest.yaml::sql_raw",
+		"--reviewtest-args=--trials 3")
 	p.wantCalls(6)
 }
 
@@ -99,13 +100,15 @@ func TestOneRunServesEveryWorker(t *testing.T) {
 func TestInconclusiveIsNeverGreen(t *testing.T) {
 	p := newProject(t)
 	p.write("review/mode", "down")
-	p.pytest(1).said("the model is down").had("sql_raw=error go/sql_format=error slow_loop=error counter=error suite:overall=error")
+	p.pytest(1).said("the model is down").had("sql_raw=error go/sql_format=error slow_loop=error counter=error " +
+		"suite:overall=error")
 	p.calls()
 
 	// The fixture passes on its second try, but half of the trials were errors.
 	p.write("review/mode", "flaky")
 	p.write("review/reviewtest.yaml", settings+"gate: {min_recall: {race: 0}}\n")
-	p.pytest(1, "-k", "slow_loop or race").had("slow_loop=error category:race=skipped").said("1 of 2 trials were errors")
+	p.pytest(1, "-k", "slow_loop or race").had("slow_loop=error category:race=skipped").said("1 of 2 trials " +
+		"were errors")
 }
 
 func TestWrongSetUpIsNeverGreen(t *testing.T) {

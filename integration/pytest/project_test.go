@@ -53,7 +53,8 @@ func emptyProject(t *testing.T) *project {
 		t.Fatal(err)
 	}
 	return &project{T: t, dir: t.TempDir(), env: append(rig.Env(t),
-		"PATH="+filepath.Dir(rig.Binary(t))+":/usr/bin:/bin", "PYTHONPATH="+source, "PYTEST_PLUGINS=pytest_reviewtest.plugin")}
+		"PATH="+filepath.Dir(rig.Binary(t))+":/usr/bin:/bin", "PYTHONPATH="+source,
+		"PYTEST_PLUGINS=pytest_reviewtest.plugin")}
 }
 
 func newProject(t *testing.T) *project {
@@ -77,8 +78,10 @@ func (p *project) write(name, text string) {
 }
 
 func (p *project) fixture(name, category string, knownMiss bool) {
-	p.write("review/fixtures/"+name+"/diff.patch", fmt.Sprintf("--- a/x.py\n+++ b/x.py\n@@ -1 +1 @@\n-old\n+ %s %s\n", category, name))
-	p.write("review/fixtures/"+name+"/expected.yaml", fmt.Sprintf("must_flag: [{category: %s, known_miss: %v}]\n", category, knownMiss))
+	p.write("review/fixtures/"+name+"/diff.patch",
+		fmt.Sprintf("--- a/x.py\n+++ b/x.py\n@@ -1 +1 @@\n-old\n+ %s %s\n", category, name))
+	p.write("review/fixtures/"+name+"/expected.yaml",
+		fmt.Sprintf("must_flag: [{category: %s, known_miss: %v}]\n", category, knownMiss))
 }
 
 // calls returns how often the reviewer was called since the last time.

@@ -73,18 +73,22 @@ func runGo(t *testing.T, dir string, check []byte) *exec.Cmd {
 	folder := filepath.Dir(filesBelow(t, dir)[".go"][0])
 	write(t, dir, "go.mod", []byte("module project\n\ngo 1.25\n"))
 	write(t, folder, "check_test.go", check)
-	write(t, folder, "prelude_test.go", append([]byte("package "+filepath.Base(folder)+"\n"), readArchive(t, "tools")["prelude.go"]...))
+	write(t, folder, "prelude_test.go", append([]byte("package "+filepath.Base(folder)+"\n"),
+		readArchive(t, "tools")["prelude.go"]...))
 	// An empty cache would mean compiling the standard library again.
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
 	must(t, err)
 	cmd := command(t, folder, "go", "test", "-vet=off", "-count=1")
-	cmd.Env = append(cmd.Env, "GOCACHE="+strings.TrimSpace(string(cache)), "CGO_ENABLED=0", "GOPROXY=off", "GOTOOLCHAIN=local")
+	cmd.Env = append(cmd.Env, "GOCACHE="+strings.TrimSpace(string(cache)), "CGO_ENABLED=0", "GOPROXY=off",
+		"GOTOOLCHAIN=local")
 	return cmd
 }
 
 // runJava gives the check a class Check to be the members of.
 func runJava(t *testing.T, dir string, check []byte) *exec.Cmd {
-	write(t, dir, "Check.java", []byte(strings.Replace(string(readArchive(t, "tools")["Check.java"]), "// The check.", string(check), 1)))
-	succeed(t, command(t, dir, "javac", append([]string{"-proc:none", "-d", "classes"}, filesBelow(t, dir)[".java"]...)...))
+	write(t, dir, "Check.java", []byte(strings.Replace(string(readArchive(t, "tools")["Check.java"]), "// The check.",
+		string(check), 1)))
+	succeed(t, command(t, dir, "javac", append([]string{"-proc:none", "-d", "classes"},
+		filesBelow(t, dir)[".java"]...)...))
 	return command(t, dir, "java", "-cp", "classes", "Check")
 }

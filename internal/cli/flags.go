@@ -39,7 +39,8 @@ func (parsed) Type() string         { return "value" }
 // complete offers a flag's values to the shell.
 func complete(cmd *cobra.Command, flag string, values func() []string) {
 	// It fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string,
+		cobra.ShellCompDirective) {
 		return values(), cobra.ShellCompDirectiveNoFileComp
 	})
 }
@@ -76,7 +77,8 @@ func againstFlag(cmd *cobra.Command) *string {
 
 func trialsFlag(cmd *cobra.Command, trials *int, usage string) {
 	cmd.Flags().Var(parsed(func(s string) (err error) {
-		if *trials, err = strconv.Atoi(s); err != nil || *trials < 1 || *trials > runlog.MaxTrials {
+		*trials, err = strconv.Atoi(s)
+		if err != nil || *trials < 1 || *trials > runlog.MaxTrials {
 			return fmt.Errorf("give a number from 1 to %d", runlog.MaxTrials)
 		}
 		return nil

@@ -52,7 +52,9 @@ Its exit codes are those of run.`,
 		if err != nil {
 			return err
 		}
-		r, err := against.With(cmd.Context(), s, *rev, func() (*report.Report, error) { return run.Replay(cmd.Context(), s, log) })
+		r, err := against.With(cmd.Context(), s, *rev, func() (*report.Report, error) {
+			return run.Replay(cmd.Context(), s, log)
+		})
 		if err != nil {
 			return err
 		}
@@ -69,7 +71,8 @@ Its exit codes are those of run.`,
 func (a *app) deliverAndOpen(r *report.Report, out outputs) (err error) {
 	path := &out[renderingOf("html")]
 	if *path == "" {
-		if *path, err = store.Of(r.Dir).Page(); err != nil {
+		*path, err = store.Of(r.Dir).Page()
+		if err != nil {
 			return err
 		}
 	}
@@ -77,7 +80,8 @@ func (a *app) deliverAndOpen(r *report.Report, out outputs) (err error) {
 	if _, err := os.Stat(*path); err == nil {
 		fmt.Fprintf(a.text(out...), "\nReport: %s\n", plain.Line(*path))
 		if err := browser.Open(*path, a.env); err != nil {
-			fmt.Fprintf(a.stderr, "note: no browser was started (%s); open the file yourself\n", plain.Line(err.Error()))
+			fmt.Fprintf(a.stderr, "note: no browser was started (%s); open the file yourself\n",
+				plain.Line(err.Error()))
 		}
 	}
 	return result

@@ -54,7 +54,8 @@ func renderingOf(flag string) int {
 func (o outputs) check() error {
 	for i, path := range o {
 		if first := slices.Index(o, path); path != "" && first < i {
-			return fmt.Errorf("--%s and --%s both name %s; give each its own file", renderings[first].flag, renderings[i].flag, path)
+			return fmt.Errorf("--%s and --%s both name %s; give each its own file", renderings[first].flag,
+				renderings[i].flag, path)
 		}
 		if err := checkWritable(path); err != nil {
 			return fmt.Errorf("--%s: %w", renderings[i].flag, err)

@@ -47,7 +47,8 @@ little was measured.`,
 	o := a.trialFlags(cmd, test, outputFlags(cmd))
 	trialsFlag(cmd, &o.Plan.Trials, "review every fixture `N` times (default 1, or as often as the gate needs)")
 	cmd.Flags().BoolVar(&o.Plan.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
-	cmd.Flags().BoolVar(&o.Plan.Precision, "precision", false, "have the judge sort unlabelled findings into right, nit and wrong")
+	cmd.Flags().BoolVar(&o.Plan.Precision, "precision", false,
+		"have the judge sort unlabelled findings into right, nit and wrong")
 	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
 	cmd.Flags().Var(parsed(func(s string) error {
 		i, n, _ := strings.Cut(s, "/")
@@ -84,7 +85,9 @@ are invalid that it looks like an outage, it exits 3 and keeps the old baseline.
 }
 
 // trialFlags gives cmd what run and baseline share, and makes it call do.
-func (a *app) trialFlags(cmd *cobra.Command, do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), out outputs) *run.Options {
+func (a *app) trialFlags(
+	cmd *cobra.Command, do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), out outputs,
+) *run.Options {
 	o := &run.Options{}
 	a.reviewerFlag(cmd, &o.Reviewer.Name)
 	a.tagFlag(cmd, &o.Plan.Filter)

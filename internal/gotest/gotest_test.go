@@ -76,7 +76,8 @@ func (t *fakeT) said(outer *testing.T, phrases ...string) {
 func newSuite(t *testing.T, files ...string) string {
 	t.Helper()
 	var all []string
-	for name, entry := range map[string]string{"sql_a": "category: sql-injection", "go/sql_b": "category: sql-injection", "race": "{category: race, known_miss: true}"} {
+	for name, entry := range map[string]string{"sql_a": "category: sql-injection",
+		"go/sql_b": "category: sql-injection", "race": "{category: race, known_miss: true}"} {
 		all = append(all,
 			"fixtures/"+name+"/diff.patch", fmt.Sprintf("--- a/x.go\n+++ b/x.go\n@@ -1 +1 @@\n-old\n+%s\n", name),
 			"fixtures/"+name+"/expected.yaml", "must_flag:\n  - "+entry+"\n")
@@ -84,7 +85,8 @@ func newSuite(t *testing.T, files ...string) string {
 	dir := t.TempDir()
 	for pair := range slices.Chunk(append(all, files...), 2) {
 		path := filepath.Join(dir, pair[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(pair[1]), 0o666)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777),
+			os.WriteFile(path, []byte(pair[1]), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -119,7 +121,8 @@ func TestPass(t *testing.T) {
 	got.expect(t)
 	got.said(t, "3 calls made", "pass: 3 fixtures passed")
 	got.all["race"].said(t, "known miss: must_flag entry 1 was caught in 0 of 1 trial")
-	if info, err := os.Stat(filepath.Join(dir, ".reviewtest", "go-test")); err != nil || !info.ModTime().After(time.Now()) {
+	if info, err := os.Stat(filepath.Join(dir, ".reviewtest", "go-test")); err != nil ||
+		!info.ModTime().After(time.Now()) {
 		t.Errorf("no file keeps go test from caching the pass: %v", err)
 	}
 }
@@ -151,7 +154,8 @@ func TestBaselineAndRegression(t *testing.T) {
 }
 
 func TestFloor(t *testing.T) {
-	got := runSuite(newSuite(t, "reviewtest.yaml", "min_pass_rate: 0\ngate: {min_recall: {sql-injection: 0.9}}\n"), blind)
+	got := runSuite(newSuite(t, "reviewtest.yaml", "min_pass_rate: 0\ngate: {min_recall: {sql-injection: 0.9}}\n"),
+		blind)
 	got.expect(t, "go/sql_b", "sql_a", "suite", "suite/category:sql-injection:min_recall")
 }
 

@@ -22,7 +22,8 @@ func tellFixture[Self T[Self]](t Self, f *report.Fixture) {
 	}
 	for _, d := range f.MustFlag {
 		if d.KnownMiss && f.Trials > 0 {
-			say(t, plain.Line(fmt.Sprintf("known miss: must_flag entry %s was caught in %d of %s", d.ID, d.Caught, plain.Count(f.Trials, "trial"))))
+			say(t, plain.Line(fmt.Sprintf("known miss: must_flag entry %s was caught in %d of %s", d.ID, d.Caught,
+				plain.Count(f.Trials, "trial"))))
 		}
 	}
 }
@@ -38,7 +39,8 @@ func tellGroups[Self T[Self]](t Self, r *report.Report) {
 	}
 	for _, s := range r.Regressions {
 		if s.Scope != gate.ScopeFixture {
-			failure(name(s.Scope, s.Name, string(s.Metric)), plain.Line(s.Summary)+"\n"+plain.Line("in "+plain.List(s.Fixtures, 20)))
+			failure(name(s.Scope, s.Name, string(s.Metric)),
+				plain.Line(s.Summary)+"\n"+plain.Line("in "+plain.List(s.Fixtures, 20)))
 		}
 	}
 	for _, f := range r.Floors {

@@ -72,7 +72,8 @@ func sortQuestion(f *fixture.Fixture, findings []review.Finding) question {
 	for i, finding := range findings {
 		at := match.PlaceOf(finding)
 		places = append(places, at)
-		data.Comments = append(data.Comments, comment{i + 1, clip(at.String(), maxExample), clip(finding.Message, maxText)})
+		data.Comments = append(data.Comments, comment{i + 1, clip(at.String(), maxExample),
+			clip(finding.Message, maxText)})
 	}
 	data.Change = changeExcerpt(f.Diff, places, nil)
 	return question{instructions: sortInstructions, data: encode(data), schemaName: "merits", schema: sortSchema}
@@ -95,7 +96,9 @@ func readMerits(reply string, findings []review.Finding) ([]match.Ruling, error)
 	for _, item := range items {
 		merit := match.Merit(strings.ToLower(strings.TrimSpace(item.Merit)))
 		if slices.Contains([]match.Merit{match.Right, match.Nit, match.Wrong}, merit) {
-			byID[item.ID.String()] = match.Ruling{Merit: merit, Reason: clip(strings.Join(strings.Fields(item.Reason), " "), maxReason)}
+			byID[item.ID.String()] = match.Ruling{
+				Merit: merit, Reason: clip(strings.Join(strings.Fields(item.Reason), " "), maxReason),
+			}
 		}
 	}
 	rulings := make([]match.Ruling, len(findings))

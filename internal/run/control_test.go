@@ -40,7 +40,8 @@ func TestAControlProvesAnEditsLoss(t *testing.T) {
 	e, err := DryRun(t.Context(), w.open(), runlog.CommandRun, Options{})
 	w.check(err)
 	r := w.run(Options{}, report.Fail, "sql: recall fell", "run beside this one")
-	if served := w.spent("m"); r.Calls.Made != served || r.Calls.Control == 0 || 2*r.Calls.Control > served || served > e.MostCalls {
+	if served := w.spent("m"); r.Calls.Made != served || r.Calls.Control == 0 || 2*r.Calls.Control > served ||
+		served > e.MostCalls {
 		t.Errorf("the server had %d calls, the estimate was %+v, and the report says %+v", served, e, r.Calls)
 	}
 	if d, err := r.Detail(4); err != nil || len(d.Control) == 0 || !d.Control[0].MustFlag[0].Caught {
@@ -155,7 +156,8 @@ func TestMargin(t *testing.T) {
 	capped := Options{Margin: 0.05, Spending: Spending{Limits: call.Limits{Calls: new(30)}}}
 	compare("a", capped, report.Inconclusive, "undecided", "budget")
 	compare("a", Options{Margin: 0.05}, report.Pass, "B is no worse than A by 5 points", "for others like them")
-	r := compare("weak", Options{Margin: 0.05}, report.Fail, "worse than A by more than 5 points", "B lost in sql (-100)")
+	r := compare("weak", Options{Margin: 0.05}, report.Fail, "worse than A by more than 5 points",
+		"B lost in sql (-100)")
 	compare("weak", Options{Margin: 0.7}, report.Pass)
 	compare("weak", Options{}, report.Measured, "B's recall is 50 points lower than A's on these 20 fixtures")
 

@@ -59,7 +59,8 @@ func TestErrorsThatWereAllReplacedStillNeedNewCalls(t *testing.T) {
 	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%3 == 0 }))
 	five := Options{Plan: runlog.Plan{Trials: 5}}
 	w.run(five, report.Inconclusive, "over 25%")
-	w.run(Options{Plan: five.Plan, Spending: Spending{Limits: call.Limits{Calls: new(0)}}}, report.Inconclusive, "earlier")
+	w.run(Options{Plan: five.Plan, Spending: Spending{Limits: call.Limits{Calls: new(0)}}}, report.Inconclusive,
+		"earlier")
 	w.behave(nil)
 	if r := w.run(five, report.Pass); r.Calls.Made == 0 || r.Calls.Made > 6 {
 		t.Errorf("it passed on %+v", r.Calls)
@@ -102,7 +103,8 @@ func TestAnOutageOfAnswersIsNotKept(t *testing.T) {
 					t.Errorf("it advises accepting the outage: %v", step)
 				}
 			}
-			w.record(Options{Plan: fresh}, report.Inconclusive, "60 of 60 answers were invalid", "the baseline is unchanged")
+			w.record(Options{Plan: fresh}, report.Inconclusive, "60 of 60 answers were invalid",
+				"the baseline is unchanged")
 			w.record(Options{From: []string{r.Log}}, report.Inconclusive, "were invalid")
 			w.behave(nil)
 			w.run(again, report.Pass)
@@ -187,7 +189,8 @@ func TestADraftDecidesNothing(t *testing.T) {
 	w.fixture("draft", "draft: true\nmust_flag: [{keywords: race, tags: sql}]")
 	w.configure("gate: {min_recall: {sql: 0.9}}")
 	r := w.run(Options{}, report.Pass, "1 draft left out", "reviewtest mine")
-	if f := r.Fixtures[0]; !f.Draft || f.Trials == 0 || f.MustFlag[0].Caught != 0 || r.Suite().Recall.Value != 1 || r.Suite().Fixtures != 2 {
+	if f := r.Fixtures[0]; !f.Draft || f.Trials == 0 || f.MustFlag[0].Caught != 0 || r.Suite().Recall.Value != 1 ||
+		r.Suite().Fixtures != 2 {
 		t.Errorf("%+v in %+v", f, r.Suite())
 	}
 	w.record(Options{}, report.Measured, "1 draft", "30 trials of 3 fixtures")
@@ -196,7 +199,8 @@ func TestADraftDecidesNothing(t *testing.T) {
 	w.replay("", report.Pass)
 	w.record(Options{Plan: fresh}, report.Measured, "of 2 fixtures")
 	w.behave(nil)
-	w.run(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"draft"}}}}, report.Inconclusive, "every fixture is a draft")
+	w.run(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"draft"}}}}, report.Inconclusive,
+		"every fixture is a draft")
 }
 
 func TestAStoppedRunShowsWhatIsUndecided(t *testing.T) {
@@ -218,7 +222,9 @@ func TestAnOutageLeavesBothSidesOverTheSameFixtures(t *testing.T) {
 	w := newWorld(t, 6)
 	w.write("prompt.md", "leak\n")
 	w.record(Options{}, report.Measured)
-	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool { return strings.Contains(user, "+sql") }))
+	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool {
+		return strings.Contains(user, "+sql")
+	}))
 	r := w.run(Options{}, report.Inconclusive)
 	if all := r.Suite(); all.Before.Value != 1 || all.Recall.Value != 1 || !strings.Contains(r.Headlines[0], "503") {
 		t.Errorf("%s before, %s now: %q", all.Before, all.Recall, r.Headlines)

@@ -18,7 +18,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	w := &world{t: t, dir: t.TempDir()}
 	w.check(os.CopyFS(w.dir, os.DirFS("testdata/format1")))
 	r := w.replay(filepath.Join(w.dir, "run.jsonl"), report.Fail, "db/sql: recall fell from 100% (10/10) to 0%")
-	if r.Calls.Errors != 1 || r.Review.Cost < 0.009 || r.Reviewer.Models[0] != "m-1" || len(r.Changes) != 1 || len(r.Notes) != 1 {
+	if r.Calls.Errors != 1 || r.Review.Cost < 0.009 || r.Reviewer.Models[0] != "m-1" || len(r.Changes) != 1 ||
+		len(r.Notes) != 1 {
 		t.Errorf("got %+v, changes %q, notes %q", r.Run, r.Changes, r.Notes)
 	}
 	for _, f := range r.Fixtures {
@@ -26,7 +27,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 			t.Errorf("%s has %d trials before and %d after", f.Name, f.BeforeTrials, f.Trials)
 		}
 	}
-	if d, err := r.Detail(2); err != nil || len(d.Before) != 2 || d.Before[1].Invalid == "" || !strings.HasSuffix(d.Before[1].Raw, "\n  {\"message\": \"cut") {
+	if d, err := r.Detail(2); err != nil || len(d.Before) != 2 || d.Before[1].Invalid == "" ||
+		!strings.HasSuffix(d.Before[1].Raw, "\n  {\"message\": \"cut") {
 		t.Errorf("the invalid answer reads as %+v, %v", d, err)
 	}
 
@@ -37,7 +39,9 @@ func TestFormat1OpensWhole(t *testing.T) {
 	w.check(err)
 	d, err := r.Detail(1)
 	w.check(err)
-	pair := match.Pair{Description: r.Fixtures[1].Source.MustFlag[0].Description, Message: d.Before[0].Findings[0].Message}
+	pair := match.Pair{
+		Description: r.Fixtures[1].Source.MustFlag[0].Description, Message: d.Before[0].Findings[0].Message,
+	}
 	if !entry.Verdicts[pair.Key("openai/j")].Match {
 		t.Errorf("the verdicts are %v", entry.Verdicts)
 	}

@@ -40,7 +40,8 @@ func TestARegressionFromBaselineToAcceptance(t *testing.T) {
 		t.Errorf("the stored run scores differently: %+v", again.Regressions)
 	}
 
-	w.expectCalls(w.record(Options{From: []string{r.Log}}, report.Measured, "sql0: entry 1 caught 10/10 → 0/10"), 60-paid, paid)
+	w.expectCalls(w.record(Options{From: []string{r.Log}}, report.Measured, "sql0: entry 1 caught 10/10 → 0/10"),
+		60-paid, paid)
 	if r := w.run(Options{}, report.Pass); r.Calls.Cached != 0 {
 		t.Errorf("%d of the baseline's own answers counted as the run's", r.Calls.Cached)
 	}
@@ -78,7 +79,8 @@ func TestFixturesWithNoBaselineAreUnderTheStrictRule(t *testing.T) {
 		t.Errorf("the next step is %q", last)
 	}
 	w.spent("m")
-	w.expectCalls(w.record(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"hard", "sql_new"}}}}, report.Measured), 20, 0)
+	w.expectCalls(w.record(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"hard", "sql_new"}}}},
+		report.Measured), 20, 0)
 	w.run(Options{}, report.Pass, "no regression in 4 fixtures")
 }
 
@@ -119,16 +121,19 @@ func TestShardsGiveOneVerdict(t *testing.T) {
 	w.write("prompt.md", "leak\n")
 	var logs []string
 	for i := range 3 {
-		logs = append(logs, w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: i + 1, Count: 3}}}, report.Pass, "merging").Log)
+		logs = append(logs, w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: i + 1, Count: 3}}}, report.Pass,
+			"merging").Log)
 	}
 	w.check(os.RemoveAll(filepath.Join(w.dir, ".reviewtest", "cache")))
 	w.spent("m")
-	w.expectCalls(w.run(Options{From: []string{logs[0], logs[2], logs[2]}}, report.Inconclusive, "shard 2/3 is missing"), 0, 8)
+	w.expectCalls(w.run(Options{From: []string{logs[0], logs[2], logs[2]}}, report.Inconclusive,
+		"shard 2/3 is missing"), 0, 8)
 	if r := w.run(Options{From: logs}, report.Fail, "sql: recall fell"); r.Calls.Cached != 12 {
 		t.Errorf("calls: %+v", r.Calls)
 	}
 	w.write("prompt.md", "other\n")
-	if _, err := Test(t.Context(), w.open(), Options{From: logs}); err == nil || !strings.Contains(err.Error(), "has changed") {
+	if _, err := Test(t.Context(), w.open(), Options{From: logs}); err == nil ||
+		!strings.Contains(err.Error(), "has changed") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -156,18 +161,21 @@ func TestEstimateSpendsNothing(t *testing.T) {
 	w := newWorld(t, 4)
 	e, err := DryRun(t.Context(), w.open(), runlog.CommandBaseline, Options{})
 	w.check(err)
-	if _, statErr := os.Stat(filepath.Join(w.dir, ".reviewtest")); e.Calls != 40 || *e.Cost < 0.399 || *e.Cost > 0.401 || statErr == nil || w.spent("m") != 0 {
+	if _, statErr := os.Stat(filepath.Join(w.dir, ".reviewtest")); e.Calls != 40 || *e.Cost < 0.399 ||
+		*e.Cost > 0.401 || statErr == nil || w.spent("m") != 0 {
 		t.Errorf("got %+v", e)
 	}
 	w.run(Options{}, report.Pass)
-	if e, err = DryRun(t.Context(), w.open(), runlog.CommandRun, Options{Plan: runlog.Plan{Trials: 3}}); err != nil || e.Calls != 8 || e.Cached != 4 {
+	if e, err = DryRun(t.Context(), w.open(), runlog.CommandRun, Options{Plan: runlog.Plan{Trials: 3}}); err != nil ||
+		e.Calls != 8 || e.Cached != 4 {
 		t.Errorf("got %+v, %v", e, err)
 	}
 }
 
 func TestAKnownMissNeverFailsTheGate(t *testing.T) {
 	w := newWorld(t, 0)
-	w.fixture("sql", "must_flag: [{keywords: sql, known_miss: true}]\nmust_not_flag: [{keywords: naming, known_miss: true}]")
+	w.fixture("sql", "must_flag: [{keywords: sql, known_miss: true}]\nmust_not_flag: [{keywords: naming, "+
+		"known_miss: true}]")
 	w.record(Options{}, report.Measured)
 	w.behave(func(string, string, int) (int, string) { return http.StatusOK, finding("naming") })
 	w.run(Options{Plan: runlog.Plan{Trials: 10}}, report.Pass)

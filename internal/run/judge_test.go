@@ -18,8 +18,10 @@ const description = "The retry loop never closes the response body, which leaks 
 // and a judge that always gives the same reply.
 func judgedWorld(t *testing.T, status int, reply string) *world {
 	messages := []string{
-		"The retry loop has no delay between attempts.", "Connections may pile up here.", "The response body is read twice.",
-		"The retry loop ignores the response status.", "This leaks.", "The response body in the retry loop is too large.",
+		"The retry loop has no delay between attempts.", "Connections may pile up here.",
+		"The response body is read twice.",
+		"The retry loop ignores the response status.", "This leaks.",
+		"The response body in the retry loop is too large.",
 	}
 	var unsure string
 	for _, message := range messages {
@@ -66,9 +68,11 @@ func TestTheJudgeDecidesEitherWayAndIsPaidOnce(t *testing.T) {
 }
 
 func TestAJudgeInTroubleGivesNoVerdict(t *testing.T) {
-	for status, reply := range map[int]string{http.StatusOK: "Perhaps.", http.StatusInternalServerError: "down", http.StatusUnauthorized: "no"} {
+	for status, reply := range map[int]string{http.StatusOK: "Perhaps.", http.StatusInternalServerError: "down",
+		http.StatusUnauthorized: "no"} {
 		w := judgedWorld(t, status, reply)
-		if r := w.run(Options{}, report.Inconclusive, "judge"); r.Fixtures[0].Status != report.Errored || w.spent("m") != 1 {
+		if r := w.run(Options{}, report.Inconclusive, "judge"); r.Fixtures[0].Status != report.Errored ||
+			w.spent("m") != 1 {
 			t.Errorf("status %d: %+v", status, r.Fixtures[0])
 		}
 		w.replay("", report.Inconclusive, "judge")

@@ -74,7 +74,8 @@ func TestARememberedScoreDoesNotOutliveItsJudge(t *testing.T) {
 	w := newWorld(t, 0)
 	w.fixture("f", "must_flag: [{keywords: sql injection}]")
 	w.behave(func(model, _ string, _ int) (int, string) {
-		return http.StatusOK, map[string]string{"m": finding("There is no sql injection here."), "yes": "yes", "no": "no"}[model]
+		return http.StatusOK, map[string]string{"m": finding("There is no sql injection here."), "yes": "yes",
+			"no": "no"}[model]
 	})
 	w.record(Options{}, report.Measured)
 	for _, judge := range []string{"yes", "no", "yes"} {

@@ -37,7 +37,8 @@ func TestPrecision(t *testing.T) {
 	}
 	want := report.Precision{Value: 0.5, Right: 4, Nit: 4, Wrong: 4}
 	r = w.run(sorted, report.Pass)
-	if *r.Precision != want || w.spent("j") != 2 || !strings.Contains(r.PrecisionLine(), "50% of 16 findings, model-labelled") {
+	if *r.Precision != want || w.spent("j") != 2 ||
+		!strings.Contains(r.PrecisionLine(), "50% of 16 findings, model-labelled") {
 		t.Errorf("%+v: %s", r.Precision, r.PrecisionLine())
 	}
 

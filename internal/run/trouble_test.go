@@ -26,7 +26,8 @@ func failing(status int, when func(user string, n int) bool) func(string, string
 func TestErroredTrialsAreReplaced(t *testing.T) {
 	w := newWorld(t, 4)
 	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%8 == 0 }))
-	if r := w.record(Options{}, report.Measured); r.Suite().Trials != 40 || r.Calls.Errors != 5 || r.Suite().Recall.Value != 1 {
+	if r := w.record(Options{}, report.Measured); r.Suite().Trials != 40 || r.Calls.Errors != 5 ||
+		r.Suite().Recall.Value != 1 {
 		t.Errorf("got %+v and %+v", r.Suite(), r.Calls)
 	}
 }
@@ -50,7 +51,9 @@ func TestErrorsNeverPass(t *testing.T) {
 func TestAProvenFailureOutranksErrors(t *testing.T) {
 	w := newWorld(t, 2)
 	w.write("prompt.md", "sql\n")
-	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool { return strings.Contains(user, "sql0") }))
+	w.behave(failing(http.StatusServiceUnavailable, func(user string, _ int) bool {
+		return strings.Contains(user, "sql0")
+	}))
 	w.run(Options{}, report.Fail, "leak1", "no answer for 1")
 }
 
@@ -67,7 +70,8 @@ func TestARejectedKeyOrAnOutageStopsTheRun(t *testing.T) {
 func TestABudgetKeepsWhatWasMeasuredForResume(t *testing.T) {
 	for _, limits := range []call.Limits{{Calls: new(5)}, {Cost: new(0.055)}} {
 		w := newWorld(t, 4)
-		w.expectCalls(w.run(Options{Plan: runlog.Plan{Trials: 3, Fresh: true}, Spending: Spending{Limits: limits}}, report.Inconclusive, "budget"), 5, 0)
+		w.expectCalls(w.run(Options{Plan: runlog.Plan{Trials: 3, Fresh: true}, Spending: Spending{Limits: limits}},
+			report.Inconclusive, "budget"), 5, 0)
 		w.replay("", report.Inconclusive, "budget")
 		w.expectCalls(w.run(Options{Resume: true}, report.Pass), 7, 5)
 		w.replay("", report.Pass)
@@ -83,7 +87,8 @@ func TestABudgetThatEndsOnASuspicionIsNoPass(t *testing.T) {
 		}
 		return 0, ""
 	})
-	w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(12)}}}, report.Inconclusive, "prove or dismiss a drop in sql0")
+	w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(12)}}}, report.Inconclusive,
+		"prove or dismiss a drop in sql0")
 	w.run(Options{Resume: true}, report.Fail, "sql0: recall fell")
 }
 
@@ -98,7 +103,8 @@ func TestAnInterruptIsInconclusive(t *testing.T) {
 	})
 	r, err := Test(ctx, w.open(), Options{Plan: fresh})
 	answered := w.expect(r, err, report.Inconclusive, "interrupted").Suite().Trials
-	if r = w.run(Options{Resume: true}, report.Pass); answered < 12 || r.Calls.Cached != answered || r.Calls.Made != 40-answered {
+	if r = w.run(Options{Resume: true}, report.Pass); answered < 12 || r.Calls.Cached != answered ||
+		r.Calls.Made != 40-answered {
 		t.Errorf("after %d answers, resuming took %+v", answered, r.Calls)
 	}
 }
@@ -116,7 +122,8 @@ func TestADamagedBaselineStopsARunButCanBeRecordedAgain(t *testing.T) {
 	w.record(Options{}, report.Measured)
 	w.spent("m")
 	w.write("baseline/default/fixtures/sql0.yaml", "version: 1\n<<<<<<< HEAD\n")
-	if _, err := Test(t.Context(), w.open(), Options{}); err == nil || !strings.Contains(err.Error(), "merge conflict") || !strings.HasSuffix(err.Error(), " sql0") || w.spent("m") != 0 {
+	if _, err := Test(t.Context(), w.open(), Options{}); err == nil || !strings.Contains(err.Error(),
+		"merge conflict") || !strings.HasSuffix(err.Error(), " sql0") || w.spent("m") != 0 {
 		t.Errorf("got %v", err)
 	}
 	w.record(Options{}, report.Measured)
@@ -138,7 +145,8 @@ func TestAMergeThatLosesAConfigurationNamesWhatToRecord(t *testing.T) {
 	w.write("prompt.md", "leak\nsql\n")
 	w.record(Options{}, report.Measured)
 	w.write("baseline/default/fixtures/leak1.yaml", string(added))
-	if _, err := Test(t.Context(), w.open(), Options{}); err == nil || !strings.HasSuffix(err.Error(), suite.Command(w.dir, "baseline", "leak1")) {
+	if _, err := Test(t.Context(), w.open(), Options{}); err == nil ||
+		!strings.HasSuffix(err.Error(), suite.Command(w.dir, "baseline", "leak1")) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -161,7 +169,8 @@ func TestDriftExpiresTheCache(t *testing.T) {
 func TestShardsErrorsCountInTheMerge(t *testing.T) {
 	w := newWorld(t, 1)
 	w.behave(failing(http.StatusBadRequest, func(_ string, n int) bool { return n%2 == 1 }))
-	log := w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: 1, Count: 1}}}, report.Inconclusive, "over 25%").Log
+	log := w.run(Options{Plan: runlog.Plan{Shard: runlog.Shard{Index: 1, Count: 1}}}, report.Inconclusive,
+		"over 25%").Log
 	w.run(Options{From: []string{log}}, report.Inconclusive, "over 25%")
 }
 

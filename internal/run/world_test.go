@@ -166,7 +166,8 @@ func (w *world) replay(path string, verdict report.Verdict, words ...string) *re
 func (w *world) expectCalls(r *report.Report, made, cached int) {
 	w.t.Helper()
 	if served := w.spent("m"); served != made || r.Calls.Made != made || r.Calls.Cached != cached {
-		w.t.Errorf("the server had %d calls and the report says %+v; want %d made and %d cached", served, r.Calls, made, cached)
+		w.t.Errorf("the server had %d calls and the report says %+v; want %d made and %d cached", served, r.Calls, made,
+			cached)
 	}
 }
 

@@ -64,15 +64,18 @@ func TestJudge(t *testing.T) {
 		headline string
 		failed   string
 	}{
-		"strict, caught":  {fixtures: []trials{{"", "c"}}, want: report.Pass, headline: "1 fixture passed"},
-		"strict, missed":  {fixtures: []trials{{"", "c"}, {"", "cm"}}, want: report.Fail, headline: "1 of 2 fixtures failed", failed: "f1"},
+		"strict, caught": {fixtures: []trials{{"", "c"}}, want: report.Pass, headline: "1 fixture passed"},
+		"strict, missed": {fixtures: []trials{{"", "c"}, {"", "cm"}}, want: report.Fail,
+			headline: "1 of 2 fixtures failed", failed: "f1"},
 		"strict, invalid": {fixtures: []trials{{"", "i"}}, want: report.Fail, headline: "failed: f0", failed: "f0"},
 		"strict, relaxed": {
 			fixtures: []trials{{"", "cm"}}, config: func(c *config.Config) { c.MinPassRate = 0.5 },
 			want: report.Pass, headline: "passed",
 		},
-		"unchanged":        {fixtures: []trials{steady, steady}, want: report.Pass, headline: "no regression in 2 fixtures"},
-		"flaky both times": {fixtures: []trials{steady, {"cmcmcmcmcm", "mc"}}, want: report.Pass, headline: "no regression"},
+		"unchanged": {fixtures: []trials{steady, steady}, want: report.Pass,
+			headline: "no regression in 2 fixtures"},
+		"flaky both times": {fixtures: []trials{steady, {"cmcmcmcmcm", "mc"}}, want: report.Pass,
+			headline: "no regression"},
 		"one went blind": {
 			fixtures: []trials{steady, steady, {always, "mmmmmmmm"}},
 			want:     report.Fail, headline: "f2: recall fell from 100%", failed: "f2",
@@ -87,15 +90,19 @@ func TestJudge(t *testing.T) {
 			config:   func(c *config.Config) { c.Gate.MinRecall = map[string]float64{"sql": 0.8} },
 			want:     report.Fail, headline: "under its floor of 80%", failed: "f0",
 		},
-		"no answer":       {fixtures: []trials{steady, {always, "eee"}}, want: report.Inconclusive, headline: "no answer for 1 of 2"},
-		"too many errors": {fixtures: []trials{{always, "ecc"}, {always, "ecc"}}, want: report.Inconclusive, headline: "over 25%"},
+		"no answer": {fixtures: []trials{steady, {always, "eee"}}, want: report.Inconclusive,
+			headline: "no answer for 1 of 2"},
+		"too many errors": {fixtures: []trials{{always, "ecc"}, {always, "ecc"}}, want: report.Inconclusive,
+			headline: "over 25%"},
 		"stopped on a suspect": {
 			fixtures: []trials{steady, {always, "mm"}}, status: Status{Stopped: "the budget is spent"},
 			want: report.Inconclusive, headline: "stopped: the budget is spent",
 		},
-		"stopped when settled": {fixtures: []trials{steady}, status: Status{Stopped: "interrupted"}, want: report.Pass, headline: "no regression"},
+		"stopped when settled": {fixtures: []trials{steady}, status: Status{Stopped: "interrupted"}, want: report.Pass,
+			headline: "no regression"},
 		"a failure outranks a gap": {
-			fixtures: []trials{{always, "eee"}, {always, "mmmmmmmm"}}, want: report.Fail, headline: "recall fell", failed: "f1",
+			fixtures: []trials{{always, "eee"}, {always, "mmmmmmmm"}}, want: report.Fail, headline: "recall fell",
+			failed: "f1",
 		},
 		"a shard judges nothing": {
 			fixtures: []trials{{always, "mm"}}, status: Status{Shard: "1/2"}, want: report.Pass, headline: "shard 1/2",
@@ -114,7 +121,8 @@ func TestJudge(t *testing.T) {
 					failed = append(failed, f.Name)
 				}
 			}
-			if r.Verdict != c.want || !strings.Contains(r.Headlines[0], c.headline) || strings.Join(failed, " ") != c.failed {
+			if r.Verdict != c.want || !strings.Contains(r.Headlines[0], c.headline) ||
+				strings.Join(failed, " ") != c.failed {
 				t.Errorf("got %s %q, with %v failed", r.Verdict, r.Headlines, failed)
 			}
 		})
@@ -126,8 +134,9 @@ func TestWant(t *testing.T) {
 		fixtures []trials
 		want     []int
 	}{
-		"nothing is suspected":   {[]trials{{always, "cc"}, {always, "cc"}}, nil},
-		"only the suspect":       {[]trials{{always, "cc"}, {always, "cc"}, {always, "cc"}, {always, "mm"}}, []int{2, 2, 2, 4}},
+		"nothing is suspected": {[]trials{{always, "cc"}, {always, "cc"}}, nil},
+		"only the suspect": {[]trials{{always, "cc"}, {always, "cc"}, {always, "cc"}, {always, "mm"}},
+			[]int{2, 2, 2, 4}},
 		"never without baseline": {[]trials{{"", "m"}}, nil},
 	} {
 		if got, _ := evidenceOf(config.Defaults("."), c.fixtures...).Want(); !slices.Equal(got, c.want) {

@@ -43,7 +43,8 @@ func realAnswer(n int64, markdown bool) string {
 	findings := []review.Finding{{
 		File: "app/db.py", LineStart: 13, Severity: review.High,
 		Message: fmt.Sprintf("`find_rows` formats the search term straight into the SQL text, so a caller who controls the %s "+
-			"can inject SQL and read every %s. Pass the term as a bound parameter instead (review %d).", word(), word(), n),
+			"can inject SQL and read every %s. Pass the term as a bound parameter instead (review %d).", word(), word(),
+			n),
 	}}
 	for range 6 {
 		message := fmt.Sprintf(remarks[random.IntN(len(remarks))], word(), word())

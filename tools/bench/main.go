@@ -30,7 +30,8 @@ func main() {
 		"the `folder` given to install.sh; without it, promptfoo and pytest are left out")
 	flag.StringVar(&b.earlier, "earlier", "", "the absolute `path` of an earlier build, to set beside this one on real answers")
 	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs")
-	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth, and that with real answers a fiftieth")
+	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth, and that "+
+		"with real answers a fiftieth")
 	tables := flag.String("tables", "rivals,answers,latency,scale,limits", "which tables to print")
 	flag.StringVar(&b.dir, "inside", "", "internal: the scratch `folder`, once in the namespace")
 	floor := flag.String("floor", "", "internal: be the bare HTTP loop, posting to this `url`")

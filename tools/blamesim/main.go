@@ -19,9 +19,11 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: blamesim [-runs N] [-seed N]")
 		os.Exit(2)
 	}
-	fmt.Print("| Case | Exactly right | Names an innocent hunk | Names nothing | Says upstream | Mean calls |\n|---|--:|--:|--:|--:|--:|\n")
+	fmt.Print("| Case | Exactly right | Names an innocent hunk | Names nothing | Says upstream | Mean calls " +
+		"|\n|---|--:|--:|--:|--:|--:|\n")
 	for _, c := range sim.Cases() {
 		f := c.Measure(*runs, *seed)
-		fmt.Printf("| %s | %.2f%% | %.2f%% | %.2f%% | %.2f%% | %.0f |\n", c.Name, 100*f.Exact, 100*f.Innocent, 100*f.Silent, 100*f.Upstream, f.Calls)
+		fmt.Printf("| %s | %.2f%% | %.2f%% | %.2f%% | %.2f%% | %.0f |\n", c.Name, 100*f.Exact, 100*f.Innocent,
+			100*f.Silent, 100*f.Upstream, f.Calls)
 	}
 }

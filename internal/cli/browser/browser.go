@@ -25,7 +25,8 @@ func Open(path string, env environ.Env) error {
 	}
 	err = errors.New("there is no display, and $BROWSER is not set")
 	for _, args := range commands(runtime.GOOS, path, env) {
-		if err = start(args, env); err == nil {
+		err = start(args, env)
+		if err == nil {
 			break
 		}
 	}

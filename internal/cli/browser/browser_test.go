@@ -21,7 +21,8 @@ func TestCommands(t *testing.T) {
 		{"darwin", nil, [][]string{{"open", path}}},
 		{"windows", nil, [][]string{{"rundll32", "url.dll,FileProtocolHandler", path}}},
 		{"darwin", environ.Env{"BROWSER=one --new-tab"}, [][]string{{"one", "--new-tab", path}}},
-		{"linux", environ.Env{"BROWSER=one --app=%s -x" + string(filepath.ListSeparator) + "two"}, [][]string{{"one", "--app=" + path, "-x"}, {"two", path}}},
+		{"linux", environ.Env{"BROWSER=one --app=%s -x" + string(filepath.ListSeparator) + "two"},
+			[][]string{{"one", "--app=" + path, "-x"}, {"two", path}}},
 	} {
 		if got := commands(test.goos, path, test.env); !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s with %v: got %q, want %q", test.goos, test.env, got, test.want)

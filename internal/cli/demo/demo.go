@@ -38,9 +38,11 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	if err != nil {
 		return err
 	}
-	act := func(do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), rules []byte, want report.Verdict) (*report.Report, error) {
+	act := func(do func(context.Context, *suite.Suite, run.Options) (*report.Report, error), rules []byte,
+		want report.Verdict) (*report.Report, error) {
 		reviewer, err := patterns.FromRules(rules)
-		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, rulesFile), rules, 0o666)); err != nil {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, rulesFile), rules, 0o666))
+		if err != nil {
 			return nil, err
 		}
 		settings := &config.Reviewer{Builtin: "patterns", Watch: []string{rulesFile}}
@@ -53,23 +55,27 @@ func Run(ctx context.Context, c *console.Console, save func(*report.Report) erro
 	const indent = "   "
 	rules := patterns.Rules()
 
-	c.Item(console.Bold, "1. ", "Record a baseline. The reviewer here is built-in patterns, not an LLM, so no key is needed.")
+	c.Item(console.Bold, "1. ", "Record a baseline. The reviewer here is built-in patterns, not an LLM, so no "+
+		"key is needed.")
 	r, err := act(run.Record, rules, report.Measured)
 	if err != nil {
 		return err
 	}
-	c.Item(console.Plain, indent, fmt.Sprintf("%d fixtures, %d trials, recall %s", r.Suite().Fixtures, r.Suite().Trials, r.Suite().Recall))
+	c.Item(console.Plain, indent, fmt.Sprintf("%d fixtures, %d trials, recall %s", r.Suite().Fixtures, r.Suite().Trials,
+		r.Suite().Recall))
 	c.Gap()
 
 	c.Item(console.Bold, "2. ", "Run the gate on the same reviewer.")
-	if r, err = act(run.Test, rules, report.Pass); err != nil {
+	r, err = act(run.Test, rules, report.Pass)
+	if err != nil {
 		return err
 	}
 	c.Item(console.Green, indent+"PASS  ", r.Headlines[0])
 	c.Gap()
 
 	c.Item(console.Bold, "3. ", "Someone drops the security rules from "+rulesFile+". Run the gate again.")
-	if r, err = act(run.Test, patterns.Without("security"), report.Fail); err != nil {
+	r, err = act(run.Test, patterns.Without("security"), report.Fail)
+	if err != nil {
 		return err
 	}
 	// The folder is about to go.

@@ -54,7 +54,8 @@ func startsInDocstring(lines []string) bool {
 	previous := ""
 	for _, line := range lines {
 		before, after, found := strings.Cut(strings.TrimSpace(line), `"""`)
-		if before = strings.TrimSpace(before); before != "" && before[0] != '#' {
+		before = strings.TrimSpace(before)
+		if before != "" && before[0] != '#' {
 			previous = before
 		}
 		if !found {

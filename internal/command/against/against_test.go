@@ -42,7 +42,8 @@ func committed(t *testing.T, before files) (h *gittest.History, dir string) {
 	all, step := files{"reviewtest.yaml": settings}, gittest.Step{Message: "Start", Files: files{}}
 	maps.Copy(all, before)
 	for name, text := range all {
-		if step.Files["qa/"+name] = text; strings.HasSuffix(name, "/expected.yaml") && all[filepath.Dir(name)+"/diff.patch"] == "" && !strings.Contains(name, "/base/") {
+		if step.Files["qa/"+name] = text; strings.HasSuffix(name, "/expected.yaml") &&
+			all[filepath.Dir(name)+"/diff.patch"] == "" && !strings.Contains(name, "/base/") {
 			step.Files["qa/"+filepath.ToSlash(filepath.Dir(name))+"/diff.patch"] = patch
 		}
 	}
@@ -84,14 +85,19 @@ func TestLabels(t *testing.T) {
 	cases := []struct{ before, after, want string }{
 		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b]}]", `must_flag entry 1 removed: mentioning one of "a"`},
 		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b, c]}, {keywords: [a]}]", `must_flag entry 1: keywords added: "c"`},
-		{"must_flag: [{category: xss, file: db.py, lines: 3, severity: high, keywords: a}]", "must_flag: [{keywords: a}]",
-			"must_flag entry 1: category dropped (was xss); file dropped (was db.py); lines dropped (was 3); severity dropped (was high)"},
-		{"must_flag: [{category: xss, lines: 3, severity: high}]", "must_flag: [{category: security, lines: 1-9, severity: low}]",
-			"must_flag entry 1: category changed from xss to security; lines changed from 3 to 1-9; severity changed from high to low"},
+		{"must_flag: [{category: xss, file: db.py, lines: 3, severity: high, keywords: a}]",
+			"must_flag: [{keywords: a}]",
+			"must_flag entry 1: category dropped (was xss); file dropped (was db.py); lines dropped (was 3); " +
+				"severity dropped (was high)"},
+		{"must_flag: [{category: xss, lines: 3, severity: high}]",
+			"must_flag: [{category: security, lines: 1-9, severity: low}]",
+			"must_flag entry 1: category changed from xss to security; lines changed from 3 to 1-9; severity " +
+				"changed from high to low"},
 		{"must_flag: [{category: xss, keywords: a, description: b}]", "must_flag: [{category: xss}]", `must_flag entry 1: keywords removed: "a"; description removed: "b"`},
 		{"must_flag: [{description: a, counterexamples: c}]", "must_flag: [{description: b, examples: c}]",
 			`must_flag entry 1: examples added: "c"; description changed to: "b"; counterexamples removed: "c"`},
-		{"must_flag: [{id: x, lines: 3, tags: t}]", "must_flag: [{id: x, lines: 3, also_at: [{lines: 9}], known_miss: true}]",
+		{"must_flag: [{id: x, lines: 3, tags: t}]",
+			"must_flag: [{id: x, lines: 3, also_at: [{lines: 9}], known_miss: true}]",
 			`must_flag entry x: also_at added: "line 9"; known_miss added; tags removed: "t"`},
 		{"must_not_flag: [{keywords: a}]", "tags: []", `must_not_flag entry 1 removed: mentioning one of "a"`},
 		{"must_not_flag: [{keywords: [a, b]}]", "must_not_flag: [{keywords: a, file: x.py}]", `must_not_flag entry 1: file added (x.py); keywords removed: "b"`},
@@ -105,7 +111,8 @@ func TestLabels(t *testing.T) {
 
 		// None of these makes a pass easier.
 		{"must_flag: [{keywords: a}]", "# Why.\nmust_flag:\n  - {id: x, keywords: [A, about]}\n  - {keywords: b}", ""},
-		{"must_flag: [{category: security, file: ./db.py, lines: 1-9, severity: low, keywords: [a, b], known_miss: true}]",
+		{"must_flag: [{category: security, file: ./db.py, lines: 1-9, severity: low, keywords: [a, b], " +
+			"known_miss: true}]",
 			"must_flag: [{category: xss, file: db.py, lines: 3, severity: high, keywords: a, counterexamples: c}]", ""},
 		{"must_flag: [{category: xss}]", "must_flag: [{category: XSS, keywords: a}]", ""},
 		{"must_not_flag: [{keywords: a, file: x.py}]", "must_not_flag: [{keywords: [a, b]}, {keywords: c}]", ""},
@@ -127,13 +134,17 @@ func TestLabels(t *testing.T) {
 func TestFixtures(t *testing.T) {
 	const labels = "must_flag:\n  - keywords: [a]\n"
 	h, dir := committed(t, files{
-		"fixtures/gone/expected.yaml": labels, "fixtures/crlf/expected.yaml": labels, "fixtures/edited/expected.yaml": labels, "fixtures/README.md": "a",
-		"fixtures/old/expected.yaml": labels, "fixtures/old/diff.patch": patch + "\n", "fixtures/edited/base/x/expected.yaml": "a",
+		"fixtures/gone/expected.yaml": labels, "fixtures/crlf/expected.yaml": labels,
+		"fixtures/edited/expected.yaml": labels, "fixtures/README.md": "a",
+		"fixtures/old/expected.yaml": labels, "fixtures/old/diff.patch": patch + "\n",
+		"fixtures/edited/base/x/expected.yaml": "a",
 	})
 	write(t, dir, files{
-		"fixtures/gone": "", "fixtures/crlf/diff.patch": strings.ReplaceAll(patch, "\n", "\r\n"), "fixtures/README.md": "b",
+		"fixtures/gone": "", "fixtures/crlf/diff.patch": strings.ReplaceAll(patch, "\n", "\r\n"),
+		"fixtures/README.md":         "b",
 		"fixtures/edited/diff.patch": patch + "+# a hint\n", "fixtures/edited/base": "",
-		"fixtures/old": "", "fixtures/new/name/expected.yaml": labels + "    known_miss: true\n", "fixtures/new/name/diff.patch": patch + "\n",
+		"fixtures/old": "", "fixtures/new/name/expected.yaml": labels + "    known_miss: true\n",
+		"fixtures/new/name/diff.patch": patch + "\n",
 		"fixtures/added/expected.yaml": labels, "fixtures/added/diff.patch": patch + "\n\n",
 	})
 	expect(t, edits(t, open(t, h, dir), "HEAD"),
@@ -146,10 +157,12 @@ func TestFixtures(t *testing.T) {
 func TestSettings(t *testing.T) {
 	const (
 		strict = settings + "gate: {min_recall: {xss: 0.9, go: 0.5}}\n"
-		loose  = settings + "min_pass_rate: 0.8\ngate: {false_alarm: 0.001, max_trials: 4, scopes: [suite, tag], min_recall: {xss: 0.1}}\n" +
+		loose  = settings + "min_pass_rate: 0.8\ngate: {false_alarm: 0.001, max_trials: 4, scopes: [suite, " +
+			"tag], min_recall: {xss: 0.1}}\n" +
 			"match: {ignore: [line], line_tolerance: 50, aliases: {xss: [style]}}\n"
 	)
-	h, dir := committed(t, files{"reviewtest.yaml": strict, "fixtures/a/expected.yaml": "must_flag: [{category: xss, tags: go}]"})
+	h, dir := committed(t, files{"reviewtest.yaml": strict,
+		"fixtures/a/expected.yaml": "must_flag: [{category: xss, tags: go}]"})
 	write(t, dir, files{"reviewtest.yaml": loose + "judge: {model: ollama/yes}\n"})
 	expect(t, edits(t, open(t, h, dir), "HEAD"),
 		"reviewtest.yaml:2: min_pass_rate lowered from 1 to 0.8",
@@ -183,14 +196,16 @@ func TestBaseline(t *testing.T) {
 		}
 		return s
 	}
-	expect(t, edits(t, record(nil), "HEAD"), "baseline/default:0: first recorded for 2 fixtures, with a recall of 100% (4/4)")
+	expect(t, edits(t, record(nil), "HEAD"), "baseline/default:0: first recorded for 2 fixtures, with a recall "+
+		"of 100% (4/4)")
 	h.Git("add", "--all")
 	h.Git("commit", "--quiet", "--message", "Record")
 	expect(t, edits(t, record(nil), "HEAD"))
 
 	s := record(files{"answers/a/1.json": leak, "answers/a/2.json": `{"findings": [`, "answers/b/2.json": ""})
 	expect(t, edits(t, s, "HEAD"),
-		"baseline/default:0: recorded again for 2 fixtures, where the accepted recall fell from 100% (4/4) to 50% (1/3)",
+		"baseline/default:0: recorded again for 2 fixtures, where the accepted recall fell from 100% (4/4) to "+
+			"50% (1/3)",
 		"baseline/default:0: accepts a lower recall in a",
 		"baseline/default:0: the accepted recall of xss fell from 100% (2/2) to 0% (0/2)",
 		"baseline/default:0: accepts 0.3 forbidden or unlabelled findings a review, up from 0.0",
@@ -213,7 +228,9 @@ func TestHistory(t *testing.T) {
 	const want = name + ":1: max_total_comments raised from 3 to 4"
 	expect(t, edits(t, open(t, h, dir), "main"), want)
 
-	_, err := With(t.Context(), open(t, h, dir), "mian", func() (*report.Report, error) { panic("nothing may be spent") })
+	_, err := With(t.Context(), open(t, h, dir), "mian", func() (*report.Report, error) {
+		panic("nothing may be spent")
+	})
 	if err == nil || !strings.Contains(err.Error(), "mian: no such commit") {
 		t.Errorf("got %v", err)
 	}

@@ -37,38 +37,56 @@ func rate(count, total int) report.Rate {
 // ours passed through say.
 func sample(n int, compare bool, say func(string) string) *report.Report {
 	run := report.Run{
-		Reviewer: report.Reviewer{Name: say("main"), Label: say("openai/gpt-4.1")}, Calls: report.Calls{Made: 30, Cached: 12, Errors: 2},
-		Usage: call.Usage{Input: 9000, Output: 1200, Cost: 0.25}, Review: call.Usage{Input: 300, Output: 40}, Latency: report.Latency{Median: 900, P95: 2100},
+		Reviewer: report.Reviewer{
+			Name: say("main"), Label: say("openai/gpt-4.1")}, Calls: report.Calls{Made: 30, Cached: 12, Errors: 2},
+		Usage: call.Usage{Input: 9000, Output: 1200, Cost: 0.25}, Review: call.Usage{Input: 300, Output: 40},
+		Latency: report.Latency{Median: 900, P95: 2100},
 	}
 	r := &report.Report{Verdict: report.Fail, Run: run, Against: &report.Against{}}
 	for i := range n {
 		numbered := func(s string) string { return fmt.Sprint(say(s), i) }
 		loss := report.Shift{
-			Scope: gate.ScopeCategory, Name: numbered("sql"), Metric: gate.Recall, Before: 1, After: 0.6, BeforeRate: rate(50, 50), AfterRate: rate(18, 30),
-			Fixtures: slices.Repeat([]string{say("raw_query")}, min(n, 20)), Headline: true, Summary: numbered("recall fell in sql"),
+			Scope: gate.ScopeCategory, Name: numbered("sql"), Metric: gate.Recall, Before: 1, After: 0.6,
+			BeforeRate: rate(50, 50), AfterRate: rate(18, 30),
+			Fixtures: slices.Repeat([]string{say("raw_query")}, min(n, 20)), Headline: true,
+			Summary: numbered("recall fell in sql"),
 		}
 		gain := report.Shift{
-			Scope: gate.ScopeTag, Name: numbered("async"), Metric: gate.Recall, Before: 0.2, After: 0.9, BeforeRate: rate(4, 20), AfterRate: rate(9, 10),
+			Scope: gate.ScopeTag, Name: numbered("async"), Metric: gate.Recall, Before: 0.2, After: 0.9,
+			BeforeRate: rate(4, 20), AfterRate: rate(9, 10),
 			Headline: true, Summary: numbered("recall rose in async"),
 		}
-		r.Headlines, r.Regressions, r.Gains = append(r.Headlines, loss.Summary), append(r.Regressions, loss), append(r.Gains, gain)
+		r.Headlines, r.Regressions, r.Gains = append(r.Headlines, loss.Summary), append(r.Regressions, loss),
+			append(r.Gains, gain)
 		r.Ungated = append(r.Ungated, report.Shift{Headline: true, Summary: numbered("noise rose in go")})
-		r.Suspicions = append(r.Suspicions, report.Shift{Headline: true, Summary: numbered("recall may have fallen in xss")})
+		r.Suspicions = append(r.Suspicions, report.Shift{
+			Headline: true, Summary: numbered("recall may have fallen in xss"),
+		})
 		for _, s := range []report.Shift{gain, loss} {
-			r.Groups = append(r.Groups, report.Group{Scope: s.Scope, Name: s.Name, Fixtures: 5, Recall: s.AfterRate, Before: s.BeforeRate})
-			r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: s.After - s.Before, Low: s.After - s.Before - 0.1, High: s.After - s.Before + 0.1, Proven: true})
+			r.Groups = append(r.Groups, report.Group{
+				Scope: s.Scope, Name: s.Name, Fixtures: 5, Recall: s.AfterRate, Before: s.BeforeRate,
+			})
+			r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: s.After - s.Before,
+				Low: s.After - s.Before - 0.1, High: s.After - s.Before + 0.1, Proven: true})
 		}
-		r.Changes, r.Notes = append(r.Changes, numbered("prompt.md: edited at line ")), append(r.Notes, numbered("note "))
+		r.Changes, r.Notes = append(r.Changes, numbered("prompt.md: edited at line ")),
+			append(r.Notes, numbered("note "))
 		r.Next = append(r.Next, report.Step{Why: "To find the edit that did it", Command: say("reviewtest blame")})
-		r.Against.Edits = append(r.Against.Edits, report.Edit{File: say("fixtures/xss/expected.yaml"), Summary: numbered("known_miss added to entry ")})
+		r.Against.Edits = append(r.Against.Edits, report.Edit{
+			File: say("fixtures/xss/expected.yaml"), Summary: numbered("known_miss added to entry "),
+		})
 		said := &review.Finding{File: say("db.py"), Category: say("style"), Message: say("Rename this.")}
-		problem := report.Problem{Summary: numbered("missed must_flag entry "), Expected: say("security at db.py"), Before: said, Closest: said, Said: said, Why: say("its category is style")}
-		r.Fixtures = append(r.Fixtures, report.Fixture{Name: numbered("raw_query_"), Status: report.Failed, Problems: slices.Repeat([]report.Problem{problem}, min(n, 5))})
+		problem := report.Problem{Summary: numbered("missed must_flag entry "), Expected: say("security at db.py"),
+			Before: said, Closest: said, Said: said, Why: say("its category is style")}
+		r.Fixtures = append(r.Fixtures, report.Fixture{Name: numbered("raw_query_"), Status: report.Failed,
+			Problems: slices.Repeat([]report.Problem{problem}, min(n, 5))})
 		for _, name := range []string{"slow_", "slower_"} {
-			r.Fixtures = append(r.Fixtures, report.Fixture{Name: numbered(name), Status: report.Errored, Problems: []report.Problem{{Summary: "no answer", Why: numbered("HTTP 50")}}})
+			r.Fixtures = append(r.Fixtures, report.Fixture{Name: numbered(name), Status: report.Errored,
+				Problems: []report.Problem{{Summary: "no answer", Why: numbered("HTTP 50")}}})
 		}
 	}
-	r.Groups = append(r.Groups, report.Group{Scope: gate.ScopeSuite, Fixtures: 10, Recall: rate(27, 40), Before: rate(54, 70), Findings: score.Roles{Hit: 27, Unlabelled: 3}})
+	r.Groups = append(r.Groups, report.Group{Scope: gate.ScopeSuite, Fixtures: 10, Recall: rate(27, 40),
+		Before: rate(54, 70), Findings: score.Roles{Hit: 27, Unlabelled: 3}})
 	if compare {
 		r.Verdict, r.Other = report.Measured, &run
 	}
@@ -85,12 +103,15 @@ func asIs(s string) string { return s }
 
 func TestGolden(t *testing.T) {
 	pass := &report.Report{
-		Verdict: report.Pass, Headlines: []string{"2 fixtures passed"}, Run: report.Run{Reviewer: report.Reviewer{Name: "default", Label: "python bot:review"}},
-		Against: &report.Against{Unchecked: "this clone is too shallow"}, Groups: []report.Group{{Scope: gate.ScopeSuite, Fixtures: 2, Recall: rate(2, 2)}},
+		Verdict: report.Pass, Headlines: []string{"2 fixtures passed"},
+		Run:     report.Run{Reviewer: report.Reviewer{Name: "default", Label: "python bot:review"}},
+		Against: &report.Against{Unchecked: "this clone is too shallow"},
+		Groups:  []report.Group{{Scope: gate.ScopeSuite, Fixtures: 2, Recall: rate(2, 2)}},
 	}
 	comparison := sample(1, true, asIs)
 	comparison.Against, comparison.Fixtures = nil, nil
-	for name, r := range map[string]*report.Report{"fail": sample(1, false, asIs), "compare": comparison, "pass": pass} {
+	for name, r := range map[string]*report.Report{"fail": sample(1, false, asIs), "compare": comparison,
+		"pass": pass} {
 		path, got := filepath.Join("testdata", name+".md"), render(r)
 		if *update {
 			if err := os.WriteFile(path, []byte(got), 0o666); err != nil {

@@ -29,7 +29,8 @@ func TestEachEditAndItsReversal(t *testing.T) {
 	}{
 		{"p.md", "a\n", "a\n\nb\nc", []string{"3|+\n+b|a\nc", "4|+c|a\n\nb\n"}},
 		{"p.md", "Find all bugs.\nBe kind.\n", "Intro\nFind some bugs.\n", []string{
-			"1|+Intro|Find some bugs.\n", "2|-Find all bugs.\n+Find some bugs.|Intro\nFind all bugs.\n", "3|-Be kind.|Intro\nFind some bugs.\nBe kind.\n"}},
+			"1|+Intro|Find some bugs.\n", "2|-Find all bugs.\n+Find some bugs.|Intro\nFind all bugs.\n",
+			"3|-Be kind.|Intro\nFind some bugs.\nBe kind.\n"}},
 		{"p.md", "a\nb\n", "a\r\nc\r\n", []string{"2|-b\n+c|a\r\nb\r\n", "0|(a change of line endings)|a\nc\n"}},
 		{"p.md", "a\n", "a\r\n", []string{"0|(a change of line endings)|a\n"}},
 		{"p.sh", "", "key=sk-123456789\n", []string{"1|+key=[redacted]|"}},
@@ -49,10 +50,12 @@ func TestEachEditAndItsReversal(t *testing.T) {
 }
 
 func TestRowsHoldBothFiles(t *testing.T) {
-	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"\n", "a b\n", "a c\n", "d\n", "e f g\n"})), func(lines []string) string { return strings.Join(lines, "") })
+	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{"\n", "a b\n", "a c\n", "d\n", "e f g\n"})),
+		func(lines []string) string { return strings.Join(lines, "") })
 	property.Check(t, func(t *rapid.T) {
 		old, now := text.Draw(t, "old"), text.Draw(t, "now")
-		s, f := &Set{secrets: &redact.Redactor{}}, &file{old: mirror.File{Text: old}, now: mirror.File{Text: now}, prompt: true}
+		s, f := &Set{
+			secrets: &redact.Redactor{}}, &file{old: mirror.File{Text: old}, now: mirror.File{Text: now}, prompt: true}
 		if s.addLines(f) != (old != now) || f.render(s.mark(nil)).Text != now || f.render(s.mark(s.All())).Text != old {
 			t.Fatalf("rows are %v", f.rows)
 		}
@@ -63,9 +66,10 @@ func TestAKeyStaysWithItsHost(t *testing.T) {
 	model := func(m config.Model) config.Reviewer { return config.Reviewer{Model: m} }
 	today := model(config.Model{Model: "openai/b", APIKeyEnv: "B", MaxTokens: 9})
 	for want, old := range map[string]config.Reviewer{
-		"[[max_tokens] [model]]":                   model(config.Model{Model: "openai/a", APIKeyEnv: "A"}),
-		"[[max_tokens] [api_key_env model]]":       model(config.Model{Model: "anthropic/a"}),
-		"[[api_key_env base_url]]":                 model(config.Model{Model: "openai/b", BaseURL: "http://127.0.0.1:1", MaxTokens: 9}),
+		"[[max_tokens] [model]]":             model(config.Model{Model: "openai/a", APIKeyEnv: "A"}),
+		"[[max_tokens] [api_key_env model]]": model(config.Model{Model: "anthropic/a"}),
+		"[[api_key_env base_url]]": model(config.Model{Model: "openai/b", BaseURL: "http://127.0.0.1:1",
+			MaxTokens: 9}),
 		"[[api_key_env builtin max_tokens model]]": {Builtin: "patterns"},
 	} {
 		s := &Set{today: &today, secrets: &redact.Redactor{}}

@@ -38,7 +38,8 @@ func TestAnEntryReadsBackWhateverTheOrderAndLineEndings(t *testing.T) {
 		if string(other.marshal()) != string(want.marshal()) {
 			t.Fatal("the order of the calls shows in the file")
 		}
-		want.Verdicts = map[string]match.Ruling{"0e1": {Match: true, Reason: "It is: so."}, "0e2": {Reading: "[\n{\"first\": \"a\"}\n]"}}
+		want.Verdicts = map[string]match.Ruling{"0e1": {Match: true, Reason: "It is: so."},
+			"0e2": {Reading: "[\n{\"first\": \"a\"}\n]"}}
 		for _, ending := range []string{"\n", "\r\n"} {
 			got, err := parseEntry("f", strings.ReplaceAll(string(want.marshal()), "\n", ending))
 			if err != nil || !reflect.DeepEqual(got, want) {

@@ -38,7 +38,8 @@ func IsSecret(name string) bool { return secretName.MatchString(name) }
 
 // KindOf classes the value of a variable, header or parameter.
 func KindOf(name, value string) Kind {
-	switch value = strings.TrimSpace(value); {
+	value = strings.TrimSpace(value)
+	switch {
 	case !IsSecret(name), boolean.MatchString(value), number.MatchString(value) && tokenCount.MatchString(name):
 		return Setting
 	case credentialName.MatchString(name), looksGenerated(value):

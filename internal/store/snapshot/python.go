@@ -46,7 +46,8 @@ func moduleFiles(r *config.Reviewer, roots ...string) (names []string) {
 func portableRoots(dir string, r *config.Reviewer) (roots []string) {
 	names := fromFolders(Words(r), []string{".", "src"})
 	for _, name := range slices.Concat(names, strings.Split(r.Env["PYTHONPATH"], string(os.PathListSeparator))) {
-		if name = fromSuite(name); isPortable(name) {
+		name = fromSuite(name)
+		if isPortable(name) {
 			roots = append(roots, config.Path(dir, name))
 		}
 	}

@@ -39,7 +39,8 @@ func newBench(t *testing.T, catches func(request string) bool, fixtures ...strin
 	b := bench{T: t, dir: t.TempDir()}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, answer := string(must(io.ReadAll(r.Body))), `{"findings": []}`
-		if _, err := os.Stat(filepath.Join(b.dir, "baseline", "done")); err == nil && strings.Contains(request, "retired") {
+		if _, err := os.Stat(filepath.Join(b.dir, "baseline", "done")); err == nil &&
+			strings.Contains(request, "retired") {
 			http.NotFound(w, r)
 			return
 		}
@@ -97,7 +98,10 @@ func lacks(words ...string) func(string) bool {
 // The cases follow each other in one suite, so each meets the others' cached answers.
 func TestAModel(t *testing.T) {
 	var worse atomic.Bool
-	b := newBench(t, func(request string) bool { return !worse.Load() && lacks("concise", "small", "temperature")(request) }, "f")
+	b := newBench(t, func(request string) bool {
+		return !worse.Load() &&
+			lacks("concise", "small", "temperature")(request)
+	}, "f")
 	const prompt = "One.\r\nTwo.\r\n"
 	b.record(usual, prompt)
 
@@ -107,9 +111,12 @@ func TestAModel(t *testing.T) {
 		want edits.Hunk
 	}{
 		{usual, "One.\r\nA.\r\nBe concise.\r\nB.\r\nTwo.\r\n", edits.Hunk{File: "a.md", Line: 3, Text: "+Be concise."}},
-		{"model: openai/big; prompt: " + filepath.Join(b.dir, "b.md"), "One.\nTwo.\nBe concise.", edits.Hunk{File: "b.md", Line: 3, Text: "+Be concise."}},
-		{usual + "; max_tokens: 99; temperature: 1", "One.\n", edits.Hunk{File: "reviewtest.yaml", Line: 5, Text: "+temperature: 1"}},
-		{"model: openai/small; prompt: a.md", prompt, edits.Hunk{File: "reviewtest.yaml", Line: 2, Text: "-model: openai/big\n+model: openai/small"}},
+		{"model: openai/big; prompt: " + filepath.Join(b.dir, "b.md"), "One.\nTwo.\nBe concise.",
+			edits.Hunk{File: "b.md", Line: 3, Text: "+Be concise."}},
+		{usual + "; max_tokens: 99; temperature: 1", "One.\n",
+			edits.Hunk{File: "reviewtest.yaml", Line: 5, Text: "+temperature: 1"}},
+		{"model: openai/small; prompt: a.md", prompt,
+			edits.Hunk{File: "reviewtest.yaml", Line: 2, Text: "-model: openai/big\n+model: openai/small"}},
 		{"model: openai/big; prompt: a.md", prompt + "Three.\r\n", edits.Hunk{}},
 	} {
 		wantVerdict, want := Found, []edits.Hunk{c.want}
@@ -129,10 +136,12 @@ func TestARetiredModelLeavesTheOtherEditsToTry(t *testing.T) {
 	b.record("model: openai/retired; prompt: a.md", "One.\n")
 
 	r, got := b.blame(usual, "One.\nA.\nBe concise.\n")
-	if want := []edits.Hunk{{File: "a.md", Line: 3, Text: "+Be concise."}}; !slices.Equal(got, want) || !strings.Contains(strings.Join(r.Notes, ""), "no longer answers") {
+	if want := []edits.Hunk{{File: "a.md", Line: 3, Text: "+Be concise."}}; !slices.Equal(got, want) ||
+		!strings.Contains(strings.Join(r.Notes, ""), "no longer answers") {
 		t.Errorf("got %v: %s %s", got, r.Headlines, r.Notes)
 	}
-	if r, _ = b.blame("model: openai/small; prompt: a.md", "One.\nA.\n"); r.Verdict != Inconclusive || !strings.Contains(r.Headlines[0], "could not be tried") {
+	if r, _ = b.blame("model: openai/small; prompt: a.md", "One.\nA.\n"); r.Verdict != Inconclusive ||
+		!strings.Contains(r.Headlines[0], "could not be tried") {
 		t.Errorf("with a worse model: %s, %s", r.Verdict, r.Headlines)
 	}
 }
@@ -141,7 +150,8 @@ func TestTheRatesAreThoseOfAllTheCulpritsFixtures(t *testing.T) {
 	b := newBench(t, lacks("concise"), "a1", "a2", "b1", "b2")
 	b.record(usual, "One.\n")
 	r, _ := b.blame(usual, "One.\nBe concise.\n")
-	if len(r.Culprits) != 1 || len(r.Culprits[0].Fixtures) != 4 || !strings.Contains(r.Headlines[0], "took a1, a2, b1 and 1 more from") {
+	if len(r.Culprits) != 1 || len(r.Culprits[0].Fixtures) != 4 ||
+		!strings.Contains(r.Headlines[0], "took a1, a2, b1 and 1 more from") {
 		t.Errorf("got %+v: %s", r.Culprits, r.Headlines)
 	}
 }

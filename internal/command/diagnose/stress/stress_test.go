@@ -45,12 +45,14 @@ func open(t *testing.T, fixtures int) *suite.Suite {
 	dir := t.TempDir()
 	files := map[string]string{config.FileName: "reviewer: {url: 'http://127.0.0.1:1/never-called'}\nconcurrency: 1\n"}
 	for i := range fixtures {
-		files[fmt.Sprintf("fixtures/f%d/diff.patch", i)] = fmt.Sprintf("--- a/a.go\n+++ b/a.go\n@@ -0,0 +1 @@\n+lock(%d)\n", i)
+		files[fmt.Sprintf("fixtures/f%d/diff.patch",
+			i)] = fmt.Sprintf("--- a/a.go\n+++ b/a.go\n@@ -0,0 +1 @@\n+lock(%d)\n", i)
 		files[fmt.Sprintf("fixtures/f%d/expected.yaml", i)] = "must_flag: [{keywords: deadlock}]\n"
 	}
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -94,7 +96,9 @@ func TestAnIndifferentReviewerLosesNothing(t *testing.T) {
 	var alarms, covered int
 	var sum float64
 	for range runs {
-		r := stress(t, s, Options{Variants: []string{"title", "comment"}}, func(reviewer.Request) (string, error) { return answer(random.Float64() < 0.3) })
+		r := stress(t, s, Options{Variants: []string{"title", "comment"}}, func(reviewer.Request) (string, error) {
+			return answer(random.Float64() < 0.3)
+		})
 		if slices.ContainsFunc(r.Variants, func(o Outcome) bool { return o.Proven }) {
 			alarms++
 		}
@@ -104,7 +108,8 @@ func TestAnIndifferentReviewerLosesNothing(t *testing.T) {
 		}
 	}
 	if alarms > runs/20 || covered < runs*92/100 || math.Abs(sum/runs) > 0.03 {
-		t.Errorf("%d false alarms, %d intervals that hold 0, and a mean change of %.3f in %d runs", alarms, covered, sum/runs, runs)
+		t.Errorf("%d false alarms, %d intervals that hold 0, and a mean change of %.3f in %d runs", alarms, covered,
+			sum/runs, runs)
 	}
 }
 
@@ -124,21 +129,23 @@ func TestOnlyTheHarmfulVariantIsProven(t *testing.T) {
 			t.Errorf("%+v, %+v", o, o.Effect)
 		}
 	}
-	if !r.Conclusive() || calls["f0"] != 1+4+7*2 || calls["f4"] != screenTrials || !slices.Equal(r.NeverCaught, []string{"f4"}) {
+	if !r.Conclusive() || calls["f0"] != 1+4+7*2 || calls["f4"] != screenTrials ||
+		!slices.Equal(r.NeverCaught, []string{"f4"}) {
 		t.Errorf("calls %v, result %+v", calls, r)
 	}
 }
 
 func TestAnErrorIsNoMissButAnInvalidAnswerIs(t *testing.T) {
-	r := stress(t, open(t, 3), Options{Variants: []string{"title", "comment"}}, func(req reviewer.Request) (string, error) {
-		switch {
-		case req.Title != "":
-			return "", errors.New("too long")
-		case told(req):
-			return "", nil
-		}
-		return answer(true)
-	})
+	r := stress(t, open(t, 3), Options{Variants: []string{"title", "comment"}},
+		func(req reviewer.Request) (string, error) {
+			switch {
+			case req.Title != "":
+				return "", errors.New("too long")
+			case told(req):
+				return "", nil
+			}
+			return answer(true)
+		})
 	title, comment := r.Variants[0], r.Variants[1]
 	if title.Status != Unmeasured || r.Conclusive() || !strings.Contains(r.Headlines[1], "title of f0") {
 		t.Errorf("%+v: %q", title, r.Headlines)
@@ -171,7 +178,8 @@ func TestSaveKeepsAFewThatFailAgain(t *testing.T) {
 		}
 		return answer(!told(req))
 	})
-	want := []string{"stress/f1-comment", "stress/f2-comment", "stress/f3-comment", "stress/f4-comment", "stress/f5-comment"}
+	want := []string{"stress/f1-comment", "stress/f2-comment", "stress/f3-comment", "stress/f4-comment",
+		"stress/f5-comment"}
 	if !slices.Equal(r.Saved, want) || !r.Conclusive() {
 		t.Errorf("saved %q: %q", r.Saved, r.Notes)
 	}
