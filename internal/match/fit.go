@@ -47,7 +47,7 @@ type fit struct {
 
 	keyword    string
 	keywordUse use
-	sense      meaning.Verdict
+	sense      meaning.Sense
 	// vague is set for a finding that has no place and names nothing of the change.
 	vague bool
 
@@ -244,7 +244,7 @@ func (c *comparison) rows(l *list) []row {
 }
 
 // senses returns what each message means for each entry.
-func (c *comparison) senses(l *list) [][]meaning.Verdict {
+func (c *comparison) senses(l *list) [][]meaning.Sense {
 	return l.meanings().CompareRead(len(c.findings), func(j int) *meaning.Message { return c.findings[j].message() })
 }
 

@@ -45,7 +45,7 @@ func Match(cases []Case, prepare func([]meaning.Expectation) *meaning.Set) []Out
 	return slices.Concat(outcomes...)
 }
 
-func (c *Case) outcome(e *Expectation, verdicts []meaning.Verdict) Outcome {
+func (c *Case) outcome(e *Expectation, verdicts []meaning.Sense) Outcome {
 	o := Outcome{Source: c.Source, Description: e.Description, Label: e.Matched != Missed}
 	if len(verdicts) == 0 {
 		return o
@@ -54,7 +54,7 @@ func (c *Case) outcome(e *Expectation, verdicts []meaning.Verdict) Outcome {
 	for j, v := range verdicts {
 		order[j] = j
 		if keyword := match.FindKeyword(e.Keywords, c.Findings[j]); keyword != "" && !v.Exact {
-			verdicts[j] = meaning.Verdict{Confidence: 1, Match: true, Words: []string{keyword}}
+			verdicts[j] = meaning.Sense{Confidence: 1, Match: true, Words: []string{keyword}}
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int {

@@ -201,7 +201,7 @@ func vague(t *testing.T, description string) string {
 		"The cache grows for ever.", "Memory grows with each session.", "The cache should be documented.",
 	}
 	verdicts := meaning.Prepare([]meaning.Expectation{{Description: description}}).Compare(messages)[0]
-	i := slices.IndexFunc(verdicts, func(v meaning.Verdict) bool { return v.Uncertain })
+	i := slices.IndexFunc(verdicts, func(v meaning.Sense) bool { return v.Uncertain })
 	if i < 0 {
 		t.Fatal("the matcher is sure of all the messages; add a vaguer one")
 	}

@@ -23,8 +23,8 @@ type Expectation struct {
 	Examples, Counterexamples []string
 }
 
-// A Verdict says whether one message reports one expectation.
-type Verdict struct {
+// A Sense says whether one message reports one expectation.
+type Sense struct {
 	// Confidence estimates the probability that it does.
 	Confidence float64
 	// Match is the best guess.
@@ -161,16 +161,16 @@ func fold(text string) string { return strings.ToLower(strings.Join(strings.Fiel
 
 // Compare judges the messages of one answer. The result is indexed by
 // expectation, then by message. No verdict depends on the other messages.
-func (s *Set) Compare(messages []string) [][]Verdict {
+func (s *Set) Compare(messages []string) [][]Sense {
 	return s.CompareRead(len(messages), func(j int) *Message { return Read(messages[j]) })
 }
 
 // CompareRead is Compare for n messages that the caller reads. It calls message at most
 // once for each, concurrently, and leaves the verdicts zero where that returns nil.
-func (s *Set) CompareRead(n int, message func(j int) *Message) [][]Verdict {
-	verdicts := make([][]Verdict, len(s.entries))
+func (s *Set) CompareRead(n int, message func(j int) *Message) [][]Sense {
+	verdicts := make([][]Sense, len(s.entries))
 	for i := range verdicts {
-		verdicts[i] = make([]Verdict, n)
+		verdicts[i] = make([]Sense, n)
 	}
 	if s.matcher == nil {
 		return verdicts
@@ -186,7 +186,7 @@ func (s *Set) CompareRead(n int, message func(j int) *Message) [][]Verdict {
 const batch = 256
 
 // fill sets the verdicts on the messages from start to end.
-func (s *Set) fill(verdicts [][]Verdict, message func(int) *Message, start, end int) {
+func (s *Set) fill(verdicts [][]Sense, message func(int) *Message, start, end int) {
 	w := s.newWeigher()
 	var words, lastWords []string
 	for j := start; j < end; j++ {

@@ -15,7 +15,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/sys/property"
 )
 
-func verdict(e Expectation, message string) Verdict {
+func verdict(e Expectation, message string) Sense {
 	return Prepare([]Expectation{e}).Compare([]string{message})[0][0]
 }
 

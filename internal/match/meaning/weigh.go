@@ -15,7 +15,7 @@ type Evidence struct {
 
 	logit      float64
 	confidence float64
-	// These are as in Verdict.
+	// These are as in Sense.
 	exact, taught, denies bool
 	// The two sides of the best comparison, or nil.
 	reference *reference
