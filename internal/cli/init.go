@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/scaffold"
 	"github.com/reviewtest/reviewtest/internal/command/scaffold/ci"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/store/baseline"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -90,6 +93,9 @@ func (a *app) runInit(ctx context.Context, f initFlags) error {
 	if err == nil && f.pipeline.System != "" {
 		todo, err = ci.Write(ctx, w, f.pipeline, a.env)
 	}
+	if err == nil && f.pipeline.System == "" {
+		todo = scaffold.KeysToSet(a.dir, a.env)
+	}
 	if err == nil {
 		err = w.Schemas()
 	}
@@ -120,8 +126,17 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 		c.Item(console.Yellow, "to do  ", step)
 	}
 	c.Gap()
-	c.Say("Next:")
-	c.Command("  ", suite.Command(a.dir, "run"))
+	_, noBaseline := os.Stat(filepath.Join(a.dir, baseline.Folder))
+	switch {
+	case f.pipeline.System == "":
+		c.Say("Next:")
+		c.Command("  ", suite.Command(a.dir, "run"))
+	case noBaseline != nil:
+		c.Say("Next, record a baseline, and commit it with the suite and the pipeline:")
+		c.Command("  ", suite.Command(a.dir, "baseline"))
+	default:
+		c.Say("Next, commit the pipeline with the suite and its baseline.")
+	}
 	if !existed {
 		c.Gap()
 		c.Say("For a suite from your own repository, put known defects into its commits, " +
