@@ -84,8 +84,8 @@ func (r *Result) noPlace(dir string) error {
 		return fmt.Errorf("%s is a shallow clone, and has no suitable commit among the %d whose change it holds; %s",
 			dir, r.Scanned, unshallow)
 	case !r.readable:
-		return fmt.Errorf("%s has no suitable commit: in %s, no code was added outside tests and generated files "+
-			"in a language that inject supports (%s); %s", dir, commits, languages, instead)
+		return fmt.Errorf("%s has no suitable commit: in %s, no code was added outside tests, examples, tools "+
+			"and generated files in a language that inject supports (%s); %s", dir, commits, languages, instead)
 	case len(r.kinds) > 0:
 		return fmt.Errorf("%s has no suitable commit: in %s, no added line has a sure place for %s; try without --kind",
 			dir, commits, strings.Join(r.kinds, " or "))

@@ -80,7 +80,8 @@ func searchGroup(ctx context.Context, repo *git.Repo, list []*git.Commit, wanted
 
 // targets returns the files in which to look for a place.
 func (c *commit) targets() []file {
-	targets := slices.DeleteFunc(slices.Clone(c.files), func(f file) bool { return !f.isTarget() })
+	unfit := func(f file) bool { return !f.isTarget() || !isProduct(f.NewPath) }
+	targets := slices.DeleteFunc(slices.Clone(c.files), unfit)
 	return targets[:min(len(targets), maxFiles)]
 }
 

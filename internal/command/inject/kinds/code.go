@@ -101,6 +101,8 @@ func dereference(code, name syntax.Span) syntax.Span {
 	use := uses[0]
 	member := use.Slice(0, use.Len()+2)
 	switch {
+	case use.Next() == "." && member.Name() == "(":
+		// Go's type switch accepts nil.
 	case use.Next() == "." && use.File.Is(lang.Go):
 		// A method may accept a nil receiver, unless it belongs to an interface.
 		if member.Next() != "(" || use.Name() == "err" {

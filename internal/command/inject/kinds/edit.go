@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/command/inject/syntax"
 )
 
@@ -55,6 +56,24 @@ func commentStart(span syntax.Span) int {
 }
 
 func isBlank(f *syntax.File, line int) bool { return strings.TrimSpace(f.Line(line)) == "" }
+
+// breaksAlignment reports whether an edit within a line stands before code that is
+// lined up with spaces, which would then show the edit. gofmt lines Go up again.
+func (c *Change) breaksAlignment(edits []edit) bool {
+	tokens := c.file.Tokens
+	for i := 1; i < len(tokens) && !c.file.Is(lang.Go); i++ {
+		end, start := tokens[i-1].End(), tokens[i].Start
+		if start-end < 2 || strings.Trim(c.file.Text[end:start], " \t") != "" {
+			continue
+		}
+		if slices.ContainsFunc(edits, func(e edit) bool {
+			return e.end <= start && c.file.LineAt(e.start) == c.file.LineAt(start)
+		}) {
+			return true
+		}
+	}
+	return false
+}
 
 // remove takes out a statement that is not alone in its block.
 func (c *Change) remove(s *syntax.Stmt) []edit {

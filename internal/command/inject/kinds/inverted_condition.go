@@ -31,12 +31,14 @@ func invertedCondition(c *Change, s *syntax.Stmt) *Defect {
 			name)
 	}
 	if use := guardedUse(s, name, ifNull); use.Len() > 0 {
-		return inverted(use, "%s is reached only when %s is %s, and then %s.", use, name, null, failure)
+		return inverted(use, "When %s has a value, the code that uses it is skipped. When it is %s, %s is reached "+
+			"and %s.", name, null, use, failure)
 	}
 	if m := s.Head.Match("*key in $map"); m != nil && len(s.Body[0].Head.Uses(m["map"])) > 0 {
 		for _, read := range s.Body[0].Head.Find("$map [ *key ]") {
 			if read["map"].Equal(m["map"]) && read["key"].Equal(m["key"]) && !isAssigned(read[""]) {
-				return inverted(read[""], "%s is read only when the key is missing, which fails.", read[""])
+				return inverted(read[""],
+					"The code for %s is skipped when the key is there, and runs when it is missing.", read[""])
 			}
 		}
 	}

@@ -84,7 +84,10 @@ func (c *Change) Find(kinds []Kind) []*Defect {
 		}
 		for _, kind := range kinds {
 			d := kind.find(c, s)
-			if d != nil && len(d.edits) > 0 && c.allows(d.edits) && c.shows(slices.Concat(d.at, d.proof)...) {
+			if d == nil || len(d.edits) == 0 || !c.allows(d.edits) || !c.shows(slices.Concat(d.at, d.proof)...) {
+				continue
+			}
+			if !mayNeverRun(s.Func) && !c.breaksAlignment(d.edits) {
 				d.Kind = kind.Name
 				found = append(found, d)
 			}

@@ -145,7 +145,7 @@ func TestOnlyWhereSure(t *testing.T) {
 		{"get has a default", "missing-null-check", "a.py",
 			"def f(d):\n    u = d.get('a')\n    if not u:\n        return\n    print(u.name)\n", "'a'", "'a', ''"},
 		{"a method may accept nil", "missing-null-check", "a.go",
-			goHead + "func find() *T {\n\treturn nil\n}\n\nfunc f() {\n\tu := find()\n\tif u == nil " +
+			goHead + "func find() *T {\n\treturn nil\n}\n\nfunc F() {\n\tu := find()\n\tif u == nil " +
 				"{\n\t\treturn\n\t}\n\tuse(u.Name)\n}\n",
 			"u.Name", "u.Name()"},
 		{"nothing shows that it is async", "missing-await", "a.py",
@@ -167,8 +167,8 @@ func TestOnlyWhereSure(t *testing.T) {
 		{"only a key would be left of it", "wrong-variable", "a.js",
 			"function f(x) {\n  const b = g(x)\n  h(b)\n  return { x: x, b: b }\n}\n", "h(b)", "h()"},
 		{"the types differ", "wrong-variable", "A.java",
-			"class A {\n  int a;\n  int b;\n  void f(A o) {\n    this.a = o.a;\n    this.b = o.b;\n  }\n}\n", "int b",
-			"long b"},
+			"class A {\n  int a;\n  int b;\n  void f(A o) {\n    this.a = o.a;\n    this.b = o.b;\n  }\n" +
+				"  Object g() {\n    return b;\n  }\n}\n", "int b", "long b"},
 		{"the order does not matter", "swapped-arguments", "a.py",
 			"def same(path, root):\n    return path == root\ndef f(path, root):\n    return same(path, root)\n", "path",
 			"left"},
@@ -178,9 +178,9 @@ func TestOnlyWhereSure(t *testing.T) {
 		{"the loop reads no element", "off-by-one", "a.js",
 			"function f(xs) {\n  for (let i = 0; i < xs.length; i++) {\n    g(xs[i])\n  }\n}\n", "xs[i]", "i"},
 		{"the caller gets the file", "missing-close", "a.go",
-			goHead + "func f() any {\n\tr := Open()\n\tdefer r.Close()\n\treturn r.Size\n}\n", "r.Size", "r"},
+			goHead + "func F() any {\n\tr := Open()\n\tdefer r.Close()\n\treturn r.Size\n}\n", "r.Size", "r"},
 		{"later code reads err", "missing-error-check", "a.go",
-			goHead + "func f() error {\n\tv, err := g()\n\tif err != nil {\n\t\treturn " +
+			goHead + "func F() error {\n\tv, err := g()\n\tif err != nil {\n\t\treturn " +
 				"err\n\t}\n\tuse(v)\n\treturn nil\n}\n",
 			"return nil", "return err"},
 		{"TypeScript narrows by it", "missing-throw", "a.ts",
@@ -190,7 +190,7 @@ func TestOnlyWhereSure(t *testing.T) {
 			"class A {\n  void f() {\n    try {\n      g();\n    } catch (E e) {\n      throw new F();\n    }\n " +
 				" }\n}\n", "void", "int"},
 		{"it is a comment", "missing-throw", "a.js",
-			"function f(x) {\n  if (x) {\n    throw new Error('no')\n  }\n}\n", "throw", "// throw"},
+			"function f(x) {\n  if (x > 1) {\n    throw new Error('no')\n  }\n}\n", "throw", "// throw"},
 		{"the secret may be empty there", "secret-in-log", "a.py",
 			"def f(password, name):\n    if not name:\n        log.info('none')\n    g(password)\n", "not name",
 			"not password"},

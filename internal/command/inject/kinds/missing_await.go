@@ -35,9 +35,10 @@ func missingAwait(c *Change, s *syntax.Stmt) *Defect {
 		return defect(s.Head, edits, "%s. The coroutine is created but never awaited, so it never runs.", missing).
 			provedBy(proof)
 	}
-	if name.Len() == 0 && len(s.After) > 0 && s.After[0].Head.Len() > 1 {
-		return defect(s.Head, edits, "%s. The code after it runs before the promise has settled, "+
-			"and a rejection goes unhandled.", missing).provedBy(proof, s.After[0].Head)
+	// Nothing may be waiting for a function literal, or for its failure.
+	if name.Len() == 0 && s.Func.Name != "" && len(s.After) > 0 && s.After[0].Head.Len() > 1 {
+		return defect(s.Head, edits, "%s. The code after it runs without waiting for the promise, "+
+			"and a rejection does not reach this function.", missing).provedBy(proof, s.After[0].Head)
 	}
 	// TypeScript does not compile the use of a promise as its value.
 	use := dereference(s.Rest(), name)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/command/inject/syntax"
 )
 
@@ -18,8 +19,8 @@ var opener = regexp.MustCompile(`^(?:[Oo]pen(?:File|Sync)?|urlopen|Create(?:Temp
 func missingClose(c *Change, s *syntax.Stmt) *Defect {
 	leak := func(opening, name, value syntax.Span, edits []edit) *Defect {
 		call, _ := value.Call()
-		return defect(opening, edits, "%s from %s() is never closed%s. Each call leaks the resource, "+
-			"until file descriptors or connections run out.", name, call.Callee, inFunc(s)).provedBy(restOfFunc(s))
+		return defect(opening, edits, "%s from %s() is never closed%s. The resource is left open, and leaks.",
+			name, call.Callee, inFunc(s)).provedBy(restOfFunc(s))
 	}
 	if m := s.Head.Match("*value as $x"); s.Keyword == "with" && m != nil && s.Span.At(0).Norm == "with" {
 		if !opens(m["value"]) || len(s.Head.Split(",")) > 1 || s.Head.FirstLine() != s.Head.LastLine() {
@@ -55,6 +56,10 @@ func missingClose(c *Change, s *syntax.Stmt) *Defect {
 func opens(value syntax.Span) bool {
 	_, isCall := value.Call()
 	return isCall && slices.ContainsFunc(value.Calls(), func(call syntax.Call) bool {
+		// Python closes what is no longer referred to. Only for a file is relying on that a plain fault.
+		if value.File.Is(lang.Python) {
+			return call.Callee.Name() == "open"
+		}
 		return opener.MatchString(call.Callee.Name())
 	})
 }

@@ -28,8 +28,9 @@ var escapers = []escaper{
 	{
 		regexp.MustCompile(`^(?:url\.(?:Query|Path)Escape|encodeURIComponent|URLEncoder\.encode|` +
 			`(?:urllib\.(?:parse\.)?)?(?:url_)?quote(?:_plus)?)$`),
-		regexp.MustCompile(`[?&]\w+=|["']&["']|https?://`),
-		"the URL without encoding, so characters such as & / ? and # in it break the URL or inject parameters",
+		// Only a query counts. What goes into a path is often an ID, which needs no encoding.
+		regexp.MustCompile(`[?&]\w+=|["']&["']`),
+		"the URL without encoding, so characters such as & and # in it break the URL or inject parameters",
 	},
 	{
 		regexp.MustCompile(`^(?:(?:html\.|cgi\.|markupsafe\.|_\.)?escape|html\.EscapeString|` +

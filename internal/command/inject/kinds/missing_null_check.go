@@ -31,7 +31,7 @@ func missingNullCheck(c *Change, s *syntax.Stmt) *Defect {
 		return nil
 	}
 	name, use, edits := c.withoutNullTest(s)
-	if use.Len() == 0 {
+	if use.Len() == 0 || isCaught(use) {
 		return nil
 	}
 	proof, reason := c.whyNullable(s, name)
@@ -65,6 +65,10 @@ func (c *Change) withoutNullTest(s *syntax.Stmt) (name, use syntax.Span, edits [
 	if use = guardedUse(s, name, ifNull); ifNull {
 		return name, use, c.remove(s)
 	}
+	// A comment at the top of the body may speak of the condition.
+	if commentStart(s.Block) < s.Block.FirstLine() {
+		return name, use, nil
+	}
 	return name, use, c.unwrap(s)
 }
 
@@ -79,7 +83,7 @@ func (c *Change) whyNullable(s *syntax.Stmt, name syntax.Span) (proof syntax.Spa
 		return c.whyNullValue(origin, value)
 	}
 	p := s.Func.Param(name.Text())
-	if p != nil && p.Span.Has("null", "Optional", "Nullable", "?") &&
+	if p != nil && !mayNeverFire(s) && p.Span.Has("null", "Optional", "Nullable", "?") &&
 		(!c.file.Is(lang.Java) || p.Span.Has("Nullable")) &&
 		len(s.Func.Block.Before(s.Span).Uses(name)) == 0 {
 		return p.Span, "The parameter is optional and can be %s"

@@ -46,8 +46,8 @@ func missingPermissionCheck(c *Change, s *syntax.Stmt) *Defect {
 	if len(s.After) > 0 {
 		at = at.Through(s.After[0].Span.Slice(0, 1))
 	}
-	return defect(at, edits, "Missing authorization check%s. Nothing checks %s, so a user without "+
-		"that permission can perform the action.", inFunc(s), check).provedBy(proof, s.Func.Span)
+	return defect(at, edits, "Missing authorization check%s. Nothing checks %s, so the function runs "+
+		"for a user without that permission.", inFunc(s), check).provedBy(proof, s.Func.Span)
 }
 
 // withoutPermissionCheck returns what a statement, or a decorator of the function

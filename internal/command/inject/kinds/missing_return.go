@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/code/lang"
 	"github.com/reviewtest/reviewtest/internal/command/inject/syntax"
@@ -15,8 +16,7 @@ func missingReturn(c *Change, s *syntax.Stmt) *Defect {
 	if !isGuard(s) || len(s.After) == 0 || s.Last().Keyword != "return" || mayNarrow(s) {
 		return nil
 	}
-	// To resolve a promise that has been rejected does no harm.
-	if s.After[0].Head.Has("resolve") {
+	if !slices.ContainsFunc(s.After, mattersAfterError) {
 		return nil
 	}
 	exit := s.Last()
@@ -38,6 +38,13 @@ func missingReturn(c *Change, s *syntax.Stmt) *Defect {
 		"Missing return after %s()%s. When %s, the error is reported but execution continues, "+
 			"and the code for the successful case runs too.", calls[0].Callee, inFunc(s), s.Head).
 		provedBy(s.Span.Through(s.After[0].Span.Slice(0, 1)))
+}
+
+// mattersAfterError reports whether a statement still has an effect once the error is
+// sent. A rejected promise ignores resolve, and an aborted request has no next handler
+// to run or to pass a value to.
+func mattersAfterError(s *syntax.Stmt) bool {
+	return !s.Head.Has("resolve") && s.Head.Match("@context . Next ( )", "@context . Set ( *args )") == nil
 }
 
 var errorStatus = regexp.MustCompile(`^\w+\.(?:status|sendStatus|JSON|String|WriteHeader)\((?:[45]\d\d|` +

@@ -19,6 +19,9 @@ func missingThrow(c *Change, s *syntax.Stmt) *Defect {
 	if m == nil || !exceptionName.MatchString(m["type"].Name()) || exit.Has("from") {
 		return nil
 	}
+	if mayNeverFire(s) || isCaught(exit) || failsAnyway(s) {
+		return nil
+	}
 	// Java refuses to catch a checked exception that is never thrown.
 	for outer := s.Parent; outer != nil && c.file.Is(lang.Java); outer = outer.Parent {
 		if outer.Keyword == "try" {

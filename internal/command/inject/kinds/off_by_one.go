@@ -102,9 +102,15 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 // empty span.
 func element(code, xs syntax.Span, index string) syntax.Span {
 	for _, m := range code.Find("$xs [ *i ]", "$xs . get|charAt|charCodeAt ( *i )") {
-		if m["xs"].Equal(xs) && m["i"].Text() == index {
-			return m[""]
+		if !m["xs"].Equal(xs) || m["i"].Text() != index {
+			continue
 		}
+		// JavaScript reads undefined past the end, which is merely unequal to what is looked for.
+		compared := m[""].Slice(-1, 0).Has("==", "!=") || m[""].Next() == "==" || m[""].Next() == "!="
+		if compared && code.File.Is(lang.JavaScript, lang.TypeScript) || isCaught(m[""]) {
+			break
+		}
+		return m[""]
 	}
 	return syntax.Span{}
 }

@@ -50,11 +50,14 @@ func swallowedError(c *Change, s *syntax.Stmt) *Defect {
 		last = last.Last()
 	}
 	if calls := last.Span.Calls(); len(calls) > 0 && calls[0].Callee.Prev() != "@" {
-		what = calls[0].Callee.String() + "()"
+		what += " around " + calls[0].Callee.String() + "()"
 	}
-	return defect(s.Span, edits, "The exception from %s is caught and swallowed%s. It is not thrown again, "+
-		"so the failure is silently ignored and the code continues as if it had succeeded.", what, inFunc(s)).
-		provedBy(try.Span)
+	consequence := "the error is ignored and the code continues as if there had been no failure"
+	if result, _ := assignment(try.Last()); usesResultAfter(try) {
+		consequence = "the code continues with " + result.Text() + " unbound, and fails where it uses that"
+	}
+	return defect(s.Span, edits, "An exception from %s is caught and swallowed%s. It is not thrown again, so %s.",
+		what, inFunc(s), consequence).provedBy(try.Span)
 }
 
 // usesResultAfter reports whether the code right after a try reads a variable that
@@ -80,12 +83,15 @@ func returnedNil(s *syntax.Stmt) *Defect {
 	if source.Len() == 1 && len(s.Before) > 0 {
 		source = s.Before[len(s.Before)-1].Head
 	}
-	calls := source.Calls()
-	if len(calls) == 0 {
+	if source.Name() == ";" {
+		source.To--
+	}
+	call, isCall := source.Call()
+	if !isCall {
 		return nil
 	}
 	return defect(s.Head.Through(exit), replace(last, "nil"),
 		"The error from %s() is swallowed%s. When err is not nil, "+
-			"the function returns nil in place of err, so the caller takes the failure for a success.", calls[0].Callee,
+			"the function returns nil in place of err, so the caller takes the failure for a success.", call.Callee,
 		inFunc(s))
 }

@@ -87,12 +87,7 @@ func countUses(f *syntax.File, name string) int {
 // onlyDeclared reports whether a name occurs just once, outside the body of any
 // function.
 func onlyDeclared(f *syntax.File, name string) bool {
-	var found []syntax.Span
-	for i, t := range f.Tokens {
-		if t.Text == name {
-			found = append(found, f.All().Slice(i, i+1))
-		}
-	}
+	found := mentions(f, name)
 	return len(found) == 1 && !slices.ContainsFunc(f.Funcs,
 		func(fn *syntax.Func) bool { return fn.Block.Holds(found[0]) })
 }

@@ -20,10 +20,15 @@ func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 		return defect(s.Head, replace(operator, other),
 			"The condition %s %s %s%s has the wrong operator, %s instead of %s. "+consequence, args...)
 	}
+	// In place of ||, && only switches a check off. That needs bad input to do harm.
+	if !and && (mayNeverFire(s) || s.Last() != nil && s.Last().Keyword == "throw" && !usesParam(s.Func, s.Head)) {
+		return nil
+	}
 	name, ifNull := nullTest(parts[0])
 	if use := dereference(parts[1], name); use.Len() > 0 && and != ifNull {
 		null, failure := c.null()
-		return wrong("%s is evaluated exactly when %s is %s, and %s.", use, name, null, failure)
+		return wrong("When %s has a value, the condition is always %t and %s is never checked. "+
+			"When it is %s, %s is evaluated and %s.", name, and, parts[1], null, use, failure)
 	}
 	m := s.Head.Match("*x <|<= @low || *x >|>= *high", "*x >|>= @low && *x <|<= *high")
 	if m != nil && m["low"].At(0).Kind != syntax.Name {

@@ -20,7 +20,7 @@ func wrongVariable(c *Change, s *syntax.Stmt) *Defect {
 	const copies = "$target = $source"
 	a, b := first.Head.Match(copies), s.Head.Match(copies)
 	if a == nil || b == nil || !isCopy(a) || !isCopy(b) || !c.sameType(a["source"], b["source"]) ||
-		a["source"].Name() == b["source"].Name() {
+		a["source"].Name() == b["source"].Name() || mayNeverBeRead(s, b["target"]) {
 		return nil
 	}
 	if b["source"].Len() > 1 || len(s.Func.Block.Uses(b["source"])) > 1 {
@@ -78,6 +78,10 @@ func wrongTest(s, first *syntax.Stmt) *Defect {
 		right, wrong = s.Head.Slice(i, i+1), first.Head.Slice(i, i+1)
 	}
 	if right.Len() == 0 || !s.Block.Has(right.Text()) || s.Block.Has(wrong.Text()) || !first.Block.Has(wrong.Text()) {
+		return nil
+	}
+	// A default that is not filled in here is often filled in by later code.
+	if target, _ := assignment(s.Body[0]); len(s.Head.Uses(target)) > 0 {
 		return nil
 	}
 	return defect(s.Head, replace(right, wrong.Text()), "Copy-paste error%s: the condition %s is repeated, "+

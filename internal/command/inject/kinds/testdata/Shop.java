@@ -95,4 +95,8 @@ class Shop {
     admins.remove(name);
     emails.remove(name, caller);
   }
+
+  String url() {
+    return host + path;
+  }
 }

@@ -57,8 +57,8 @@ def load(path):
 def login(name, password):
     name = name.strip()
     logger.info("login of %s", name)
-    if not isinstance(password, str):
-        raise TypeError("the password must be text")
+    if len(password) < 8:
+        raise ValueError("the password is too short")
     return name, password
 
 
