@@ -75,7 +75,8 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
 	flags.StringVar(&f.pr, "pr", "", "take the change and the comments from the pull request at this `url`")
 	flags.StringVar(&f.file, "file", "", "with --diff, the `path` of the file that has the defect")
 	flags.StringVar(&f.lines, "lines", "", "with --diff, the defect's `lines` in the new file: 12 or 12-14")
-	flags.StringVar(&adder.Options.Description, "description", "", "the defect, in the `words` that a reviewer would use")
+	flags.StringVar(&adder.Options.Description, "description", "",
+		"the defect, in the `words` that a reviewer would use")
 	flags.StringVar(&adder.Name, "name", "", "the fixture's `name` (default: from the description)")
 	jsonFlag(cmd, &jsonPath)
 	return cmd
@@ -83,9 +84,11 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
 
 // fixFlags adds the flags that add and mine share.
 func fixFlags(cmd *cobra.Command, adder *mine.Adder) {
-	cmd.Flags().StringVar(&adder.Repo, "repo", "", "the git repository's `folder` (default: the one that the suite is in)")
+	cmd.Flags().StringVar(&adder.Repo, "repo", "",
+		"the git repository's `folder` (default: the one that the suite is in)")
 	cmd.Flags().BoolVar(&adder.Options.Twin, "twin", false, "also write the same change without the bug")
-	cmd.Flags().BoolVar(&adder.Model, "draft", false, "let the suite's judge or model reviewer check and write the label")
+	cmd.Flags().BoolVar(&adder.Model, "draft", false,
+		"let the suite's judge or model reviewer check and write the label")
 }
 
 // check wants one source, and only the flags that go with it.
@@ -98,7 +101,8 @@ func (f *addFlags) check(cmd *cobra.Command, args []string) error {
 		source, sources, unfit = "--pr", sources+1, "from twin file lines description repo"
 	}
 	if sources != 1 {
-		return errors.New("add takes one of: a commit that fixed a bug, --diff FILE or --pr URL; reviewtest mine lists likely commits")
+		return errors.New("add takes one of: a commit that fixed a bug, --diff FILE or --pr URL; reviewtest mine " +
+			"lists likely commits")
 	}
 	for name := range strings.FieldsSeq(unfit) {
 		if cmd.Flags().Changed(name) {

@@ -48,7 +48,8 @@ that the suite has or has rejected are left out. The repository is never changed
 			}
 			for _, glob := range search.Paths {
 				if glob == "" || !doublestar.ValidatePattern(filepath.ToSlash(glob)) {
-					return fmt.Errorf("--path: %q is not a glob; write a folder, or a pattern such as 'src/**/*.py'", glob)
+					return fmt.Errorf("--path: %q is not a glob; write a folder, or a pattern such as "+
+						"'src/**/*.py'", glob)
 				}
 			}
 			adder.Suite, adder.Env, search.Revisions = a.dir, a.env, args
@@ -65,7 +66,8 @@ that the suite has or has rejected are left out. The repository is never changed
 	fixFlags(cmd, &adder)
 	cmd.Flags().IntVar(&search.Top, "top", 0, "add the best `n` without asking")
 	cmd.Flags().StringVar(&since, "since", "", "only fixes from this `date` on: 2024-01-31, or \"6 months ago\"")
-	cmd.Flags().StringArrayVar(&search.Paths, "path", nil, "only fixes of code in this folder or `glob`; may be repeated")
+	cmd.Flags().StringArrayVar(&search.Paths, "path", nil,
+		"only fixes of code in this folder or `glob`; may be repeated")
 	jsonFlag(cmd, &jsonPath)
 	return cmd
 }

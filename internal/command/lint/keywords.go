@@ -32,14 +32,18 @@ func (in *inspection) checkKeywords() {
 			case len(e.Keywords) == 1 && strings.Contains(keyword, ", ") && !in.doc.Quoted(path):
 				in.warn(path, "this is one keyword, commas and all; for several, write [%s]", keyword)
 			case len(folded) < 3 && isLetters(folded) || strings.Contains(match.Fold(checklist), folded):
-				in.warn(path, "the keyword %q is so loose that a generic checklist comment would meet it; name the defect, or use a description", keyword)
+				in.warn(path, "the keyword %q is so loose that a generic checklist comment would meet it; name the "+
+					"defect, or use a description", keyword)
 			case strings.Contains(code, folded):
-				in.warn(path, "the keyword %q is in the diff, so a comment that only quotes the code would meet it; name the defect, or use a description", keyword)
+				in.warn(path, "the keyword %q is in the diff, so a comment that only quotes the code would meet it; "+
+					"name the defect, or use a description", keyword)
 			}
 			for j, banned := range in.MustNotFlag {
 				bare := banned.Category == "" && banned.Severity == 0 && len(banned.Places()) == 0
-				if bare && slices.ContainsFunc(banned.Keywords, func(b string) bool { return strings.Contains(folded, match.Fold(b)) }) {
-					in.warn(path, "a finding with %q would also meet must_not_flag entry %s; narrow that entry", keyword, in.MustNotFlag[j].ID)
+				within := func(b string) bool { return strings.Contains(folded, match.Fold(b)) }
+				if bare && slices.ContainsFunc(banned.Keywords, within) {
+					in.warn(path, "a finding with %q would also meet must_not_flag entry %s; narrow that entry",
+						keyword, in.MustNotFlag[j].ID)
 				}
 			}
 		}

@@ -84,8 +84,9 @@ func (r *Result) checkBaselines(s *suite.Suite) error {
 		r.Errors = append(r.Errors, base.Damaged...)
 		for _, edited := range base.Edited {
 			r.Warnings = append(r.Warnings, yamlfile.Problem{
-				File:    filepath.Join(s.Dir, fixture.Folder, edited),
-				Message: "the change was edited after its baseline was recorded; run " + s.RecordCommand(name, []string{edited}),
+				File: filepath.Join(s.Dir, fixture.Folder, edited),
+				Message: "the change was edited after its baseline was recorded; run " + s.RecordCommand(name,
+					[]string{edited}),
 			})
 		}
 	}
@@ -114,7 +115,8 @@ func across(fixtures []*fixture.Fixture) (warnings yamlfile.Problems) {
 	for _, f := range fixtures {
 		if other, ok := first[f.Hash]; ok && f.Diff != "" {
 			warnings = append(warnings, yamlfile.Problem{File: filepath.Join(f.Dir, fixture.PatchFile),
-				Message: fmt.Sprintf("this is the same change as %s, so it is paid for twice; put both sets of labels in one fixture", other)})
+				Message: fmt.Sprintf("this is the same change as %s, so it is paid for twice; put both sets of "+
+					"labels in one fixture", other)})
 		} else {
 			first[f.Hash] = f.Name
 		}
@@ -135,7 +137,8 @@ func voided(s *suite.Suite) (warnings yamlfile.Problems) {
 				placed := slices.ContainsFunc(e.Places(), func(p fixture.Place) bool {
 					return counts("file", p.File != "") || counts("lines", p.Lines.Start > 0)
 				})
-				if !e.HasText() && !placed && !counts("category", e.Category != "") && !counts("severity", e.Severity != 0) {
+				if !e.HasText() && !placed && !counts("category", e.Category != "") &&
+					!counts("severity", e.Severity != 0) {
 					doc := yamlfile.Read(filepath.Join(f.Dir, fixture.LabelsFile), &fixture.Labels{})
 					warnings = append(warnings, doc.At(yamlfile.Path{list.Key, i},
 						"match.ignore leaves nothing of this entry, so it is never met; add keywords or a description"))
@@ -161,7 +164,8 @@ func (in *inspection) warn(path yamlfile.Path, format string, args ...any) {
 func inspect(f *fixture.Fixture, doc *yamlfile.Doc) yamlfile.Problems {
 	in := &inspection{Fixture: f, doc: doc, files: diff.Parse(f.Diff)}
 	if f.Empty() {
-		in.warn(nil, "nothing is expected, so only a baseline can fail this fixture; for a clean change, add max_total_comments or must_not_flag")
+		in.warn(nil, "nothing is expected, so only a baseline can fail this fixture; for a clean change, add "+
+			"max_total_comments or must_not_flag")
 	}
 	placed := 0
 	for i := range f.MustFlag {
@@ -185,11 +189,13 @@ func inspect(f *fixture.Fixture, doc *yamlfile.Doc) yamlfile.Problems {
 		}
 	}
 	if limit := f.MaxTotalComments; limit != nil && (*limit < placed || *limit == 0 && !f.Clean()) {
-		in.warn(yamlfile.Path{"max_total_comments"}, "no review can stay within %d and report every defect; raise it", *limit)
+		in.warn(yamlfile.Path{"max_total_comments"},
+			"no review can stay within %d and report every defect; raise it", *limit)
 	}
 	for i, e := range f.MustNotFlag {
 		if _, known := f.Resolve(e.File); e.File != "" && !known && len(f.Files) > 0 {
-			in.warn(yamlfile.Path{"must_not_flag", i, "file"}, "%q is not in the change, so this entry may never apply; check its spelling", e.File)
+			in.warn(yamlfile.Path{"must_not_flag", i, "file"},
+				"%q is not in the change, so this entry may never apply; check its spelling", e.File)
 		}
 	}
 	in.checkKeywords()
@@ -218,6 +224,7 @@ func (in *inspection) checkLines(path yamlfile.Path, p fixture.Place) {
 		}
 	}
 	if len(shown) > 0 {
-		in.warn(path.With("lines"), "line %s is outside the change, which shows %s; count lines in the new file", p.Lines, plain.List(shown, 6))
+		in.warn(path.With("lines"), "line %s is outside the change, which shows %s; count lines in the new file",
+			p.Lines, plain.List(shown, 6))
 	}
 }

@@ -73,6 +73,7 @@ func (m *Mined) showOutcome(c *console.Console, suiteDir string, narrowed bool) 
 	case len(m.Added) > 0:
 		c.Say("Added %s from %s. Try them with %s.", plain.Count(len(m.Added), "fixture"), scanned,
 			plain.Command(suiteDir, "run"))
+	case m.settled > 0 || m.rejected > 0:
 	case len(m.Candidates) > 0:
 		c.Say("Nothing was added. Add one with reviewtest add COMMIT, or the best five with reviewtest mine --top 5.")
 	case narrowed:

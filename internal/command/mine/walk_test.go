@@ -17,7 +17,8 @@ import (
 // shop returns an adder for a history with two fixes. The second says nothing, and so
 // makes a draft.
 func shop(t *testing.T) Adder {
-	const find, last = "def find(db, name):\n    return db.run('SELECT %s' % name)\n", "def last(rows):\n    return rows[9]\n"
+	const find, last = "def find(db, name):\n    return db.run('SELECT %s' % name)\n",
+		"def last(rows):\n    return rows[9]\n"
 	h := gittest.New(t,
 		gittest.Step{Message: "Start", Files: gittest.Files{"README.md": "Shop\n"}},
 		gittest.Step{Message: "Search", Files: gittest.Files{"find.py": find}},

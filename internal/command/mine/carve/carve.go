@@ -196,7 +196,8 @@ func introducing(ctx context.Context, repo *git.Repo, fix *repair.Fix, found *or
 			c.files = append(c.files, newFile(f, before, after))
 		}
 	}
-	c.label(slices.DeleteFunc(slices.Clone(found.Marks), func(m origin.Mark) bool { return !fix.MayHoldDefect(m.Path) }))
+	cameAlong := func(m origin.Mark) bool { return !fix.MayHoldDefect(m.Path) }
+	c.label(slices.DeleteFunc(slices.Clone(found.Marks), cameAlong))
 	c.trim(fix)
 	return c, nil
 }
@@ -226,7 +227,8 @@ func reversed(fix *repair.Fix) change {
 			continue
 		}
 		for _, clue := range fix.Clues(f) {
-			marks = append(marks, origin.Mark{Path: f.Header.OldPath, Line: clue.Line + 1, Weight: clue.Weight, Fixed: i})
+			marks = append(marks, origin.Mark{Path: f.Header.OldPath, Line: clue.Line + 1, Weight: clue.Weight,
+				Fixed: i})
 		}
 		// Amid comments, no line of code may be near enough for a hunk to show it.
 		for _, h := range c.files[i].Hunks {

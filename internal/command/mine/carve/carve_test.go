@@ -74,7 +74,8 @@ func TestIntroducingChangeAndTwin(t *testing.T) {
 	if r.Reversed || r.Draft.Base["users.py"].Text != head || after(t, r.Draft)["users.py"] != head+buggy {
 		t.Errorf("the change is\n%s", r.Draft.Diff)
 	}
-	if !maps.Equal(after(t, r.Draft.Twin), map[string]string{"users.py": head + clean}) || r.Draft.Twin.Title != r.Draft.Title ||
+	if !maps.Equal(after(t, r.Draft.Twin),
+		map[string]string{"users.py": head + clean}) || r.Draft.Twin.Title != r.Draft.Title ||
 		len(r.Draft.Twin.Checks) > 0 {
 		t.Errorf("the twin is\n%s%q", r.Draft.Twin.Diff, r.Draft.Twin.Checks)
 	}
@@ -97,10 +98,12 @@ func TestTwinTakesTheOldStyle(t *testing.T) {
 
 func TestReversedFixGivesNothingAway(t *testing.T) {
 	r := carved(t, Options{Reversed: true, Twin: true}, step("Start", head+buggy), theFix(head+fixed))
-	if len(r.Draft.Base) != 1 || r.Draft.Base["users.py"].Text != head+clean || after(t, r.Draft)["users.py"] != head+buggy {
+	if len(r.Draft.Base) != 1 || r.Draft.Base["users.py"].Text != head+clean || after(t,
+		r.Draft)["users.py"] != head+buggy {
 		t.Errorf("base is %v, and the change\n%s", r.Draft.Base, r.Draft.Diff)
 	}
-	if r.Draft.Title != "Update users.py" || r.IntroducedBy != nil || !strings.Contains(labelled(t, r.Draft), "% name") {
+	if r.Draft.Title != "Update users.py" || r.IntroducedBy != nil || !strings.Contains(labelled(t, r.Draft),
+		"% name") {
 		t.Errorf("labels are %+v", r.Draft.Labels)
 	}
 	if got := after(t, r.Draft.Twin)["users.py"]; got != head+clean {
@@ -123,7 +126,8 @@ func TestReversedGuardIsLabelledWhereItIsMissing(t *testing.T) {
 func TestRevert(t *testing.T) {
 	r := carved(t, Options{Twin: true}, step("Start", head), step("Add an unsafe search", head+buggy),
 		step("Revert \"Add an unsafe search\"\n\nIt lets any name run SQL.", head))
-	if r.Reversed || r.Draft.Title != "Update users.py" || r.Draft.MustFlag[0].Description != "It lets any name run SQL." ||
+	if r.Reversed || r.Draft.Title != "Update users.py" || r.Draft.MustFlag[0].Description != "It lets any name run "+
+		"SQL." ||
 		r.Draft.Twin.Diff == "" {
 		t.Errorf("got %+v", r.Draft.Labels)
 	}

@@ -70,7 +70,8 @@ func TestAnyHistoryGivesASoundFixture(t *testing.T) {
 				}
 			}
 			twin := got.Draft.Twin
-			if len(after(t, got.Draft)) == 0 || twin != nil && (len(after(t, twin)) == 0 || twin.Diff == got.Draft.Diff) {
+			if len(after(t, got.Draft)) == 0 || twin != nil && (len(after(t,
+				twin)) == 0 || twin.Diff == got.Draft.Diff) {
 				t.Errorf("seed %d, step %d: the change or its twin is empty, or they are the same", seed, i+1)
 			}
 		}

@@ -68,7 +68,8 @@ func TestDoubtfulFixesAreDrafts(t *testing.T) {
 }
 
 func TestTwinHoldsNoOtherDefect(t *testing.T) {
-	const slip, repaired = "\n\ndef last(rows):\n    return rows[len(rows)]\n", "\n\ndef last(rows):\n    return rows[-1]\n"
+	const slip, repaired = "\n\ndef last(rows):\n    return rows[len(rows)]\n",
+		"\n\ndef last(rows):\n    return rows[-1]\n"
 	h := gittest.New(t, step("Start", head), step("Search", head+buggy+slip), theFix(head+fixed+slip),
 		step("Fix the last row", head+fixed+repaired))
 	for _, rev := range []string{"HEAD^", "HEAD"} {

@@ -118,11 +118,11 @@ func TestDescriber(t *testing.T) {
 	d.MustFlag[0].AlsoAt = []fixture.Place{{File: "db.py", Lines: fixture.Lines{Start: 40, End: 40}}}
 	answer = `{"visible": true, "description": "b is unbound.", "file": "db.py", "lines": 1}`
 	rejected, err := model.Describe(t.Context(), d)
-	if e := d.MustFlag[0]; rejected || err != nil || d.Draft || len(d.Checks) > 0 || e.Place.String() != "db.py:1" {
+	if e := d.MustFlag[0]; rejected || err != nil || d.Draft || len(d.Checks) > 0 || e.String() != "db.py:1" {
 		t.Errorf("a visible defect gave %v, %v:\n%s", rejected, err, d.labelsFile())
 	}
 	answer = `{"visible": true, "description": "b is unbound.", "file": "db.py", "lines": "70-90"}`
-	if _, err := model.Describe(t.Context(), d); err != nil || d.MustFlag[0].Place.String() != "db.py:1" {
+	if _, err := model.Describe(t.Context(), d); err != nil || d.MustFlag[0].String() != "db.py:1" {
 		t.Errorf("lines outside the change gave %v:\n%s", err, d.labelsFile())
 	}
 	answer = `{"visible": false, "description": "It only renames."}`

@@ -7,13 +7,20 @@ import (
 
 func TestDescribe(t *testing.T) {
 	for text, want := range map[string]string{
-		"fix(api)!: fix the off-by-one in paging (#12)":                                                    "Off-by-one in paging.",
-		"net: core: Fix leak in probe\n\nThe buffer is lost.\n\n    trace\nCc: x\n":                        "Leak in probe. The buffer is lost.",
-		"[SHOP-1] getUser crashes on null\n\nFixes #3\nFixes: abcdef1 (\"x\")":                             "getUser crashes on null.",
-		"Merge pull request #4 from a/b\n\nFix a race in the cache":                                        "Race in the cache.",
-		"Revert \"Cache\"\n\nThis reverts commit abcdef1.\n\nIt serves old data.":                          "It serves old data.",
-		"Revert \"Cache\"\n\nThis reverts commit abcdef1.":                                                 `Revert "Cache".`,
-		"fix: stale totals (#7)\n\n* fix: stale totals\n\n* wip\n* the cache outlives\n  the cart\n* lint": "Stale totals. The cache outlives the cart.",
+		"fix(api)!: fix the off-by-one in paging " +
+			"(#12)": "Off-by-one in paging.",
+		"net: core: Fix leak in probe\n\nThe buffer is lost.\n\n    trace\nCc: x\n": "Leak " +
+			"in probe. The buffer is lost.",
+		"[SHOP-1] getUser crashes on null\n\nFixes #3\nFixes: abcdef1 " +
+			"(\"x\")": "getUser crashes on null.",
+		"Merge pull request #4 from a/b\n\nFix a race in the cache": "Race " +
+			"in the cache.",
+		"Revert \"Cache\"\n\nThis reverts commit abcdef1.\n\nIt serves old data.": "It " +
+			"serves old data.",
+		"Revert \"Cache\"\n\nThis reverts commit " +
+			"abcdef1.": `Revert "Cache".`,
+		"fix: stale totals (#7)\n\n* fix: stale totals\n\n* wip\n* the cache outlives\n  the cart\n* lint": "Stale " +
+			"totals. The cache outlives the cart.",
 		"Fix totals\n\n## Why\n<!-- Say\nwhy. -->\nThey are stale.\n```\nlog\n```\n\n- [x] I have added tests\n- [ " +
 			"] Docs": "Totals. They are stale.",
 		"": "",

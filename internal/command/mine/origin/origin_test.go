@@ -198,8 +198,9 @@ func TestCodeThatALaterChangeMadeWrongIsNotConfirmed(t *testing.T) {
 }
 
 func TestLooksPastACommitThatOnlyReshapedTheDefect(t *testing.T) {
-	first := extend("Guilty", "users.py", "\n\ndef send(req):\n    token = read() if req.trusted or same(req) else None\n"+
-		"    req.put(token)\n")
+	first := extend("Guilty", "users.py",
+		"\n\ndef send(req):\n    token = read() if req.trusted or same(req) else None\n"+
+			"    req.put(token)\n")
 	expectGuilty(t, map[string][]edit{
 		"a condition in other words": {root, first,
 			swap("Modernise", "read() if req.trusted or same(req) else None", "(req.trusted or same(req)) and read()"),

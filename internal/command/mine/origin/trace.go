@@ -109,8 +109,9 @@ func (s *search) follow(ctx context.Context, fixed int, clue repair.Clue, b git.
 	}
 	clue.Line, s.own[b.Path] = b.Line-1, true
 	// A line that a merge reworked may come from any of its parents.
-	for _, parent := range suspect.commit.Parents {
-		if len(suspect.commit.Parents) == 1 || c == nil || clue.Line >= len(c.New.Lines) || c.OldLines(clue.Line).Len() > 0 {
+	parents := suspect.commit.Parents
+	for _, parent := range parents {
+		if len(parents) == 1 || c == nil || clue.Line >= len(c.New.Lines) || c.OldLines(clue.Line).Len() > 0 {
 			break
 		}
 		other := git.Blame{Commit: b.Commit, Path: b.Path, Line: b.Line, Parent: parent, ParentPath: b.Path}
