@@ -36,7 +36,7 @@ func (s *search) firstConfirmed(ctx context.Context, suspects []*suspect) (*susp
 	return nil, nil
 }
 
-// confirm reports whether the suspect made at least half of the fix's corrections
+// confirm reports whether the suspect made most of the fix's corrections
 // necessary. Blame cannot tell that from having moved or reshaped the code.
 func (s *search) confirm(ctx context.Context, k *suspect) (bool, error) {
 	if k.neededFile {
@@ -55,7 +55,7 @@ func (s *search) confirm(ctx context.Context, k *suspect) (bool, error) {
 			}
 		}
 	}
-	if caused == 0 || 2*caused < all {
+	if 2*caused <= all {
 		return false, nil
 	}
 	// Code cannot have been wrong for ignoring a field or a case that came later.

@@ -32,7 +32,7 @@ func (h fileHistory) caused(e source.Edit) bool {
 		return true
 	}
 	if h.fix.Adds(e) {
-		return h.leftOut(e, then)
+		return !h.replacedCode(then) && h.leftOut(e, then)
 	}
 	return h.wrote(e, then)
 }
@@ -76,8 +76,8 @@ func (h fileHistory) linesThen(lines []int) (then []int, ok bool) {
 	return then, len(then) > 0 && 2*len(then) >= len(lines)
 }
 
-// surroundingsLasted reports whether most of the code around the site was there
-// after the suspect. If not, a later change may as well have made it wrong.
+// surroundingsLasted reports whether the code around the site, but for a fifth or two
+// lines, was there after the suspect. If not, a later change may have made it wrong.
 func (h fileHistory) surroundingsLasted(site []int) bool {
 	around := surroundings(h.fix.Old, site)
 	lasted, all := 0, 0
@@ -90,7 +90,7 @@ func (h fileHistory) surroundingsLasted(site []int) bool {
 			lasted++
 		}
 	}
-	return 5*lasted >= 3*all
+	return all-lasted <= max(all/5, 2)
 }
 
 // surroundings returns the part of their function that is near some lines.
@@ -190,11 +190,11 @@ func (h fileHistory) wrote(e source.Edit, then []int) bool {
 	switch {
 	case taken == 0 && !h.unchangedSince(e.Old), 2*lasted < taken:
 		return false // what is wrong with the lines may have come later
-	case 2*written > taken, taken == 0 && h.changedCall(then, before):
+	case 2*written > taken:
 		return true
 	}
 	fresh := slices.DeleteFunc(slices.Clone(then), func(i int) bool { return !h.isNew(i) })
-	return 2*len(fresh) > len(then)
+	return 2*len(fresh) > len(then) && !h.replacedCode(then)
 }
 
 // wasThere reports whether a token that is new in its place only moved there, or is
@@ -218,26 +218,21 @@ func (h fileHistory) wasThere(token int, before source.Span) bool {
 	return false
 }
 
-// changedCall reports whether the suspect made one of the lines call something new.
-func (h fileHistory) changedCall(lines []int, before source.Span) bool {
-	tokens := h.made.New.Tokens
-	for _, i := range lines {
-		span := h.made.New.Lines[i].Tokens
-		for t := span.From; t+1 < span.To; t++ {
-			isCall := source.IsName(tokens[t].Text) && tokens[t+1].Text == "("
-			if isCall && h.made.Back[t] < 0 && !h.wasThere(t, before) {
-				return true
-			}
-		}
-	}
-	return false
+// replacedCode reports whether the suspect took out code near the lines. New lines that
+// stand in for old ones may well have inherited their defect.
+func (h fileHistory) replacedCode(lines []int) bool {
+	around := surroundings(h.made.New, lines)
+	return slices.ContainsFunc(h.made.Edits, func(e source.Edit) bool {
+		return e.New.From < around.To && e.New.To >= around.From && !h.made.Adds(e)
+	})
 }
 
 // unchangedSince reports whether every token of the lines was there after the suspect.
 func (h fileHistory) unchangedSince(lines source.Span) bool {
 	old := h.fix.Old
 	for t := old.Lines[lines.From].Tokens.From; t < old.Lines[lines.To-1].Tokens.To; t++ {
-		if h.since.Source(t) < 0 && !source.IsLayout(old.Tokens[t].Text) {
+		text := old.Tokens[t].Text
+		if h.since.Back[t] < 0 && !source.IsLayout(text) && !h.since.DeclaresRenamed(text) {
 			return false
 		}
 	}

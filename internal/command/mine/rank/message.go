@@ -47,7 +47,8 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	add(names, 3, "names its cause")
 	add(urgent, 2, "hotfix")
 	add(!revert && (fixes || harm), 1.5, "fix")
-	add(message.IsSecurity(kind), 3, "security")
+	// Without a harm, a word such as "authorization" names only the topic.
+	add(message.IsSecurity(kind) && (harm || !isTopic(kind)), 3, "security")
 	add(kind != "" && kind != "security", 2, kind)
 	if harm {
 		score++
@@ -83,6 +84,10 @@ func isSideWord(w string) bool {
 		return true
 	}
 	return false
+}
+
+func isTopic(kind string) bool {
+	return kind == "security" || kind == "auth" || kind == "authorization"
 }
 
 // kindInBody looks only around the first word of harm, which is far cheaper than

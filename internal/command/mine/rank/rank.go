@@ -160,8 +160,9 @@ func exists(ctx context.Context, repo *git.Repo, rev string) bool {
 	return err == nil
 }
 
-// bestFocus is the most that weigh multiplies a score by.
-const bestFocus = 1.2
+// bestFocus is the most that weigh multiplies a score by. It is for a fix with a test,
+// which shows that the code behaved wrongly.
+const bestFocus = 1.6
 
 // weigh scales the score by how small and focused the change is, and reports
 // whether it could make a fixture at all.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
+	"github.com/reviewtest/reviewtest/internal/command/mine/source"
 )
 
 // maxNames bounds the searches of a whole tree for one commit.
@@ -42,9 +43,22 @@ func (fix *Fix) gainedNames() []string {
 			f.Change.New.AddCodeNames(names, e.New)
 			f.Change.Old.DeleteNames(names, e.Old)
 			maps.Copy(gained, names)
+			addQualified(gained, f.Change.New, e.New)
 		}
 	}
 	names := slices.Sorted(maps.Keys(gained))
 	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
 	return names[:min(len(names), maxNames)]
+}
+
+// addQualified adds the members of types, such as Color.RED, that some lines use. The
+// member's name alone is often in use elsewhere.
+func addQualified(names map[string]bool, f *source.File, lines source.Span) {
+	_, code := f.SplitStrings(lines)
+	for i := 2; i < len(code); i++ {
+		owner := code[i-2]
+		if code[i-1] == "." && owner[0] >= 'A' && owner[0] <= 'Z' && source.IsName(code[i]) {
+			names[owner+"."+code[i]] = true
+		}
+	}
 }
