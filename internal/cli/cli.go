@@ -87,7 +87,8 @@ stops catching them. To see it work, with no key: reviewtest demo`,
 	)
 	root.AddCommand(
 		a.demoCommand(), a.initCommand(), a.runCommand(), a.baselineCommand(), a.reportCommand(),
-		a.injectCommand(), a.addCommand(), a.mineCommand(), a.importCommand(), a.lintCommand(), a.labelCommand(),
+		a.injectCommand(), a.addCommand(), a.mineCommand(), a.feedbackCommand(), a.importCommand(),
+		a.lintCommand(), a.labelCommand(),
 		a.compareCommand(), a.blameCommand(), a.auditCommand(), a.stressCommand(), a.parseCommand(), a.calibrateCommand(),
 	)
 	return root
