@@ -23,7 +23,8 @@ func categoryOf(f review.Finding) string {
 
 // upkeepIn returns the kind of remark that is no defect, such as documentation, which the
 // start of a text names, or "". Short words such as "test" and "format" mostly mean
-// something else in a sentence, and do not count alone.
+// something else in a sentence, and do not count alone. Nor do the names of formatting, such
+// as "whitespace", which are as often about a program's input.
 func upkeepIn(text string) string {
 	const shortest = 9
 	words := message.Words(message.FirstSentences(text, 200))
@@ -32,7 +33,7 @@ func upkeepIn(text string) string {
 			phrase := strings.Join(words[i:i+n], " ")
 			kind := category.Kind(phrase)
 			isUpkeep := kind == "testing" || category.New(nil).Relate(kind, "maintainability") == category.Within
-			if isUpkeep && len(phrase) >= shortest {
+			if isUpkeep && kind != "formatting" && len(phrase) >= shortest {
 				return kind
 			}
 		}

@@ -89,7 +89,7 @@ type Kind struct {
 // comment is compared by meaning with all comments, and the one that stands for the most
 // dismissed ones makes the next kind.
 func mostDismissed(comments []*Comment) []Kind {
-	const maxKinds, maxExamples = 5, 200
+	const maxKinds, maxExamples = 5, 100
 	var examples []*Comment
 	for _, c := range slices.Backward(comments) {
 		if c.Outcome == Dismissed && len(examples) < maxExamples {
