@@ -259,3 +259,15 @@ func TestUnusedImportsAreRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingLockIsAlsoWhereTheLockWas(t *testing.T) {
+	const code = "def put(self):\n    with self.lock:\n        g()\n        self.n = 1\n" +
+		"def get(self):\n    with self.lock:\n        return self.n\n"
+	all := inject(t, "a.py", "", code)
+	if len(all) != 1 {
+		t.Fatalf("got %d defects, want 1", len(all))
+	}
+	if got := fmt.Sprint(all[0].broken.Lines); got != "[3 2]" {
+		t.Errorf("got the lines %s, want [3 2]", got)
+	}
+}

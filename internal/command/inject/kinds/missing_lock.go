@@ -30,7 +30,7 @@ func missingLock(c *Change, s *syntax.Stmt) *Defect {
 			if uses := otherGuarded.Uses(field); otherLock.Equal(lock) && len(uses) > 0 && c.shows(uses[0]) {
 				return defect(write[""], edits, "%s is written%s without holding the lock (%s) that guards it%s. "+
 					"Concurrent calls cause a data race.", field, inFunc(s), lock, inFunc(other)).
-					provedBy(other.Head, uses[0], s.Func.Span.Through(write[""]))
+					alsoAt(s.Span.Slice(0, 1)).provedBy(other.Head, uses[0], s.Func.Span.Through(write[""]))
 			}
 		}
 	}
