@@ -1,4 +1,4 @@
-// Command blamesim prints the table in docs/diagnosing.md.
+// Command blamesim prints the table in docs/reference/diagnosing.md.
 //
 //	go run ./tools/blamesim [-runs N] [-seed N]
 package main

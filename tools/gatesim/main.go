@@ -1,4 +1,4 @@
-// Command gatesim prints the tables in docs/gate.md.
+// Command gatesim prints the tables in docs/methods/gate.md.
 //
 //	go run ./tools/gatesim [-table NAME] [-runs N] [-seed N]    the simulations
 //	go run ./tools/gatesim CATCHES.tsv                          compare, on recorded reviews
