@@ -1,4 +1,4 @@
-// Command blamesim prints the table in docs/reference/diagnosing.md.
+// Command blamesim prints the table in docs/methods/blame.md.
 //
 //	go run ./tools/blamesim [-runs N] [-seed N]
 package main
