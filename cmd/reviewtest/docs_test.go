@@ -74,7 +74,7 @@ func TestDocsNameEveryCommand(t *testing.T) {
 func TestDocsNameEveryKey(t *testing.T) {
 	for schema, page := range map[string]string{
 		"schemas/reviewtest.schema.json": "docs/reference/configuration.md",
-		"schemas/expected.schema.json":   "docs/fixtures.md",
+		"schemas/expected.schema.json":   "docs/reference/fixtures.md",
 	} {
 		code := strings.Join(inlineCode.FindAllString(proseOf(t, filepath.Join(projectRoot, page)), -1), "")
 		for _, key := range keysOf(t, filepath.Join(projectRoot, schema)) {

@@ -2,7 +2,7 @@
 
 // Command bench measures the harness itself, against a mock model: reviewtest
 // beside promptfoo, a plain pytest suite and a bare HTTP loop. It prints the tables
-// of docs/benchmarks.md.
+// of docs/methods/benchmarks.md.
 //
 //	tools/bench/install.sh DIR
 //	go run ./tools/bench -tools DIR

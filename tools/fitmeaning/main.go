@@ -3,7 +3,7 @@
 //
 //	go run ./tools/fitmeaning -cases cases.jsonl -comments positive_samples.json,negative_samples.json -write
 //
-// docs/matching.md says where those files come from. Run it again after any
+// docs/methods/matching.md says where those files come from. Run it again after any
 // change to package meaning or its vocabulary.
 package main
 

@@ -4,7 +4,7 @@
 //	go run ./tools/realbugs -cases cases.jsonl -clones DIR -binary ./reviewtest -suite DIR
 //	go run ./tools/realbugs -realvuln DIR
 //
-// docs/matching.md says what those files hold. If the suite's reviewtest.yaml has a
+// docs/methods/matching.md says what those files hold. If the suite's reviewtest.yaml has a
 // judge, the figures with that judge are printed too.
 package main
 

@@ -147,7 +147,7 @@ func TestJudge(t *testing.T) {
 }
 
 // The built-in model was fitted on these cases, so this guards against a change
-// that was not followed by a new fit. docs/matching.md has the fair figures.
+// that was not followed by a new fit. docs/methods/matching.md has the fair figures.
 func TestBenchmark(t *testing.T) {
 	const path = "../../../../shared/data/matching/cases.jsonl"
 	if _, err := os.Stat(path); err != nil {

@@ -19,7 +19,7 @@ type route struct {
 	handler      handler
 }
 
-// apiRoutes lists the endpoints. docs/github-bot.md describes them.
+// apiRoutes lists the endpoints. docs/reference/github-bot.md describes them.
 func apiRoutes() []route {
 	const get, post, put, patch, del = "GET", "POST", "PUT", "PATCH", "DELETE"
 	routes := []route{
