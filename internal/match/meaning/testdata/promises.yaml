@@ -1,4 +1,4 @@
-# What docs/methods/matching.md promises. Every one of these has to hold.
+# What docs/reference/matching.md promises. Every one of these has to hold.
 
 # Reassurances.
 - description: SQL injection through the name parameter
