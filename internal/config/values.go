@@ -28,7 +28,8 @@ func (c *Command) UnmarshalYAML(n *yaml.Node) error {
 	}
 	c.Shell = strings.TrimSpace(n.Value)
 	for _, arg := range n.Content {
-		if arg = cmp.Or(arg.Alias, arg); arg.Kind != yaml.ScalarNode {
+		arg = cmp.Or(arg.Alias, arg)
+		if arg.Kind != yaml.ScalarNode {
 			return wrong
 		}
 		c.Args = append(c.Args, arg.Value)

@@ -47,7 +47,7 @@ func (ss *Session) checkPriced(r *config.Reviewer) error {
 			continue
 		}
 		// Behind another address may be a gateway that reports costs.
-		if m.BaseURL == "" && ss.Suite.Env.Get(llm.URLEnv(m)) == "" {
+		if m.BaseURL == "" && ss.Suite.Env.Get(m.URLEnv()) == "" {
 			return fmt.Errorf("--max-cost needs the price of %s; add \"price: {input: 2, output: 8}\" beside it, "+
 				"in dollars for a million tokens", m.Model)
 		}

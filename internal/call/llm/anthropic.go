@@ -14,7 +14,6 @@ import (
 var anthropic = provider{
 	name:    "anthropic",
 	baseURL: "https://api.anthropic.com",
-	urlEnv:  "ANTHROPIC_BASE_URL",
 	domain:  "anthropic.com",
 	keyEnvs: []string{"ANTHROPIC_API_KEY"},
 	path: func(base string, _ url.Values, _ string) string {

@@ -15,7 +15,6 @@ import (
 var gemini = provider{
 	name:    "gemini",
 	baseURL: "https://generativelanguage.googleapis.com",
-	urlEnv:  "GOOGLE_GEMINI_BASE_URL",
 	domain:  "googleapis.com",
 	keyEnvs: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 	path:    geminiPath,

@@ -76,7 +76,7 @@ func New(cfg config.Model, env environ.Env) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name := URLEnv(cfg); name != "" && strings.TrimSpace(env.Get(name)) != "" {
+	if name := cfg.URLEnv(); name != "" && strings.TrimSpace(env.Get(name)) != "" {
 		m.settings.BaseURL = "${" + name + "}"
 	}
 	c := &Client{model: m}

@@ -13,7 +13,6 @@ import (
 var openAI = provider{
 	name:    "openai",
 	baseURL: "https://api.openai.com/v1",
-	urlEnv:  "OPENAI_BASE_URL",
 	domain:  "api.openai.com",
 	keyEnvs: []string{"OPENAI_API_KEY"},
 	path:    chatPath,

@@ -22,8 +22,6 @@ type provider struct {
 	name string
 	// baseURL is "" if every user has their own.
 	baseURL string
-	// urlEnv is the variable from which the provider's SDK takes another address, if it has one.
-	urlEnv string
 	// domain is that of the provider's own servers, which need a key.
 	domain string
 	// keyEnvs are the variables to look for a key in, in order.

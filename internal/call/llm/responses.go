@@ -12,7 +12,6 @@ import (
 var responses = provider{
 	name:    "openai-responses",
 	baseURL: openAI.baseURL,
-	urlEnv:  openAI.urlEnv,
 	domain:  openAI.domain,
 	keyEnvs: openAI.keyEnvs,
 	path:    func(base string, _ url.Values, _ string) string { return without(base, "/responses") + "/responses" },

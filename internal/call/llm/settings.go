@@ -16,16 +16,6 @@ func KeyEnv(cfg config.Model) string {
 	return cmp.Or(cfg.APIKeyEnv, m.provider.keyEnvs[0])
 }
 
-// URLEnv returns the variable that, if it is set, gives the model's address, as it does for
-// the provider's SDK. It returns "" if there is none, or if base_url overrules it.
-func URLEnv(cfg config.Model) string {
-	m, err := resolve(cfg)
-	if err != nil || cfg.BaseURL != "" {
-		return ""
-	}
-	return m.provider.urlEnv
-}
-
 // ReportsCost reports whether the model's provider gives the cost of each reply.
 func ReportsCost(cfg config.Model) bool {
 	m, err := resolve(cfg)

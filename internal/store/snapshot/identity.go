@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
@@ -50,7 +49,7 @@ func (s *Snapshot) newerThan(stored *Snapshot) (names []string) {
 			names = append(names, file)
 		}
 	}
-	for _, name := range append(Variables(&s.Settings), llm.URLEnv(s.Settings.Model)) {
+	for _, name := range append(Variables(&s.Settings), s.Settings.Model.URLEnv()) {
 		if s.Variables["$"+name] != "" {
 			names = append(names, name)
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
@@ -96,7 +95,7 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 	for _, name := range environ.References(r.URL + r.BaseURL) {
 		record(name, false)
 	}
-	for _, name := range append(Variables(r), llm.URLEnv(r.Model)) {
+	for _, name := range append(Variables(r), r.Model.URLEnv()) {
 		if _, given := r.Env[name]; !given && name != "" {
 			value := env.Get(name)
 			record(name, filepath.IsAbs(value) || strings.HasPrefix(value, "~") || loopback.MatchString(value))

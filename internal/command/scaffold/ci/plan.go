@@ -177,7 +177,7 @@ func (p *plan) reviewer(r *config.Reviewer) {
 func (p *plan) model(r *config.Reviewer) {
 	m := r.Model
 	p.need(r, append(environ.References(m.BaseURL), llm.KeyEnv(m))...)
-	if name := llm.URLEnv(m); name != "" && p.env.Get(name) != "" {
+	if name := m.URLEnv(); name != "" && p.env.Get(name) != "" {
 		p.need(r, name) // the key is a gateway's, and must not go to the provider
 	}
 	if m.BaseURL == "" && strings.HasPrefix(m.Model, "ollama/") {
