@@ -38,6 +38,13 @@ func (d Dialogue) progress(read int) {
 	}
 }
 
+// working says on a terminal which fix is being made into a fixture, until endProgress.
+func (d Dialogue) working(hash string) {
+	if isTerminal(d.Status) {
+		fmt.Fprintf(d.Status, "\rTracing fix %.10s", hash)
+	}
+}
+
 func (d Dialogue) endProgress() {
 	if isTerminal(d.Status) {
 		fmt.Fprintf(d.Status, "\r%30s\r", "")

@@ -103,7 +103,9 @@ func (a Adder) addChosen(ctx context.Context, m *Mined, model *draft.Describer, 
 		if len(m.Added) == top {
 			break
 		}
+		user.working(c.Hash)
 		r, err := a.prepare(ctx, m, model, c.Hash)
+		user.endProgress()
 		if err != nil {
 			return err
 		}

@@ -83,7 +83,9 @@ func (w *walk) prepare(ctx context.Context, o *offer) (err error) {
 		return err
 	}
 	if o.hash != "" {
+		w.user.working(o.hash)
 		o.carved, err = w.adder.prepare(ctx, w.mined, w.model, o.hash)
+		w.user.endProgress()
 		if o.carved != nil {
 			o.made = o.carved.Draft
 		}

@@ -69,6 +69,7 @@ func TestSecretIn(t *testing.T) {
 		`"apiKey": "` + random + `",`:                "a password or key",
 		"SECRET_KEY=" + random + "\n":                "a password or key",
 		`password = os.environ["DB_PASSWORD_2"]`:     "",
+		"https://jo%40email.com:a%20secret@host":     "",
 		`token = "your-token-here-123"`:              "",
 		`secret = load_secret_from_the_vault`:        "",
 	} {

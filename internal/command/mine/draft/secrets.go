@@ -3,6 +3,7 @@ package draft
 import (
 	"maps"
 	"math"
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -95,6 +96,9 @@ func secretIn(line string) string {
 
 // looksRandom tells a real credential from a placeholder or a variable's name.
 func looksRandom(value string) bool {
+	if bare, err := url.PathUnescape(value); err == nil { // the digits of %20 are not the password's
+		value = bare
+	}
 	lower := strings.ToLower(value)
 	for _, word := range []string{"example", "dummy", "fake", "changeme", "placeholder", "your", "xxxx", "${", "{{",
 		"%s", "<"} {

@@ -102,12 +102,22 @@ func Describe(message string) string {
 		if bare := fixVerb().ReplaceAllString(labels().ReplaceAllString(s.text, ""), ""); s.terse && bare != "" {
 			s.text = capital(strings.TrimRight(bare, ".:")) + "."
 		}
-		// A squash lists its commits, the subject's and "wip" among them.
-		if i == 0 || !s.terse || !Vague(s.text) && !slices.Contains(sentences, s.text) {
+		if i == 0 || addsTo(sentences, s) {
 			sentences = append(sentences, s.text)
 		}
 	}
 	return FirstSentences(strings.Join(sentences, " "), maxDescription)
+}
+
+// addsTo reports whether a statement says more about what some sentences tell of. A
+// squash lists its commits, with the subject's, "wip" and unrelated tidying among them.
+func addsTo(sentences []string, s statement) bool {
+	known, own := Topics(strings.Join(sentences, " ")), Topics(s.text)
+	fresh := len(slices.DeleteFunc(slices.Clone(own), func(w string) bool { return slices.Contains(known, w) }))
+	if !s.terse {
+		return fresh > 0 || len(own) == 0
+	}
+	return fresh > 0 && !Vague(s.text) && (fresh < len(own) || Vague(sentences[0]))
 }
 
 // A statement is a message's subject, a paragraph or an item of a list.

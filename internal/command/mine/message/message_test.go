@@ -105,3 +105,11 @@ func TestIsRegression(t *testing.T) {
 		}
 	}
 }
+
+func TestDescribeLeavesOutWhatASquashRepeatsOrAdds(t *testing.T) {
+	got := Describe("fix: data race on the mode\n\n* fix data race on mode\n\n* remove unused imports everywhere\n\n" +
+		"* read the mode through an atomic value")
+	if want := "Data race on the mode. Read the mode through an atomic value."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
