@@ -66,7 +66,7 @@ It exits 3 after a rate limit or an outage, or if the judge left a reply unread.
 	flags.StringVar(&opts.Repo, "repo", "", "the clone's `folder` (default: the one that the suite is in)")
 	flags.StringVar(&opts.Bot, "bot", "", "the bot's `login` on GitHub, with or without [bot]")
 	flags.StringVar(&opts.Comments, "comments", "", "read this saved `file` of review comments, and not GitHub")
-	flags.StringVar(&since, "since", "", "read all that was merged from this `date` on: 2024-01-31, or \"6 months ago\"")
+	flags.StringVar(&since, "since", "", "read what was merged from this `date` on: 2024-01-31, \"6 months ago\"")
 	flags.IntVar(&opts.Add, "add", 0, "write up to `n` new fixtures")
 	limitFlags(cmd, &opts.Limits)
 	jsonFlag(cmd, &jsonPath)

@@ -123,8 +123,9 @@ func escapedIn(merged []*pull, traced *carve.Result) *Escaped {
 // spokeAt reports whether the bot commented near a place, in any commit.
 func (p *pull) spokeAt(at fixture.Place) bool {
 	return slices.ContainsFunc(p.own, func(c *Comment) bool {
-		now := fixture.Place{File: c.File, Lines: fixture.Lines{Start: c.thread.Comment.Line, End: c.thread.Comment.Line}}
-		return near(c.place(), at) || now.Lines.End > 0 && near(now, at)
+		line := c.thread.Comment.Line // in the last commit, or 0
+		last := fixture.Place{File: c.File, Lines: fixture.Lines{Start: line, End: line}}
+		return near(c.place(), at) || line > 0 && near(last, at)
 	})
 }
 

@@ -23,7 +23,9 @@ func TestFixturesLintAndScore(t *testing.T) {
 	w.hub.SetTime(time.Now().AddDate(0, 0, -90))
 	nextDay := func() { w.hub.SetTime(w.hub.Now().AddDate(0, 0, 1)) }
 
-	pr := w.hub.Open("Add search", files{"db.py": code(3, unsafe, 10, "def f(a): pass"), "io.py": code(4, "f = open(p)")})
+	pr := w.hub.Open("Add search", files{
+		"db.py": code(3, unsafe, 10, "def f(a): pass"), "io.py": code(4, "f = open(p)"),
+	})
 	pr.Reply(author, pr.Comment(bot, "db.py", 3, 3, injection), "Good catch, fixed.")
 	pr.Reply(author, pr.Comment(bot, "db.py", 10, 10, docstring), "This is intentional.")
 	pr.Reply(author, pr.Comment("carol", "io.py", 4, 4, leak), "Done.")
@@ -100,6 +102,22 @@ func TestFixturesLintAndScore(t *testing.T) {
 	fixtures, _ = fixture.Load(w.suite, fixture.Options{})
 	wantLabels(t, fixtures, "pr-2 draft, known miss page.py:2", "pr-3 draft", "pr-4 draft",
 		"pr-5 draft, must_flag web.py:2")
+}
+
+func TestCleanChangeThatIsFixedLater(t *testing.T) {
+	const paging = "def last_page(items, size):\n    pages = len(items) // size\n    return pages\n"
+	w := newWorld(t, files{"db.py": code()})
+	pr := w.hub.Open("Add paging", files{"page.py": paging})
+	pr.Review(bot, "APPROVE", "")
+	pr.Merge("squash")
+	_, text := w.feedback(0, w.hub.Clone(), "--add", "5")
+	contains(t, text, "pr-1-clean, as a draft", "less than 30 days ago")
+
+	w.hub.Commit("main", "Fix off-by-one error that dropped the last partial page", files{
+		"page.py": strings.Replace(paging, "len(items)", "(len(items) + size - 1)", 1),
+	})
+	_, text = w.feedback(0, w.hub.Clone(), "--add", "5")
+	contains(t, text, "feedback/pr-1-clean lacks the escaped bug at page.py:2", "no new fixture")
 }
 
 func wantLabels(t *testing.T, fixtures []*fixture.Fixture, want ...string) {

@@ -72,7 +72,7 @@ func (s *input) fetch(ctx context.Context, opts Options, r *Result) (err error) 
 	if cacheErr != nil {
 		r.note("What was read could not be stored, so the next run reads it again: %v.", cacheErr)
 	} else if err != nil && r.Pulls.Fetched > 0 {
-		return fmt.Errorf("%w\nThe next run goes on from here, after the %s that this one has read.", err,
+		return fmt.Errorf("%w; the next run goes on after the %s that this one has read", err,
 			plain.Count(r.Pulls.Fetched, "pull request"))
 	}
 	return err

@@ -80,7 +80,8 @@ func (r *Result) showShares(c *console.Console) {
 		rows = append(rows, g.row("  "))
 	}
 	if more := len(r.ByCategory) - listed; more > 0 {
-		rows = append(rows, console.Row{Style: console.Faint, Cells: []string{fmt.Sprintf("  %d more in --json", more)}})
+		rest := fmt.Sprintf("  %d more in --json", more)
+		rows = append(rows, console.Row{Style: console.Faint, Cells: []string{rest}})
 	}
 	rows = append(rows, console.Row{Style: console.Bold, Cells: []string{"By month"}})
 	for _, g := range r.ByMonth {

@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"time"
 
-	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/code/git"
-	"github.com/reviewtest/reviewtest/internal/code/github"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/store/cache"
@@ -28,34 +25,25 @@ type Added struct {
 	Checks []string `json:"checks"`
 }
 
-// maxChange is the size in bytes of the largest diff that makes a fixture.
-const maxChange = 256 << 10
-
 // A writer adds fixtures to the suite, and none that it has.
 type writer struct {
 	opts   Options
 	repo   *git.Repo
 	input  *input
 	result *Result
-	// known holds the changeKey of each of the suite's fixtures.
-	known map[cache.Key]bool
+	// known holds the suite's fixtures by their changeKey.
+	known map[cache.Key]*fixture.Fixture
 	// skipped lists, for each reason, the pull requests that made no fixture.
 	skipped map[error][]string
 }
 
-// The reasons that a change makes no fixture.
-var (
-	errNoChange = errors.New("the clone does not show the change as it was reviewed")
-	errTooLarge = fmt.Errorf("the diff has over %d KiB", maxChange>>10)
-)
-
 // write adds the escaped bugs, then changes with comments, and then clean ones. It keeps
 // up to a quarter of the room for those, since a suite needs some.
 func (w *writer) write(ctx context.Context, all []*pull) error {
-	w.known, w.skipped = map[cache.Key]bool{}, map[error][]string{}
+	w.known, w.skipped = map[cache.Key]*fixture.Fixture{}, map[error][]string{}
 	existing, _ := fixture.Load(w.opts.Suite, fixture.Options{NoDiff: true}) // lint reports what does not load
 	for _, f := range existing {
-		w.known[changeKey(f.Diff)] = true
+		w.known[changeKey(f.Diff)] = f
 	}
 	commented := versions(all)
 	clean := slices.DeleteFunc(slices.Clone(all), func(p *pull) bool { return !p.isClean() })
@@ -95,6 +83,7 @@ func addEach[T any](w *writer, items []T, limit int, add func(T) error) ([]T, er
 func (w *writer) addEscaped(ctx context.Context, e *Escaped, commented []version) error {
 	d := e.label()
 	d.Name = nameOf(e.pull, "escaped-"+e.Fix[:7])
+	w.noteUnlabelled(e, d)
 	for _, v := range commented {
 		if v.pull != e.pull {
 			continue
@@ -107,20 +96,18 @@ func (w *writer) addEscaped(ctx context.Context, e *Escaped, commented []version
 	return w.save(d, "escaped", e.pull)
 }
 
-// changeKey is the same for two patches of one change, whatever their headers and context.
-func changeKey(patch string) cache.Key {
-	var parts []string
-	for _, f := range diff.Parse(patch) {
-		parts = append(parts, f.Path())
-		for _, h := range f.Hunks {
-			for _, l := range h.Lines {
-				if l.Op != ' ' {
-					parts = append(parts, fmt.Sprint(l.Old, l.New, l.Text))
-				}
-			}
+// noteUnlabelled tells of a fixture that has an escaped bug without its label, as one that
+// was written as clean before the fix came.
+func (w *writer) noteUnlabelled(e *Escaped, d *draft.Draft) {
+	defect := d.MustFlag[0].Place
+	isDefect := func(entry fixture.Entry) bool { return near(entry.Place, defect) }
+	for key, f := range w.known {
+		hasBug := key == changeKey(d.Diff) || f.Name == nameOf(e.pull, "clean")
+		if hasBug && f.Name != d.Name && !slices.ContainsFunc(f.MustFlag, isDefect) {
+			w.result.note("%s lacks the escaped bug at %s. Label it there, or delete that fixture and run again.",
+				f.Name, defect)
 		}
 	}
-	return cache.KeyOf(parts...)
 }
 
 func (w *writer) addVersion(ctx context.Context, v version) error {
@@ -165,53 +152,6 @@ func newDraft(p *pull, ending string) *draft.Draft {
 	return d
 }
 
-// fillVersion gives a draft its diff and base. GitHub still has a commit that a
-// force-push kept out of the clone.
-func (w *writer) fillVersion(ctx context.Context, d *draft.Draft, v version) error {
-	from, err := v.pull.branch.Fork(ctx, v.commit)
-	if err != nil {
-		return err
-	}
-	if from != "" || w.input.client == nil {
-		return w.fillFromClone(ctx, d, from, v.commit)
-	}
-	client, repo := w.input.client, w.input.repo
-	path := repo.Path("/compare/%s", url.PathEscape(v.pull.Base.SHA+"..."+v.commit))
-	var compared struct {
-		Fork struct{ SHA string } `json:"merge_base_commit"`
-	}
-	d.Diff, err = client.Text(ctx, path, github.AsDiff)
-	if err == nil {
-		err = client.Get(ctx, path, &compared)
-	}
-	switch {
-	case errors.Is(err, github.ErrNotFound):
-		return errNoChange
-	case errors.Is(err, github.ErrTooLarge) || len(d.Diff) > maxChange:
-		return errTooLarge
-	case err != nil:
-		return fmt.Errorf("the change of %s#%d: %w", repo, v.pull.Number, err)
-	}
-	w.fillBase(ctx, d, compared.Fork.SHA)
-	return nil
-}
-
-func (w *writer) fillFromClone(ctx context.Context, d *draft.Draft, from, to string) (err error) {
-	if from == "" {
-		return errNoChange
-	}
-	d.Diff, err = w.repo.Patch(ctx, from, to, maxChange)
-	if errors.Is(err, git.ErrTooLarge) {
-		return errTooLarge
-	}
-	w.fillBase(ctx, d, from)
-	return err
-}
-
-func (w *writer) fillBase(ctx context.Context, d *draft.Draft, commit string) {
-	d.FillBase(func(path string) (string, error) { return w.repo.File(ctx, commit, path, fixture.MaxDiff) })
-}
-
 // skip notes a change that makes no fixture. It returns any other error.
 func (w *writer) skip(p *pull, err error) error {
 	if !errors.Is(err, errNoChange) && !errors.Is(err, errTooLarge) {
@@ -222,13 +162,13 @@ func (w *writer) skip(p *pull, err error) error {
 }
 
 func (w *writer) save(d *draft.Draft, from string, p *pull) error {
-	if d.Taken(w.opts.Suite) || w.known[changeKey(d.Diff)] {
+	if d.Taken(w.opts.Suite) || w.known[changeKey(d.Diff)] != nil {
 		return nil
 	}
 	if err := d.Write(w.opts.Suite); err != nil {
 		return fmt.Errorf("pull request #%d: %w", p.Number, err)
 	}
-	w.known[changeKey(d.Diff)] = true
+	w.known[changeKey(d.Diff)] = &fixture.Fixture{Name: d.Name, Labels: d.Labels}
 	w.result.Added = append(w.result.Added, Added{
 		Fixture: d.Name, Path: d.Path(w.opts.Suite), From: from, Pull: p.Number, Draft: d.Draft,
 		Checks: append([]string{}, d.Checks...),

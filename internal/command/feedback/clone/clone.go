@@ -68,7 +68,7 @@ func Open(ctx context.Context, repo *git.Repo) (*Clone, error) {
 func (c *Clone) findTip(ctx context.Context) (*git.Commit, error) {
 	heads := slices.Collect(maps.Values(c.Heads))
 	var checkedOut *git.Commit
-	for _, name := range []string{"upstream/HEAD", "origin/HEAD", "HEAD", "main", "master", "origin/main", "origin/master"} {
+	for name := range strings.FieldsSeq("upstream/HEAD origin/HEAD HEAD main master origin/main origin/master") {
 		tip, err := c.Repo.Commit(ctx, name)
 		switch {
 		case errors.Is(err, git.ErrUnknown):

@@ -65,7 +65,7 @@ func parseExport(text string) ([]Comment, error) {
 		start := len(text) - len(strings.TrimLeft(text[in.InputOffset():], " \t\r\n"))
 		var value json.RawMessage
 		err := in.Decode(&value)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if errors.Is(err, io.ErrUnexpectedEOF) {

@@ -72,7 +72,8 @@ func (r *Reader) list(ctx context.Context, since time.Time) ([]*Pull, error) {
 	var merged []*Pull
 	// An update during the reading moves the pages, and so repeats an item.
 	seen := map[int]bool{}
-	for p, err := range github.Each[Pull](ctx, r.Client, r.Repo.Path("/pulls?state=closed&sort=updated&direction=desc")) {
+	path := r.Repo.Path("/pulls?state=closed&sort=updated&direction=desc")
+	for p, err := range github.Each[Pull](ctx, r.Client, path) {
 		if err != nil {
 			return nil, err
 		}

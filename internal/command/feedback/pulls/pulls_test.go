@@ -11,8 +11,8 @@ import (
 )
 
 func saved(id int, more string) string {
-	return fmt.Sprintf(`{"id": %d, "path": "é.py", "line": null, "original_line": 3, "user": {"login": "helper[bot]"}, `+
-		`"pull_request_url": "https://example.com/repos/o/r/pulls/7"%s}`, id, more)
+	return fmt.Sprintf(`{"id": %d, "path": "é.py", "line": null, "original_line": 3, `+
+		`"user": {"login": "helper[bot]"}, "pull_request_url": "https://example.com/repos/o/r/pulls/7"%s}`, id, more)
 }
 
 func readText(t *testing.T, text string) ([]*Pull, error) {
@@ -42,7 +42,8 @@ func TestExportInEveryForm(t *testing.T) {
 			t.Fatalf("%s: %v, %v", name, all, err)
 		}
 		thread := all[0].Threads[0]
-		if _, lines := thread.Comment.Written(); len(thread.Replies) != 1 || lines.Start != 3 || thread.Comment.Path != "é.py" {
+		_, lines := thread.Comment.Written()
+		if len(thread.Replies) != 1 || lines.Start != 3 || thread.Comment.Path != "é.py" {
 			t.Errorf("%s: %+v", name, thread)
 		}
 	}

@@ -50,7 +50,8 @@ const (
 
 var (
 	agrees = clause(
-		thisIs+`(?:a )?(?:very )?(?:good|great|nice|fair|valid|excellent) (?:catch|point|find|call|spot|idea|suggestion)`,
+		thisIs+`(?:a )?(?:very )?(?:good|great|nice|fair|valid|excellent) `+
+			`(?:catch|point|find|finding|call|spot|idea|suggestion)`,
 		`(?:you're|you are) (?:absolutely )?(?:right|correct)`,
 		we+`agreed?|makes sense|well spotted|\+1`,
 		`(?:thanks|thank you) for (?:catching|spotting)`+object,
@@ -59,12 +60,13 @@ var (
 		// Only a commit shows that it was done for this comment, and not "handled in the caller".
 		we+`(?:fixed|done|addressed|applied|corrected|resolved|updated|changed|added|removed)`+object+
 			` (?:in|by|with|via) (?:`+commit+`|the (?:latest|last|next) (?:commit|push))(?: .*)?`,
+		we+`fixed`+object+` by \w+ing .*`,
 		`(?:(?:i|we)(?:'ll| will)|will) (?:fix|do|address)`+object+`(?: now| in a follow-?up(?: pr)?)?`,
 	)
 	rejects = clause(
 		thisIs+`(?:a )?false (?:positive|alarm)`+here,
-		`(?:`+thisIs+`not|(?:this|that|it) isn't) (?:an? (?:real |actual )?(?:issue|bug|problem|concern)|true|correct|`+
-			`valid|applicable|relevant)`+here,
+		`(?:`+thisIs+`not|(?:this|that|it) isn't) (?:an? (?:real |actual )?(?:issue|bug|problem|concern)|`+
+			`true|correct|right|valid|applicable|relevant)`+here,
 		thisIs+`(?:intentional|intended|deliberate|by design|on purpose|(?:expected|intended) behaviou?r)`+here,
 		thisIs+`(?:incorrect|wrong|irrelevant|nonsense|a hallucination)`+here,
 		`(?:you're|you are|the bot is) (?:wrong|mistaken|hallucinating)`,
@@ -73,6 +75,7 @@ var (
 	declines = clause(
 		we+`(?:won'?t ?|will not |not going to )(?:fix|do|change)`+object+here,
 		thisIs+`(?:not (?:needed|necessary|required|worth it)|unnecessary|out of scope|fine as(?: it)? is)`+here,
+		`(?:this|that|it)(?: is|'s) fine`+here,
 		`no (?:changes? (?:is )?(?:needed|required)|need|thanks)`+here,
 		we+`(?:declin(?:ed|ing)|reject(?:ed|ing)|ignor(?:e|ed|ing)|not (?:fixing|changing|applying))`+object+here,
 		we+`(?:leav|keep)(?:e|ing)?`+object+` as(?: it)?[ -]is`+here,
@@ -88,20 +91,26 @@ var (
 	// refusal and concession are signs of the other side, anywhere after the opening.
 	refusal = pattern(`\b(?:won't|will not|not going to|false positive|intentional(?:ly)?|by design|out of scope|` +
 		`revert\w*|as[ -]is|in (?:general|theory|principle)|not (?:an? (?:issue|problem|bug)|needed|worth|here))\b|^not\b`)
-	concession = pattern(`\b(?:fixed|fixing|(?:will|'ll) (?:fix|address)|follow-?up|you're right|my (?:bad|mistake))\b`)
+	concession = pattern(`\b(?:fixed|fixing|(?:will|'ll) (?:fix|address)|follow-?up|you're right|` +
+		`my (?:bad|mistake))\b`)
 
-	unspoken  = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|~~.*?~~|(?m:^[ \t]*>[^\n]*)|(?:^|\\s)@[\\w/-]+(?:\\[bot\\])?")
+	// unspoken is code blocks, hidden and struck-out text, quotations and mentions.
+	unspoken = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|~~.*?~~|(?m:^[ \t]*>[^\n]*)|" +
+		"(?:^|\\s)@[\\w/-]+(?:\\[bot\\])?")
 	link      = pattern(`\[([^\]]*)\]\([^)]*\)`)
-	commitURL = pattern(`https?://\S+/commits?/([0-9a-f]{7,40})\S*`)
+	commitRef = pattern("https?://\\S+/commits?/([0-9a-f]{7,40})\\S*|`([0-9a-f]{7,40})`")
+	verbatim  = pattern("`[^`\n]*`|https?://\\S+")
 	boundary  = pattern(`[.,;:!()\n—–…]+| -+ | and | because | since |[\p{So}\x{FE0F}\x{1F3FB}-\x{1F3FF}]+`)
-	spelling  = strings.NewReplacer("’", "'", "*", "", "`", "", "👍", ", +1,", ":+1:", ", +1,", "👎", ", -1,", ":-1:", ", -1,")
+	spelling  = strings.NewReplacer(
+		"’", "'", "*", "", "👍", ", +1,", ":+1:", ", +1,", "👎", ", -1,", ":-1:", ", -1,",
+	)
 )
 
 // Read returns the stance of a reply, where that is plain.
 func Read(body string) Stance {
 	text := unspoken().ReplaceAllString(strings.ToLower(body), " ")
-	text = commitURL().ReplaceAllString(link().ReplaceAllString(text, "$1"), "$1")
-	text = spelling.Replace(text)
+	text = commitRef().ReplaceAllString(link().ReplaceAllString(text, "$1"), "$1$2")
+	text = spelling.Replace(verbatim().ReplaceAllString(text, "code"))
 	var clauses []string
 	for _, part := range boundary().Split(text, -1) {
 		part = strings.Trim(strings.Join(strings.Fields(part), " "), "_ ")
