@@ -3,12 +3,13 @@ package feedback
 import (
 	"context"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/clone"
 	"github.com/reviewtest/reviewtest/internal/command/mine/carve"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
+	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 	"github.com/reviewtest/reviewtest/internal/command/mine/rank"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/sys/parallel"
@@ -30,9 +31,7 @@ type Escaped struct {
 }
 
 const (
-	// maxFixes is how many later fixes are looked at, and maxTraced how many of them are
-	// traced to their origin, which takes far longer.
-	maxFixes  = 1000
+	// maxTraced is how many later fixes are traced to their origin.
 	maxTraced = 50
 	// nearby is the distance in lines within which a comment may be about the same thing.
 	nearby = 5
@@ -41,19 +40,31 @@ const (
 // findEscaped traces later fixes to the pull requests that the bot reviewed, the likeliest
 // fix first. It also marks each pull request whose files a fix has touched.
 func findEscaped(ctx context.Context, local *clone.Clone, all []*pull, opts Options) ([]*Escaped, error) {
-	merged := slices.DeleteFunc(slices.Clone(all), func(p *pull) bool { return len(p.landed) == 0 })
-	fixes, err := laterFixes(ctx, local, merged)
+	merged := slices.DeleteFunc(slices.Clone(all), func(p *pull) bool { return len(p.files) == 0 })
+	if len(merged) == 0 {
+		return []*Escaped{}, nil
+	}
+	first := slices.MinFunc(merged, func(a, b *pull) int { return a.branch.Merge.Time.Compare(b.branch.Merge.Time) })
+	later := local.Since(first.branch.Merge.Time)
+	if len(later) > 100 {
+		opts.Notify("Tracing later fixes to their pull requests.")
+	}
+	scan := rank.Scan{
+		Revisions: []string{local.Tip.Hash}, Since: first.branch.Merge.Time, Paths: globsOf(merged), Want: maxTraced,
+	}
+	candidates, _, err := scan.Run(ctx, local.Repo)
 	if err != nil {
 		return nil, err
 	}
-	fixes = fixes[:min(len(fixes), maxTraced)]
-	if len(fixes) >= 10 {
-		opts.Notify("Tracing later fixes to their pull requests.")
+	touching, err := markFixed(ctx, local.Repo, merged, later, candidates)
+	if err != nil {
+		return nil, err
 	}
-	found := make([]*Escaped, len(fixes))
-	err = parallel.Each(len(fixes), workers, func(i int) error {
+	candidates = slices.DeleteFunc(candidates, func(c rank.Candidate) bool { return !touching[c.Hash] })
+	found := make([]*Escaped, len(candidates))
+	err = parallel.Each(len(candidates), workers, func(i int) error {
 		// A commit that makes no fixture is no escaped bug either.
-		if traced, err := carve.FromFix(ctx, local.Repo, fixes[i], carve.Options{}); err == nil {
+		if traced, err := carve.FromFix(ctx, local.Repo, candidates[i].Hash, carve.Options{}); err == nil {
 			found[i] = escapedIn(merged, traced)
 		}
 		return ctx.Err()
@@ -61,42 +72,50 @@ func findEscaped(ctx context.Context, local *clone.Clone, all []*pull, opts Opti
 	return slices.DeleteFunc(found, func(e *Escaped) bool { return e == nil }), err
 }
 
-// laterFixes returns the hashes of the fixes that changed a file of an earlier pull request.
-func laterFixes(ctx context.Context, local *clone.Clone, merged []*pull) ([]string, error) {
-	if len(merged) == 0 {
-		return nil, nil
-	}
-	first := slices.MinFunc(merged, func(a, b *pull) int { return a.branch.Merge.Time.Compare(b.branch.Merge.Time) })
-	scan := rank.Scan{Revisions: []string{local.Tip.Hash}, Since: first.branch.Merge.Time, Want: maxFixes}
-	candidates, _, err := scan.Run(ctx, local.Repo)
-	if err != nil || len(candidates) == 0 {
-		return nil, err
-	}
-	var hashes []string
-	for _, c := range candidates {
-		hashes = append(hashes, c.Hash)
-	}
-	changed, err := local.Repo.Stats(ctx, hashes)
-	if err != nil {
-		return nil, err
-	}
-	var fixes []string
-	for _, hash := range hashes {
-		touches := false
-		for _, p := range merged {
-			if p.touchedBy(hash, local.TimeOf(hash), changed[hash]) {
-				p.fixed, touches = true, true
-			}
-		}
-		if touches {
-			fixes = append(fixes, hash)
+// globsOf returns a glob for each file that the pull requests changed.
+func globsOf(merged []*pull) []string {
+	literal := strings.NewReplacer("[", "?", "]", "?", "{", "?", "}", "?", `\`, "?")
+	var globs []string
+	for _, p := range merged {
+		for _, file := range p.files {
+			globs = append(globs, literal.Replace(file))
 		}
 	}
-	return fixes, nil
+	return slices.Compact(slices.Sorted(slices.Values(globs)))
 }
 
-func (p *pull) touchedBy(hash string, when time.Time, changed []git.Stat) bool {
-	return !when.Before(p.branch.Merge.Time) && !slices.Contains(p.landed, hash) &&
+// markFixed marks the pull requests whose files a later fix changed, and returns the hashes
+// of those fixes. Beside the candidates, it takes for a fix any commit whose title so much
+// as hints at a defect, since a change that is wrongly called clean does more harm.
+func markFixed(
+	ctx context.Context, repo *git.Repo, merged []*pull, later []*git.Commit, candidates []rank.Candidate,
+) (touching map[string]bool, err error) {
+	var fixes []*git.Commit
+	var asked []string
+	for _, c := range later {
+		isCandidate := slices.ContainsFunc(candidates, func(k rank.Candidate) bool { return k.Hash == c.Hash })
+		switch {
+		case len(c.Parents) == 1 && (isCandidate || message.Hints(c.Subject())):
+			fixes, asked = append(fixes, c), append(asked, c.Hash)
+		case strings.HasPrefix(c.Message, "Merge pull request") && message.Hints(c.Message):
+			// Git shows what a merge changed only if it is told which parent to compare with.
+			fixes, asked = append(fixes, c), append(asked, c.Hash+" "+c.Parent())
+		}
+	}
+	changed, err := repo.Stats(ctx, asked)
+	touching = map[string]bool{}
+	for _, fix := range fixes {
+		for _, p := range merged {
+			if p.touchedBy(fix, changed[fix.Hash]) {
+				p.fixed, touching[fix.Hash] = true, true
+			}
+		}
+	}
+	return touching, err
+}
+
+func (p *pull) touchedBy(fix *git.Commit, changed []git.Stat) bool {
+	return !fix.Time.Before(p.branch.Merge.Time) && !slices.Contains(p.landed, fix.Hash) &&
 		slices.ContainsFunc(changed, func(s git.Stat) bool { return slices.Contains(p.files, s.Path) })
 }
 

@@ -51,6 +51,15 @@ func TestFixturesLintAndScore(t *testing.T) {
 	pr.Push("Go on", files{"web.py": code(2, "user = find(name) or guest")})
 	pr.Merge("rebase")
 
+	// This one is not clean, though only the merge of the later change calls that a fix.
+	pr = w.hub.Open("Add limits", files{"[id].py": code()})
+	pr.Review(bot, "APPROVE", "")
+	pr.Merge("squash")
+	nextDay()
+	pr = w.hub.Open("Lower a limit", files{"[id].py": code(2, "value2 = 0")})
+	w.hub.Do(author, "PATCH pulls/7", map[string]any{"title": "Fix a limit"}, nil)
+	pr.Merge("merge")
+
 	nextDay()
 	w.hub.Commit("main", "Fix off-by-one error that dropped the last partial page", files{
 		"page.py": strings.Replace(paging, "len(items)", "(len(items) + size - 1)", 1),

@@ -90,7 +90,8 @@ var (
 	turn = pattern(`\?|\b(?:but|however|(?:al)?though|anyway|except|that said|actually|never ?mind|kidding|edit)\b`)
 	// refusal and concession are signs of the other side, anywhere after the opening.
 	refusal = pattern(`\b(?:won't|will not|not going to|false positive|intentional(?:ly)?|by design|out of scope|` +
-		`revert\w*|as[ -]is|in (?:general|theory|principle)|not (?:an? (?:issue|problem|bug)|needed|worth|here))\b|^not\b`)
+		`revert\w*|as[ -]is|in (?:general|theory|principle)|` +
+		`not (?:an? (?:issue|problem|bug)|needed|worth|here))\b|^not\b`)
 	concession = pattern(`\b(?:fixed|fixing|(?:will|'ll) (?:fix|address)|follow-?up|you're right|` +
 		`my (?:bad|mistake))\b`)
 
