@@ -54,14 +54,14 @@ type pull struct {
 	// people who reviewed.
 	own, praise, others []*Comment
 	// landed holds its commits on the default branch, and files what it changed. They are
-	// set only if the bot reviewed it, or may have.
+	// set only for making fixtures, and if the bot reviewed it or may have.
 	landed, files []string
 	// fixed says that a later fix changed one of its files.
 	fixed bool
 }
 
 // Run reads the comments and reports on them. With an error there is a result only if
-// the error came from writing fixtures.
+// the error came from making fixtures.
 func Run(ctx context.Context, opts Options) (*Result, error) {
 	cfg, err := config.Load(opts.Suite)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -101,12 +101,12 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	}
 	r.sumUp(all)
 	r.noteGaps(all, repo)
-	r.Escaped, err = findEscaped(ctx, local, all, opts)
-	if err != nil {
-		return nil, err
-	}
 	if opts.Add == 0 {
 		return r, nil
+	}
+	r.Escaped, err = findEscaped(ctx, local, all, opts)
+	if err != nil {
+		return r, err
 	}
 	w := writer{opts: opts, repo: repo, input: src, result: r}
 	return r, w.write(ctx, all)
@@ -125,7 +125,9 @@ func examine(ctx context.Context, opts Options, local *clone.Clone, read []*pull
 		if !p.Reviewed && opts.Comments == "" {
 			return nil
 		}
-		p.landed, p.files, err = p.branch.Landed(ctx)
+		if opts.Add > 0 {
+			p.landed, p.files, err = p.branch.Landed(ctx)
+		}
 		if err != nil {
 			return err
 		}

@@ -70,8 +70,9 @@ func TestFixturesLintAndScore(t *testing.T) {
 	if len(r.Escaped) != 1 || len(r.Added) != 1 || r.Added[0].From != "escaped" || r.Added[0].Pull != 2 {
 		t.Fatalf("the escaped bug is not first:\n%s", text)
 	}
+	contains(t, text, "#2 page.py:2 fixed by")
 	_, text = w.feedback(0, clone, "--add", "20")
-	contains(t, text, "#2 page.py:2 fixed by", "sql-injection 1 100%", "documentation 1 0%", ", as a draft")
+	contains(t, text, "sql-injection 1 100%", "documentation 1 0%", ", as a draft")
 	if r, _ = w.feedback(0, clone, "--add", "20"); len(r.Added) > 0 {
 		t.Errorf("a third run added %v", r.Added)
 	}

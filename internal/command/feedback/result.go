@@ -29,8 +29,9 @@ type Result struct {
 	ByCategory    []Group    `json:"by_category"`
 	ByMonth       []Group    `json:"by_month"`
 	MostDismissed []Kind     `json:"most_dismissed"`
-	Escaped       []*Escaped `json:"escaped"`
-	Added         []Added    `json:"added"`
+	// Escaped is nil unless fixtures were asked for, since tracing fixes is slow.
+	Escaped []*Escaped `json:"escaped,omitzero"`
+	Added   []Added    `json:"added"`
 	// Judge is nil if none was needed, or the suite has none.
 	Judge *Judged  `json:"judge,omitempty"`
 	Notes []string `json:"notes"`

@@ -34,7 +34,7 @@ func (r *Result) Show(c *console.Console) {
 	}
 	r.showEscaped(c)
 	r.showAdded(c)
-	offers := r.opts.Add == 0 && len(r.Escaped)+r.Total.Accepted.Count+r.Total.Dismissed.Count > 0
+	offers := r.opts.Add == 0 && r.Pulls.Reviewed > 0
 	if offers || len(r.Notes) > 0 {
 		c.Gap()
 	}
@@ -42,7 +42,7 @@ func (r *Result) Show(c *console.Console) {
 		c.Item(console.Yellow, "note  ", note)
 	}
 	if offers {
-		c.Say("To make fixtures of these, run again with --add 20.")
+		c.Say("To look for bugs that escaped the bot, and to make fixtures, run again with --add 20.")
 	}
 }
 
