@@ -75,7 +75,7 @@ func (a Adder) Mine(ctx context.Context, search Search, user Dialogue) (*Mined, 
 }
 
 func (a Adder) scan(ctx context.Context, m *Mined, search Search, user Dialogue) error {
-	known, err := knownFixes(a.Suite)
+	known, err := KnownFixes(a.Suite)
 	if err != nil {
 		return err
 	}

@@ -50,9 +50,9 @@ func rememberRejected(suite, hash, subject string) (undo func() error, err error
 	return undo, textfile.Replace(path, []byte(text+hash+" "+plain.Line(subject)+"\n"))
 }
 
-// knownFixes returns the hashes of the rejected fixes, and those that the comments of
+// KnownFixes returns the hashes of the rejected fixes, and those that the comments of
 // the suite's fixtures give as their fixes.
-func knownFixes(suite string) (map[string]bool, error) {
+func KnownFixes(suite string) (map[string]bool, error) {
 	rejected, err := readRejected(suite)
 	if err != nil {
 		return nil, err
