@@ -79,6 +79,7 @@ func TestLinesAreFollowedThroughGit(t *testing.T) {
 	pr.ForcePush("Look more up", files{
 		"rebase.py": "import os\n" + risky("rebase"), "base.py": risky("base", 8, "value8 = load(8)"),
 	})
+	w.hub.SetTime(w.hub.Now().Add(time.Hour))
 	pr.Merge("rebase")
 
 	pr = w.hub.Open("Look one more up", files{"amend.py": risky("amend")})

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/pulls"
@@ -62,9 +62,9 @@ func (c *Clone) mergeOf(ctx context.Context, p *pulls.Pull, head *git.Commit) (*
 	if merge != nil || copied == nil || copied.Time.Before(head.Time) {
 		return merge, nil
 	}
-	// Messages such as "Fix tests" recur, so a rebased copy must have the author's date too.
-	dates, err := c.Repo.Output(ctx, "rev-list", "--no-walk", "--format=%at", head.Hash, copied.Hash, "--")
-	if fields := strings.Fields(dates); len(fields) == 6 && fields[2] == fields[5] {
+	// Messages such as "Fix tests" recur, so a rebased copy must change as much of the same files.
+	changed, err := c.Repo.Stats(ctx, []string{head.Hash, copied.Hash})
+	if len(changed[head.Hash]) > 0 && slices.Equal(changed[head.Hash], changed[copied.Hash]) {
 		return copied, nil
 	}
 	return nil, err
