@@ -2,11 +2,13 @@ package feedback
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/clone"
+	"github.com/reviewtest/reviewtest/internal/command/mine"
 	"github.com/reviewtest/reviewtest/internal/command/mine/carve"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/command/mine/message"
@@ -38,7 +40,8 @@ const (
 )
 
 // findEscaped traces later fixes to the pull requests that the bot reviewed, the likeliest
-// fix first. It also marks each pull request whose files a fix has touched.
+// fix first. It leaves out those that the suite has or has rejected. It also marks each pull
+// request whose files a fix has touched.
 func findEscaped(ctx context.Context, local *clone.Clone, all []*pull, opts Options) ([]*Escaped, error) {
 	merged := slices.DeleteFunc(slices.Clone(all), func(p *pull) bool { return len(p.files) == 0 })
 	if len(merged) == 0 {
@@ -49,14 +52,23 @@ func findEscaped(ctx context.Context, local *clone.Clone, all []*pull, opts Opti
 	if len(later) > 100 {
 		opts.Notify("Tracing later fixes to their pull requests.")
 	}
+	known, err := mine.KnownFixes(opts.Suite)
+	if err != nil {
+		return nil, err
+	}
 	scan := rank.Scan{
-		Revisions: []string{local.Tip.Hash}, Since: first.branch.Merge.Time, Paths: globsOf(merged), Want: maxTraced,
+		Revisions: []string{local.Tip.Hash}, Since: first.branch.Merge.Time, Paths: globsOf(merged),
+		Want: maxTraced, Skip: known,
 	}
 	candidates, _, err := scan.Run(ctx, local.Repo)
 	if err != nil {
 		return nil, err
 	}
-	touching, err := markFixed(ctx, local.Repo, merged, later, candidates)
+	likely := maps.Clone(known)
+	for _, c := range candidates {
+		likely[c.Hash] = true
+	}
+	touching, err := markFixed(ctx, local.Repo, merged, later, likely)
 	if err != nil {
 		return nil, err
 	}
@@ -85,17 +97,16 @@ func globsOf(merged []*pull) []string {
 }
 
 // markFixed marks the pull requests whose files a later fix changed, and returns the hashes
-// of those fixes. Beside the candidates, it takes for a fix any commit whose title so much
+// of those fixes. Beside the likely ones, it takes for a fix any commit whose title so much
 // as hints at a defect, since a change that is wrongly called clean does more harm.
 func markFixed(
-	ctx context.Context, repo *git.Repo, merged []*pull, later []*git.Commit, candidates []rank.Candidate,
+	ctx context.Context, repo *git.Repo, merged []*pull, later []*git.Commit, likely map[string]bool,
 ) (touching map[string]bool, err error) {
 	var fixes []*git.Commit
 	var asked []string
 	for _, c := range later {
-		isCandidate := slices.ContainsFunc(candidates, func(k rank.Candidate) bool { return k.Hash == c.Hash })
 		switch {
-		case len(c.Parents) == 1 && (isCandidate || message.Hints(c.Subject())):
+		case len(c.Parents) == 1 && (likely[c.Hash] || message.Hints(c.Subject())):
 			fixes, asked = append(fixes, c), append(asked, c.Hash)
 		case strings.HasPrefix(c.Message, "Merge pull request") && message.Hints(c.Message):
 			// Git shows what a merge changed only if it is told which parent to compare with.

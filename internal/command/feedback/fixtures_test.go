@@ -123,11 +123,18 @@ func TestCleanChangeThatIsFixedLater(t *testing.T) {
 	_, text := w.feedback(0, w.hub.Clone(), "--add", "5")
 	contains(t, text, "pr-1-clean, as a draft", "less than 30 days ago")
 
-	w.hub.Commit("main", "Fix off-by-one error that dropped the last partial page", files{
+	fix := w.hub.Commit("main", "Fix off-by-one error that dropped the last partial page", files{
 		"page.py": strings.Replace(paging, "len(items)", "(len(items) + size - 1)", 1),
 	})
-	_, text = w.feedback(0, w.hub.Clone(), "--add", "5")
+	clone := w.hub.Clone()
+	_, text = w.feedback(0, clone, "--add", "5")
 	contains(t, text, "feedback/pr-1-clean lacks the escaped bug at page.py:2", "no new fixture")
+
+	w.suite = t.TempDir()
+	w.write("fixtures/rejected.txt", fix+"\n")
+	if r, text := w.feedback(0, clone, "--add", "5"); len(r.Escaped)+len(r.Added) > 0 {
+		t.Errorf("a rejected fix made a fixture:\n%s", text)
+	}
 }
 
 func wantLabels(t *testing.T, fixtures []*fixture.Fixture, want ...string) {
