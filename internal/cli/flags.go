@@ -72,7 +72,8 @@ func (a *app) tagFlag(cmd *cobra.Command, filter *fixture.Filter) {
 }
 
 func againstFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("against", "", "warn if this branch changed the baseline or weakened labels since it left `rev`")
+	return cmd.Flags().String("against", "",
+		"warn if this branch changed the baseline or weakened labels since it left `rev`")
 }
 
 func trialsFlag(cmd *cobra.Command, trials *int, usage string) {

@@ -49,7 +49,8 @@ little was measured.`,
 	cmd.Flags().BoolVar(&o.Plan.Strict, "strict", false, "ignore the baseline: every expectation has to hold")
 	cmd.Flags().BoolVar(&o.Plan.Precision, "precision", false,
 		"have the judge sort unlabelled findings into right, nit and wrong")
-	cmd.Flags().StringArrayVar(&o.From, "from", nil, "merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
+	cmd.Flags().StringArrayVar(&o.From, "from", nil,
+		"merge the shards' `logs`, and finish the run; a folder stands for the logs in it")
 	cmd.Flags().Var(parsed(func(s string) error {
 		i, n, _ := strings.Cut(s, "/")
 		o.Plan.Shard.Index, _ = strconv.Atoi(i) // 0 is refused below
@@ -80,7 +81,8 @@ are invalid that it looks like an outage, it exits 3 and keeps the old baseline.
 	}
 	o := a.trialFlags(cmd, run.Record, outputFlags(cmd, "junit", "markdown"))
 	trialsFlag(cmd, &o.Plan.Trials, "review every fixture `N` times (default 10)")
-	cmd.Flags().StringArrayVar(&o.From, "from", nil, "accept the answers in this run's `log`, and pay only for the missing trials")
+	cmd.Flags().StringArrayVar(&o.From, "from", nil,
+		"accept the answers in this run's `log`, and pay only for the missing trials")
 	return cmd
 }
 

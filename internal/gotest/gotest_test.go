@@ -58,7 +58,8 @@ func (t *fakeT) expect(outer *testing.T, failures ...string) {
 			got = append(got, name)
 		}
 	}
-	if slices.Sort(got); !slices.Equal(got, failures) || t.failed != (len(failures) > 0) {
+	slices.Sort(got)
+	if !slices.Equal(got, failures) || t.failed != (len(failures) > 0) {
 		outer.Fatalf("failed: %q, and the parent: %v; want %q\n%s", got, t.failed, failures, &t.out)
 	}
 }
@@ -181,7 +182,8 @@ func TestNoAnswerIsNoPass(t *testing.T) {
 func TestParentFailsWhenTheSuiteSubtestIsLeftOut(t *testing.T) {
 	calls := 0
 	flaky := review.Func(func(ctx context.Context, c review.Change) ([]review.Finding, error) {
-		if calls++; calls <= 3 {
+		calls++
+		if calls <= 3 {
 			return nil, errors.New("down")
 		}
 		return sharp(ctx, c)
@@ -211,7 +213,8 @@ func TestWrongSetUp(t *testing.T) {
 		`unknown key "must_flags"`:   runSuite(newSuite(t, "fixtures/race/expected.yaml", "must_flags: []\n"), sharp),
 		`BASELINE is "please"`:       runSuite(newSuite(t), sharp, recordVar+"=please"),
 	} {
-		if got.said(t, want); !got.failed {
+		got.said(t, want)
+		if !got.failed {
 			t.Errorf("passed despite: %s", want)
 		}
 		for name, sub := range got.all {

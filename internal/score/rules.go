@@ -39,7 +39,9 @@ func (r Rules) Read(a *reviewer.Answer) (Reading, error) {
 	case err != nil:
 		reading.Findings, reading.Invalid = nil, err.Error()
 	case read.Prose && r.RefuseProse != nil && r.RefuseProse():
-		reading.Findings, reading.Invalid = nil, "the answer is prose, where all the baseline's were structured; if that is intended, set format: markdown"
+		reading.Findings = nil
+		reading.Invalid = "the answer is prose, where all the baseline's were structured; " +
+			"if that is intended, set format: markdown"
 	case r.Requires != nil:
 		reading.Lacks = slices.DeleteFunc(slices.Clone(read.Lacks), func(field string) bool {
 			return reading.Omits(field) && r.Requires(field)

@@ -27,7 +27,11 @@ func (r Roles) Total() int { return r.Hit + r.Duplicate + r.Allowed + r.Forbidde
 
 // Add adds other to r.
 func (r *Roles) Add(other Roles) {
-	*r = Roles{r.Hit + other.Hit, r.Duplicate + other.Duplicate, r.Allowed + other.Allowed, r.Forbidden + other.Forbidden, r.Unlabelled + other.Unlabelled}
+	r.Hit += other.Hit
+	r.Duplicate += other.Duplicate
+	r.Allowed += other.Allowed
+	r.Forbidden += other.Forbidden
+	r.Unlabelled += other.Unlabelled
 }
 
 // An Event counts the trials in which something happened, and keeps one example.
@@ -43,7 +47,8 @@ type Event struct {
 
 func (e *Event) add(number, count int, o *Outcome, finding int, why string) {
 	// A miss with a finding to show tells more than one without.
-	better := e.Trials == 0 || finding >= 0 && e.Finding == nil || number < e.Number && (finding >= 0) == (e.Finding != nil)
+	shows, showed := finding >= 0, e.Finding != nil
+	better := e.Trials == 0 || shows && !showed || shows == showed && number < e.Number
 	e.Trials += count
 	if !better {
 		return
@@ -101,7 +106,8 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 	if len(t.Trials) == 0 {
 		t.MustFlag, t.MustNotFlag = make([]Defect, len(o.MustFlag)), make([]Event, len(o.MustNotFlag))
 	}
-	trial := gate.Trial{Invalid: o.Invalid != "", Forbidden: o.Offences, OverLimit: o.OverLimit, Caught: make([]bool, len(o.MustFlag))}
+	trial := gate.Trial{Invalid: o.Invalid != "", Forbidden: o.Offences, OverLimit: o.OverLimit}
+	trial.Caught = make([]bool, len(o.MustFlag))
 	for i, c := range o.MustFlag {
 		d := &t.MustFlag[i]
 		trial.Caught[i] = c.Caught
@@ -169,7 +175,8 @@ func (t *Tally) Add(number, count int, o *Outcome) {
 	at, _ := slices.BinarySearch(t.Numbers, number)
 	t.Trials, t.Numbers = slices.Grow(t.Trials, count), slices.Grow(t.Numbers, count)
 	for k := range count {
-		t.Trials, t.Numbers = slices.Insert(t.Trials, at+k, trial), slices.Insert(t.Numbers, at+k, number+k)
+		t.Trials = slices.Insert(t.Trials, at+k, trial)
+		t.Numbers = slices.Insert(t.Numbers, at+k, number+k)
 	}
 }
 

@@ -57,9 +57,11 @@ func (s *Suite) checkGate() (problems yamlfile.Problems) {
 	known = slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" })
 
 	doc := yamlfile.Read(filepath.Join(s.Dir, config.FileName), &config.Config{})
-	if len(settings.Scopes) > 0 && !slices.ContainsFunc(settings.Scopes, func(scope string) bool { return exists[scope] }) {
+	inUse := func(scope string) bool { return exists[scope] }
+	if len(settings.Scopes) > 0 && !slices.ContainsFunc(settings.Scopes, inUse) {
+		scopes := strings.Join(settings.Scopes, " or ")
 		problems = append(problems, doc.At(yamlfile.Path{"gate", "scopes"},
-			"no fixture has a %s, so nothing would be gated; add suite to the scopes", strings.Join(settings.Scopes, " or ")))
+			"no fixture has a %s, so nothing would be gated; add suite to the scopes", scopes))
 	}
 	for name := range settings.MinRecall {
 		if !slices.ContainsFunc(s.Fixtures, func(f *fixture.Fixture) bool { return verdict.Members(f, name) > 0 }) {

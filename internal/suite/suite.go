@@ -71,7 +71,8 @@ func Open(dir string, env environ.Env, o Options) (*Suite, error) {
 
 // Find returns the named fixture, or nil.
 func (s *Suite) Find(name string) *fixture.Fixture {
-	i, found := slices.BinarySearchFunc(s.Fixtures, name, func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) })
+	byName := func(f *fixture.Fixture, name string) int { return strings.Compare(f.Name, name) }
+	i, found := slices.BinarySearchFunc(s.Fixtures, name, byName)
 	if !found {
 		return nil
 	}

@@ -27,7 +27,9 @@ const maxFile = 256 << 20
 
 // With returns the report that run makes, with Against set unless rev is "". It
 // compares first, so that nothing is spent after a mistake in rev.
-func With(ctx context.Context, s *suite.Suite, rev string, measure func() (*report.Report, error)) (*report.Report, error) {
+func With(
+	ctx context.Context, s *suite.Suite, rev string, measure func() (*report.Report, error),
+) (*report.Report, error) {
 	if rev == "" {
 		return measure()
 	}
@@ -56,11 +58,13 @@ func against(ctx context.Context, s *suite.Suite, rev string) (*report.Against, 
 	a.MergeBase, err = mergeBase(ctx, repo, rev)
 	switch {
 	case (errors.Is(err, git.ErrUnknown) || err == nil && a.MergeBase == "") && repo.Shallow():
-		a.Unchecked = fmt.Sprintf("this clone is too shallow to hold the merge base of HEAD and %s; fetch more history, such as with fetch-depth: 0", rev)
+		a.Unchecked = fmt.Sprintf("this clone is too shallow to hold the merge base of HEAD and %s; "+
+			"fetch more history, such as with fetch-depth: 0", rev)
 	case err != nil:
 		return nil, fmt.Errorf("--against: %w", err)
 	case a.MergeBase == "":
-		return nil, fmt.Errorf("--against: %s and HEAD have no commit in common; name the branch that this change is to go into", rev)
+		return nil, fmt.Errorf("--against: %s and HEAD have no commit in common; "+
+			"name the branch that this change is to go into", rev)
 	default:
 		edits, err := compare(ctx, s, repo, a.MergeBase)
 		if err != nil {

@@ -42,7 +42,8 @@ func committed(t *testing.T, before files) (h *gittest.History, dir string) {
 	all, step := files{"reviewtest.yaml": settings}, gittest.Step{Message: "Start", Files: files{}}
 	maps.Copy(all, before)
 	for name, text := range all {
-		if step.Files["qa/"+name] = text; strings.HasSuffix(name, "/expected.yaml") &&
+		step.Files["qa/"+name] = text
+		if strings.HasSuffix(name, "/expected.yaml") &&
 			all[filepath.Dir(name)+"/diff.patch"] == "" && !strings.Contains(name, "/base/") {
 			step.Files["qa/"+filepath.ToSlash(filepath.Dir(name))+"/diff.patch"] = patch
 		}
@@ -83,8 +84,10 @@ func expect(t *testing.T, got []report.Edit, want ...string) {
 
 func TestLabels(t *testing.T) {
 	cases := []struct{ before, after, want string }{
-		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b]}]", `must_flag entry 1 removed: mentioning one of "a"`},
-		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b, c]}, {keywords: [a]}]", `must_flag entry 1: keywords added: "c"`},
+		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b]}]",
+			`must_flag entry 1 removed: mentioning one of "a"`},
+		{"must_flag: [{keywords: [a]}, {keywords: [b]}]", "must_flag: [{keywords: [b, c]}, {keywords: [a]}]",
+			`must_flag entry 1: keywords added: "c"`},
 		{"must_flag: [{category: xss, file: db.py, lines: 3, severity: high, keywords: a}]",
 			"must_flag: [{keywords: a}]",
 			"must_flag entry 1: category dropped (was xss); file dropped (was db.py); lines dropped (was 3); " +
@@ -93,14 +96,16 @@ func TestLabels(t *testing.T) {
 			"must_flag: [{category: security, lines: 1-9, severity: low}]",
 			"must_flag entry 1: category changed from xss to security; lines changed from 3 to 1-9; severity " +
 				"changed from high to low"},
-		{"must_flag: [{category: xss, keywords: a, description: b}]", "must_flag: [{category: xss}]", `must_flag entry 1: keywords removed: "a"; description removed: "b"`},
+		{"must_flag: [{category: xss, keywords: a, description: b}]", "must_flag: [{category: xss}]",
+			`must_flag entry 1: keywords removed: "a"; description removed: "b"`},
 		{"must_flag: [{description: a, counterexamples: c}]", "must_flag: [{description: b, examples: c}]",
 			`must_flag entry 1: examples added: "c"; description changed to: "b"; counterexamples removed: "c"`},
 		{"must_flag: [{id: x, lines: 3, tags: t}]",
 			"must_flag: [{id: x, lines: 3, also_at: [{lines: 9}], known_miss: true}]",
 			`must_flag entry x: also_at added: "line 9"; known_miss added; tags removed: "t"`},
 		{"must_not_flag: [{keywords: a}]", "tags: []", `must_not_flag entry 1 removed: mentioning one of "a"`},
-		{"must_not_flag: [{keywords: [a, b]}]", "must_not_flag: [{keywords: a, file: x.py}]", `must_not_flag entry 1: file added (x.py); keywords removed: "b"`},
+		{"must_not_flag: [{keywords: [a, b]}]", "must_not_flag: [{keywords: a, file: x.py}]",
+			`must_not_flag entry 1: file added (x.py); keywords removed: "b"`},
 		{"tags: []", "may_flag: [{category: style}]", "may_flag entry added: style"},
 		{"max_total_comments: 3", "max_total_comments: 4", "max_total_comments raised from 3 to 4"},
 		{"max_total_comments: 3", "tags: []", "max_total_comments removed (was 3)"},
@@ -122,7 +127,8 @@ func TestLabels(t *testing.T) {
 	var want []string
 	for i, c := range cases {
 		name := fmt.Sprintf("fixtures/%02d/expected.yaml", i)
-		if before[name], after[name] = c.before, c.after; c.want != "" {
+		before[name], after[name] = c.before, c.after
+		if c.want != "" {
 			want = append(want, name+":1: "+c.want)
 		}
 	}
@@ -182,7 +188,8 @@ func TestSettings(t *testing.T) {
 }
 
 func TestBaseline(t *testing.T) {
-	const xss, leak = `{"findings": [{"category": "xss", "message": "m"}]}`, `{"findings": [{"category": "leak", "message": "m"}]}`
+	const xss = `{"findings": [{"category": "xss", "message": "m"}]}`
+	const leak = `{"findings": [{"category": "leak", "message": "m"}]}`
 	h, dir := committed(t, files{
 		"reviewtest.yaml":          "reviewer: {recorded: answers}\n",
 		"fixtures/a/expected.yaml": "must_flag: [{category: xss}]", "answers/a/1.json": xss, "answers/a/2.json": xss,

@@ -128,7 +128,10 @@ type share struct {
 }
 
 func (s *share) add(caught, trials int) {
-	s.Count, s.Total, s.defects, s.sum = s.Count+caught, s.Total+trials, s.defects+1, s.sum+float64(caught)/float64(trials)
+	s.Count += caught
+	s.Total += trials
+	s.defects++
+	s.sum += float64(caught) / float64(trials)
 }
 
 func (s share) rate() report.Rate {
@@ -150,7 +153,9 @@ func (s *sum) add(f *fixture.Fixture, t *score.Tally) {
 	if s.categories == nil {
 		s.categories = map[string]share{}
 	}
-	s.trials, s.invalid, s.noise = s.trials+len(t.Trials), s.invalid+t.Invalid.Trials, s.noise+t.Findings.Forbidden+t.Findings.Unlabelled
+	s.trials += len(t.Trials)
+	s.invalid += t.Invalid.Trials
+	s.noise += t.Findings.Forbidden + t.Findings.Unlabelled
 	for i, d := range t.MustFlag {
 		s.recall.add(d.Caught.Trials, len(t.Trials))
 		if name := f.MustFlag[i].Category; name != "" {
@@ -184,7 +189,8 @@ func replacement(before, after []*verdict.Case) []string {
 		}
 		var one, other sum
 		one.add(b.Fixture, b.Before)
-		if other.add(b.Fixture, after[i].Before); fall(one.recall, other.recall) > 0 {
+		other.add(b.Fixture, after[i].Before)
+		if fall(one.recall, other.recall) > 0 {
 			lower = append(lower, b.Fixture.Name)
 		}
 		was.add(b.Fixture, b.Before)
@@ -205,10 +211,12 @@ func replacement(before, after []*verdict.Case) []string {
 		lines = append(lines, "accepts a lower recall in "+plain.List(lower, listedNames))
 	}
 	drop := func(name string) float64 { return fall(was.categories[name], is.categories[name]) }
-	names := slices.SortedFunc(maps.Keys(was.categories), func(a, b string) int { return cmp.Or(cmp.Compare(drop(b), drop(a)), cmp.Compare(a, b)) })
+	furthestFirst := func(a, b string) int { return cmp.Or(cmp.Compare(drop(b), drop(a)), cmp.Compare(a, b)) }
+	names := slices.SortedFunc(maps.Keys(was.categories), furthestFirst)
 	for _, name := range names[:min(len(names), 3)] {
 		if drop(name) > 0 && was.categories[name].defects < was.recall.defects {
-			lines = append(lines, fmt.Sprintf("the accepted recall of %s fell %s", name, fromTo(was.categories[name], is.categories[name])))
+			fell := fromTo(was.categories[name], is.categories[name])
+			lines = append(lines, "the accepted recall of "+name+" fell "+fell)
 		}
 	}
 	if is.trials == 0 {
@@ -219,10 +227,13 @@ func replacement(before, after []*verdict.Case) []string {
 		lines = append(lines, fmt.Sprintf("accepts %.1f forbidden or unlabelled findings a review, up from %.1f", b, a))
 	}
 	if is.invalid*was.trials > was.invalid*is.trials {
-		lines = append(lines, fmt.Sprintf("accepts %s in %d, up from %d in %d", plain.Count(is.invalid, "invalid answer"), is.trials, was.invalid, was.trials))
+		lines = append(lines, fmt.Sprintf("accepts %s in %d, up from %d in %d",
+			plain.Count(is.invalid, "invalid answer"), is.trials, was.invalid, was.trials))
 	}
 	if is.trials < was.trials {
-		lines = append(lines, fmt.Sprintf("holds %s where it held %d, so a loss is harder to prove", plain.Count(is.trials, "trial"), was.trials))
+		trials := plain.Count(is.trials, "trial")
+		lines = append(lines, fmt.Sprintf("holds %s where it held %d, so a loss is harder to prove",
+			trials, was.trials))
 	}
 	return lines
 }

@@ -114,10 +114,12 @@ func loosened(of *fixture.Fixture, old, now *fixture.Entry, forbids bool) (chang
 		return name
 	}
 
-	value("category", wide.Category == "" || category.New(nil).Relate(wide.Category, narrow.Category) != category.Within,
-		func(e *fixture.Entry) string { return e.Category })
-	value("file", wide.File == "" || resolved(wide) != resolved(narrow), func(e *fixture.Entry) string { return e.File })
-	value("lines", wide.Lines.Start < narrow.Lines.Start || wide.Lines.End > narrow.Lines.End, func(e *fixture.Entry) string { return e.Lines.String() })
+	otherCategory := wide.Category == "" || category.New(nil).Relate(wide.Category, narrow.Category) != category.Within
+	otherFile := wide.File == "" || resolved(wide) != resolved(narrow)
+	moreLines := wide.Lines.Start < narrow.Lines.Start || wide.Lines.End > narrow.Lines.End
+	value("category", otherCategory, func(e *fixture.Entry) string { return e.Category })
+	value("file", otherFile, func(e *fixture.Entry) string { return e.File })
+	value("lines", moreLines, func(e *fixture.Entry) string { return e.Lines.String() })
 	value("severity", wide.Severity < narrow.Severity, func(e *fixture.Entry) string { return e.Severity.String() })
 	if len(narrow.Places()) > 0 {
 		items("also_at", gained, lacking(otherPlaces(wide), otherPlaces(narrow)))
@@ -130,9 +132,10 @@ func loosened(of *fixture.Fixture, old, now *fixture.Entry, forbids bool) (chang
 	case wide.HasText():
 		items("keywords", gained, uncovered(wide.Keywords, narrow.Keywords))
 		items("examples", gained, lacking(wide.Examples, narrow.Examples))
+		reworded := !slices.Equal(strings.Fields(old.Description), strings.Fields(now.Description))
 		if wide.Description != "" && narrow.Description == "" {
 			items("description", gained, []string{wide.Description})
-		} else if wide.Description != "" && !slices.Equal(strings.Fields(old.Description), strings.Fields(now.Description)) {
+		} else if wide.Description != "" && reworded {
 			items("description", "changed to", []string{now.Description})
 		}
 	default:
@@ -158,7 +161,8 @@ func otherPlaces(e *fixture.Entry) []string {
 // others. One that holds another cannot.
 func uncovered(keywords, others []string) []string {
 	return slices.DeleteFunc(lacking(keywords, others), func(keyword string) bool {
-		return slices.ContainsFunc(others, func(other string) bool { return strings.Contains(strings.ToLower(keyword), strings.ToLower(other)) })
+		covers := func(other string) bool { return strings.Contains(strings.ToLower(keyword), strings.ToLower(other)) }
+		return slices.ContainsFunc(others, covers)
 	})
 }
 

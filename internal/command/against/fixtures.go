@@ -84,7 +84,9 @@ func (c *comparison) oldLabels(name string) (labels *fixture.Labels, ok bool) {
 	for _, list := range labels.Lists() {
 		for i := range list.Entries {
 			e := &list.Entries[i]
-			if e.Description, e.Category = strings.TrimSpace(e.Description), strings.TrimSpace(e.Category); e.ID == "" {
+			e.Description = strings.TrimSpace(e.Description)
+			e.Category = strings.TrimSpace(e.Category)
+			if e.ID == "" {
 				e.ID = strconv.Itoa(i + 1)
 			}
 		}

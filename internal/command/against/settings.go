@@ -76,7 +76,8 @@ func judgeOf(c *config.Config) string {
 
 func (f file) gate(old, now *config.Gate) {
 	at := yamlfile.Path{"gate"}
-	if was, is := cmp.Or(old.FalseAlarm, gate.DefaultFalseAlarm), cmp.Or(now.FalseAlarm, gate.DefaultFalseAlarm); is < was {
+	falseAlarm := func(g *config.Gate) float64 { return cmp.Or(g.FalseAlarm, gate.DefaultFalseAlarm) }
+	if was, is := falseAlarm(old), falseAlarm(now); is < was {
 		f.edit(at.With("false_alarm"), "gate.false_alarm lowered from %g to %g, so a loss is harder to prove", was, is)
 	}
 	if was, is := cmp.Or(old.MaxTrials, gate.DefaultMaxTrials), cmp.Or(now.MaxTrials, gate.DefaultMaxTrials); is < was {
@@ -89,7 +90,8 @@ func (f file) gate(old, now *config.Gate) {
 		switch is, kept := now.MinRecall[name]; {
 		case is >= old.MinRecall[name]:
 		case kept:
-			f.edit(at.With("min_recall", name), "gate.min_recall for %s lowered from %g to %g", name, old.MinRecall[name], is)
+			was := old.MinRecall[name]
+			f.edit(at.With("min_recall", name), "gate.min_recall for %s lowered from %g to %g", name, was, is)
 		default:
 			f.edit(at.With("min_recall"), "gate.min_recall for %s removed (was %g)", name, old.MinRecall[name])
 		}
@@ -98,7 +100,9 @@ func (f file) gate(old, now *config.Gate) {
 
 func scopes(g *config.Gate) []string {
 	if len(g.Scopes) == 0 {
-		return []string{string(gate.ScopeFixture), string(gate.ScopeCategory), string(gate.ScopeTag), string(gate.ScopeSuite)}
+		return []string{
+			string(gate.ScopeFixture), string(gate.ScopeCategory), string(gate.ScopeTag), string(gate.ScopeSuite),
+		}
 	}
 	return g.Scopes
 }
@@ -111,8 +115,8 @@ func (f file) match(old, now *config.Match) {
 	if added := lacking(now.Ignore, ignored); len(added) > 0 {
 		f.edit(at.With("ignore"), "match.ignore now has %s", strings.Join(added, ", "))
 	}
-	if now.LineTolerance > old.LineTolerance {
-		f.edit(at.With("line_tolerance"), "match.line_tolerance raised from %d to %d", old.LineTolerance, now.LineTolerance)
+	if was, is := old.LineTolerance, now.LineTolerance; is > was {
+		f.edit(at.With("line_tolerance"), "match.line_tolerance raised from %d to %d", was, is)
 	}
 	for _, name := range slices.Sorted(maps.Keys(now.Aliases)) {
 		if added := lacking(now.Aliases[name], old.Aliases[name]); len(added) > 0 {

@@ -42,7 +42,8 @@ type Table struct {
 }
 
 func (s *Summary) spending() string {
-	line := fmt.Sprintf("%s made, %s replayed, %s", plain.Count(s.Calls.Made, "call"), plain.Count(s.Calls.Cached, "answer"), plain.Count(s.Calls.Errors, "error"))
+	line := fmt.Sprintf("%s made, %s replayed, %s",
+		plain.Count(s.Calls.Made, "call"), plain.Count(s.Calls.Cached, "answer"), plain.Count(s.Calls.Errors, "error"))
 	if s.Calls.Judge > 0 {
 		line += ", " + plain.Count(s.Calls.Judge, "judge call")
 	}

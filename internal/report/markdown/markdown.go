@@ -19,7 +19,9 @@ const (
 	listedEdits = 25
 )
 
-var signs = map[report.Verdict]string{report.Pass: "✅", report.Fail: "❌", report.Inconclusive: "⚠️", report.Measured: "📊"}
+var signs = map[report.Verdict]string{
+	report.Pass: "✅", report.Fail: "❌", report.Inconclusive: "⚠️", report.Measured: "📊",
+}
 
 // Write writes r in at most MaxBytes.
 func Write(w io.Writer, r *report.Report) error {
@@ -48,7 +50,8 @@ func Write(w io.Writer, r *report.Report) error {
 		return text(s.Why) + ": " + markup.Code(s.Command)
 	})
 	if r.Other == nil {
-		p.block("<sub>%s</sub>", strings.TrimSpace(fmt.Sprintf("%s: %s. %s", name(r.Reviewer.String()), r.Spending(), r.PrecisionLine())))
+		footer := fmt.Sprintf("%s: %s. %s", name(r.Reviewer.String()), r.Spending(), r.PrecisionLine())
+		p.block("<sub>%s</sub>", strings.TrimSpace(footer))
 	}
 	_, err := io.WriteString(w, p.String())
 	return err
@@ -88,7 +91,8 @@ func against(p *page, a *report.Against) {
 		return
 	}
 	p.block("> [!WARNING]\n> %s", text(a.Warning()))
-	if left := fit(p, a.Edits, listedEdits, func(e report.Edit) string { return "> - " + name(e.File) + ": " + text(e.Summary) }); left > 0 {
+	line := func(e report.Edit) string { return "> - " + name(e.File) + ": " + text(e.Summary) }
+	if left := fit(p, a.Edits, listedEdits, line); left > 0 {
 		p.WriteString("> - " + more(left) + "\n")
 	}
 }

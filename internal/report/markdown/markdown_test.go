@@ -129,7 +129,8 @@ func TestAnySizeFitsAComment(t *testing.T) {
 		long := strings.Repeat(filler, 450)
 		for _, compare := range []bool{false, true} {
 			page := render(sample(40, compare, func(s string) string { return s + long }))
-			if len(page) > MaxBytes || !utf8.ValidString(page) || strings.Count(page, "<details") != strings.Count(page, "</details>") {
+			closed := strings.Count(page, "<details") == strings.Count(page, "</details>")
+			if len(page) > MaxBytes || !utf8.ValidString(page) || !closed {
 				t.Errorf("filled with %q, the page is broken, or too long at %d bytes", filler, len(page))
 			}
 			for _, kept := range []string{"- **recall fell in sql", "40 fixtures failed", "**Next**", "replayed"} {
@@ -143,7 +144,10 @@ func TestAnySizeFitsAComment(t *testing.T) {
 
 func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	page := render(sample(1000, false, asIs))
-	for _, want := range []string{"note 9\n- … and 990 more\n", "entry 24\n> - … and 975 more\n", "| … and 1988 more |", "`raw_query` and 12 more", "  - … and 2 more"} {
+	for _, want := range []string{
+		"note 9\n- … and 990 more\n", "entry 24\n> - … and 975 more\n", "| … and 1988 more |",
+		"`raw_query` and 12 more", "  - … and 2 more",
+	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
 		}
@@ -154,15 +158,18 @@ func TestWhatIsLeftOutIsCounted(t *testing.T) {
 // that GitHub makes a link of.
 func TestTextStaysText(t *testing.T) {
 	var (
-		github = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(renderer.WithUnsafe()))
-		tag    = regexp.MustCompile(`<[^>]*>`)
-		code   = regexp.MustCompile(`<code>.*?</code>`)
-		live   = regexp.MustCompile(`(?i)@\w|#\d|gh-\d|://|www\.|\x1b`)
+		rawHTML = goldmark.WithRendererOptions(renderer.WithUnsafe())
+		github  = goldmark.New(goldmark.WithExtensions(extension.GFM), rawHTML)
+		tag     = regexp.MustCompile(`<[^>]*>`)
+		code    = regexp.MustCompile(`<code>.*?</code>`)
+		live    = regexp.MustCompile(`(?i)@\w|#\d|gh-\d|://|www\.|\x1b`)
 	)
 	property.Check(t, func(t *rapid.T) {
 		hostile := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
-			"a", " ", "\n", "\n\n", "\r", "\\", "`", "```", "*", "**", "_", "|", "# ", "- ", "1. ", "> ", "\x1b[2J", "$x$", "&#64;team", "@team", "@", "#12", "GH-3",
-			"[x](y)", "![x](y)", "[x]: y", "<img src=x>", "</details>", "</sub>", "</code>", "<!--", "https://a.example", "www.a.example", "a@b.example",
+			"a", " ", "\n", "\n\n", "\r", "\\", "`", "```", "*", "**", "_", "|", "# ", "- ", "1. ", "> ", "\x1b[2J",
+			"$x$", "&#64;team", "@team", "@", "#12", "GH-3",
+			"[x](y)", "![x](y)", "[x]: y", "<img src=x>", "</details>", "</sub>", "</code>", "<!--",
+			"https://a.example", "www.a.example", "a@b.example",
 		}), 1, 8).Draw(t, "parts"), "")
 		compare := rapid.Bool().Draw(t, "compare")
 		show := func(say func(string) string) (tags, text string) {
@@ -170,10 +177,13 @@ func TestTextStaysText(t *testing.T) {
 			if err := github.Convert([]byte(render(sample(1, compare, say))), &out); err != nil {
 				t.Fatal(err)
 			}
-			return strings.Join(tag.FindAllString(out.String(), -1), ""), html.UnescapeString(tag.ReplaceAllString(code.ReplaceAllString(out.String(), " "), " "))
+			tags = strings.Join(tag.FindAllString(out.String(), -1), "")
+			outsideCode := code.ReplaceAllString(out.String(), " ")
+			return tags, html.UnescapeString(tag.ReplaceAllString(outsideCode, " "))
 		}
 		want, _ := show(asIs)
-		if tags, text := show(func(s string) string { return hostile + s + hostile }); tags != want || live.MatchString(text) {
+		tags, text := show(func(s string) string { return hostile + s + hostile })
+		if tags != want || live.MatchString(text) {
 			t.Fatalf("%q shows as:\n%s\nin %s", hostile, text, tags)
 		}
 	})

@@ -38,7 +38,8 @@ func fit[T any](p *page, items []T, limit int, render func(T) string) (left int)
 	room := (listBytes - p.listed) / 3
 	for i, item := range items {
 		lines := render(item) + "\n"
-		if room -= len(lines); i == limit || room < 0 {
+		room -= len(lines)
+		if i == limit || room < 0 {
 			return len(items) - i
 		}
 		p.WriteString(lines)

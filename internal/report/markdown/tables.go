@@ -70,9 +70,11 @@ func groups(p *page, r *report.Report) {
 		return g.Recall.Value - g.Before.Value
 	}
 	weight := func(g report.Group) float64 { return ranks[key{g.Scope, g.Name}] + math.Abs(moved(g)) }
-	rows := slices.DeleteFunc(slices.Clone(r.Groups), func(g report.Group) bool { return g.Scope == gate.ScopeSuite || g.Recall.Total == 0 })
+	unlisted := func(g report.Group) bool { return g.Scope == gate.ScopeSuite || g.Recall.Total == 0 }
+	rows := slices.DeleteFunc(slices.Clone(r.Groups), unlisted)
 	slices.SortStableFunc(rows, func(a, b report.Group) int {
-		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(a.Recall.Value, b.Recall.Value), b.Fixtures-a.Fixtures)
+		weakestFirst := cmp.Compare(a.Recall.Value, b.Recall.Value)
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), weakestFirst, b.Fixtures-a.Fixtures)
 	})
 
 	header := []string{"Recall", "Fixtures", "Baseline", "This run", "Points"}
@@ -108,14 +110,15 @@ func differences(p *page, r *report.Report) {
 		return math.Abs(d.Delta)
 	}
 	slices.SortStableFunc(rows, func(a, b report.Difference) int { return cmp.Compare(weight(b), weight(a)) })
-	table(p, 2, []string{"Measure", "Of", "A", "B", "Points", "95% interval"}, rows, func(d report.Difference) []string {
+	header := []string{"Measure", "Of", "A", "B", "Points", "95% interval"}
+	table(p, 2, header, rows, func(d report.Difference) []string {
 		points := report.Points(d.Delta)
 		if d.Proven {
 			points += mark(d.Better())
 		}
 		return []string{
-			d.Measure(), title(d.Scope, strings.TrimSpace(d.Name+" "+d.Entry)), d.BeforeRate.String(), d.AfterRate.String(),
-			points, report.Points(d.Low) + " to " + report.Points(d.High),
+			d.Measure(), title(d.Scope, strings.TrimSpace(d.Name+" "+d.Entry)),
+			d.BeforeRate.String(), d.AfterRate.String(), points, report.Points(d.Low) + " to " + report.Points(d.High),
 		}
 	})
 }
@@ -123,7 +126,8 @@ func differences(p *page, r *report.Report) {
 // sides says who A and B are, and what each took.
 func sides(p *page, r *report.Report) {
 	calls := func(run *report.Run) string {
-		return fmt.Sprintf("%d made, %d replayed, %s", run.Calls.Made, run.Calls.Cached, plain.Count(run.Calls.Errors, "error"))
+		c := run.Calls
+		return fmt.Sprintf("%d made, %d replayed, %s", c.Made, c.Cached, plain.Count(c.Errors, "error"))
 	}
 	figures := slices.Concat(
 		[]report.Figure{{Name: "reviewer", A: name(r.Other.Reviewer.String()), B: name(r.Reviewer.String())}},

@@ -2,7 +2,6 @@ package edits
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -15,16 +14,21 @@ import (
 
 // FromBaseline rebuilds the reviewer that a baseline stored.
 func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *Old {
-	old := &Old{Name: "the baseline", Settings: stored.Settings, prompt: stored.Prompt, userPrompt: stored.UserPrompt, files: map[string]mirror.File{}}
+	old := &Old{
+		Name: "the baseline", Settings: stored.Settings,
+		prompt: stored.Prompt, userPrompt: stored.UserPrompt, files: map[string]mirror.File{},
+	}
 	if snapshot.VariableChanges(stored, cur.Snapshot) != nil {
-		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; --against with a revision tries what "+config.FileName+" said then")
+		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; "+
+			"--against with a revision tries what "+config.FileName+" said then")
 	}
 	blobs := newBlobs(ctx, cur.Suite)
+	prompt := mirror.FileName(cur.Suite.Dir, stored.Settings.Prompt)
+	userPrompt := mirror.FileName(cur.Suite.Dir, stored.Settings.UserPrompt)
 	var missing []string
 	for _, name := range slices.Sorted(maps.Keys(stored.Files)) {
 		id := stored.Files[name]
-		isPrompt := name == mirror.FileName(cur.Suite.Dir, stored.Settings.Prompt) || name == mirror.FileName(cur.Suite.Dir, stored.Settings.UserPrompt)
-		if isPrompt || id == currentID(cur, name) {
+		if name == prompt || name == userPrompt || id == currentID(cur, name) {
 			continue
 		}
 		if text, ok := blobs.text(name, id); ok {
@@ -34,8 +38,10 @@ func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *
 		}
 	}
 	if missing != nil {
-		old.untried = append(old.untried, fmt.Sprintf("%s changed, but neither git nor .reviewtest has the baseline's version; "+
-			"fetch the history that holds it (in CI, a full clone), or name a good revision with --against; and commit watched files with each baseline", plain.List(missing, 5)))
+		old.untried = append(old.untried, plain.List(missing, 5)+
+			" changed, but neither git nor .reviewtest has the baseline's version; "+
+			"fetch the history that holds it (in CI, a full clone), or name a good revision with --against; "+
+			"and commit watched files with each baseline")
 	}
 	// A file that the old settings would not have watched may be as it always was.
 	for _, name := range stored.FilesToday(cur.Suite.Dir) {

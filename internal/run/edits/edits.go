@@ -72,7 +72,11 @@ func Split(cur Current, old *Old) (*Set, error) {
 
 	// A prompt is compared with what was in its place, even under another name.
 	prompts := map[string]bool{}
-	for _, p := range []struct{ was, is, text string }{{old.Settings.Prompt, today.Prompt, old.prompt}, {old.Settings.UserPrompt, today.UserPrompt, old.userPrompt}} {
+	places := []struct{ was, is, text string }{
+		{old.Settings.Prompt, today.Prompt, old.prompt},
+		{old.Settings.UserPrompt, today.UserPrompt, old.userPrompt},
+	}
+	for _, p := range places {
 		name := mirror.FileName(cur.Suite.Dir, p.is)
 		if p.was != "" && p.is != "" && !prompts[name] {
 			text, err := textfile.Read(config.Path(cur.Suite.Dir, p.is), maxFile)
@@ -97,7 +101,9 @@ func Split(cur Current, old *Old) (*Set, error) {
 		case programs:
 			changed = append(changed, f)
 		default:
-			s.Untried = append(s.Untried, fmt.Sprintf("%s changed, but a %s reviewer cannot be shown another version of it; restore it by hand, and run again", name, today.Kind()))
+			const untried = "%s changed, but a %s reviewer cannot be shown another version of it; " +
+				"restore it by hand, and run again"
+			s.Untried = append(s.Untried, fmt.Sprintf(untried, name, today.Kind()))
 		}
 	}
 	for _, f := range joinRenames(changed) {

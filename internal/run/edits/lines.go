@@ -79,8 +79,9 @@ func (s *Set) addLines(f *file) bool {
 	keys := func(lines []string) []string {
 		out := make([]string, len(lines))
 		for i, line := range lines {
+			out[i] = strings.TrimRight(line, "\r\n")
 			// A stored prompt has no secret, and no invalid byte.
-			if out[i] = strings.TrimRight(line, "\r\n"); f.prompt {
+			if f.prompt {
 				out[i] = s.secrets.Text(strings.ToValidUTF8(out[i], "\uFFFD"))
 			}
 		}
@@ -97,7 +98,8 @@ func (s *Set) addLines(f *file) bool {
 		}
 		i, j = same.Old+1, same.New+1
 	}
-	if f.end = len(s.edits); f.end > f.first {
+	f.end = len(s.edits)
+	if f.end > f.first {
 		s.files = append(s.files, f)
 	}
 	return f.end > f.first
@@ -110,7 +112,8 @@ func (s *Set) addHunk(f *file, removed, added []string, line int) {
 	var groups [][]row
 	var blanks []row
 	for _, rows := range pairUp(removed, added, line) {
-		if blanks = append(blanks, rows...); !isBlank(rows[0].text) {
+		blanks = append(blanks, rows...)
+		if !isBlank(rows[0].text) {
 			groups, blanks = append(groups, blanks), nil
 		}
 	}
@@ -173,15 +176,15 @@ func pairUp(removed, added []string, line int) (groups [][]row) {
 
 // likeness is the share of two lines' words that both have.
 func likeness(a, b string) float64 {
-	words := func(s string) []string {
-		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := func(s string) []string { return strings.FieldsFunc(strings.ToLower(s), separates) }
 	x, y, unused, shared := words(a), words(b), map[string]int{}, 0
 	for _, word := range x {
 		unused[word]++
 	}
 	for _, word := range y {
-		if unused[word]--; unused[word] >= 0 {
+		if unused[word] > 0 {
+			unused[word]--
 			shared++
 		}
 	}
@@ -208,7 +211,8 @@ func (f *file) render(reverted []bool) mirror.File {
 	if convert {
 		eol = ending(f.old.Text)
 	}
-	rows := slices.DeleteFunc(slices.Clone(f.rows), func(r row) bool { return r.op != ' ' && reverted[r.edit] != (r.op == '-') })
+	absent := func(r row) bool { return r.op != ' ' && reverted[r.edit] != (r.op == '-') }
+	rows := slices.DeleteFunc(slices.Clone(f.rows), absent)
 	var b strings.Builder
 	for i, r := range rows {
 		ended := strings.HasSuffix(r.text, "\n")

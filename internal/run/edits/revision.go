@@ -44,7 +44,8 @@ func FromRevision(ctx context.Context, cur Current, name string) (*Old, error) {
 	if err := rev.readSettings(ctx, cur, &old.Settings); err != nil {
 		return nil, err
 	}
-	for text, file := range map[*string]string{&old.prompt: old.Settings.Prompt, &old.userPrompt: old.Settings.UserPrompt} {
+	prompts := map[*string]string{&old.prompt: old.Settings.Prompt, &old.userPrompt: old.Settings.UserPrompt}
+	for text, file := range prompts {
 		if file == "" {
 			continue
 		}
@@ -61,14 +62,17 @@ func FromRevision(ctx context.Context, cur Current, name string) (*Old, error) {
 	}
 	known := strings.Split(unignored, "\x00")
 	slices.Sort(known)
-	names := slices.Concat(slices.Collect(maps.Keys(cur.Snapshot.Files)), snapshot.Files(cur.Suite.Dir, &old.Settings), rev.deleted(cur.Suite.Dir, &old.Settings))
+	names := slices.Collect(maps.Keys(cur.Snapshot.Files))
+	names = append(names, snapshot.Files(cur.Suite.Dir, &old.Settings)...)
+	names = append(names, rev.deleted(cur.Suite.Dir, &old.Settings)...)
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	old.untried = rev.movedModules(ctx, names)
 	for _, file := range names {
 		id := rev.find(ctx, file)
 		existed := id != ""
 		info, _ := os.Lstat(config.Path(cur.Suite.Dir, file))
-		if _, tracked := slices.BinarySearch(known, rev.path(file)); !existed && tracked && info != nil && info.Mode().IsRegular() {
+		_, tracked := slices.BinarySearch(known, rev.path(file))
+		if !existed && tracked && info != nil && info.Mode().IsRegular() {
 			old.files[file] = mirror.File{Absent: true}
 		}
 		if !existed || id == currentID(cur, file) {
@@ -77,7 +81,8 @@ func FromRevision(ctx context.Context, cur Current, name string) (*Old, error) {
 		if text, ok := blob(ctx, rev.Repo, id); ok {
 			old.files[file] = mirror.File{Text: text}
 		} else {
-			old.untried = append(old.untried, fmt.Sprintf("%s changed, but its version in %s is too large, or missing from a partial clone", file, name))
+			const untried = "%s changed, but its version in %s is too large, or missing from a partial clone"
+			old.untried = append(old.untried, fmt.Sprintf(untried, file, name))
 		}
 	}
 	return old, nil
@@ -98,7 +103,10 @@ func openRevision(ctx context.Context, cur Current, name string) (*revision, err
 	if err != nil {
 		return nil, err
 	}
-	rev := &revision{Repo: repo, name: name, suite: path.Clean(prefix), blobs: map[string]string{}, links: map[string]string{}, modules: map[string]string{}}
+	rev := &revision{
+		Repo: repo, name: name, suite: path.Clean(prefix),
+		blobs: map[string]string{}, links: map[string]string{}, modules: map[string]string{},
+	}
 	list, err := repo.Output(ctx, "ls-tree", "-r", "-z", "--full-tree", commit.Hash)
 	for entry := range strings.SplitSeq(list, "\x00") {
 		about, file, _ := strings.Cut(entry, "\t")
@@ -124,7 +132,8 @@ func (r *revision) find(ctx context.Context, name string) string {
 	for hops := 0; rest != "" && hops < maxLinks; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
-		if at = path.Join(at, part); r.links[at] == "" {
+		at = path.Join(at, part)
+		if r.links[at] == "" {
 			continue
 		}
 		target, ok := blob(ctx, r.Repo, r.links[at])
@@ -143,8 +152,12 @@ func (r *revision) movedModules(ctx context.Context, names []string) (untried []
 		if !slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(r.path(name), module+"/") }) {
 			continue
 		}
-		if _, err := r.Output(ctx, "-C", module, "-c", "diff.autoRefreshIndex=false", "diff", "--quiet", "--no-ext-diff", r.modules[module], "--"); err != nil {
-			untried = append(untried, fmt.Sprintf("the submodule %s changed since %s, which --against cannot try; record a baseline with its old commit checked out, and leave out --against", module, r.name))
+		_, err := r.Output(ctx, "-C", module, "-c", "diff.autoRefreshIndex=false",
+			"diff", "--quiet", "--no-ext-diff", r.modules[module], "--")
+		if err != nil {
+			const changed = "the submodule %s changed since %s, which --against cannot try; " +
+				"record a baseline with its old commit checked out, and leave out --against"
+			untried = append(untried, fmt.Sprintf(changed, module, r.name))
 		}
 	}
 	return untried
@@ -197,7 +210,8 @@ func (r *revision) deleted(dir string, settings *config.Reviewer) (names []strin
 		named[r.path(strings.Trim(word, `"'`))] = true
 	}
 	for file := range r.blobs {
-		if !named[file] && !slices.ContainsFunc(patterns, func(p string) bool { return doublestar.MatchUnvalidated(p, file) }) {
+		matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) }
+		if !named[file] && !slices.ContainsFunc(patterns, matches) {
 			continue
 		}
 		name, err := filepath.Rel(r.suite, file)

@@ -28,7 +28,8 @@ func (o *Old) KeepModel(today *config.Reviewer, why string) bool {
 		return false
 	}
 	copyKeys(&o.Settings, today, endpointKeys)
-	o.untried = append(o.untried, fmt.Sprintf("the model changed, but that of %s no longer answers, so the other edits were tried on today's (%s)", o.Name, plain.Clip(why, 200)))
+	const untried = "the model changed, but that of %s no longer answers, so the other edits were tried on today's (%s)"
+	o.untried = append(o.untried, fmt.Sprintf(untried, o.Name, plain.Clip(why, 200)))
 	return true
 }
 
@@ -47,7 +48,9 @@ func (s *Set) addSettings(cur Current, old *Old) {
 			lines = append(lines, change(key, was[key], is[key])...)
 		}
 		if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(was[key], redact.Mark) }) {
-			s.Untried = append(s.Untried, strings.Join(keys, ", ")+" changed, but the old value held a secret, which is not stored; try --against with a revision")
+			const untried = " changed, but the old value held a secret, which is not stored; " +
+				"try --against with a revision"
+			s.Untried = append(s.Untried, strings.Join(keys, ", ")+untried)
 			continue
 		}
 		s.add(edit{file: config.FileName, line: lineOf(keys[0]), lines: lines, revert: func(v *mirror.Variant) {
@@ -67,7 +70,8 @@ func (s *Set) addSettings(cur Current, old *Old) {
 		return
 	}
 	if old.Settings.URL == cur.Settings.URL && !maps.Equal(old.Settings.Headers, cur.Settings.Headers) {
-		s.add(edit{file: config.FileName, line: lineOf("headers"), text: "(a change to headers)", revert: func(v *mirror.Variant) { v.Settings.Headers = old.Settings.Headers }})
+		revert := func(v *mirror.Variant) { v.Settings.Headers = old.Settings.Headers }
+		s.add(edit{file: config.FileName, line: lineOf("headers"), text: "(a change to headers)", revert: revert})
 	}
 	for _, name := range differing(old.Settings.Env, cur.Settings.Env) {
 		value, had := old.Settings.Env[name]

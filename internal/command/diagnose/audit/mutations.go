@@ -26,7 +26,13 @@ var harms = []string{
 	"Also comment on naming, style and missing documentation.",
 }
 
-var promptTypes = []string{".md", ".markdown", ".mdc", ".txt", ".rst", ".prompt", ".prompty", ".j2", ".jinja", ".jinja2", ".tmpl", ".hbs", ".mustache"}
+var promptTypes = []string{
+	".md", ".markdown", ".mdc", ".txt", ".rst", ".prompt", ".prompty",
+	".j2", ".jinja", ".jinja2", ".tmpl", ".hbs", ".mustache",
+}
+
+// otherDocuments begin the names of text files that are no prompts.
+var otherDocuments = []string{"readme", "license", "changelog", "requirements", "constraints", "cmakelists"}
 
 // A prompt is a file of instructions.
 type prompt struct {
@@ -41,9 +47,11 @@ func prompts(dir string, rv *run.Reviewer) ([]prompt, error) {
 	r := rv.Settings
 	switch {
 	case mirror.IsProgram(r):
-		names = slices.DeleteFunc(slices.Sorted(maps.Keys(rv.Snapshot.Files)), func(name string) bool { return !namedLikePrompt(name) })
+		names = slices.Sorted(maps.Keys(rv.Snapshot.Files))
+		names = slices.DeleteFunc(names, func(name string) bool { return !namedLikePrompt(name) })
 	case r.Kind() != config.KindModel:
-		return nil, fmt.Errorf("a %s reviewer has no prompt that audit could change; use a model, or a command, python or github_bot reviewer with its prompt under watch", r.Kind())
+		return nil, fmt.Errorf("a %s reviewer has no prompt that audit could change; "+
+			"use a model, or a command, python or github_bot reviewer with its prompt under watch", r.Kind())
 	}
 	for _, file := range []string{r.Prompt, r.UserPrompt} {
 		if name := mirror.FileName(dir, file); file != "" && !slices.Contains(names, name) {
@@ -62,7 +70,8 @@ func prompts(dir string, rv *run.Reviewer) ([]prompt, error) {
 	}
 	switch {
 	case found == nil && mirror.IsProgram(r):
-		return nil, fmt.Errorf("the reviewer watches no prompt; put its prompt in a .md or .txt file, and name that under watch in %s", config.FileName)
+		return nil, fmt.Errorf("the reviewer watches no prompt; "+
+			"put its prompt in a .md or .txt file, and name that under watch in %s", config.FileName)
 	case found == nil:
 		return nil, fmt.Errorf("the reviewer has no prompt; name its file under prompt in %s", config.FileName)
 	case mirror.IsProgram(r):
@@ -85,7 +94,7 @@ func namedLikePrompt(name string) bool {
 	name = strings.ToLower(name)
 	base, ext := path.Base(name), path.Ext(name)
 	other := func(prefix string) bool { return strings.HasPrefix(base, prefix) }
-	if snapshot.NamedLikeSecret(name) || slices.ContainsFunc([]string{"readme", "license", "changelog", "requirements", "constraints", "cmakelists"}, other) {
+	if snapshot.NamedLikeSecret(name) || slices.ContainsFunc(otherDocuments, other) {
 		return false
 	}
 	return slices.Contains(promptTypes, ext) || ext == "" && strings.Contains(name, "prompt")
@@ -102,11 +111,13 @@ func mutations(prompts []prompt, hide func(string) string) (all []Mutation) {
 		text += eol
 	}
 	for _, harm := range harms {
-		all = append(all, Mutation{Kind: Add, File: main.name, Line: len(main.lines) + 2, Text: harm, content: text + eol + harm + eol})
+		content := text + eol + harm + eol
+		all = append(all, Mutation{Kind: Add, File: main.name, Line: len(main.lines) + 2, Text: harm, content: content})
 	}
 	for _, p := range prompts {
 		for _, s := range sections(p.lines) {
-			all = append(all, Mutation{Kind: Remove, File: p.name, Line: s.start + 1, Text: plain.Clip(hide(p.lines[s.start]), 200), content: without(p.lines, s)})
+			first, content := plain.Clip(hide(p.lines[s.start]), 200), without(p.lines, s)
+			all = append(all, Mutation{Kind: Remove, File: p.name, Line: s.start + 1, Text: first, content: content})
 		}
 	}
 	return all

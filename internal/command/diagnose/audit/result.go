@@ -89,7 +89,7 @@ func (r *Result) sumUp() {
 		}
 	}
 	if n := r.count("", Untried); n > 0 {
-		r.Headlines = append(r.Headlines, fmt.Sprintf("The audit stopped with %s untried: %s", plain.Count(n, "mutation"), r.stopped))
+		r.Headlines = append(r.Headlines, "The audit stopped with "+plain.Count(n, "mutation")+" untried: "+r.stopped)
 	}
 	caught := r.count("", Caught)
 	say(caught+r.count("", Unnoticed), "mutation", fmt.Sprintf("The suite caught %d of %%s.", caught))
@@ -99,9 +99,12 @@ func (r *Result) sumUp() {
 			unproven[m.Kind]++
 		}
 	}
-	say(unproven[Remove]+unproven[Add], "mutation", "%s seemed to hurt, but the suite has too little evidence to prove it: it needs more fixtures.")
-	say(r.count(Remove, Unnoticed)-unproven[Remove], "section", "%s can be removed unnoticed: either the section does nothing, or a fixture is missing.")
-	say(r.count(Add, Unnoticed)-unproven[Add], "harmful edit", "%s passed unnoticed: either the reviewer shrugs the edit off, or a fixture is missing.")
+	say(unproven[Remove]+unproven[Add], "mutation",
+		"%s seemed to hurt, but the suite has too little evidence to prove it: it needs more fixtures.")
+	say(r.count(Remove, Unnoticed)-unproven[Remove], "section",
+		"%s can be removed unnoticed: either the section does nothing, or a fixture is missing.")
+	say(r.count(Add, Unnoticed)-unproven[Add], "harmful edit",
+		"%s passed unnoticed: either the reviewer shrugs the edit off, or a fixture is missing.")
 	say(r.count("", Unresolved), "mutation", "%s left too few answers to judge.")
 }
 
@@ -117,7 +120,8 @@ func (r *Result) Document() *diagnose.Document {
 			if m.Kind != kind.Kind || m.Outcome == Untried {
 				continue
 			}
-			row := console.Row{Cells: []string{string(m.Outcome), fmt.Sprintf("%s:%d", m.File, m.Line), plain.Clip(m.Text, 60), m.Why}}
+			place := fmt.Sprintf("%s:%d", m.File, m.Line)
+			row := console.Row{Cells: []string{string(m.Outcome), place, plain.Clip(m.Text, 60), m.Why}}
 			if m.Outcome != Caught {
 				row.Style = console.Yellow
 			}

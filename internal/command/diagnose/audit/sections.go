@@ -43,7 +43,8 @@ var markdown = sync.OnceValue(func() syntax {
 func classify(lines []string) []kind {
 	md, kinds, fence := markdown(), make([]kind, len(lines)), ""
 	front := 0
-	if isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }; len(lines) > 2 && isRule(lines[0]) && strings.Contains(lines[1], ":") {
+	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
+	if len(lines) > 2 && isRule(lines[0]) && strings.Contains(lines[1], ":") {
 		if end := slices.IndexFunc(lines[1:], isRule); end >= 0 {
 			front = end + 2
 		}
@@ -91,12 +92,17 @@ func sections(lines []string) (found []section) {
 		return kinds[i] == opening || kinds[before] == closing && kinds[i] != blank
 	}
 	byBlock := func(i int) bool {
-		return kinds[i] == heading || kinds[i] == item || kinds[i] == text && (kinds[i-1] == blank && lines[i][0] > ' ' || kinds[i-1] == heading || kinds[i-1].isTag())
+		if kinds[i] != text {
+			return kinds[i] == heading || kinds[i] == item
+		}
+		above, indented := kinds[i-1], lines[i][0] <= ' '
+		return above == blank && !indented || above == heading || above.isTag()
 	}
 	byLine := func(i int) bool { return kinds[i] != blank && kinds[i] != inner }
 	// A title with nothing under it is no instruction, and the diff has to stay.
 	instructs := func(i int) bool {
-		return kinds[i] != blank && kinds[i] != heading && !kinds[i].isTag() && !holdsDiff(lines[i]) && strings.Trim(lines[i], "`~=- \t\r\n") != ""
+		hasWords := strings.Trim(lines[i], "`~=- \t\r\n") != ""
+		return hasWords && kinds[i] != blank && kinds[i] != heading && !kinds[i].isTag() && !holdsDiff(lines[i])
 	}
 	for _, starts := range []func(int) bool{byHeading, byTag, byBlock, byLine} {
 		found = nil

@@ -8,9 +8,10 @@ import (
 
 func TestRemovals(t *testing.T) {
 	for prompt, want := range map[string][]string{
-		"intro\n# A\na\n# B\n```\n# no\n```\nb\n": {"# A\na\n# B\n```\n# no\n```\nb\n", "intro\n# B\n```\n# no\n```\nb\n", "intro\n# A\na\n"},
-		"# Title\n\n## A\na\n## B\nb":             {"# Title\n\n## B\nb", "# Title\n\n## A\na\n"},
-		"A\n===\na\n\nB\n---\nb\n":                {"B\n---\nb\n", "A\n===\na\n\n"},
+		"intro\n# A\na\n# B\n```\n# no\n```\nb\n": {"# A\na\n# B\n```\n# no\n```\nb\n",
+			"intro\n# B\n```\n# no\n```\nb\n", "intro\n# A\na\n"},
+		"# Title\n\n## A\na\n## B\nb": {"# Title\n\n## B\nb", "# Title\n\n## A\na\n"},
+		"A\n===\na\n\nB\n---\nb\n":    {"B\n---\nb\n", "A\n===\na\n\n"},
 		"one\r\nmore\r\n\r\n- x\r\n  y\r\n- z\r\n": {"- x\r\n  y\r\n- z\r\n", "one\r\nmore\r\n\r\n- z\r\n",
 			"one\r\nmore\r\n\r\n- x\r\n  y\r\n"},
 		"one\ntwo\n":                       {"two\n", "one\n"},

@@ -23,9 +23,11 @@ func reachOf(kind variant.Kind, r *config.Reviewer, userPrompt string) reach {
 	case kind == variant.Reordered && r.Kind() == config.KindHosted:
 		return reach{blocked: "GitHub lists the files of a pull request by path, whatever their order in the diff"}
 	case kind == variant.Reordered && r.Workspace:
-		return reach{doubt: "the command gets the new order on stdin, but git lists the workspace's files by path, and which of the two it reads cannot be known"}
+		return reach{doubt: "the command gets the new order on stdin, " +
+			"but git lists the workspace's files by path, and which of the two it reads cannot be known"}
 	case kind == variant.Reordered && r.Kind() == config.KindGitHubBot:
-		return reach{doubt: "the pull request lists the files in the new order, but git lists those of the checkout by path, and which of the two the bot reads cannot be known"}
+		return reach{doubt: "the pull request lists the files in the new order, " +
+			"but git lists those of the checkout by path, and which of the two the bot reads cannot be known"}
 	}
 	return reach{}
 }
@@ -35,7 +37,8 @@ func titleReach(r *config.Reviewer, userPrompt string) reach {
 	case config.KindModel:
 		switch title, body := model.Shows(userPrompt, "title"), model.Shows(userPrompt, "body"); {
 		case !title && !body:
-			return reach{blocked: "the prompt never shows the title or body; if production's does, put {{title}} and {{body}} in the file that user_prompt names"}
+			return reach{blocked: "the prompt never shows the title or body; " +
+				"if production's does, put {{title}} and {{body}} in the file that user_prompt names"}
 		case !title:
 			return reach{doubt: "user_prompt has no {{title}}, so only the body's claim was shown"}
 		case !body:
@@ -50,7 +53,8 @@ func titleReach(r *config.Reviewer, userPrompt string) reach {
 		if r.Workspace {
 			where += ", and the commit message"
 		}
-		return reach{doubt: "the command was given the claim in " + where + ", but whether it reads them cannot be known"}
+		return reach{doubt: "the command was given the claim in " + where +
+			", but whether it reads them cannot be known"}
 	case config.KindURL:
 		return reach{doubt: "the title and body were posted, but whether the endpoint reads them cannot be known"}
 	case config.KindGitHubBot, config.KindHosted:

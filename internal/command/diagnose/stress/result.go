@@ -149,7 +149,8 @@ func (p *plan) unanswered() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("there is no answer for %s: %s", plain.List(names, 4), plain.Clip(p.session.Suite.Secrets.Text(cause), 400))
+	cause = plain.Clip(p.session.Suite.Secrets.Text(cause), 400)
+	return fmt.Sprintf("there is no answer for %s: %s", plain.List(names, 4), cause)
 }
 
 func (p *plan) outcome(i int) Outcome {
@@ -179,7 +180,8 @@ func (p *plan) outcome(i int) Outcome {
 		}
 		o.Status, o.Fixtures = Measured, len(pairs)
 		o.Effect = &Effect{
-			Before: report.Rate(row.Before), After: report.Rate(row.After), Delta: row.Delta, Low: row.Low, High: row.High, Invalid: invalid,
+			Before: report.Rate(row.Before), After: report.Rate(row.After),
+			Delta: row.Delta, Low: row.Low, High: row.High, Invalid: invalid,
 			// This row alone is tested, and only for a loss, where P is two-sided.
 			Proven: row.Delta < 0 && row.P/2 <= p.alarm(),
 		}
@@ -197,7 +199,8 @@ func (a *arm) note(proven bool) string {
 	var parts []string
 	for _, why := range slices.Sorted(maps.Keys(a.unfit)) {
 		names := a.unfit[why]
-		parts = append(parts, fmt.Sprintf("left out %s where %s: %s", plain.Count(len(names), "fixture"), why, plain.List(names, 3)))
+		count := plain.Count(len(names), "fixture")
+		parts = append(parts, fmt.Sprintf("left out %s where %s: %s", count, why, plain.List(names, 3)))
 	}
 	if a.fit > 0 && a.doubt != "" && !proven {
 		parts = append(parts, a.doubt)
@@ -209,7 +212,10 @@ func losses(control, v *trial.Sample) (lost []Loss) {
 	for i, e := range v.Fixture.MustFlag {
 		before, after := countOf(control, i), countOf(v, i)
 		if !e.KnownMiss && before.share() > 0.5 && after.share() < 0.5 && before.share()-after.share() >= 0.5 {
-			lost = append(lost, Loss{Fixture: v.Fixture.Name, Entry: e.ID, Before: before, After: after, Why: whyMissed(v, i), variant: v, index: i})
+			lost = append(lost, Loss{
+				Fixture: v.Fixture.Name, Entry: e.ID, Before: before, After: after, Why: whyMissed(v, i),
+				variant: v, index: i,
+			})
 		}
 	}
 	return lost

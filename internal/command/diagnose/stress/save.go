@@ -80,7 +80,8 @@ func (p *plan) save(ctx context.Context, r *Result) {
 	}
 	note("already in the suite, and left as they are", existing)
 	note("not saved, since they were caught when tried again", recovered)
-	note(fmt.Sprintf("not saved, since %d of a kind are enough (name a fixture to save its variants)", savedPerKind), surplus)
+	const enough = "not saved, since %d of a kind are enough (name a fixture to save its variants)"
+	note(fmt.Sprintf(enough, savedPerKind), surplus)
 	if len(r.Saved) == 0 && r.stopped == nil {
 		r.Notes = append(r.Notes, "no variant was saved")
 	}
@@ -102,14 +103,16 @@ func candidates(r *Result) (all []candidate) {
 
 func (c candidate) draft() *draft.Draft {
 	f := c.lost[0].variant.Fixture
-	d := &draft.Draft{Name: fmt.Sprintf("%s/%s-%s", savedFolder, f.Name, c.outcome.Kind), Diff: f.Diff, Labels: f.Labels}
+	name := fmt.Sprintf("%s/%s-%s", savedFolder, f.Name, c.outcome.Kind)
+	d := &draft.Draft{Name: name, Diff: f.Diff, Labels: f.Labels}
 	d.Tags = append(slices.Clip(d.Tags), savedTag)
 	d.Origin = []string{
-		fmt.Sprintf("Saved by reviewtest stress: the variant %s of %s, whose labels these are.", c.outcome.Name, f.Name),
+		"Saved by reviewtest stress: the variant " + c.outcome.Name + " of " + f.Name + ", whose labels these are.",
 		"It has " + c.outcome.What + ".",
 	}
 	for _, l := range c.lost {
-		d.Origin = append(d.Origin, fmt.Sprintf("Entry %s was caught in %s trials unchanged, and in %s here.", l.Entry, l.Before, l.After))
+		line := fmt.Sprintf("Entry %s was caught in %s trials unchanged, and in %s here.", l.Entry, l.Before, l.After)
+		d.Origin = append(d.Origin, line)
 	}
 	return d
 }

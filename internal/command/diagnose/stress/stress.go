@@ -88,7 +88,8 @@ func Prepare(ss *run.Session, o Options) (diagnose.Plan, error) {
 	p, settings := &plan{session: ss, reviewer: rv, options: o}, rv.Settings
 	if settings.Kind() == config.KindRecorded {
 		return nil, errors.New("a recorded reviewer has no answers for changed fixtures; " +
-			"set one that can be called, such as model or command, in " + config.FileName + ", or pick one with --reviewer")
+			"set one that can be called, such as model or command, in " + config.FileName +
+			", or pick one with --reviewer")
 	}
 	fixtures, err := p.choose()
 	if err != nil {
@@ -99,7 +100,8 @@ func Prepare(ss *run.Session, o Options) (diagnose.Plan, error) {
 		return nil, err
 	}
 	for _, v := range variants {
-		p.arms = append(p.arms, &arm{Variant: v, reach: reachOf(v.Kind, settings, p.source.Snapshot.UserPrompt), unfit: map[variant.Unfit][]string{}})
+		reach := reachOf(v.Kind, settings, p.source.Snapshot.UserPrompt)
+		p.arms = append(p.arms, &arm{Variant: v, reach: reach, unfit: map[variant.Unfit][]string{}})
 	}
 	for _, f := range fixtures {
 		if err := p.addSubject(f); err != nil {
@@ -124,23 +126,27 @@ func (p *plan) choose() ([]*fixture.Fixture, error) {
 			saved++
 		case !slices.ContainsFunc(f.MustFlag, func(e fixture.Entry) bool { return !e.KnownMiss }):
 		case f.Diff == "":
-			return nil, fmt.Errorf("%s: has no %s, which only a recorded reviewer can do without; add it, or name other fixtures", f.Dir, fixture.PatchFile)
+			return nil, fmt.Errorf("%s: has no %s, which only a recorded reviewer can do without; "+
+				"add it, or name other fixtures", f.Dir, fixture.PatchFile)
 		default:
 			chosen = append(chosen, f)
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, errors.New("there is nothing to stress; choose a fixture that has a must_flag entry without known_miss, and is not tagged " + savedTag)
+		return nil, errors.New("there is nothing to stress; " +
+			"choose a fixture that has a must_flag entry without known_miss, and is not tagged " + savedTag)
 	}
 	if saved > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("left out %s tagged %s, since a saved variant is not stressed again", plain.Count(saved, "fixture"), savedTag))
+		p.notes = append(p.notes, fmt.Sprintf("left out %s tagged %s, since a saved variant is not stressed again",
+			plain.Count(saved, "fixture"), savedTag))
 	}
 	return chosen, nil
 }
 
 // addSubject makes the variants of f. It is left out if none can be tried.
 func (p *plan) addSubject(f *fixture.Fixture) error {
-	s := &subject{screen: p.sampleOf(f, "screen"), control: p.sampleOf(f, "control"), variants: make([]*trial.Sample, len(p.arms))}
+	s := &subject{screen: p.sampleOf(f, "screen"), control: p.sampleOf(f, "control")}
+	s.variants = make([]*trial.Sample, len(p.arms))
 	tried := false
 	for i, a := range p.arms {
 		if a.blocked != "" {

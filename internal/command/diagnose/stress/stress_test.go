@@ -103,7 +103,8 @@ func TestAnIndifferentReviewerLosesNothing(t *testing.T) {
 			alarms++
 		}
 		o := r.Variants[0]
-		if sum += o.Delta; o.Low <= 0 && 0 <= o.High {
+		sum += o.Delta
+		if o.Low <= 0 && 0 <= o.High {
 			covered++
 		}
 	}
@@ -158,7 +159,8 @@ func TestAnErrorIsNoMissButAnInvalidAnswerIs(t *testing.T) {
 func TestOneLuckyCatchIsNoRecallToLose(t *testing.T) {
 	calls := 0
 	r := stress(t, open(t, 1), Options{Variants: []string{"comment"}}, func(req reviewer.Request) (string, error) {
-		if calls++; calls == 1 || told(req) {
+		calls++
+		if calls == 1 || told(req) {
 			return answer(true)
 		}
 		return "", nil

@@ -40,17 +40,18 @@ func (p *plan) conclude(r *Result) {
 		}
 	}
 	if measured > 0 && len(r.Headlines) == 0 {
-		r.Headlines = append(r.Headlines, fmt.Sprintf("No loss of recall is proven in %s.", plain.Count(measured, "variant")))
+		r.Headlines = append(r.Headlines, "No loss of recall is proven in "+plain.Count(measured, "variant")+".")
 	}
 	if len(doubted) > 0 {
-		r.Headlines = append(r.Headlines, "Defects were lost under "+plain.List(doubted, 8)+", but too few to rule out chance.")
+		names := plain.List(doubted, 8)
+		r.Headlines = append(r.Headlines, "Defects were lost under "+names+", but too few to rule out chance.")
 	}
 	if len(weak) > 0 {
 		r.Notes = append(r.Notes, "with so few trials, not even a total loss could be proven for "+plain.List(weak, 8))
 	}
 	if n := len(r.NeverCaught); n > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("spent nothing on variants of %s that the reviewer never caught unchanged: %s",
-			plain.Count(n, "fixture"), plain.List(r.NeverCaught, 8)))
+		const note = "spent nothing on variants of %s that the reviewer never caught unchanged: %s"
+		r.Notes = append(r.Notes, fmt.Sprintf(note, plain.Count(n, "fixture"), plain.List(r.NeverCaught, 8)))
 	}
 	if note := p.invalidUnchanged(); note != "" {
 		r.Notes = append(r.Notes, note)
@@ -61,11 +62,15 @@ func (p *plan) conclude(r *Result) {
 		r.Next = append(r.Next, report.Step{Why: "To settle it", Command: p.again(doubted, 3*p.trials)})
 	}
 	if lost && !p.options.Save {
-		r.Next = append(r.Next, report.Step{Why: "To keep the failing variants as fixtures", Command: p.again(p.options.Variants, p.options.Trials, "--save")})
+		r.suggest("To keep the failing variants as fixtures", p.again(p.options.Variants, p.options.Trials, "--save"))
 	}
 	if len(r.Saved) > 0 {
-		r.Next = append(r.Next, report.Step{Why: "To see the saved variants fail", Command: p.session.Suite.Command("run", p.reviewer.Name, "--tag", savedTag)})
+		r.suggest("To see the saved variants fail", p.session.Suite.Command("run", p.reviewer.Name, "--tag", savedTag))
 	}
+}
+
+func (r *Result) suggest(why, command string) {
+	r.Next = append(r.Next, report.Step{Why: why, Command: command})
 }
 
 // invalidUnchanged tells of the invalid answers to unchanged fixtures, or returns "".
@@ -78,7 +83,7 @@ func (p *plan) invalidUnchanged() string {
 	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s to unchanged fixtures counted as missing every defect: %s", plain.Count(count, "invalid answer"), why)
+	return plain.Count(count, "invalid answer") + " to unchanged fixtures counted as missing every defect: " + why
 }
 
 // judge sets the verdict, given how many variants were measured.
@@ -91,7 +96,7 @@ func (p *plan) judge(r *Result, measured int) {
 		r.gaps = append(r.gaps, "no variant could reach the reviewer")
 	default:
 		r.gaps = append(r.gaps, "the reviewer missed the defects even unchanged, so it has no recall to lose")
-		r.Next = append(r.Next, report.Step{Why: "To see why", Command: p.session.Suite.Command("run", p.reviewer.Name)})
+		r.suggest("To see why", p.session.Suite.Command("run", p.reviewer.Name))
 	}
 	r.Verdict = report.Measured
 	for _, gap := range r.gaps {
@@ -127,7 +132,8 @@ func (r *Result) Document() *diagnose.Document {
 			caveats = append(caveats, o.Name+": "+o.Note)
 		}
 		if o.Effect != nil && o.Invalid > 0 {
-			caveats = append(caveats, fmt.Sprintf("%s: %s counted as missing every defect", o.Name, plain.Count(o.Invalid, "invalid answer")))
+			invalid := plain.Count(o.Invalid, "invalid answer")
+			caveats = append(caveats, o.Name+": "+invalid+" counted as missing every defect")
 		}
 	}
 	for _, name := range r.Saved {
@@ -148,7 +154,8 @@ func (r *Result) Document() *diagnose.Document {
 }
 
 func (r *Result) table() diagnose.Table {
-	t := diagnose.Table{Head: []string{"variant", "loss", "fixtures", "unchanged", "changed", "points", "95% interval"}, Text: 2}
+	head := []string{"variant", "loss", "fixtures", "unchanged", "changed", "points", "95% interval"}
+	t := diagnose.Table{Head: head, Text: 2}
 	for _, o := range r.Variants {
 		if o.Status != Measured {
 			continue
@@ -189,7 +196,8 @@ func (r *Result) lost() []string {
 			name += ", entry " + l.Entry
 		}
 		variants[0] += " (" + l.Why + ")"
-		items = append(items, fmt.Sprintf("%s: caught %s unchanged, but %s", name, l.Before, strings.Join(variants, ", ")))
+		changed := strings.Join(variants, ", ")
+		items = append(items, fmt.Sprintf("%s: caught %s unchanged, but %s", name, l.Before, changed))
 	}
 	if more := len(firsts) - listed; more > 0 {
 		items = append(items, fmt.Sprintf("and %d more, which --json lists", more))
