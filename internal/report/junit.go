@@ -54,9 +54,11 @@ func JUnit(w io.Writer, r *Report) error {
 		counts.Tests++
 		switch status {
 		case Failed:
-			c.Failure, counts.Failures = reason, counts.Failures+1
+			c.Failure = reason
+			counts.Failures++
 		case Errored:
-			c.Error, counts.Errors = reason, counts.Errors+1
+			c.Error = reason
+			counts.Errors++
 		}
 		doc.Suite.Cases = append(doc.Suite.Cases, c)
 	}

@@ -35,7 +35,8 @@ func ReachRows(all []Reach) (rows []console.Row) {
 		if i >= listedGroups && r.Scope != gate.ScopeSuite {
 			continue
 		}
-		row := console.Row{Cells: []string{plain.Clip(title(r.Scope, r.Name), 40), strconv.Itoa(r.Fixtures), "none", "-"}}
+		name := plain.Clip(title(r.Scope, r.Name), 40)
+		row := console.Row{Cells: []string{name, strconv.Itoa(r.Fixtures), "none", "-"}}
 		switch {
 		case !r.Gated:
 			row.Cells[2] = "not gated"

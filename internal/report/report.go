@@ -145,9 +145,10 @@ type Shift struct {
 	Scope gate.Scope `json:"scope" enum:"fixture,category,tag,suite"`
 	Name  string     `json:"name"`
 	// Entry is the ID of a must_flag entry, if the shift is in just that one.
-	Entry  string         `json:"entry,omitempty"`
-	Metric gate.Metric    `json:"metric" enum:"recall,noise,invalid,misplaced"`
-	Noise  gate.NoiseKind `json:"noise,omitempty" enum:"forbidden,over_limit,clean,buried,clean_comments,extra_comments"`
+	Entry  string      `json:"entry,omitempty"`
+	Metric gate.Metric `json:"metric" enum:"recall,noise,invalid,misplaced"`
+
+	Noise gate.NoiseKind `json:"noise,omitempty" enum:"forbidden,over_limit,clean,buried,clean_comments,extra_comments"`
 	// Before and After are the values of the two rates.
 	Before     float64 `json:"before"`
 	After      float64 `json:"after"`
@@ -184,6 +185,8 @@ type Difference struct {
 type Margin struct {
 	Margin  float64        `json:"margin"`
 	Verdict margin.Verdict `json:"verdict" enum:"no_worse,worse,undecided"`
+	// Fixtures counts those that have a defect, and answers on both sides.
+	Fixtures int `json:"-"`
 	// Delta is B's recall less A's. Low and High bound it for these fixtures, and
 	// OthersLow and OthersHigh for others like them. Each bound is wrong in at most 5% of runs.
 	Delta      float64 `json:"delta"`

@@ -67,7 +67,9 @@ func (r *Report) SideBySide() []Figure {
 		return plain.Percent(run.Guessed.Low) + " to " + plain.Percent(run.Guessed.High)
 	})
 	add("precision", func(run *Run) string { return precision(run.Findings) })
-	add("latency, median and p95", func(run *Run) string { return duration(run.Latency.Median) + ", " + duration(run.Latency.P95) })
+	add("latency, median and p95", func(run *Run) string {
+		return duration(run.Latency.Median) + ", " + duration(run.Latency.P95)
+	})
 	add("tokens a review, in and out", func(run *Run) string {
 		if run.Review.Input+run.Review.Output == 0 {
 			return ""

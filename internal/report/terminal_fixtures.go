@@ -54,7 +54,11 @@ func fixtures(c *console.Console, r *Report) {
 
 // passes lists the fixtures of a small suite that passed under the strict rule.
 func passes(c *console.Console, r *Report) {
-	if r.Verdict == Measured || len(r.Fixtures) > listedPasses || r.Verdict == Fail && len(r.Fixtures) > listedPassesOnFail {
+	most := listedPasses
+	if r.Verdict == Fail {
+		most = listedPassesOnFail
+	}
+	if r.Verdict == Measured || len(r.Fixtures) > most {
 		return
 	}
 	for i := range r.Fixtures {

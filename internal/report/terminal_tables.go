@@ -43,7 +43,8 @@ func groups(c *console.Console, r *Report) {
 	}
 	c.Gap()
 	c.Table(1, rows)
-	if slices.ContainsFunc(append(shown, *all), func(g Group) bool { return g.Recall.Weighted() || g.Before.Weighted() }) {
+	weighted := func(g Group) bool { return g.Recall.Weighted() || g.Before.Weighted() }
+	if slices.ContainsFunc(append(shown, *all), weighted) {
 		c.Say("Where some defects had more trials than others, the count is that of an average trial.")
 	}
 	if !r.regressed() {
@@ -91,7 +92,8 @@ func comparison(c *console.Console, r *Report) {
 			plain.Count(run.Calls.Made, "call"), run.Calls.Cached, plain.Count(run.Calls.Errors, "error"), run.Log))
 	}
 	sides := r.Sides()
-	rows := []console.Row{{Style: console.Faint, Cells: []string{"", "", sides.Before, sides.After, "points", "95% interval", ""}}}
+	head := []string{"", "", sides.Before, sides.After, "points", "95% interval", ""}
+	rows := []console.Row{{Style: console.Faint, Cells: head}}
 	for _, d := range r.ShownDifferences() {
 		if !d.Proven && len(rows) > listedGroups {
 			continue

@@ -20,7 +20,8 @@ func (r *Report) Troubles() (failed, errored []Trouble) {
 		case Errored:
 			why := f.Explain()
 			if _, seen := alike[why]; !seen {
-				alike[why], errored = len(errored), append(errored, Trouble{Fixture: f})
+				alike[why] = len(errored)
+				errored = append(errored, Trouble{Fixture: f})
 			}
 			errored[alike[why]].Names = append(errored[alike[why]].Names, f.Name)
 		}

@@ -189,7 +189,8 @@ func (p *Precision) line(findings int) string {
 		figure += " to " + plain.Percent(p.Value+float64(p.Unsorted)/float64(findings))
 		rest = fmt.Sprintf(", and left %d unsorted", p.Unsorted)
 	}
-	return fmt.Sprintf("Precision %s of %s, model-labelled: of the unlabelled ones, the judge found %d right, %s and %d wrong%s.",
+	return fmt.Sprintf("Precision %s of %s, model-labelled: "+
+		"of the unlabelled ones, the judge found %d right, %s and %d wrong%s.",
 		figure, plain.Count(findings, "finding"), p.Right, plain.Count(p.Nit, "nit"), p.Wrong, rest)
 }
 
@@ -199,7 +200,8 @@ func (r *Report) GuessLine() string {
 	if g.Guessed == nil {
 		return ""
 	}
-	return fmt.Sprintf("Recall could be from %s to %s, since %d of its %d verdicts are guesses. A judge or reviewtest label settles them.",
+	return fmt.Sprintf("Recall could be from %s to %s, since %d of its %d verdicts are guesses. "+
+		"A judge or reviewtest label settles them.",
 		plain.Percent(g.Guessed.Low), plain.Percent(g.Guessed.High), g.Guessed.Count, g.Recall.Total)
 }
 
@@ -248,6 +250,26 @@ func title(scope gate.Scope, name string) string {
 		return "#" + name
 	}
 	return name
+}
+
+var noisyReviews = map[gate.NoiseKind]string{
+	gate.NoiseCleanComments: "reviews with far more comments on a clean change",
+	gate.NoiseExtraComments: "reviews with far more comments",
+	gate.NoiseForbidden:     "reviews with a forbidden finding",
+	gate.NoiseOverLimit:     "reviews over max_total_comments",
+	gate.NoiseClean:         "reviews with comments on a clean change",
+	gate.NoiseBuried:        "reviews that bury the defect in unlabelled findings",
+}
+
+// Faults names the reviews that a shift finds fault with. It is "" for one in recall.
+func (s *Shift) Faults() string {
+	switch s.Metric {
+	case gate.Invalid:
+		return "invalid answers"
+	case gate.Misplaced:
+		return "reviews with a misplaced catch"
+	}
+	return noisyReviews[s.Noise]
 }
 
 // Measure names in a word or two what a shift is in.

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,52 +14,74 @@ import (
 
 // advise adds what to do next.
 func (j *job) advise(r *report.Report) {
-	step := func(why, verb string, args ...string) {
-		r.Next = append(r.Next, report.Step{Why: why, Command: j.commandLine(verb, args...)})
+	j.adviseFinishing(r)
+	switch {
+	case len(r.Regressions) > 0:
+		j.adviseOnRegression(r)
+	case len(r.Gains) > 0 && len(r.Upstream) == 0: // or the loss would be accepted with the gain
+		j.addStep(r, "To lock the gain in", "baseline", "--from", r.Log)
 	}
-	whole := j.plan.Shard.Count == 0
-	switch open := r.Verdict == report.Inconclusive && !failsOnInvalid(r) && j.callsHelp(); {
-	case open && j.source.sampler.Log != nil && (len(j.status.Gaps) == 0 || len(r.Upstream) > 0):
+	switch {
+	case j.baseline != nil:
+		j.adviseRecording(r)
+	case r.Verdict == report.Fail && !j.plan.Strict && j.plan.Shard.Count == 0:
+		const why = "To fail only when it gets worse than today, accept what it does now"
+		j.addStep(r, why, "baseline", "--from", r.Log)
+	}
+}
+
+func (j *job) addStep(r *report.Report, why, verb string, args ...string) {
+	r.Next = append(r.Next, report.Step{Why: why, Command: j.commandLine(verb, args...)})
+}
+
+// adviseFinishing says how to get to a verdict, if there is none yet.
+func (j *job) adviseFinishing(r *report.Report) {
+	open := r.Verdict == report.Inconclusive && !failsOnInvalid(r) && j.callsHelp()
+	replayed := j.source.sampler.Log == nil
+	switch {
+	case open && !replayed && (len(j.status.Gaps) == 0 || len(r.Upstream) > 0):
 		r.Next = append(r.Next, j.resumeStep())
-	case open && j.source.sampler.Log == nil && whole:
-		step("To make the missing calls", "run", "--from", r.Log)
-	case !whole:
-		step("For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")
+	case j.plan.Shard.Count > 0:
+		j.addStep(r, "For the verdict, with every shard's log", "run", "--from", "LOG1", "LOG2")
+	case open && replayed:
+		j.addStep(r, "To make the missing calls", "run", "--from", r.Log)
 	}
-	if len(r.Regressions) > 0 && failsOnInvalid(r) {
-		step("If that was an outage, ask again", "run")
-		if !j.recorded() {
-			step("To find the edit that did it", "blame")
-		}
-	} else if len(r.Regressions) > 0 {
-		if atPlace := missedAtPlace(r); atPlace > 0 && j.session.judge == nil {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s had a comment at the right place, so the reviewer may only have changed its "+
-				"wording; a judge in %s would tell", plain.Count(atPlace, "missed defect"), config.FileName))
-			step("To say whether those comments catch the defect", "label")
-		}
-		if !j.recorded() {
-			step("To find the edit that did it", "blame")
-		}
-		step("If this is intended, accept it", "baseline", "--from", r.Log)
-	} else if len(r.Gains) > 0 {
-		step("To lock the gain in", "baseline", "--from", r.Log)
+}
+
+func (j *job) adviseOnRegression(r *report.Report) {
+	outage := failsOnInvalid(r)
+	if outage {
+		j.addStep(r, "If that was an outage, ask again", "run")
+	} else if atPlace := missedAtPlace(r); atPlace > 0 && j.session.judge == nil {
+		r.Notes = append(r.Notes, plain.Count(atPlace, "missed defect")+" had a comment at the right place, "+
+			"so the reviewer may only have changed its wording; a judge in "+config.FileName+" would tell")
+		j.addStep(r, "To say whether those comments catch the defect", "label")
 	}
-	if j.baseline == nil {
-		if r.Verdict == report.Fail && !j.plan.Strict && whole {
-			step("To fail only when it gets worse than today, accept what it does now", "baseline", "--from", r.Log)
-		}
-		return
+	if !j.recorded() {
+		j.addStep(r, "To find the edit that did it", "blame")
 	}
-	for _, list := range []struct {
-		what  string
-		names []string
-	}{{"new", j.baseline.New}, {"edited", j.baseline.Edited}} {
-		if len(list.names) > 0 {
-			r.Notes = append(r.Notes, list.what+" since the baseline, so every expectation has to hold: "+plain.List(list.names, 8))
-		}
+	if !outage {
+		j.addStep(r, "If this is intended, accept it", "baseline", "--from", r.Log)
 	}
-	if names := slices.Concat(j.baseline.New, j.baseline.Edited); len(names) > 0 {
-		r.Next = append(r.Next, report.Step{Why: "To record the fixtures that have no baseline", Command: j.session.Suite.RecordCommand(j.reviewer.Name, names)})
+}
+
+// adviseRecording names the fixtures that are under the strict rule for want of a baseline.
+func (j *job) adviseRecording(r *report.Report) {
+	s := j.session.Suite
+	var all []string
+	note := func(what string, names []string) {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return s.Find(name).Draft })
+		if len(names) == 0 {
+			return
+		}
+		r.Notes = append(r.Notes, what+" since the baseline, so every expectation has to hold: "+plain.List(names, 8))
+		all = append(all, names...)
+	}
+	note("new", j.baseline.New)
+	note("edited", j.baseline.Edited)
+	if len(all) > 0 {
+		command := s.RecordCommand(j.reviewer.Name, all)
+		r.Next = append(r.Next, report.Step{Why: "To record the fixtures that have no baseline", Command: command})
 	}
 }
 
@@ -85,17 +106,21 @@ func (j *job) noteUnused() {
 	if j.plan.Strict || !j.plan.Filter.IsZero() || j.plan.Shard.Count > 0 {
 		return
 	}
+	s := j.session.Suite
 	if j.baseline != nil {
-		names := slices.DeleteFunc(j.baseline.Fixtures(), func(name string) bool { return j.session.Suite.Find(name) != nil })
-		if len(names) > 0 {
-			j.session.note("in the baseline, but no longer in the suite: %s", plain.List(names, 8))
+		gone := slices.DeleteFunc(j.baseline.Fixtures(), func(name string) bool { return s.Find(name) != nil })
+		if len(gone) > 0 {
+			j.session.note("in the baseline, but no longer in the suite: %s", plain.List(gone, 8))
 		}
 		return
 	}
-	others, _ := os.ReadDir(filepath.Join(j.session.Suite.Dir, baseline.Folder))
+	others, _ := os.ReadDir(filepath.Join(s.Dir, baseline.Folder))
 	for _, other := range others {
-		if name := other.Name(); other.IsDir() && name[0] != '.' && name != j.reviewer.Name && j.session.Suite.Config.Reviewers[name] == nil {
-			j.session.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s", baseline.Folder, name, j.reviewer.Name)
+		name := other.Name()
+		owned := name == j.reviewer.Name || s.Config.Reviewers[name] != nil
+		if other.IsDir() && name[0] != '.' && !owned {
+			j.session.note("%s/%s is no reviewer's; if it is this one's, rename it to %[1]s/%[3]s",
+				baseline.Folder, name, j.reviewer.Name)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
@@ -24,6 +23,8 @@ import (
 )
 
 const commandCompare = "compare"
+
+var sideNames = [2]string{"A", "B"}
 
 // A comparison is two jobs, A and B, on the fixtures that both have.
 type comparison struct {
@@ -58,26 +59,39 @@ func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*repo
 	}
 	decided := c.measure(ctx, o.Margin)
 
+	sides := [2]*report.Report{c.finishSide(0), c.finishSide(1)}
 	var gaps []string
-	var guessed [2]*report.Guessed
-	for i, j := range c.sides {
-		if !c.stored[i] {
-			j.checkUnchanged()
-		}
-		r := j.report()
-		j.series.Evidence().Measure(r, j.status, false)
-		if !c.stored[i] {
-			j.finish(r)
-		}
-		guessed[i] = r.Suite().Guessed
-		for _, gap := range r.Headlines {
-			gaps = append(gaps, "AB"[i:i+1]+": "+gap)
+	for i, side := range sides {
+		for _, gap := range side.Headlines {
+			gaps = append(gaps, sideNames[i]+": "+gap)
 		}
 	}
+	if gap := outageOfA(sides[0], sides[1]); gap != "" && decided != nil {
+		gaps = append(gaps, gap)
+	}
 	r := c.report(gaps, decided)
-	r.Other.Guessed, r.Guessed = guessed[0], guessed[1]
+	r.Other.Guessed = sides[0].Suite().Guessed
+	r.Guessed = sides[1].Suite().Guessed
 	return r, nil
 }
+
+// finishSide closes the log of a side that was called, and returns that side's own report.
+// Its headlines are the gaps in what was measured.
+func (c *comparison) finishSide(i int) *report.Report {
+	j := c.sides[i]
+	if !c.stored[i] {
+		j.checkUnchanged()
+	}
+	r := j.report()
+	j.series.Evidence().Measure(r, j.status, false)
+	if !c.stored[i] {
+		j.finish(r)
+	}
+	return r
+}
+
+// fixed reports whether a side has all the trials that it can ever have after the first look.
+func (c *comparison) fixed(side int) bool { return c.stored[side] || c.sides[side].recorded() }
 
 // newComparison opens both sides before either is paid for.
 func (ss *Session) newComparison(ctx context.Context, a, b string, o Options) (*comparison, error) {
@@ -92,15 +106,13 @@ func (ss *Session) newComparison(ctx context.Context, a, b string, o Options) (*
 	first, second := c.sides[0], c.sides[1]
 	if !c.stored[1] && first.reviewer.Snapshot.ID == second.reviewer.Snapshot.ID {
 		// The cache would make them equal.
-		second.series = ss.NewSeries(commandCompare+"/second", second.fixtures, nil, cmp.Or(second.plan.Trials, c.trials))
-	}
-	others := map[*fixture.Fixture]*trial.Sample{}
-	for _, sample := range first.series.samples {
-		others[sample.Fixture] = sample
+		trials := cmp.Or(second.plan.Trials, c.trials)
+		second.series = ss.NewSeries(commandCompare+"/second", second.fixtures, nil, trials)
 	}
 	for _, sample := range second.series.samples {
-		if other := others[sample.Fixture]; other != nil {
-			c.shared[0], c.shared[1] = append(c.shared[0], other), append(c.shared[1], sample)
+		if other := first.series.find(sample.Fixture.Name); other != nil {
+			c.shared[0] = append(c.shared[0], other)
+			c.shared[1] = append(c.shared[1], sample)
 		}
 	}
 	if len(c.shared[0]) == 0 {
@@ -173,9 +185,7 @@ func (c *comparison) measure(ctx context.Context, margin float64) *report.Margin
 	if margin == 0 {
 		return nil
 	}
-	test := verdict.MarginTest{
-		Margin: margin, StoredA: c.stored[0] || c.sides[0].recorded(), StoredB: c.stored[1] || c.sides[1].recorded(),
-	}
+	test := verdict.MarginTest{Margin: margin, StoredA: c.fixed(0), StoredB: c.fixed(1)}
 	for {
 		decided, want := c.evidence().TestMargin(test)
 		if want == 0 || !going {
@@ -197,7 +207,8 @@ func (c *comparison) fill(ctx context.Context, wanted func(side int) ([]*trial.S
 	for i, j := range c.sides {
 		if !c.stored[i] {
 			samples, want := wanted(i)
-			orders, jobs = append(orders, trial.Order{Sampler: j.source.sampler, Samples: samples, Want: want}), append(jobs, j)
+			orders = append(orders, trial.Order{Sampler: j.source.sampler, Samples: samples, Want: want})
+			jobs = append(jobs, j)
 		}
 	}
 	if len(orders) == 2 {
@@ -206,7 +217,7 @@ func (c *comparison) fill(ctx context.Context, wanted func(side int) ([]*trial.S
 	}
 	culprit, err := trial.FillInTurn(ctx, orders...)
 	for i, j := range jobs {
-		if i == culprit || errors.Is(err, trial.ErrInterrupted) || errors.Is(err, call.ErrBudget) {
+		if i == culprit || stopsBothSides(err) {
 			j.stop(err)
 		} else if err != nil {
 			j.stop(errors.New("the other side had to stop"))
@@ -227,7 +238,7 @@ func (c *comparison) evidence() *verdict.Evidence {
 			cases[i].Before = &a.Tally
 		}
 		// Only a side that is called can run out.
-		cases[i].Spent = a.Spent && !c.stored[0] || b.Spent && !c.stored[1]
+		cases[i].Spent = a.Spent && !c.fixed(0) || b.Spent && !c.fixed(1)
 	}
 	return verdict.New(cases, s.Fixtures, s.Config, c.trials)
 }
@@ -246,7 +257,8 @@ func (c *comparison) report(gaps []string, decided *report.Margin) *report.Repor
 		r.Verdict = report.Inconclusive
 	}
 	evidence.Compare(r, decided)
-	r.Other, r.History = new(first.summary()), func() []report.Point { return nil }
+	r.Other = new(first.summary())
+	r.History = func() []report.Point { return nil }
 	r.Changes = snapshot.Changes(first.reported(), second.reported())
 	r.Diffs = second.session.diffs(first.reported(), second.reported())
 	r.Detail = func(i int) (*report.Detail, error) {

@@ -128,7 +128,8 @@ func (ss *Session) Connect(rv *Reviewer, c Connection) (*Source, error) {
 	if src.copy != nil {
 		src.copy.inUse = true
 	}
-	src.sampler, ss.sources = sp, append(ss.sources, src)
+	src.sampler = sp
+	ss.sources = append(ss.sources, src)
 	return src, nil
 }
 

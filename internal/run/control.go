@@ -26,8 +26,8 @@ type control struct {
 	// source is nil until the first pair is wanted. Samples run parallel to the job's.
 	source  *Source
 	samples []*trial.Sample
-	// restored sums up the trials that came from a log.
-	restored trial.Stats
+	// restorer counts the trials that come from a log.
+	restorer *trial.Sampler
 }
 
 // cannotControl returns why no earlier configuration of a reviewer could be run, or "".
@@ -49,13 +49,11 @@ func (j *job) planControl(ctx context.Context) {
 	if !j.session.Suite.Config.Gate.Control || j.baseline == nil || j.depth() != Decided {
 		return
 	}
-	earlier := slices.DeleteFunc(slices.Clone(j.baseline.Configs), func(s *snapshot.Snapshot) bool {
-		return j.reviewer.Snapshot.Is(s)
-	})
-	if len(earlier) == 0 {
+	changed := func(s *snapshot.Snapshot) bool { return !j.reviewer.Snapshot.Is(s) }
+	if !slices.ContainsFunc(j.baseline.Configs, changed) {
 		return
 	}
-	c, why := j.rebuild(ctx, earlier)
+	c, why := j.rebuild(ctx)
 	if why != "" {
 		j.dropControl(why)
 		return
@@ -63,25 +61,28 @@ func (j *job) planControl(ctx context.Context) {
 	j.useControl(c)
 }
 
-func (j *job) rebuild(ctx context.Context, earlier []*snapshot.Snapshot) (c *control, why string) {
-	old := &Reviewer{Settings: &earlier[0].Settings}
-	switch why = cmp.Or(cannotControl(j.reviewer), cannotControl(old)); {
+// rebuild returns the baseline's reviewer, or why it cannot serve.
+func (j *job) rebuild(ctx context.Context) (c *control, why string) {
+	old := j.baseline.Configs[0]
+	why = cmp.Or(cannotControl(j.reviewer), cannotControl(&Reviewer{Settings: &old.Settings}))
+	switch {
 	case why != "":
 		return nil, why
-	case len(earlier) > 1:
+	case !j.baseline.IsOfOne():
+		// No one reviewer stands for all its fixtures, even if the other one is today's.
 		return nil, "the baseline is of several configurations; record all of it again"
 	case !gatecontrol.Usable(j.series.evidence.Settings()):
 		return nil, "gate.max_trials leaves no trials for it"
 	}
 	current := j.session.Current(j.reviewer)
-	set, err := edits.Split(current, edits.FromBaseline(ctx, current, earlier[0]))
+	set, err := edits.Split(current, edits.FromBaseline(ctx, current, old))
 	if err != nil {
 		return nil, err.Error()
 	}
 	if len(set.Untried) > 0 {
 		return nil, set.Untried[0]
 	}
-	c = &control{config: earlier[0], variant: set.Revert(set.All())}
+	c = &control{config: old, variant: set.Revert(set.All())}
 	c.watched = slices.DeleteFunc(set.Watched(), func(name string) bool { return c.variant.Files[name].Absent })
 	return c, ""
 }
@@ -93,13 +94,17 @@ func (j *job) useControl(c *control) {
 		s.Against = j.series.samples[i].Against
 		s.Series += s.Against
 	}
+	c.restorer = &trial.Sampler{
+		Scorer: j.session.Scorer, Rules: j.reviewer.style.Rules(&c.config.Settings), Control: true,
+	}
 	j.control, j.series.control = c, c.samples
 }
 
 // dropControl goes back to comparing with stored answers, and says so. The new reviewer's
 // trials so far serve for that too.
 func (j *job) dropControl(why string) {
-	j.noControl, j.series.control = j.session.Suite.Secrets.Text(plain.Clip(why, 400)), nil
+	j.series.control = nil
+	j.noControl = plain.Clip(j.session.Suite.Secrets.Text(why), 400)
 	j.session.note("the baseline's reviewer could not be run beside this one, "+
 		"so this run is compared with its stored answers: %s", j.noControl)
 }

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 )
@@ -103,9 +103,7 @@ func TestAnOutageOfBothIsNoPass(t *testing.T) {
 
 func TestARetiredModelLeavesTheStoredAnswers(t *testing.T) {
 	w := controlled(t, 8)
-	text, err := os.ReadFile(filepath.Join(w.dir, config.FileName))
-	w.check(err)
-	w.write(config.FileName, strings.Replace(string(text), "openai/m", "openai/next", 1))
+	w.switchModel()
 	w.behave(func(model, user string, n int) (int, string) {
 		if model == "m" {
 			return http.StatusNotFound, "The model does not exist"
@@ -138,29 +136,79 @@ func TestAControlledRunResumesAndMerges(t *testing.T) {
 	}
 }
 
-func TestMargin(t *testing.T) {
-	w := newWorld(t, 20)
-	w.write("weak.md", "leak\n")
-	settings := "{model: openai/m, price: {call: 0.01}, base_url: '" + w.url + "', prompt: "
-	w.write(config.FileName, "reviewers:\n  a: "+settings+"prompt.md}\n  weak: "+settings+"weak.md}\n")
-	compare := func(b string, o Options, want report.Verdict, words ...string) *report.Report {
-		t.Helper()
-		r, err := Compare(t.Context(), w.open(), "a", b, o)
-		return w.expect(r, err, want, words...)
-	}
+func TestABaselineThatIsPartlyOfThisReviewerHasNoControl(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "sql\nleak\nplease\n")
+	w.record(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"sql*"}}}}, report.Measured)
+	w.behave(blindTo("sql"))
+	w.run(Options{}, report.Fail, "several configurations")
+}
 
-	e, err := DryRunCompare(t.Context(), w.open(), "a", "weak", Options{Margin: 0.05})
-	if err != nil || e.Calls != 120 || e.MostCalls != 800 || math.Abs(*e.Cost-1.2) > 1e-9 || w.spent("m") > 0 {
-		t.Errorf("the estimate is %+v, %v", e, err)
-	}
-	capped := Options{Margin: 0.05, Spending: Spending{Limits: call.Limits{Calls: new(30)}}}
-	compare("a", capped, report.Inconclusive, "undecided", "budget")
-	compare("a", Options{Margin: 0.05}, report.Pass, "B is no worse than A by 5 points", "for others like them")
-	r := compare("weak", Options{Margin: 0.05}, report.Fail, "worse than A by more than 5 points",
-		"B lost in sql (-100)")
-	compare("weak", Options{Margin: 0.7}, report.Pass)
-	compare("weak", Options{}, report.Measured, "B's recall is 50 points lower than A's on these 20 fixtures")
+func TestAControlThatIsMostlyInvalidProvesNothing(t *testing.T) {
+	w := controlled(t, 8)
+	w.switchModel()
+	w.behave(func(model, user string, n int) (int, string) {
+		if model == "m" && n > 1 {
+			return http.StatusOK, ""
+		}
+		return blindTo("sql0")(model, user, n)
+	})
+	w.run(Options{}, report.Fail, "sql0: recall fell", "could not be run beside", "invalid")
+}
 
-	stored, err := Compare(t.Context(), w.open(), r.Other.Log, r.Log, Options{Margin: 0.05})
-	w.expect(stored, err, report.Fail)
+func TestCachedAnswersAreNotPairedWithTodays(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "sql\nleak\nplease\n")
+	w.configure("concurrency: 1")
+	w.behave(blindTo("sql"))
+	w.run(Options{Plan: runlog.Plan{Trials: 8}}, report.Fail)
+
+	// The bad hour is over, and only the cache remembers it.
+	w.behave(nil)
+	w.configure("gate: {control: true}\nconcurrency: 1")
+	w.run(Options{}, report.Pass)
+	w.spent("m")
+	if r := w.run(Options{}, report.Pass); r.Calls.Made > 0 {
+		t.Errorf("running again took %+v", r.Calls)
+	}
+}
+
+func TestALogBringsItsPairsToAnotherMachine(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "sql\nleak\nplease\n")
+	w.behave(blindTo("sql"))
+	r := w.run(Options{}, report.Pass, "has got worse too")
+	w.forgetCache()
+	w.behave(nil)
+	w.spent("m")
+	w.expectCalls(w.run(Options{From: []string{r.Log}}, report.Pass, "has got worse too"), 0, r.Calls.Made)
+	w.replay("", report.Pass, "has got worse too")
+}
+
+func TestAcceptingAControlledRunTakesOnlyTheNewAnswers(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "leak\n")
+	failed := w.run(Options{}, report.Fail)
+	if r := w.record(Options{From: []string{failed.Log}}, report.Measured); r.Suite().Recall.Value != 0.5 {
+		t.Errorf("the accepted recall is %s", r.Suite().Recall)
+	}
+	if r := w.run(Options{}, report.Pass); r.Calls.Control > 0 {
+		t.Errorf("the accepted reviewer took %+v", r.Calls)
+	}
+}
+
+// switchModel has the reviewer use the model "next".
+func (w *world) switchModel() {
+	text, err := os.ReadFile(filepath.Join(w.dir, config.FileName))
+	w.check(err)
+	w.write(config.FileName, strings.Replace(string(text), "openai/m", "openai/next", 1))
+}
+
+func TestAControlledPassSaysIfNothingCouldBeLost(t *testing.T) {
+	w := newWorld(t, 8)
+	w.configure("gate: {control: true}")
+	w.write("prompt.md", "nothing\n")
+	w.record(Options{}, report.Measured)
+	w.write("prompt.md", "nothing at all\n")
+	w.run(Options{}, report.Pass, "caught too little in the baseline")
 }

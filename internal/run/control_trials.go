@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/run/mirror"
 	"github.com/reviewtest/reviewtest/internal/store"
@@ -23,14 +24,18 @@ func (j *job) connectControl() error {
 	if c.source != nil {
 		return nil
 	}
-	src, err := j.session.Connect(j.reviewer, Connection{Variant: c.variant, Fresh: today.Fresh || today.Cache == nil})
+	fresh := today.Fresh || today.Cache == nil
+	src, err := j.session.Connect(j.reviewer, Connection{Variant: c.variant, Fresh: fresh})
 	if err != nil {
 		return err
 	}
 	if !src.Snapshot.Is(c.config) {
-		return errors.New("not all that changed can be undone: " + plain.List(snapshot.Changes(c.config, src.Snapshot), 3))
+		left := snapshot.Changes(c.config, src.Snapshot)
+		return errors.New("not all that changed can be undone: " + plain.List(left, 3))
 	}
-	src.sampler.Log, src.sampler.Control, src.sampler.Progress = today.Log, true, nil
+	src.sampler.Log = today.Log
+	src.sampler.Control = true
+	src.sampler.Progress = nil
 	c.source = src
 	return nil
 }
@@ -41,26 +46,47 @@ func (j *job) fill(ctx context.Context, look Look) error {
 	if look.WantControl == nil {
 		return j.source.Fill(ctx, look.Samples, look.Want)
 	}
-	c := j.control
 	if err := j.connectControl(); err != nil {
-		j.dropControl(err.Error())
-		return j.logControl()
+		return j.abandonControl(err.Error())
 	}
-	culprit, err := trial.FillInTurn(ctx,
+	culprit, err := j.fillPairs(ctx, look)
+	if err != nil && (culprit == 0 || stopsBothSides(err)) {
+		return err
+	}
+	if err != nil {
+		return j.abandonControl(err.Error())
+	}
+	if why := cmp.Or(j.control.silence(), j.control.unreadable(look.Samples)); why != "" {
+		return j.abandonControl(why)
+	}
+	return nil
+}
+
+// fillPairs is trial.FillInTurn for today's reviewer and the control, in that order.
+func (j *job) fillPairs(ctx context.Context, look Look) (culprit int, err error) {
+	c := j.control
+	// Both answers of a pair have to be of the same hour, or drift would not cancel out.
+	for i, s := range look.Samples {
+		trials, cached := c.source.sampler.Needed(c.samples[i], look.WantControl[i])
+		s.Uncached = cached < trials
+	}
+	culprit, err = trial.FillInTurn(ctx,
 		trial.Order{Sampler: j.source.sampler, Samples: look.Samples, Want: look.Want},
 		trial.Order{Sampler: c.source.sampler, Samples: c.samples, Want: look.WantControl})
-	switch why := c.silence(); {
-	case err != nil && (culprit == 0 || errors.Is(err, trial.ErrInterrupted) || errors.Is(err, call.ErrBudget)):
-		return err
-	case err != nil:
-		j.dropControl(err.Error())
-	case why != "":
-		j.dropControl(why)
-	case allInvalid(c.samples) && !allInvalid(c.pairedWith(look.Samples)):
-		j.dropControl("all its answers are invalid")
-	default:
-		return nil
+	for _, s := range look.Samples {
+		s.Uncached = false
 	}
+	return culprit, err
+}
+
+// stopsBothSides reports whether an error of trial.FillInTurn is no one reviewer's fault.
+func stopsBothSides(err error) bool {
+	return errors.Is(err, trial.ErrInterrupted) || errors.Is(err, call.ErrBudget)
+}
+
+// abandonControl is dropControl for a job whose log is open.
+func (j *job) abandonControl(why string) error {
+	j.dropControl(why)
 	return j.logControl()
 }
 
@@ -76,62 +102,66 @@ func (c *control) silence() (why string) {
 	return why
 }
 
-// allInvalid reports whether there are answers, and none of them can be used.
-func allInvalid(samples []*trial.Sample) bool {
-	answers, invalid := 0, 0
-	for _, s := range samples {
-		answers, invalid = answers+len(s.Tally.Trials), invalid+s.Tally.Invalid.Trials
-	}
-	return answers > 0 && invalid == answers
-}
-
-// pairedWith returns those of the new reviewer's samples whose fixtures the control has tried.
-func (c *control) pairedWith(samples []*trial.Sample) (paired []*trial.Sample) {
-	for i, s := range samples {
-		if len(c.samples[i].Tally.Trials) > 0 {
-			paired = append(paired, s)
+// unreadable returns why the control's answers cannot serve, or "". A pair with an invalid
+// answer says nothing of recall, so a control that mostly gives those would hide any loss.
+// Today holds the new reviewer's samples.
+func (c *control) unreadable(today []*trial.Sample) string {
+	const telling = 4 // trials of one fixture
+	var allOld, allNew invalidCount
+	for i, s := range c.samples {
+		old, now := invalidIn(&s.Tally), invalidIn(&today[i].Tally)
+		if old.answers == 0 {
+			continue
 		}
+		if old.answers >= telling && old.farAbove(now) {
+			return "most of its answers to " + s.Fixture.Name + " are invalid"
+		}
+		allOld.add(old)
+		allNew.add(now)
 	}
-	return paired
+	if allOld.farAbove(allNew) {
+		return "most of its answers are invalid"
+	}
+	return ""
 }
 
-// checkControl makes sure of a loss that the control shares, since it lets the change
-// pass. A program that finds its files by an absolute path would share every loss.
-// It reports whether the control was dropped.
-func (j *job) checkControl(ctx context.Context) (dropped bool, err error) {
+// doubtControl returns why a loss that the control shares may be the change's after all,
+// or "". A program that finds its files by an absolute path would share every loss.
+func (j *job) doubtControl(ctx context.Context) (why string, err error) {
 	if j.series.control == nil {
-		return false, nil
+		return "", nil
 	}
 	c, upstream := j.control, j.series.Evidence().Upstream()
-	if len(upstream) == 0 {
-		return false, nil
+	if upstream == nil {
+		return "", nil
 	}
 	if names := j.reviewer.Snapshot.UnknownTo(c.config); len(names) > 0 {
-		j.dropControl("it shares the loss, but also today's " + plain.List(names, 3) + ", which the baseline does not hold")
-		return true, j.logControl()
+		unknown := plain.List(names, 3)
+		return "it shares the loss, but also today's " + unknown + ", which the baseline does not hold", nil
 	}
 	if err := j.connectControl(); err != nil {
-		j.dropControl(err.Error())
-		return true, j.logControl()
+		return err.Error(), nil
 	}
+	// Replayed answers read nothing.
 	if c.unread() != nil && c.source.sampler.Stats().Calls == 0 {
-		// Replayed answers read nothing.
-		probe := j.session.Samples("probe/"+store.NewID(time.Now()), j.fixtures[upstream[0]:upstream[0]+1])
-		c.source.sampler.Log = nil
-		err := c.source.Fill(ctx, probe, []int{1})
-		c.source.sampler.Log = j.source.sampler.Log
-		if err != nil {
-			return false, err
+		if err := j.probeControl(ctx, upstream); err != nil {
+			return "", err
 		}
 	}
-	switch unread := c.unread(); {
-	case unread != nil:
-		j.dropControl("it did not read the old version of " + plain.List(unread, 3) +
-			"; have it find that from its working folder, its own location or $REVIEWTEST_SUITE")
-	default:
-		return false, nil
+	if unread := c.unread(); unread != nil {
+		return "it did not read the old version of " + plain.List(unread, 3) +
+			"; have it find that from its working folder, its own location or $REVIEWTEST_SUITE", nil
 	}
-	return true, j.logControl()
+	return "", nil
+}
+
+// probeControl has the control review a fixture once, outside the log and the evidence.
+func (j *job) probeControl(ctx context.Context, f *fixture.Fixture) error {
+	src := j.control.source
+	src.sampler.Log = nil
+	defer func() { src.sampler.Log = j.source.sampler.Log }()
+	probe := j.session.Samples("probe/"+store.NewID(time.Now()), []*fixture.Fixture{f})
+	return src.Fill(ctx, probe, []int{1})
 }
 
 // unread returns the changed files that the control has not read, as far as can be told.
@@ -148,18 +178,30 @@ func (c *control) unread() (names []string) {
 // restoreControl counts the control's trials in the job's own log.
 func (j *job) restoreControl(ctx context.Context, l *runlog.Log) error {
 	c := j.control
-	restorer := &trial.Sampler{Scorer: j.session.Scorer, Rules: j.reviewer.style.Rules(&c.config.Settings)}
-	err := j.readTrials(l, c.samples, controlTrial, func(s *trial.Sample, t *runlog.Trial, at store.Span) error {
+	restore := func(s *trial.Sample, t *runlog.Trial, at store.Span) error {
 		if !usable(s, t) || t.Error != "" && j.resumed != nil {
 			return nil
 		}
 		if j.resumed != nil {
 			t.Calls = 0
 		}
-		return restorer.Restore(ctx, s, t, at)
-	}, func(runlog.Record) {})
-	c.restored = restorer.Stats()
-	return err
+		return c.restorer.Restore(ctx, s, t, at)
+	}
+	return j.session.read(l, logReading{pick: controlTrial, samples: c.samples, visit: restore})
+}
+
+// importControl copies in the control's answers from another log, so that the new answers
+// from there keep their partners.
+func (j *job) importControl(ctx context.Context, l *runlog.Log) error {
+	c := j.control
+	c.restorer.Log = j.source.sampler.Log
+	copyIn := func(s *trial.Sample, t *runlog.Trial, _ store.Span) error {
+		if !usable(s, t) || t.Error != "" {
+			return nil
+		}
+		return c.restorer.Import(ctx, s, false, t)
+	}
+	return j.session.read(l, logReading{pick: controlTrial, samples: c.samples, visit: copyIn})
 }
 
 // addControl adds the control's spending to a run's.
@@ -167,7 +209,7 @@ func (j *job) addControl(run *report.Run) {
 	if j.control == nil {
 		return
 	}
-	all := []trial.Stats{j.control.restored}
+	all := []trial.Stats{j.control.restorer.Stats()}
 	if j.control.source != nil {
 		all = append(all, j.control.source.sampler.Stats())
 	}
@@ -180,10 +222,10 @@ func (j *job) addControl(run *report.Run) {
 	}
 }
 
-// requireCheckedControl keeps a job that stopped before checkControl from passing on a
+// requireCheckedControl keeps a job that stopped before doubtControl from passing on a
 // loss that the control shares.
 func (j *job) requireCheckedControl() {
-	if j.status.Stopped != "" && j.series.control != nil && len(j.series.Evidence().Upstream()) > 0 {
+	if j.status.Stopped != "" && j.series.control != nil && j.series.Evidence().Upstream() != nil {
 		j.status.Gaps = append(j.status.Gaps, "a loss that seems to be upstream was not checked")
 	}
 }

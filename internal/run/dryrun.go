@@ -120,7 +120,8 @@ func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) 
 	if err != nil {
 		return nil, err
 	}
-	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0), notes: ss.Notes()}
+	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0)}
+	e.notes = ss.Notes()
 	for _, sample := range c.shared[1] {
 		e.Names = append(e.Names, sample.Fixture.Name)
 	}
@@ -130,11 +131,13 @@ func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) 
 			continue
 		}
 		f := j.series.Forecast(j.source, FirstPass)
-		if o.Margin > 0 {
+		if o.Margin > 0 && !c.fixed(i) {
 			f.Most += e.Fixtures * max(0, cmp.Or(s.Config.Gate.MaxTrials, gate.DefaultMaxTrials)-c.trials)
 		}
 		e.creates = append(e.creates, j.creates(f)...)
-		e.Calls, e.Cached, e.MostCalls = e.Calls+f.Calls, e.Cached+f.Cached, e.MostCalls+f.Most
+		e.Calls += f.Calls
+		e.Cached += f.Cached
+		e.MostCalls += f.Most
 		if cost := ss.Cost(j.reviewer, f); cost != nil && e.Cost != nil {
 			*e.Cost += *cost
 		} else {

@@ -29,7 +29,10 @@ type Forecast struct {
 
 // Add adds other to f.
 func (f *Forecast) Add(other Forecast) {
-	*f = Forecast{f.Calls + other.Calls, f.Cached + other.Cached, f.Most + other.Most, f.Bytes + other.Bytes}
+	f.Calls += other.Calls
+	f.Cached += other.Cached
+	f.Most += other.Most
+	f.Bytes += other.Bytes
 }
 
 // Guess returns the forecast for a number of calls that are spread over some fixtures.

@@ -152,10 +152,12 @@ func TestFarMoreNoiseFails(t *testing.T) {
 }
 
 func TestAFieldThatTheBaselineGaveIsNotWaived(t *testing.T) {
-	const withSeverity, without = "1. [P1] `f:1` This is open to sql injection.", "1. `f:1` This is open to sql injection."
+	const withSeverity = "1. [P1] `f:1` This is open to sql injection."
+	const without = "1. `f:1` This is open to sql injection."
 	for before, want := range map[string]report.Verdict{withSeverity: report.Fail, without: report.Pass} {
 		w := newWorld(t, 0)
-		w.write("reviewtest.yaml", "reviewer: {model: openai/m, prompt: prompt.md, output: text, base_url: '"+w.url+"'}")
+		reviewer := "{model: openai/m, prompt: prompt.md, output: text, base_url: '" + w.url + "'}"
+		w.write("reviewtest.yaml", "reviewer: "+reviewer)
 		for i := range 4 {
 			w.fixture(fmt.Sprint("f", i), "must_flag: [{keywords: sql injection, severity: high}]")
 		}
@@ -228,5 +230,33 @@ func TestAnOutageLeavesBothSidesOverTheSameFixtures(t *testing.T) {
 	r := w.run(Options{}, report.Inconclusive)
 	if all := r.Suite(); all.Before.Value != 1 || all.Recall.Value != 1 || !strings.Contains(r.Headlines[0], "503") {
 		t.Errorf("%s before, %s now: %q", all.Before, all.Recall, r.Headlines)
+	}
+}
+
+func TestErrorsComeWithALogToAnotherMachine(t *testing.T) {
+	for name, shard := range map[string]runlog.Shard{"a whole run": {}, "a shard": {Index: 1, Count: 1}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, 12)
+			w.record(Options{}, report.Measured)
+			w.behave(crashing("sql"))
+			r := w.run(Options{Plan: runlog.Plan{Shard: shard}}, report.Inconclusive, "over 25%")
+			for range 3 {
+				w.forgetCache()
+				r = w.run(Options{From: []string{r.Log}}, report.Inconclusive, "over 25%")
+				w.replay("", report.Inconclusive, "over 25%")
+			}
+			w.behave(nil)
+			w.run(Options{From: []string{r.Log}}, report.Pass)
+		})
+	}
+}
+
+func TestANewDraftIsNotSaidToBeUnderTheStrictRule(t *testing.T) {
+	w := newWorld(t, 2)
+	w.record(Options{}, report.Measured)
+	w.fixture("other", "draft: true\nmust_flag: [{keywords: race}]")
+	r := w.run(Options{}, report.Pass, "1 draft left out")
+	if notes := strings.Join(r.Notes, "\n"); strings.Contains(notes, "has to hold") || len(r.Next) > 0 {
+		t.Errorf("it says %q, and advises %v", notes, r.Next)
 	}
 }

@@ -110,7 +110,8 @@ func TestAFloorHoldsWhateverTheBaseline(t *testing.T) {
 	}
 	w.run(Options{Plan: runlog.Plan{Filter: fixture.Filter{Names: []string{"sql0"}}}}, report.Pass)
 	w.configure("gate: {min_recall: {sqll: 0.8}}")
-	if _, err := suite.Open(w.dir, nil, suite.Options{}); err == nil || !strings.Contains(err.Error(), `did you mean "sql"?`) {
+	_, err := suite.Open(w.dir, nil, suite.Options{})
+	if err == nil || !strings.Contains(err.Error(), `did you mean "sql"?`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -139,20 +140,17 @@ func TestShardsGiveOneVerdict(t *testing.T) {
 }
 
 func TestCompare(t *testing.T) {
-	w := newWorld(t, 12)
-	w.write("weak.md", "leak\n")
-	w.write("reviewtest.yaml", "reviewers:\n  old: &r {model: openai/m, prompt: prompt.md, base_url: '"+w.url+"'}\n  new: {<<: *r, prompt: weak.md}\n")
-	r, err := Compare(t.Context(), w.open(), "old", "new", Options{})
-	w.expect(r, err, report.Measured, "sql: recall fell from 100% (18/18) to 0% (0/18)")
+	w := twoModels(t, 12, "")
+	r := w.compare("a", "weak", Options{}, report.Measured, "sql: recall fell from 100% (18/18) to 0% (0/18)")
 	if d, err := r.Detail(0); err != nil || len(d.Before) != 3 || len(d.After) != 3 || w.spent("m") != 72 {
-		t.Errorf("detail %+v, %v", d, err)
+		t.Errorf("the detail is %+v, %v, after %+v", d, err, r.Calls)
 	}
-	stored, err := Compare(t.Context(), w.open(), r.Log, r.Other.Log, Options{})
-	if w.expect(stored, err, report.Measured, "sql: recall rose"); w.spent("m") != 0 {
+	w.compare(r.Log, r.Other.Log, Options{}, report.Measured, "sql: recall rose")
+	if w.spent("m") != 0 {
 		t.Error("stored runs cost calls")
 	}
-	r, err = Compare(t.Context(), w.open(), "old", "old", Options{})
-	if w.expect(r, err, report.Measured, "level with A", "does not show that they are equal"); w.spent("m") != 36 {
+	w.compare("a", "a", Options{}, report.Measured, "level with A", "does not show that they are equal")
+	if w.spent("m") != 36 {
 		t.Error("a reviewer was compared with its own answers")
 	}
 }

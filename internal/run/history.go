@@ -14,18 +14,23 @@ func (j *job) history() []report.Point {
 	var points []report.Point
 	var later *snapshot.Snapshot
 	for l, err := range runlog.Stored(store.Of(j.session.Suite.Dir).Runs()) {
-		if err != nil || l.Reviewer != j.reviewer.Name || !l.Filter.IsZero() || l.Shard.Count > 0 || l.Started.After(j.started) {
+		if err != nil || l.Reviewer != j.reviewer.Name || l.Started.After(j.started) {
+			continue
+		}
+		if whole := l.Filter.IsZero() && l.Shard.Count == 0; !whole {
 			continue
 		}
 		end := l.End()
-		if end == nil || end.Verdict == string(report.Inconclusive) {
+		if !concluded(end) {
 			continue
 		}
-		l.Config.Models, end.Cost = end.Models, j.session.reviewCost(l, end)
+		l.Config.Models = end.Models
+		end.Cost = j.session.reviewCost(l, end)
 		if later != nil {
 			points[len(points)-1].Changes = snapshot.Changes(l.Config, later)
 		}
-		points, later = append(points, report.Point{End: *end}), l.Config
+		points = append(points, report.Point{End: *end})
+		later = l.Config
 	}
 	slices.Reverse(points)
 	return points

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/score"
 	"github.com/reviewtest/reviewtest/internal/store/baseline"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/trial"
@@ -20,12 +21,33 @@ const (
 	mostInvalid = 0.5
 )
 
-// invalidShare returns the share of a report's answers that were invalid.
-func invalidShare(r *report.Report) (share float64, invalid, answers int) {
+// An invalidCount is how many of some answers were invalid.
+type invalidCount struct{ invalid, answers int }
+
+func invalidIn(t *score.Tally) invalidCount { return invalidCount{t.Invalid.Trials, len(t.Trials)} }
+
+// invalidOf counts over all of a report's fixtures.
+func invalidOf(r *report.Report) (n invalidCount) {
 	for _, f := range r.Fixtures {
-		invalid, answers = invalid+f.Invalid, answers+f.Trials
+		n.add(invalidCount{f.Invalid, f.Trials})
 	}
-	return float64(invalid) / float64(max(answers, 1)), invalid, answers
+	return n
+}
+
+func (n *invalidCount) add(other invalidCount) {
+	n.invalid += other.invalid
+	n.answers += other.answers
+}
+
+func (n invalidCount) share() float64 { return float64(n.invalid) / float64(max(n.answers, 1)) }
+
+// farAbove reports whether most answers were invalid, and over twice the other's share.
+func (n invalidCount) farAbove(other invalidCount) bool {
+	return n.share() > mostInvalid && n.share() > 2*other.share()
+}
+
+func (n invalidCount) String() string {
+	return fmt.Sprintf("%d of %s were invalid", n.invalid, plain.Count(n.answers, "answer"))
 }
 
 // failsOnInvalid reports whether invalid answers are why a run did not pass.
@@ -33,7 +55,7 @@ func failsOnInvalid(r *report.Report) bool {
 	if r.Verdict != report.Fail && r.Verdict != report.Inconclusive {
 		return false
 	}
-	share, _, _ := invalidShare(r)
+	share := invalidOf(r).share()
 	invalid := func(s report.Shift) bool { return s.Metric == gate.Invalid }
 	return share > manyInvalid || r.Verdict == report.Fail && slices.ContainsFunc(r.Regressions, invalid)
 }
@@ -41,7 +63,8 @@ func failsOnInvalid(r *report.Report) bool {
 // tidyCache takes out of the cache what the next run has to ask again, and the errors
 // that it need not count.
 func (j *job) tidyCache(r *report.Report) {
-	all := failsOnInvalid(r)
+	// A side of a comparison has no verdict of its own.
+	all := failsOnInvalid(r) || j.command == commandCompare && invalidOf(r).share() > manyInvalid
 	settled := r.Verdict != report.Inconclusive && !j.series.Evidence().HasTooManyErrors()
 	for i, s := range j.series.samples {
 		if all || r.Fixtures[i].Status == report.Failed && s.Tally.Invalid.Trials > 0 {
@@ -59,20 +82,31 @@ func (j *job) tidyCache(r *report.Report) {
 // refuseOutage returns why a measurement must not become the baseline, or "". A gate
 // against invalid answers would pass any reviewer. Old may be nil.
 func (j *job) refuseOutage(r *report.Report, old *trial.Baseline) string {
-	share, invalid, answers := invalidShare(r)
-	facts := fmt.Sprintf("%d of %s were invalid", invalid, plain.Count(answers, "answer"))
-	if share > mostInvalid {
-		return facts + ", so they cannot be a baseline; if that was an outage, try again, and otherwise mend the reviewer"
+	now := invalidOf(r)
+	if now.share() > mostInvalid {
+		return now.String() + ", so they cannot be a baseline; " +
+			"if that was an outage, try again, and otherwise mend the reviewer"
 	}
-	oldInvalid, oldAnswers := 0, 0
+	var before invalidCount
 	for _, f := range j.fixtures {
 		if t := old.Of(f).Tally; t != nil {
-			oldInvalid, oldAnswers = oldInvalid+t.Invalid.Trials, oldAnswers+len(t.Trials)
+			before.add(invalidIn(t))
 		}
 	}
-	if share <= manyInvalid || oldAnswers == 0 || share <= 2*float64(oldInvalid)/float64(oldAnswers) {
+	if now.share() <= manyInvalid || before.answers == 0 || now.share() <= 2*before.share() {
 		return ""
 	}
-	return fmt.Sprintf("%s, where the baseline has %d of %d; if that was an outage, try again, and to accept it, delete %s first",
-		facts, oldInvalid, oldAnswers, baseline.At(j.session.Suite.Dir, j.reviewer.Name).Dir)
+	dir := baseline.At(j.session.Suite.Dir, j.reviewer.Name).Dir
+	return fmt.Sprintf("%s, where the baseline has %d of %d; "+
+		"if that was an outage, try again, and to accept it, delete %s first", now, before.invalid, before.answers, dir)
+}
+
+// outageOfA returns why B must not pass against A, or "". Any reviewer is as good as one
+// that was down.
+func outageOfA(a, b *report.Report) string {
+	n := invalidOf(a)
+	if n.share() > mostInvalid || n.share() > manyInvalid && invalidOf(b).share() > manyInvalid {
+		return "A: " + n.String() + ", so too little was measured; if that was an outage, try again"
+	}
+	return ""
 }

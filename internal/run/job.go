@@ -130,7 +130,8 @@ func (j *job) useAllRecorded() {
 		most = max(most, stock.Stock(f.Name))
 	}
 	if j.plan.Trials > most {
-		j.session.note("no fixture has more than %s, and a file never counts twice", plain.Count(most, "recorded answer"))
+		answers := plain.Count(most, "recorded answer")
+		j.session.note("no fixture has more than %s, and a file never counts twice", answers)
 	}
 	j.plan.Trials = cmp.Or(j.plan.Trials, min(most, runlog.MaxTrials))
 }
@@ -183,15 +184,21 @@ func (j *job) measure(ctx context.Context) error {
 	return nil
 }
 
+// gate gets the trials that the verdict needs. If the control turns out to be in doubt,
+// it goes on without that.
 func (j *job) gate(ctx context.Context) error {
-	for {
-		if err := j.series.Gate(j.depth(), func(look Look) error { return j.fill(ctx, look) }); err != nil {
-			return err
-		}
-		if dropped, err := j.checkControl(ctx); !dropped || err != nil {
-			return err
-		}
+	fill := func(look Look) error { return j.fill(ctx, look) }
+	if err := j.series.Gate(j.depth(), fill); err != nil {
+		return err
 	}
+	why, err := j.doubtControl(ctx)
+	if why == "" {
+		return err
+	}
+	if err := j.abandonControl(why); err != nil {
+		return err
+	}
+	return j.series.Gate(j.depth(), fill)
 }
 
 func (j *job) openLog() error {
@@ -226,7 +233,8 @@ func (j *job) stop(err error) {
 // checkUnchanged looks, after the last call, for an edit that was made during the
 // run. A model's prompts are read once, but a program reads its files at each call.
 func (j *job) checkUnchanged() {
-	if !mirror.IsProgram(j.reviewer.Settings) && j.reviewer.Settings.URL == "" || j.source.sampler.Stats().Calls == 0 {
+	readsFiles := mirror.IsProgram(j.reviewer.Settings) || j.reviewer.Settings.URL != ""
+	if !readsFiles || j.source.sampler.Stats().Calls == 0 {
 		return
 	}
 	s := j.session.Suite

@@ -25,7 +25,8 @@ func judgedWorld(t *testing.T, status int, reply string) *world {
 	}
 	var unsure string
 	for _, message := range messages {
-		if meaning.Prepare([]meaning.Expectation{{Description: description}}).Compare([]string{message})[0][0].Uncertain {
+		expected := meaning.Prepare([]meaning.Expectation{{Description: description}})
+		if expected.Compare([]string{message})[0][0].Uncertain {
 			unsure = message
 		}
 	}
@@ -45,7 +46,10 @@ func judgedWorld(t *testing.T, status int, reply string) *world {
 }
 
 func TestTheJudgeDecidesEitherWayAndIsPaidOnce(t *testing.T) {
-	for reply, verdict := range map[string]report.Verdict{`{"reason": "r", "match": true}`: report.Pass, `{"reason": "r", "match": false}`: report.Fail} {
+	for reply, verdict := range map[string]report.Verdict{
+		`{"reason": "r", "match": true}`:  report.Pass,
+		`{"reason": "r", "match": false}`: report.Fail,
+	} {
 		w := judgedWorld(t, http.StatusOK, reply)
 		r := w.run(Options{Plan: runlog.Plan{Trials: 8}}, verdict)
 		w.record(Options{}, report.Measured)
@@ -61,7 +65,8 @@ func TestTheJudgeDecidesEitherWayAndIsPaidOnce(t *testing.T) {
 			t.Errorf("recall is now %v", again.Suite().Recall)
 		}
 		w.check(os.RemoveAll(filepath.Join(w.dir, "baseline")))
-		if w.replay(kept, verdict); w.spent("j") != 0 {
+		w.replay(kept, verdict)
+		if w.spent("j") != 0 {
 			t.Error("a pair was paid for twice")
 		}
 	}

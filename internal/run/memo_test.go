@@ -29,7 +29,8 @@ func (w *world) baselineOf(spending Spending) *score.Tally {
 func TestARememberedScoreEqualsAFreshOneAfterEveryChange(t *testing.T) {
 	w := newWorld(t, 0)
 	w.fixture("f", "must_flag: [{keywords: sql}]")
-	w.behave(always(`[{"file": "f", "line": 3, "category": "db", "severity": "high", "message": "sql text is built by hand"}]`))
+	w.behave(always(`[{"file": "f", "line": 3, "category": "db", "severity": "high",
+		"message": "sql text is built by hand"}]`))
 	w.record(Options{}, report.Measured)
 	scores := store.Of(w.dir).Scores()
 	entry := filepath.Join(baseline.Folder, "default", "fixtures", "f.yaml")

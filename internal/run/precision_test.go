@@ -25,7 +25,8 @@ func TestPrecision(t *testing.T) {
 			return http.StatusOK, `{"comments": [{"id": 1, "reason": "It is.", "merit": "right"},
 				{"id": "2", "merit": "Nit"}, {"id": 3, "merit": "wrong"}]}`
 		}
-		return http.StatusOK, `[{"message": "sql leak"}, {"message": "A race."}, {"message": "Rename."}, {"message": "Slow."}]`
+		return http.StatusOK, `[{"message": "sql leak"}, {"message": "A race."},
+			{"message": "Rename."}, {"message": "Slow."}]`
 	})
 
 	// The gate's calls come first, and the verdict does not wait for the rest.

@@ -51,7 +51,8 @@ func Record(ctx context.Context, s *suite.Suite, o Options) (*report.Report, err
 	r := j.report()
 	evidence.Measure(r, j.status, true)
 	if why := j.refuseOutage(r, old); why != "" {
-		r.Verdict, r.Headlines = report.Inconclusive, append(r.Headlines, why)
+		r.Verdict = report.Inconclusive
+		r.Headlines = append(r.Headlines, why)
 	}
 	if r.Verdict == report.Measured {
 		j.accept(r, old)
@@ -72,7 +73,8 @@ func (j *job) accept(r *report.Report, old *trial.Baseline) {
 	s := j.session.Suite
 	folder := baseline.At(s.Dir, j.reviewer.Name)
 	// Only a draft can be without answers by now.
-	samples := slices.DeleteFunc(slices.Clone(j.series.samples), func(s *trial.Sample) bool { return len(s.Tally.Trials) == 0 })
+	unanswered := func(s *trial.Sample) bool { return len(s.Tally.Trials) == 0 }
+	samples := slices.DeleteFunc(slices.Clone(j.series.samples), unanswered)
 	update := baseline.Update{
 		Config: j.reported(),
 		Entry:  func(i int) (*baseline.Entry, error) { return j.entry(samples[i]) },
@@ -105,7 +107,8 @@ func (j *job) accept(r *report.Report, old *trial.Baseline) {
 		r.Notes = append(r.Notes, "every answer came from the cache; to record what the model says now, add --fresh")
 	}
 	if r.Suite().Recall.Total > 0 && r.Suite().Recall.Count == 0 {
-		r.Notes = append(r.Notes, "the reviewer caught nothing, so this baseline guards no defect; reviewtest run --strict says why")
+		r.Notes = append(r.Notes, "the reviewer caught nothing, so this baseline guards no defect; "+
+			"reviewtest run --strict says why")
 	}
 }
 
@@ -114,7 +117,8 @@ func (j *job) entry(c *trial.Sample) (*baseline.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.reviewer.Snapshot.ID, Verdicts: map[string]match.Ruling{}}
+	entry := &baseline.Entry{Change: c.Fixture.Hash, Config: j.reviewer.Snapshot.ID}
+	entry.Verdicts = map[string]match.Ruling{}
 	if verdict.ErrsOften(c.Errors, len(c.Tally.Trials)) {
 		entry.Errors = c.Errors
 	}

@@ -56,12 +56,14 @@ func ReplayCases(ctx context.Context, s *suite.Suite, l *runlog.Log) (*report.Re
 	}
 	for i, c := range cases {
 		// The offline matcher must not score one side where the judge scored the other.
-		if ss.judge != nil && (c.After.Open > 0 || c.Before != nil && c.Before.Open > 0 || c.Control != nil && c.Control.Open > 0) {
+		if ss.judge != nil && (awaitsJudge(c.After) || awaitsJudge(c.Before) || awaitsJudge(c.Control)) {
 			j.series.samples[i].Unjudged = "the judge has given no verdict on one of its matches"
 		}
 	}
 	return j.decide(), cases, nil
 }
+
+func awaitsJudge(t *score.Tally) bool { return t != nil && t.Open > 0 }
 
 // reopen returns the job that wrote a log, with those of its fixtures that still exist,
 // and no series yet. Edited holds the names of those whose change is no longer the one
@@ -69,21 +71,7 @@ func ReplayCases(ctx context.Context, s *suite.Suite, l *runlog.Log) (*report.Re
 func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err error) {
 	s := ss.Suite
 	j = &job{session: ss, command: l.Command, plan: l.Plan, started: l.Started, log: l}
-	j.reviewer = &Reviewer{Name: l.Reviewer, Snapshot: l.Config}
-	if settings := s.Config.Reviewers[l.Reviewer]; settings != nil {
-		// A corrected format applies. If the reviewer is another, the run's settings do.
-		if today, err := snapshot.Take(s.Dir, settings, s.Env, s.Secrets); err == nil && today.Is(l.Config) {
-			j.reviewer.Snapshot = today
-		}
-	}
-	snap := j.reviewer.Snapshot
-	rules := score.Rules{Format: snap.Settings.Format}
-	if j.gated() {
-		j.reviewer.style = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap)
-		rules = j.reviewer.style.Rules(&snap.Settings)
-	}
-	j.source = &Source{Snapshot: snap, sampler: &trial.Sampler{Scorer: ss.Scorer, Rules: rules, Price: storedPricer(s.Config, l)}}
-
+	j.reopenReviewer()
 	j.status.Stopped = "the run did not finish"
 	end := l.End()
 	if end != nil {
@@ -119,6 +107,26 @@ func (ss *Session) reopen(l *runlog.Log) (j *job, edited map[string]bool, err er
 	return j, edited, j.chooseLogged(logged)
 }
 
+// reopenReviewer gives the job its log's reviewer, which can score answers but not be asked.
+func (j *job) reopenReviewer() {
+	s, l := j.session.Suite, j.log
+	snap := l.Config
+	if settings := s.Config.Reviewers[l.Reviewer]; settings != nil {
+		// A corrected format applies. If the reviewer is another, the run's settings do.
+		if today, err := snapshot.Take(s.Dir, settings, s.Env, s.Secrets); err == nil && today.Is(l.Config) {
+			snap = today
+		}
+	}
+	j.reviewer = &Reviewer{Name: l.Reviewer, Snapshot: snap}
+	rules := score.Rules{Format: snap.Settings.Format}
+	if j.gated() {
+		j.reviewer.style = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap)
+		rules = j.reviewer.style.Rules(&snap.Settings)
+	}
+	sampler := &trial.Sampler{Scorer: j.session.Scorer, Rules: rules, Price: storedPricer(s.Config, l)}
+	j.source = &Source{Snapshot: snap, sampler: sampler}
+}
+
 // chooseLogged gives the job the fixtures that its log names.
 func (j *job) chooseLogged(logged map[string]bool) error {
 	j.fixtures = nil
@@ -134,7 +142,8 @@ func (j *job) chooseLogged(logged map[string]bool) error {
 		j.session.note("not in this run: %s", plain.List(absent, 8))
 	}
 	if len(j.fixtures) == 0 && j.plan.Shard.Count == 0 {
-		return fmt.Errorf("%s: none of this run's fixtures is in the suite; name the suite's folder with -C", j.log.Path)
+		return fmt.Errorf("%s: none of this run's fixtures is in the suite; name the suite's folder with -C",
+			j.log.Path)
 	}
 	return nil
 }

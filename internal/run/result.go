@@ -31,9 +31,9 @@ func (j *job) reported() *snapshot.Snapshot {
 // summary says who was asked, and what it took.
 func (j *job) summary() report.Run {
 	stats := j.source.sampler.Stats()
+	who := report.Reviewer{Name: j.reviewer.Name, Label: j.reviewer.Snapshot.Label(), Models: stats.ModelNames()}
 	run := report.Run{
-		Reviewer: report.Reviewer{Name: j.reviewer.Name, Label: j.reviewer.Snapshot.Label(), Models: stats.ModelNames()},
-		Started:  j.started, Log: j.log.Path, Usage: stats.Paid,
+		Reviewer: who, Started: j.started, Log: j.log.Path, Usage: stats.Paid,
 		Calls: report.Calls{Made: stats.Calls, Cached: stats.Replayed},
 	}
 	for _, c := range j.series.samples {
@@ -45,7 +45,10 @@ func (j *job) summary() report.Run {
 	}
 	j.addControl(&run)
 	if n := stats.Answers; n > 0 {
-		run.Review = call.Usage{Input: stats.Usage.Input / n, Cached: stats.Usage.Cached / n, Output: stats.Usage.Output / n, Cost: stats.Usage.Cost / float64(n)}
+		all := stats.Usage
+		run.Review = call.Usage{
+			Input: all.Input / n, Cached: all.Cached / n, Output: all.Output / n, Cost: all.Cost / float64(n),
+		}
 		slices.Sort(stats.Millis)
 		run.Latency = report.Latency{Median: int(stats.Millis[n/2]), P95: int(stats.Millis[(95*n+99)/100-1])}
 	}
@@ -77,12 +80,13 @@ func (j *job) guessNotes() []string {
 	open, unsure := 0, 0
 	for _, c := range j.series.Evidence().Cases {
 		if c.Unjudged == "" {
-			open, unsure = open+c.After.Open, unsure+c.After.Unsure
+			open += c.After.Open
+			unsure += c.After.Unsure
 		}
 	}
 	switch {
 	case open > 0 && j.session.judge != nil:
-		return []string{fmt.Sprintf("the judge has no stored ruling for %s, so the rules decided", plain.Count(open, "trial"))}
+		return []string{"the judge has no stored ruling for " + plain.Count(open, "trial") + ", so the rules decided"}
 	case unsure > 0:
 		return []string{fmt.Sprintf("the rules may have misread %s; a judge in %s would read them",
 			plain.Count(unsure, "answer"), config.FileName)}
@@ -105,7 +109,7 @@ func (j *job) detail(i int) (*report.Detail, error) {
 	var err error
 	d.After, err = j.answers(sample, j.source.sampler.Rules)
 	if err == nil && j.series.control != nil {
-		d.Control, err = j.answers(j.control.samples[i], j.reviewer.style.Rules(&j.control.config.Settings))
+		d.Control, err = j.answers(j.control.samples[i], j.control.restorer.Rules)
 	}
 	return d, err
 }

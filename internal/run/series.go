@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -73,6 +74,15 @@ func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, refere
 	return s
 }
 
+// find returns the named fixture's sample, or nil.
+func (s *Series) find(name string) *trial.Sample {
+	byName := func(s *trial.Sample, name string) int { return cmp.Compare(s.Fixture.Name, name) }
+	if i, found := slices.BinarySearchFunc(s.samples, name, byName); found {
+		return s.samples[i]
+	}
+	return nil
+}
+
 // Evidence returns what the trials so far show. Its cases are in the fixtures' order.
 func (s *Series) Evidence() *verdict.Evidence {
 	for i, sample := range s.samples {
@@ -82,7 +92,8 @@ func (s *Series) Evidence() *verdict.Evidence {
 		c.Control, c.ControlSpent = nil, false
 		if s.control != nil {
 			old := s.control[i]
-			c.Control, c.ControlSpent, c.Unjudged = &old.Tally, old.Spent, cmp.Or(c.Unjudged, old.Unjudged)
+			c.Control, c.ControlSpent = &old.Tally, old.Spent
+			c.Unjudged = cmp.Or(c.Unjudged, old.Unjudged)
 		}
 	}
 	s.evidence.UseControl(s.control != nil)
@@ -122,10 +133,12 @@ func (s *Series) Gate(depth Depth, fill func(Look) error) error {
 		// There is no use in paying for answers that have nothing to be compared with.
 		s.samples[i].Unjudged = c.Unjudged
 	}
-	for look := (Look{Samples: s.samples, Want: s.evidence.Needs()}); look.Want != nil; look = s.next(depth) {
+	look := Look{Samples: s.samples, Want: s.evidence.Needs()}
+	for look.Want != nil {
 		if err := fill(look); err != nil {
 			return err
 		}
+		look = s.next(depth)
 	}
 	return nil
 }

@@ -127,7 +127,9 @@ func (ss *Session) Writable() (store.Dir, error) {
 
 // LoadBaseline scores the named reviewer's baseline for some fixtures. Today is the
 // reviewer as it is now, or nil. The results are those of trial.LoadBaseline.
-func (ss *Session) LoadBaseline(name string, today *snapshot.Snapshot, fixtures []*fixture.Fixture) (*trial.Baseline, error) {
+func (ss *Session) LoadBaseline(
+	name string, today *snapshot.Snapshot, fixtures []*fixture.Fixture,
+) (*trial.Baseline, error) {
 	return trial.LoadBaseline(trial.BaselineInput{
 		Store: baseline.At(ss.Suite.Dir, name), Scorer: ss.Scorer, Today: today,
 		Concurrency: ss.Suite.Config.Concurrency, Memo: ss.openMemo,

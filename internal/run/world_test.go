@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/report"
+	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/suite"
 )
@@ -48,7 +49,8 @@ func newWorld(t *testing.T, fixtures int) *world {
 }
 
 func (w *world) configure(more string) {
-	w.write("reviewtest.yaml", "reviewer: {model: openai/m, prompt: prompt.md, price: {call: 0.01}, base_url: '"+w.url+"'}\n"+more)
+	reviewer := "{model: openai/m, prompt: prompt.md, price: {call: 0.01}, base_url: '" + w.url + "'}"
+	w.write("reviewtest.yaml", "reviewer: "+reviewer+"\n"+more)
 }
 
 func (w *world) fixture(name, labels string) {
@@ -118,6 +120,9 @@ func (w *world) spent(model string) int {
 	defer delete(w.calls, model)
 	return w.calls[model]
 }
+
+// forgetCache makes the next command start as it would on another machine.
+func (w *world) forgetCache() { w.check(os.RemoveAll(store.Of(w.dir).Cache())) }
 
 func (w *world) open() *suite.Suite {
 	w.t.Helper()

@@ -51,25 +51,32 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	if ctx.Err() != nil || errors.Is(err, call.ErrBudget) {
 		return err
 	}
-	const maxError = 4000
-	text := strings.TrimSpace(sp.Secrets.Text(err.Error()))
-	t.Error = cmp.Or(strings.Clone(plain.Text(text[:min(len(text), maxError)])), "the reviewer failed without saying why")
+	t.Error = sp.errorText(err)
 	if err := sp.keep(ctx, j.sample, t, reading); err != nil {
 		return err
 	}
 	return sp.strike(j.sample, t, err)
 }
 
+// errorText returns an error as it will be stored: short, plain and without secrets.
+func (sp *Sampler) errorText(err error) string {
+	const most = 4000
+	text := strings.TrimSpace(sp.Secrets.Text(err.Error()))
+	text = strings.Clone(plain.Text(text[:min(len(text), most)]))
+	return cmp.Or(text, "the reviewer failed without saying why")
+}
+
 // ask makes the call, and fills t in.
 func (sp *Sampler) ask(ctx context.Context, j job, t *runlog.Trial) (reading score.Reading, err error) {
-	request := reviewer.Request{Change: j.sample.Fixture.Change(), Base: j.sample.Fixture.Base, Fixture: j.sample.Fixture.Name, Trial: j.number}
+	f := j.sample.Fixture
+	request := reviewer.Request{Change: f.Change(), Base: f.Base, Fixture: f.Name, Trial: j.number}
 	receipt, err := sp.Runner.Do(ctx, func(ctx context.Context) (call.Usage, error) {
 		answer, err := sp.Reviewer.Ask(ctx, request)
 		if err != nil {
 			return answer.Usage, err
 		}
 		// It is read here since a tool may give its cost in its answer.
-		t.Answer = sp.clean(answer, j.sample.Fixture)
+		t.Answer = sp.clean(answer, f)
 		reading, err = sp.Rules.Read(t.Answer)
 		if t.Answer.Model == "" {
 			t.Answer.Model = strings.Clone(reading.Model)
@@ -98,9 +105,12 @@ func (sp *Sampler) clean(a reviewer.Answer, f *fixture.Fixture) *reviewer.Answer
 	})
 	a.Notes = slices.Clone(a.Notes)
 	if text != a.Text {
-		a.Notes = append(a.Notes, "the reviewer's answer held a key or another secret's value, which was replaced by "+redact.Mark)
+		const note = "the reviewer's answer held a key or another secret's value, which was replaced by " + redact.Mark
+		a.Notes = append(a.Notes, note)
 	}
-	a.Text, a.Invalid, a.Model = text, sp.Secrets.Text(a.Invalid), sp.Secrets.Text(a.Model)
+	a.Text = text
+	a.Invalid = sp.Secrets.Text(a.Invalid)
+	a.Model = sp.Secrets.Text(a.Model)
 	for i, note := range a.Notes {
 		a.Notes[i] = sp.Secrets.Text(note)
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -151,16 +150,6 @@ func (b *Baseline) tally(r *baseline.Reader, f *fixture.Fixture, entry *baseline
 	return tally, err
 }
 
-// A StoredAnswer is one of an entry's distinct answers.
-type StoredAnswer struct {
-	// Count is how many trials gave it.
-	Count   int
-	Text    string
-	Outcome score.Outcome
-
-	reading score.Reading
-}
-
 // score scores the answers of an entry with no call. R may be nil if the entry has
 // been read before.
 func (b *Baseline) score(r *baseline.Reader, f *fixture.Fixture, entry *baseline.Entry) ([]StoredAnswer, error) {
@@ -174,55 +163,6 @@ func (b *Baseline) score(r *baseline.Reader, f *fixture.Fixture, entry *baseline
 		answers[i].Outcome = b.in.Scorer.Known(f, answers[i].reading)
 	}
 	return answers, nil
-}
-
-// readAnswers leaves out those that today's parser finds to be a tool's report of
-// failure.
-func readAnswers(entry *baseline.Entry, rules score.Rules) (answers []StoredAnswer) {
-	for _, a := range entry.Answers {
-		if reading, err := rules.Read(a.Raw()); err == nil {
-			answers = append(answers, StoredAnswer{Count: a.Count, Text: a.Text, reading: reading})
-		}
-	}
-	return answers
-}
-
-func tallyOf(answers []StoredAnswer) *score.Tally {
-	tally := &score.Tally{}
-	for i := range answers {
-		tally.Add(len(tally.Trials)+1, answers[i].Count, &answers[i].Outcome)
-	}
-	return tally
-}
-
-// RulesFor says how to read stored answers: as configured today if the reviewer
-// is the same, so that a corrected format applies, and else as configured then.
-func RulesFor(stored, today *snapshot.Snapshot) score.Rules {
-	if today != nil && today.Is(stored) {
-		stored = today
-	}
-	return score.Rules{Format: stored.Settings.Format}
-}
-
-// configs reads each of a baseline's configurations once. It is safe for concurrent
-// use.
-type configs struct {
-	mu   sync.Mutex
-	byID map[string]*snapshot.Snapshot
-}
-
-func (c *configs) get(r *baseline.Reader, id string) (*snapshot.Snapshot, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if stored := c.byID[id]; stored != nil {
-		return stored, nil
-	}
-	if c.byID == nil {
-		c.byID = map[string]*snapshot.Snapshot{}
-	}
-	stored, err := r.Config(id)
-	c.byID[id] = stored
-	return stored, err
 }
 
 // Of returns what the baseline holds for a fixture. A nil Baseline holds nothing.
@@ -265,6 +205,12 @@ func (b *Baseline) Judge(ctx context.Context) error {
 // IsOf reports whether that very reviewer produced any of the baseline.
 func (b *Baseline) IsOf(now *snapshot.Snapshot) bool {
 	return slices.ContainsFunc(b.Configs, now.Is)
+}
+
+// IsOfOne reports whether one reviewer produced all of it. That one may have two
+// configurations, if two releases recorded it.
+func (b *Baseline) IsOfOne() bool {
+	return !slices.ContainsFunc(b.Configs, func(s *snapshot.Snapshot) bool { return !b.Configs[0].Is(s) })
 }
 
 // Changes says how a reviewer differs from those that produced the baseline.

@@ -19,7 +19,10 @@ func (s *Sample) StartOver() {
 
 // MostlyErrs reports whether the next answer would be a survivor among errors. Such an
 // answer may be one of the easy ones, so it is never replayed.
-func (s *Sample) MostlyErrs() bool { return s.Errors >= 2 && s.Errors > len(s.Tally.Trials) }
+func (s *Sample) MostlyErrs() bool { return s.OutnumberedBy(s.Errors) }
+
+// OutnumberedBy is MostlyErrs for errors that the sample has not counted.
+func (s *Sample) OutnumberedBy(errors int) bool { return errors >= 2 && errors > len(s.Tally.Trials) }
 
 // storedErrors is what the cache holds of a sample's errors.
 type storedErrors struct {
@@ -40,7 +43,12 @@ func (sp *Sampler) recallErrors(s *Sample) error {
 	if !sp.Cache.Get(s.errorsKey(), &found) || found.Count <= s.Earlier {
 		return nil
 	}
-	record := &runlog.Errors{Fixture: s.Fixture.Name, Count: found.Count - s.Earlier, Error: found.Error}
+	return sp.CarryErrors(s, found.Count-s.Earlier, found.Error)
+}
+
+// CarryErrors counts and logs errors from before the run. Cause is that of the last one.
+func (sp *Sampler) CarryErrors(s *Sample, count int, cause string) error {
+	record := &runlog.Errors{Fixture: s.Fixture.Name, Count: count, Error: cause}
 	s.AddEarlier(record)
 	if sp.Log == nil {
 		return nil

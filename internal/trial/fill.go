@@ -126,7 +126,7 @@ func carryOut(ctx context.Context, orders []Order, tasks []task) (culprit int, e
 	return culprit, err
 }
 
-func (sp *Sampler) cached(j job) bool { return !sp.Fresh && sp.Cache.Has(j.key) }
+func (sp *Sampler) cached(j job) bool { return !sp.Fresh && !j.sample.Uncached && sp.Cache.Has(j.key) }
 
 // Needed returns how many trials Fill would ask for, and how many of them the
 // cache holds.

@@ -88,7 +88,9 @@ func (sp *Sampler) count(ctx context.Context, s *Sample, t *runlog.Trial, readin
 	s.errored = slices.DeleteFunc(s.errored, func(n int) bool { return n == t.Number })
 	switch {
 	case t.Error != "":
-		s.Errors, s.Error, s.errored = s.Errors+1, t.Error, append(s.errored, t.Number)
+		s.Errors++
+		s.Error = t.Error
+		s.errored = append(s.errored, t.Number)
 		sp.progress.Errors++
 	case unjudged != nil:
 		s.Unjudged = unjudged.Error()

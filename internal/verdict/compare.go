@@ -19,7 +19,8 @@ func (e *Evidence) Compare(r *report.Report, decided *report.Margin) {
 	var proven []string
 	for _, d := range gate.Compare(e.views(), e.settings.FalseAlarm) {
 		s := e.shift(d.Shift)
-		r.Differences = append(r.Differences, report.Difference{Shift: s, Delta: d.Delta, Low: d.Low, High: d.High, Proven: d.Proven})
+		row := report.Difference{Shift: s, Delta: d.Delta, Low: d.Low, High: d.High, Proven: d.Proven}
+		r.Differences = append(r.Differences, row)
 		switch {
 		case d.Proven && d.Better:
 			r.Gains = append(r.Gains, s)
@@ -33,10 +34,12 @@ func (e *Evidence) Compare(r *report.Report, decided *report.Margin) {
 	if decided == nil {
 		r.Headlines = append(r.Headlines, overall(r, e.gated())...)
 	} else {
-		e.decideMargin(r, decided)
+		decideMargin(r, decided)
 	}
 	r.Headlines = slices.Concat(r.Headlines, categories(r), proven)
 }
+
+const noDefects = "Recall cannot be compared, since no defect has answers on both sides."
 
 // overall tells the suite's difference in recall, so that "unproven" never reads as "equal".
 func overall(r *report.Report, fixtures int) []string {
@@ -44,21 +47,22 @@ func overall(r *report.Report, fixtures int) []string {
 		return d.Metric == gate.Recall && d.Scope == gate.ScopeSuite
 	})
 	if i < 0 {
-		return []string{"Recall cannot be compared, since no defect has answers on both sides."}
+		return []string{noDefects}
 	}
 	d := r.Differences[i]
 	lead := fmt.Sprintf("%s on these %s (95%% interval: %s).",
 		difference(d.Delta), plain.Count(fixtures, "fixture"), between(d.Low, d.High))
 	const ask = "Add --margin to test whether B is good enough."
+	doubt := "That does not show that they are equal: B could be worse by " + points(d.Low) + "."
 	switch {
 	case d.Proven:
 		return []string{lead}
 	case d.High < 0:
-		return []string{lead, "B is probably worse, by up to " + points(d.Low) + ", though that is short of proof. " + ask}
+		doubt = "B is probably worse, by up to " + points(d.Low) + ", though that is short of proof."
 	case d.Low > 0:
-		return []string{lead, "B is probably better, though that is short of proof. " + ask}
+		doubt = "B is probably better, though that is short of proof."
 	}
-	return []string{lead, "That does not show that they are equal: B could be worse by " + points(d.Low) + ". " + ask}
+	return []string{lead, doubt + " " + ask}
 }
 
 func difference(delta float64) string {
@@ -87,7 +91,8 @@ func categories(r *report.Report) (lines []string) {
 	rows := slices.DeleteFunc(slices.Clone(r.Differences), func(d report.Difference) bool {
 		return d.Metric != gate.Recall || d.Scope != scope || math.Abs(d.Delta) < notable
 	})
-	slices.SortStableFunc(rows, func(a, b report.Difference) int { return cmp.Compare(math.Abs(b.Delta), math.Abs(a.Delta)) })
+	largestFirst := func(a, b report.Difference) int { return cmp.Compare(math.Abs(b.Delta), math.Abs(a.Delta)) }
+	slices.SortStableFunc(rows, largestFirst)
 	for _, verb := range []string{"lost", "won"} {
 		var names []string
 		for _, d := range rows {
@@ -123,15 +128,16 @@ func (e *Evidence) TestMargin(test MarginTest) (result *report.Margin, want int)
 		StoredA: test.StoredA, StoredB: test.StoredB,
 	})
 	return &report.Margin{
-		Margin: test.Margin, Verdict: d.Verdict, Delta: d.Delta, Low: d.These.Low, High: d.These.High,
-		OthersLow: d.Others.Low, OthersHigh: d.Others.High, NeedTrials: d.NeedTrials, NeedFixtures: d.NeedFixtures,
+		Margin: test.Margin, Verdict: d.Verdict, Fixtures: d.Fixtures,
+		Delta: d.Delta, Low: d.These.Low, High: d.These.High, OthersLow: d.Others.Low, OthersHigh: d.Others.High,
+		NeedTrials: d.NeedTrials, NeedFixtures: d.NeedFixtures,
 	}, d.Want
 }
 
 // decideMargin gives r its verdict. Its headlines so far are gaps in the measurement, which
 // keep B from passing but not from failing.
-func (e *Evidence) decideMargin(r *report.Report, m *report.Margin) {
-	gaps, limit := r.Headlines, plain.Count(int(math.Round(100*m.Margin)), "point")
+func decideMargin(r *report.Report, m *report.Margin) {
+	gaps, limit := r.Headlines, points(m.Margin)
 	if exact := 100 * m.Margin; math.Abs(exact-math.Round(exact)) > 1e-9 {
 		limit = fmt.Sprintf("%.3g points", exact)
 	}
@@ -146,14 +152,22 @@ func (e *Evidence) decideMargin(r *report.Report, m *report.Margin) {
 		r.Verdict, lead = report.Fail, "B is worse than A by more than "+limit+"."
 	default:
 		r.Verdict, lead = report.Inconclusive, "It is undecided whether B is worse than A by more than "+limit+"."
-		if len(gaps) == 0 {
+		if len(gaps) == 0 && m.Fixtures > 0 {
 			lead += " " + whatWouldSettle(m)
 		}
 	}
 	r.Margin = m
-	r.Headlines = slices.Concat([]string{lead}, gaps, []string{fmt.Sprintf(
-		"%s (90%% interval: %s). That is about these %s; for others like them, expect %s.",
-		difference(m.Delta), between(m.Low, m.High), plain.Count(e.gated(), "fixture"), between(m.OthersLow, m.OthersHigh))})
+	r.Headlines = slices.Concat([]string{lead}, gaps, []string{measured(m)})
+}
+
+// measured tells the difference that a margin was tested on.
+func measured(m *report.Margin) string {
+	if m.Fixtures == 0 {
+		return noDefects
+	}
+	return fmt.Sprintf("%s (90%% interval: %s). That is about these %s; for others like them, expect %s.",
+		difference(m.Delta), between(m.Low, m.High),
+		plain.Count(m.Fixtures, "fixture"), between(m.OthersLow, m.OthersHigh))
 }
 
 func whatWouldSettle(m *report.Margin) string {

@@ -39,7 +39,9 @@ func (e *Evidence) countErrors() errorCount {
 	var fixtures, errors, fresh int
 	for _, c := range e.counted {
 		if c.Earlier > 0 {
-			fixtures, errors, fresh = fixtures+1, errors+c.Errors, fresh+c.Fresh
+			fixtures++
+			errors += c.Errors
+			fresh += c.Fresh
 		}
 	}
 	n := errorCount{quota: (recoveryCalls + fixtures - 1) / max(fixtures, 1), recurring: tooMany(errors, fresh)}
@@ -77,21 +79,30 @@ func (n errorCount) lead(c *Case) int {
 	return n.of(c) - len(c.After.Trials)
 }
 
+// wanted returns how many more answers of a case would help to tell what its errors mean.
+func (n errorCount) wanted(c *Case) int {
+	if c.Spent || c.Unjudged != "" || n.recurring && c.Earlier > 0 {
+		return 0
+	}
+	lead, overall := n.lead(c), tooMany(n.errors, n.answers)
+	switch {
+	case n.lacking(c) > 0 && c.Errors <= 1 && (lead >= 0 || overall):
+		return n.lacking(c)
+	case lead >= 0 && lead < erringLead && !overall && len(c.After.Trials) < gate.DefaultMaxTrials:
+		return 1
+	}
+	return 0
+}
+
 // WantForErrors returns how many trials each case should have to settle what its errors
 // mean, or nil if more would not help.
 func (e *Evidence) WantForErrors() []int {
 	n := e.countErrors()
 	want, open := make([]int, len(e.counted)), false
 	for i, c := range e.counted {
-		more, lead := 0, n.lead(c)
-		switch {
-		case c.Spent || c.Unjudged != "" || n.recurring && c.Earlier > 0:
-		case n.lacking(c) > 0 && c.Errors <= 1 && (lead >= 0 || tooMany(n.errors, n.answers)):
-			more = n.lacking(c)
-		case lead >= 0 && lead < erringLead && !tooMany(n.errors, n.answers) && len(c.After.Trials) < gate.DefaultMaxTrials:
-			more = 1
-		}
-		want[i], open = len(c.After.Trials)+more, open || more > 0
+		more := n.wanted(c)
+		want[i] = len(c.After.Trials) + more
+		open = open || more > 0
 	}
 	if !open {
 		return nil
@@ -103,9 +114,11 @@ func (e *Evidence) WantForErrors() []int {
 func (e *Evidence) errorGaps() (gaps []string) {
 	n := e.countErrors()
 	if n.answers > 0 && tooMany(n.errors, n.answers) {
-		gap := fmt.Sprintf("%d of %d trials were errors, which is over %s", n.errors, n.errors+n.answers, plain.Percent(maxErrors))
+		gap := fmt.Sprintf("%d of %d trials were errors, which is over %s",
+			n.errors, n.errors+n.answers, plain.Percent(maxErrors))
 		if n.earlier > 0 {
-			gap += fmt.Sprintf("; %d are from earlier runs, and count until new calls show that they have stopped", n.earlier)
+			const earlier = "; %d are from earlier runs, and count until new calls show that they have stopped"
+			gap += fmt.Sprintf(earlier, n.earlier)
 		}
 		return []string{gap}
 	}
@@ -136,7 +149,7 @@ func (e *Evidence) markErring(r *report.Report) {
 		if c.Before != nil {
 			summary += ", though it was answered reliably in the baseline"
 		}
-		r.Fixtures[i].Status, r.Fixtures[i].Problems = report.Errored, []report.Problem{{Summary: summary, Why: c.Error}}
+		markErrored(&r.Fixtures[i], summary, c.Error)
 	}
 }
 

@@ -72,43 +72,49 @@ func New(cases []*Case, all []*fixture.Fixture, cfg *config.Config, trials int) 
 	e := &Evidence{Cases: cases, names: names, minPassRate: cfg.MinPassRate}
 	for _, c := range cases {
 		c.Need = max(trials, 1)
-	}
-	cases = slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return c.Fixture.Draft })
-	e.counted, e.fixtures, e.floored = cases, make([]gate.Fixture, len(cases)), make([]bool, len(cases))
-	for i, c := range cases {
-		e.fixtures[i] = names.view(c.Fixture)
+		if !c.Fixture.Draft {
+			e.counted = append(e.counted, c)
+			e.fixtures = append(e.fixtures, names.view(c.Fixture))
+		}
 	}
 	e.settings = gate.Settings{FalseAlarm: cfg.Gate.FalseAlarm, FirstPass: trials, MaxTrials: cfg.Gate.MaxTrials}
 	for _, scope := range cfg.Gate.Scopes {
 		e.settings.Scopes = append(e.settings.Scopes, gate.Scope(scope))
 	}
+	e.floored = make([]bool, len(e.counted))
 	for name, floor := range cfg.Gate.MinRecall {
-		chosen := 0
-		for _, c := range cases {
-			chosen += Members(c.Fixture, name)
-		}
-		for _, f := range all {
-			chosen -= Members(f, name)
-		}
-		if chosen < 0 {
-			e.unchecked = append(e.unchecked, name)
-			continue
-		}
-		for i, c := range cases {
-			e.floored[i] = e.floored[i] || Members(c.Fixture, name) > 0
-		}
-		if e.settings.MinRecall == nil {
-			e.settings.MinRecall = map[string]float64{}
-		}
-		e.settings.MinRecall[name] = floor
-		if spelling := names[category.Fold(name)]; spelling != "" {
-			e.settings.MinRecall[spelling] = floor
-		}
+		e.addFloor(name, floor, all)
 	}
 	for i, first := range e.decide().Gate.Want {
-		cases[i].Need = max(cases[i].Need, first)
+		e.counted[i].Need = max(e.counted[i].Need, first)
 	}
 	return e
+}
+
+// addFloor has the gate check a category's or tag's recall, unless some of its entries in
+// the whole suite were left out.
+func (e *Evidence) addFloor(name string, floor float64, all []*fixture.Fixture) {
+	leftOut := 0
+	for _, f := range all {
+		leftOut += Members(f, name)
+	}
+	for _, c := range e.counted {
+		leftOut -= Members(c.Fixture, name)
+	}
+	if leftOut > 0 {
+		e.unchecked = append(e.unchecked, name)
+		return
+	}
+	for i, c := range e.counted {
+		e.floored[i] = e.floored[i] || Members(c.Fixture, name) > 0
+	}
+	if e.settings.MinRecall == nil {
+		e.settings.MinRecall = map[string]float64{}
+	}
+	e.settings.MinRecall[name] = floor
+	if spelling := e.names[category.Fold(name)]; spelling != "" {
+		e.settings.MinRecall[spelling] = floor
+	}
 }
 
 // Members counts the must_flag entries of f in the named category or tag. A draft has none.
@@ -118,7 +124,9 @@ func Members(f *fixture.Fixture, name string) int {
 	}
 	n := 0
 	for i := range f.MustFlag {
-		if entry := &f.MustFlag[i]; slices.Contains(f.TagsOf(entry), name) || entry.Category != "" && category.Fold(entry.Category) == category.Fold(name) {
+		entry := &f.MustFlag[i]
+		inCategory := entry.Category != "" && category.Fold(entry.Category) == category.Fold(name)
+		if inCategory || slices.Contains(f.TagsOf(entry), name) {
 			n++
 		}
 	}
@@ -188,17 +196,19 @@ func (e *Evidence) decide() control.Decision {
 	for i, c := range e.counted {
 		old[i] = control.Old{Trials: c.Control.Trials, Spent: c.ControlSpent}
 	}
-	return control.Decide(e.views(), old, e.settings)
+	d := control.Decide(e.views(), old, e.settings)
+	// An upstream loss is a belief and no proof, and may be held of a group that had nothing to lose.
+	d.Upstream = slices.DeleteFunc(d.Upstream, func(s gate.Shift) bool { return len(s.Moved) == 0 })
+	return d
 }
 
-// Upstream returns the indexes of the cases that the baseline's reviewer has lost too.
-func (e *Evidence) Upstream() (cases []int) {
-	for _, s := range e.decide().Upstream {
-		for _, name := range s.Moved {
-			cases = append(cases, slices.Index(e.Cases, e.counted[e.index(name)]))
-		}
+// Upstream returns a fixture that the baseline's reviewer has lost too, or nil if there is none.
+func (e *Evidence) Upstream() *fixture.Fixture {
+	lost := e.decide().Upstream
+	if len(lost) == 0 {
+		return nil
 	}
-	return cases
+	return e.counted[e.index(lost[0].Moved[0])].Fixture
 }
 
 func (e *Evidence) gated() (n int) {
@@ -238,7 +248,8 @@ func (e *Evidence) withDrafts(want []int) []int {
 	all := make([]int, len(e.Cases))
 	for i, c := range e.Cases {
 		if !c.Fixture.Draft {
-			all[i], want = want[0], want[1:]
+			all[i] = want[0]
+			want = want[1:]
 		}
 	}
 	return all

@@ -15,72 +15,105 @@ import (
 func (c *Case) fail(result *report.Fixture, f faults) {
 	result.Status, result.Problems = report.Failed, nil
 	add := func(p report.Problem) { result.Problems = append(result.Problems, p) }
-	// often says in how many trials something happened, now and before.
-	often := func(count func(*score.Tally) int) string {
-		text := fmt.Sprintf(" in %d of %s", count(c.After), plain.Count(len(c.After.Trials), "trial"))
-		if c.Before != nil {
-			text += fmt.Sprintf(" (baseline: %d of %d)", count(c.Before), len(c.Before.Trials))
-		}
-		return text
-	}
 	if c.After.Invalid.Trials > 0 {
-		add(report.Problem{Summary: "invalid answer" + often(func(t *score.Tally) int { return t.Invalid.Trials }), Why: c.After.Invalid.Why})
+		invalid := func(t *score.Tally) int { return t.Invalid.Trials }
+		add(report.Problem{Summary: "invalid answer " + c.often(invalid), Why: c.After.Invalid.Why})
 	}
-	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.missed))) {
-		entry, missed := &c.Fixture.MustFlag[k], c.After.MustFlag[k].Missed
-		if missed.Trials == 0 {
-			continue // the invalid answers tell it all
+	for _, k := range distinct(f.missed) {
+		// Otherwise the invalid answers tell it all.
+		if c.After.MustFlag[k].Missed.Trials > 0 {
+			add(c.explainMiss(k))
 		}
-		p := report.Problem{
-			Summary:  "missed must_flag entry " + entry.ID + often(func(t *score.Tally) int { return len(t.Trials) - t.MustFlag[k].Caught.Trials }),
-			Expected: match.Describe(entry), Closest: missed.Finding, Why: missed.Why,
-			At: yamlfile.Path{"must_flag", k}, AtPlace: c.After.MustFlag[k].AtPlace,
-		}
-		if c.Before != nil {
-			was := c.reference().MustFlag[k].Caught
-			p.Before = was.Finding
-			p.Summary = fmt.Sprintf("caught must_flag entry %s in %d of %s, down from %d of %d", entry.ID,
-				c.After.MustFlag[k].Caught.Trials, plain.Count(len(c.After.Trials), "trial"), was.Trials, len(c.reference().Trials))
-		}
-		add(p)
 	}
-	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.misplaced))) {
-		entry, misplaced := &c.Fixture.MustFlag[k], c.After.MustFlag[k].Misplaced
-		add(report.Problem{
-			Summary: "caught must_flag entry " + entry.ID + " off its lines, or with none," +
-				often(func(t *score.Tally) int { return t.MustFlag[k].Misplaced.Trials }),
-			Expected: match.Describe(entry), Before: c.Before.MustFlag[k].Caught.Finding, Said: misplaced.Finding,
-			At: yamlfile.Path{"must_flag", k},
-		})
+	for _, k := range distinct(f.misplaced) {
+		add(c.explainMisplaced(k))
 	}
-	for _, k := range slices.Compact(slices.Sorted(slices.Values(f.forbidden))) {
-		entry := &c.Fixture.MustNotFlag[k]
-		add(report.Problem{
-			Summary:  "forbidden finding, by must_not_flag entry " + entry.ID + "," + often(func(t *score.Tally) int { return t.MustNotFlag[k].Trials }),
-			Expected: "nothing " + match.Describe(entry), Said: c.After.MustNotFlag[k].Finding,
-			At: yamlfile.Path{"must_not_flag", k},
-		})
+	for _, k := range distinct(f.forbidden) {
+		add(c.explainForbidden(k))
 	}
 	if f.overLimit {
-		add(report.Problem{
-			Summary:  "too many comments" + often(func(t *score.Tally) int { return t.OverLimit }),
-			Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", *c.Fixture.MaxTotalComments, c.After.MostFindings),
-			Said:     c.After.Unlabelled.Finding,
-			At:       yamlfile.Path{"max_total_comments"},
-		})
-	}
-	if f.unwanted && !f.unlabelled {
-		each := func(t *score.Tally) float64 { return float64(t.Findings.Unwanted()) / float64(len(t.Trials)) }
-		add(report.Problem{
-			Summary: fmt.Sprintf("%.1f duplicate, unlabelled or forbidden findings a review (baseline: %.1f)", each(c.After), each(c.Before)),
-			Said:    c.After.Unlabelled.Finding,
-		})
+		add(c.explainOverLimit())
 	}
 	if f.unlabelled {
-		each := func(t *score.Tally) float64 { return float64(t.Findings.Unlabelled) / float64(len(t.Trials)) }
-		add(report.Problem{
-			Summary: fmt.Sprintf("%.1f unlabelled findings a review (baseline: %.1f); reviewtest label files the fair ones", each(c.After), each(c.Before)),
-			Said:    c.After.Unlabelled.Finding,
-		})
+		p := c.explainAmount("unlabelled findings", func(r score.Roles) int { return r.Unlabelled })
+		p.Summary += "; reviewtest label files the fair ones"
+		add(p)
+	} else if f.unwanted {
+		add(c.explainAmount("duplicate, unlabelled or forbidden findings", score.Roles.Unwanted))
+	}
+}
+
+func distinct(indexes []int) []int { return slices.Compact(slices.Sorted(slices.Values(indexes))) }
+
+// in returns "in 2 of 5 trials".
+func (c *Case) in(count int) string {
+	return fmt.Sprintf("in %d of %s", count, plain.Count(len(c.After.Trials), "trial"))
+}
+
+// often says in how many trials something happened, now and before.
+func (c *Case) often(count func(*score.Tally) int) string {
+	text := c.in(count(c.After))
+	if c.Before != nil {
+		text += fmt.Sprintf(" (baseline: %d of %d)", count(c.Before), len(c.Before.Trials))
+	}
+	return text
+}
+
+func (c *Case) explainMiss(k int) report.Problem {
+	entry, now := &c.Fixture.MustFlag[k], &c.After.MustFlag[k]
+	p := report.Problem{
+		Expected: match.Describe(entry), Closest: now.Missed.Finding, Why: now.Missed.Why,
+		At: yamlfile.Path{"must_flag", k}, AtPlace: now.AtPlace,
+	}
+	if c.Before == nil {
+		p.Summary = "missed must_flag entry " + entry.ID + " " + c.in(len(c.After.Trials)-now.Caught.Trials)
+		return p
+	}
+	old := c.reference()
+	p.Before = old.MustFlag[k].Caught.Finding
+	p.Summary = fmt.Sprintf("caught must_flag entry %s %s, down from %d of %d",
+		entry.ID, c.in(now.Caught.Trials), old.MustFlag[k].Caught.Trials, len(old.Trials))
+	return p
+}
+
+func (c *Case) explainMisplaced(k int) report.Problem {
+	entry := &c.Fixture.MustFlag[k]
+	often := c.often(func(t *score.Tally) int { return t.MustFlag[k].Misplaced.Trials })
+	return report.Problem{
+		Summary:  "caught must_flag entry " + entry.ID + " off its lines, or with none, " + often,
+		Expected: match.Describe(entry),
+		Before:   c.Before.MustFlag[k].Caught.Finding,
+		Said:     c.After.MustFlag[k].Misplaced.Finding,
+		At:       yamlfile.Path{"must_flag", k},
+	}
+}
+
+func (c *Case) explainForbidden(k int) report.Problem {
+	entry := &c.Fixture.MustNotFlag[k]
+	often := c.often(func(t *score.Tally) int { return t.MustNotFlag[k].Trials })
+	return report.Problem{
+		Summary:  "forbidden finding, by must_not_flag entry " + entry.ID + ", " + often,
+		Expected: "nothing " + match.Describe(entry),
+		Said:     c.After.MustNotFlag[k].Finding,
+		At:       yamlfile.Path{"must_not_flag", k},
+	}
+}
+
+func (c *Case) explainOverLimit() report.Problem {
+	limit := *c.Fixture.MaxTotalComments
+	return report.Problem{
+		Summary:  "too many comments " + c.often(func(t *score.Tally) int { return t.OverLimit }),
+		Expected: fmt.Sprintf("at most %d (max_total_comments); it made up to %d", limit, c.After.MostFindings),
+		Said:     c.After.Unlabelled.Finding,
+		At:       yamlfile.Path{"max_total_comments"},
+	}
+}
+
+// explainAmount sets the number of some findings in a review beside the baseline's.
+func (c *Case) explainAmount(what string, count func(score.Roles) int) report.Problem {
+	each := func(t *score.Tally) float64 { return float64(count(t.Findings)) / float64(len(t.Trials)) }
+	return report.Problem{
+		Summary: fmt.Sprintf("%.1f %s a review (baseline: %.1f)", each(c.After), what, each(c.Before)),
+		Said:    c.After.Unlabelled.Finding,
 	}
 }

@@ -23,8 +23,9 @@ func Moves(cases []*Case) []string {
 		var moves []string
 		compare := func(what string, count func(*score.Tally) int) {
 			before, after := count(c.Before), count(c.After)
-			if before*len(c.After.Trials) != after*len(c.Before.Trials) {
-				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, len(c.Before.Trials), after, len(c.After.Trials)))
+			trialsBefore, trialsAfter := len(c.Before.Trials), len(c.After.Trials)
+			if before*trialsAfter != after*trialsBefore {
+				moves = append(moves, fmt.Sprintf("%s %d/%d → %d/%d", what, before, trialsBefore, after, trialsAfter))
 			}
 		}
 		for k, entry := range c.Fixture.MustFlag {

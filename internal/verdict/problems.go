@@ -78,9 +78,11 @@ func (e *Evidence) markFailed(r *report.Report, d gate.Decision) {
 	for _, b := range d.Breaches {
 		for _, name := range b.Fixtures {
 			i := e.index(name)
-			for k, defect := range e.counted[i].After.MustFlag {
+			after := e.counted[i].After
+			for k, defect := range after.MustFlag {
 				exp := e.fixtures[i].Expectations[k]
-				if (groupKey{b.Scope, b.Name}).holds(exp) && !exp.KnownMiss && float64(defect.Caught.Trials) < b.Floor*float64(len(e.counted[i].After.Trials)) {
+				under := float64(defect.Caught.Trials) < b.Floor*float64(len(after.Trials))
+				if under && !exp.KnownMiss && (groupKey{b.Scope, b.Name}).holds(exp) {
 					found[i].missed = append(found[i].missed, k)
 				}
 			}
@@ -113,7 +115,8 @@ func (e *Evidence) carriers(s gate.Shift) []string {
 	}
 	names := slices.DeleteFunc(slices.Clone(s.Moved), func(name string) bool {
 		c := e.counted[e.index(name)]
-		return stats.Lower([]stats.Stratum{{Before: catches(c.reference().Trials), After: catches(c.After.Trials)}}) > notable
+		both := stats.Stratum{Before: catches(c.reference().Trials), After: catches(c.After.Trials)}
+		return stats.Lower([]stats.Stratum{both}) > notable
 	})
 	if len(names) == 0 {
 		return s.Moved[:min(len(s.Moved), atLeast)]
@@ -132,14 +135,19 @@ func (c *Case) reference() *score.Tally {
 // moved adds to f how the case took part in a regression.
 func (c *Case) moved(f *faults, s gate.Shift, view *gate.Fixture) {
 	old := c.reference()
-	rose := func(before, after int) bool { return after*len(old.Trials) > before*len(c.After.Trials) }
+	fell := func(k int) bool {
+		return c.After.MustFlag[k].Caught.Trials*len(old.Trials) < old.MustFlag[k].Caught.Trials*len(c.After.Trials)
+	}
 	switch {
 	case s.Metric == gate.Invalid:
 		f.invalid = true
 	case s.Metric == gate.Recall:
 		for k, exp := range view.Expectations {
-			within := (groupKey{s.Scope, s.Name}).holds(exp) || s.Scope == gate.ScopeFixture && (s.Expectation == "" || s.Expectation == exp.ID)
-			if within && !exp.KnownMiss && rose(len(old.Trials)-old.MustFlag[k].Caught.Trials, len(c.After.Trials)-c.After.MustFlag[k].Caught.Trials) {
+			within := (groupKey{s.Scope, s.Name}).holds(exp)
+			if s.Scope == gate.ScopeFixture {
+				within = s.Expectation == "" || s.Expectation == exp.ID
+			}
+			if within && !exp.KnownMiss && fell(k) {
 				f.missed = append(f.missed, k)
 			}
 		}

@@ -15,7 +15,8 @@ func (e *Evidence) passHeadline(status Status) string {
 	gated, shard := e.gated(), status.Shard
 	switch {
 	case shard != "":
-		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards", shard, plain.Count(len(e.counted), "fixture"))
+		return fmt.Sprintf("shard %s has measured its %s; the suite's verdict comes from merging the shards",
+			shard, plain.Count(len(e.counted), "fixture"))
 	case gated == 0:
 		return e.strictFixtures() + " passed"
 	}
@@ -26,22 +27,35 @@ func (e *Evidence) passHeadline(status Status) string {
 	if e.controlled {
 		return text + e.controlledReach()
 	}
+	return text + e.plainReach(status)
+}
+
+const noDropProvable = "; but it caught too little in the baseline for any drop in recall to be proven"
+
+func missable(drop float64) string {
+	points := strings.TrimSuffix(plain.Percent(drop), "%")
+	return "; a drop in overall recall of under " + points + " points could have been missed"
+}
+
+// plainReach says what a pass is worth without a control.
+func (e *Evidence) plainReach(status Status) (text string) {
 	reach := gate.ReachOf(e.views(), e.settings)
 	if reach.Drop > 0 {
-		text += fmt.Sprintf("; a drop in overall recall of under %s points could have been missed", strings.TrimSuffix(plain.Percent(reach.Drop), "%"))
+		text = missable(reach.Drop)
 	}
 	more := e.moreTrials(status)
 	uncapped := e.settings
 	uncapped.MaxTrials = gate.DefaultMaxTrials
 	switch {
 	case !reach.Blind && e.settings.MaxTrials > 0 && gate.ReachOf(e.views(), uncapped).Blind:
-		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: raise it, to %d if in doubt", uncapped.MaxTrials)
+		text += fmt.Sprintf("; gate.max_trials is too low to prove that one fixture went blind: "+
+			"raise it, to %d if in doubt", uncapped.MaxTrials)
 	case reach.BaselineTrials > 0 && reach.Drop == 0:
 		text += "; but the baseline is too small to prove any drop: " + more
 	case reach.BaselineTrials > 0:
 		text += "; the baseline is too small to prove that one fixture went blind: " + more
 	case reach.Drop == 0:
-		text += "; but it caught too little in the baseline for any drop in recall to be proven"
+		text += noDropProvable
 	}
 	return text
 }
@@ -57,7 +71,8 @@ func (e *Evidence) moreTrials(status Status) string {
 	case trials == 0:
 		return "raise gate.max_trials, or record a longer baseline"
 	case status.Recorded:
-		return fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, and so does the run", trials)
+		return fmt.Sprintf("it needs %d trials a fixture, each a file in the fixture's folder of answers, "+
+			"and so does the run", trials)
 	}
 	return fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", trials, trials)
 }
@@ -65,10 +80,13 @@ func (e *Evidence) moreTrials(status Status) string {
 // controlledReach says what a pass is worth with a control.
 func (e *Evidence) controlledReach() string {
 	groups := power.Of(e.views(), e.settings)
-	if len(groups) == 0 || groups[len(groups)-1].Control.Drop == 0 {
+	if len(groups) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("; a drop in overall recall of under %.0f points could have been missed", 100*groups[len(groups)-1].Control.Drop)
+	if all := groups[len(groups)-1]; all.Control.Drop > 0 {
+		return missable(all.Control.Drop)
+	}
+	return noDropProvable
 }
 
 // Reach says, for each category and tag and last for the suite, what drop in recall the

@@ -10,31 +10,35 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
-var noiseSubjects = map[gate.NoiseKind]string{
+// countedComments names what is counted in the kinds of noise that have an amount.
+var countedComments = map[gate.NoiseKind]string{
 	gate.NoiseCleanComments: "comments on a clean change",
 	gate.NoiseExtraComments: "duplicate and unlabelled comments",
-	gate.NoiseForbidden:     "reviews with a forbidden finding",
-	gate.NoiseOverLimit:     "reviews over max_total_comments",
-	gate.NoiseClean:         "reviews with comments on a clean change",
-	gate.NoiseBuried:        "reviews that bury the defect in unlabelled findings",
 }
 
 func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
+	buries := slices.ContainsFunc(shifts, func(s gate.Shift) bool {
+		return s.Headline && s.Kind == gate.NoiseBuried && s.Scope != gate.ScopeFixture
+	})
 	out := make([]report.Shift, len(shifts))
 	for i, s := range shifts {
 		// A chattier reviewer both buries defects and comments on clean changes.
-		s.Headline = s.Headline && (s.Kind != gate.NoiseClean || !slices.ContainsFunc(shifts, func(other gate.Shift) bool {
-			return other.Headline && other.Kind == gate.NoiseBuried && other.Scope != gate.ScopeFixture
-		}))
+		if buries && s.Kind == gate.NoiseClean {
+			s.Headline = false
+		}
 		out[i] = e.shift(s)
 	}
 	// "From 1 to 30 comments a review" tells a cause better than a share of reviews.
 	for i, s := range out {
+		if !s.Headline || s.Noise != gate.NoiseBuried {
+			continue
+		}
 		amount := slices.IndexFunc(out, func(other report.Shift) bool {
 			return other.Amount != nil && other.Scope == s.Scope && other.Name == s.Name
 		})
-		if s.Headline && s.Noise == gate.NoiseBuried && amount >= 0 {
-			out[i].Headline, out[amount].Headline = false, true
+		if amount >= 0 {
+			out[i].Headline = false
+			out[amount].Headline = true
 		}
 	}
 	return out
@@ -43,20 +47,11 @@ func (e *Evidence) shifts(shifts []gate.Shift) []report.Shift {
 func (e *Evidence) shift(s gate.Shift) report.Shift {
 	out := report.Shift{
 		Scope: s.Scope, Name: s.Name, Entry: s.Expectation, Metric: s.Metric, Noise: s.Kind,
-		Before: s.Before.Value, After: s.After.Value, BeforeRate: report.Rate(s.Before), AfterRate: report.Rate(s.After),
+		Before: s.Before.Value, After: s.After.Value,
+		BeforeRate: report.Rate(s.Before), AfterRate: report.Rate(s.After),
 		Fixtures: append([]string{}, s.Moved...), Headline: s.Headline,
 	}
-	subject, where := "recall", ""
-	switch {
-	case s.Metric == gate.Invalid:
-		subject = "invalid answers"
-	case s.Metric == gate.Misplaced:
-		subject = "catches that are off their lines or give none"
-	case s.Metric == gate.Noise:
-		subject = noiseSubjects[s.Kind]
-	case s.Expectation != "" && len(e.counted[e.index(s.Name)].Fixture.MustFlag) > 1:
-		subject = "recall of entry " + s.Expectation
-	}
+	subject, where := e.subject(&out), ""
 	if s.Scope != gate.ScopeFixture {
 		where = " across " + plain.Count(len(s.Fixtures), "fixture")
 	}
@@ -69,8 +64,24 @@ func (e *Evidence) shift(s gate.Shift) report.Shift {
 	if out.BeforeRate.Weighted() || out.AfterRate.Weighted() {
 		where += ", each weighed alike"
 	}
-	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s", s.Name, subject, direction(s.Before.Value, s.After.Value), out.BeforeRate, out.AfterRate, where)
+	out.Summary = fmt.Sprintf("%s: %s %s from %s to %s%s",
+		s.Name, subject, direction(s.Before.Value, s.After.Value), out.BeforeRate, out.AfterRate, where)
 	return out
+}
+
+// subject names what rose or fell.
+func (e *Evidence) subject(s *report.Shift) string {
+	switch {
+	case s.Metric == gate.Misplaced:
+		return "catches that are off their lines or give none"
+	case s.Noise.IsAmount():
+		return countedComments[s.Noise]
+	case s.Metric != gate.Recall:
+		return s.Faults()
+	case s.Entry != "" && len(e.counted[e.index(s.Name)].Fixture.MustFlag) > 1:
+		return "recall of entry " + s.Entry
+	}
+	return "recall"
 }
 
 func direction(before, after float64) string {
@@ -85,7 +96,8 @@ func direction(before, after float64) string {
 
 // index returns the position of a case. Cases are sorted by name.
 func (e *Evidence) index(name string) int {
-	i, _ := slices.BinarySearchFunc(e.counted, name, func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) })
+	byName := func(c *Case, name string) int { return strings.Compare(c.Fixture.Name, name) }
+	i, _ := slices.BinarySearchFunc(e.counted, name, byName)
 	return i
 }
 

@@ -32,7 +32,9 @@ func (c *Case) result(view *gate.Fixture) report.Fixture {
 		*d = report.Defect{ID: exp.ID, Category: exp.Category, Tags: exp.Tags, KnownMiss: exp.KnownMiss}
 		if len(c.After.Trials) > 0 {
 			tally := &c.After.MustFlag[k]
-			d.Caught, d.Uncertain, d.Closest, d.Why = tally.Caught.Trials, tally.Uncertain, tally.Missed.Finding, tally.Missed.Why
+			d.Caught = tally.Caught.Trials
+			d.Uncertain = tally.Uncertain
+			d.Closest, d.Why = tally.Missed.Finding, tally.Missed.Why
 			d.Misplaced = tally.Misplaced.Trials
 		}
 		if len(view.Before) > 0 {
@@ -41,11 +43,17 @@ func (c *Case) result(view *gate.Fixture) report.Fixture {
 	}
 	switch {
 	case c.Unjudged != "":
-		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "an answer could not be scored", Why: c.Unjudged}}
+		markErrored(&f, "an answer could not be scored", c.Unjudged)
 	case len(c.After.Trials) == 0:
-		f.Status, f.Problems = report.Errored, []report.Problem{{Summary: "no answer", Why: cmp.Or(c.Error, "the run did not get to it")}}
+		markErrored(&f, "no answer", cmp.Or(c.Error, "the run did not get to it"))
 	}
 	return f
+}
+
+// markErrored says why a fixture has no result.
+func markErrored(f *report.Fixture, summary, why string) {
+	f.Status = report.Errored
+	f.Problems = []report.Problem{{Summary: summary, Why: why}}
 }
 
 type groupKey struct {

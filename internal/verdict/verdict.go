@@ -48,19 +48,22 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 	e.markFailed(r, d)
 	broke := e.applyStrictRule(r)
 	if len(broke) > 0 {
-		r.Headlines = append(r.Headlines, fmt.Sprintf("%d of %s failed: %s", len(broke), e.strictFixtures(), plain.List(broke, 5)))
+		headline := fmt.Sprintf("%d of %s failed: %s", len(broke), e.strictFixtures(), plain.List(broke, 5))
+		r.Headlines = append(r.Headlines, headline)
 	}
 	failed := len(d.Regressions)+len(d.Breaches)+len(broke) > 0
 	e.markErring(r)
 	r.Notes = append(r.Notes, e.remarks()...)
 	if len(e.unchecked) > 0 && status.Shard == "" {
-		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+plain.List(slices.Sorted(slices.Values(e.unchecked)), 8))
+		names := plain.List(slices.Sorted(slices.Values(e.unchecked)), 8)
+		r.Notes = append(r.Notes, "gate.min_recall was not checked where fixtures were left out: "+names)
 	}
 
 	gaps := e.gaps(status, e.unsettled(r, d, status, failed))
 	switch {
 	case failed:
-		r.Verdict, r.Notes = report.Fail, append(r.Notes, gaps...)
+		r.Verdict = report.Fail
+		r.Notes = append(r.Notes, gaps...)
 		if status.Stopped != "" {
 			e.markUndecided(r, d)
 		}
@@ -85,8 +88,8 @@ func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 	for i, c := range e.counted {
 		if complete && c.Lost && len(c.After.Trials) > 0 && len(c.After.Trials) < c.Need && c.Spent {
 			short = append(short, c.Fixture.Name)
-			r.Fixtures[i].Status = report.Errored
-			r.Fixtures[i].Problems = []report.Problem{{Summary: fmt.Sprintf("only %d of %d trials were answered", len(c.After.Trials), c.Need), Why: c.Error}}
+			summary := fmt.Sprintf("only %d of %d trials were answered", len(c.After.Trials), c.Need)
+			markErrored(&r.Fixtures[i], summary, c.Error)
 		}
 	}
 	var open []string
@@ -104,7 +107,8 @@ func (e *Evidence) Measure(r *report.Report, status Status, complete bool) {
 func (e *Evidence) unsettled(r *report.Report, d gate.Decision, status Status, failed bool) []string {
 	lost, answers, invalid := map[string]bool{}, 0, 0
 	for _, c := range e.counted {
-		answers, invalid = answers+len(c.After.Trials), invalid+c.After.Invalid.Trials
+		answers += len(c.After.Trials)
+		invalid += c.After.Invalid.Trials
 		if c.Lost || c.ControlSpent {
 			lost[c.Fixture.Name] = true
 		}
@@ -156,8 +160,8 @@ func (e *Evidence) markUndecided(r *report.Report, d gate.Decision) {
 		}
 		short := len(c.After.Trials) < want && !c.Spent
 		if f := &r.Fixtures[i]; f.Status == report.Passed && (short || open[f.Name]) {
-			f.Status, f.Undecided = report.Errored, true
-			f.Problems = []report.Problem{{Summary: "undecided: it has too few trials to pass or fail"}}
+			markErrored(f, "undecided: it has too few trials to pass or fail", "")
+			f.Undecided = true
 		}
 	}
 }
@@ -171,14 +175,16 @@ func (e *Evidence) gaps(status Status, open []string) []string {
 		case c.Unjudged != "":
 			unjudged = append(unjudged, c.Fixture.Name)
 		case len(c.After.Trials) == 0:
-			unanswered, cause = append(unanswered, c.Fixture.Name), cmp.Or(cause, c.Error)
+			unanswered = append(unanswered, c.Fixture.Name)
+			cause = cmp.Or(cause, c.Error)
 		case len(c.After.Trials) < c.Need && !c.Spent:
 			short++
 		}
 	}
 	gaps := slices.Clone(status.Gaps)
 	if len(unanswered) > 0 {
-		gap := fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), plain.Count(len(e.counted), "fixture"), plain.List(unanswered, 5))
+		all := plain.Count(len(e.counted), "fixture")
+		gap := fmt.Sprintf("no answer for %d of %s: %s", len(unanswered), all, plain.List(unanswered, 5))
 		if cause != "" && status.Stopped == "" {
 			gap += "; for one, " + plain.Clip(cause, 200)
 		}

@@ -153,8 +153,7 @@ func (p *plan) dropUnread(ctx context.Context) error {
 	if err != nil || len(unread) == 0 {
 		return err
 	}
-	advice := "the reviewer did not read the temporary copy of " + plain.List(unread, 5) +
-		"; if it uses that, have it find the file from its working folder, its own location or $REVIEWTEST_SUITE"
+	advice := lab.UnreadAdvice(unread)
 	read := slices.DeleteFunc(p.prompts, func(p prompt) bool { return slices.Contains(unread, p.name) })
 	if len(read) == 0 {
 		return errors.New(advice)

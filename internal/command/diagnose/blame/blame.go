@@ -48,7 +48,9 @@ func Prepare(ctx context.Context, ss *run.Session, o diagnose.Options, against s
 		return nil, err
 	}
 	if !p.hasBaseline() && against == "" {
-		return nil, fmt.Errorf("there is no baseline to compare with; name a revision that was good with --against, or record one on a good reviewer with: %s", ss.Suite.Command("baseline", l.Reviewer.Name))
+		record := ss.Suite.Command("baseline", l.Reviewer.Name)
+		return nil, errors.New("there is no baseline to compare with; name a revision that was good with --against, " +
+			"or record one on a good reviewer with: " + record)
 	}
 	if p.hasBaseline() {
 		p.useStoredRun(ctx)
@@ -121,7 +123,9 @@ func (p *plan) Estimate() diagnose.Estimate {
 func (p *plan) Run(ctx context.Context) diagnose.Result {
 	r := p.result
 	if err := p.explain(ctx); err != nil {
-		r.Verdict, r.Headlines = Inconclusive, []string{"No edit is named, since blame had to stop: " + p.session.Suite.Secrets.Text(err.Error())}
+		why := p.session.Suite.Secrets.Text(err.Error())
+		r.Verdict = Inconclusive
+		r.Headlines = []string{"No edit is named, since blame had to stop: " + why}
 	}
 	if p.edits != nil && (p.lost != nil || p.against != "") {
 		r.Notes = append(r.Notes, p.edits.Untried...)
@@ -162,7 +166,8 @@ func (p *plan) explain(ctx context.Context) error {
 	t := newTrials(ctx, p)
 	problem := search.Problem{Hunks: hunks, Try: t.try}
 	for _, l := range p.lost {
-		problem.Fixtures = append(problem.Fixtures, search.Fixture{Before: l.tally(l.before.Trials), After: l.tally(l.after.Trials)})
+		lost := search.Fixture{Before: l.tally(l.before.Trials), After: l.tally(l.after.Trials)}
+		problem.Fixtures = append(problem.Fixtures, lost)
 	}
 	found, err := search.Run(problem)
 	if errors.Is(err, search.ErrUnresolved) {
@@ -175,8 +180,8 @@ func (p *plan) explain(ctx context.Context) error {
 		return err
 	}
 	if len(t.broken) > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("left out as unresolved: %s of edits with which the reviewer does not run (%s)",
-			plain.Count(len(t.broken), "combination"), plain.Clip(t.why, 200)))
+		const note = "left out as unresolved: %s of edits with which the reviewer does not run (%s)"
+		r.Notes = append(r.Notes, fmt.Sprintf(note, plain.Count(len(t.broken), "combination"), plain.Clip(t.why, 200)))
 	}
 	return p.conclude(ctx, t, &found)
 }

@@ -80,7 +80,8 @@ func (b bench) blame(settings, prompt string) (r *Result, culprits []edits.Hunk)
 	defer ss.Close()
 	plan := must(Prepare(b.Context(), ss, diagnose.Options{}, ""))
 	most := plan.Estimate().MostCalls
-	if r = plan.Run(b.Context()).(*Result); r.Calls.Made > most {
+	r = plan.Run(b.Context()).(*Result)
+	if r.Calls.Made > most {
 		b.Errorf("%d calls, after an estimate of at most %d", r.Calls.Made, most)
 	}
 	for _, culprit := range r.Culprits {
@@ -140,8 +141,8 @@ func TestARetiredModelLeavesTheOtherEditsToTry(t *testing.T) {
 		!strings.Contains(strings.Join(r.Notes, ""), "no longer answers") {
 		t.Errorf("got %v: %s %s", got, r.Headlines, r.Notes)
 	}
-	if r, _ = b.blame("model: openai/small; prompt: a.md", "One.\nA.\n"); r.Verdict != Inconclusive ||
-		!strings.Contains(r.Headlines[0], "could not be tried") {
+	r, _ = b.blame("model: openai/small; prompt: a.md", "One.\nA.\n")
+	if r.Verdict != Inconclusive || !strings.Contains(r.Headlines[0], "could not be tried") {
 		t.Errorf("with a worse model: %s, %s", r.Verdict, r.Headlines)
 	}
 }

@@ -23,11 +23,12 @@ const (
 
 // A loss is a regressed fixture. A trial of it is good if it passes every check.
 type loss struct {
-	fixture       *fixture.Fixture
+	fixture *fixture.Fixture
+	// before holds the trials that the loss was proven against. If controlled is set, they are
+	// the run's own trials of the baseline's reviewer, and otherwise the stored ones.
 	before, after *score.Tally
-	// control holds the run's trials of the baseline's reviewer, or is nil.
-	control *score.Tally
-	checks  []check
+	controlled    bool
+	checks        []check
 }
 
 // A check tells whether a trial of one fixture shows one regression.
@@ -127,8 +128,11 @@ func covers(shift *report.Shift, f *fixture.Fixture, entry *fixture.Entry) bool 
 func losses(regressions []report.Shift, cases []*verdict.Case) []*loss {
 	byName := map[string]*loss{}
 	for _, c := range cases {
-		if c.Before != nil && len(c.After.Trials) > 0 {
-			byName[c.Fixture.Name] = &loss{fixture: c.Fixture, before: c.Before, after: c.After, control: c.Control}
+		// With a control, a fixture that got no pairs has no part in the proof.
+		before := cmp.Or(c.Control, c.Before)
+		if before != nil && len(before.Trials) > 0 && len(c.After.Trials) > 0 {
+			l := &loss{fixture: c.Fixture, before: before, after: c.After, controlled: c.Control != nil}
+			byName[c.Fixture.Name] = l
 		}
 	}
 	var first, rest []*loss

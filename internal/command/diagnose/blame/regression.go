@@ -45,19 +45,23 @@ func (p *plan) useStoredRun(ctx context.Context) {
 		snapshot.Changes(&snapshot.Snapshot{Models: then}, &snapshot.Snapshot{Models: now})...)
 }
 
+// adopt takes the lost fixtures from a gate's regressions, if it has any.
 func (p *plan) adopt(regressions []report.Shift, cases []*verdict.Case) {
-	if lost := losses(regressions, cases); len(lost) > 0 {
-		p.lost = lost[:min(len(lost), maxLosses)]
-		for _, l := range p.lost {
-			p.result.Fixtures = append(p.result.Fixtures, l.fixture.Name)
-		}
-		if len(lost) > maxLosses {
-			p.result.Notes = append(p.result.Notes, fmt.Sprintf("%d fixtures regressed, of which %d were tried", len(lost), maxLosses))
-		}
-		for _, shift := range report.Headlined(regressions) {
-			if slices.ContainsFunc(p.lost, func(l *loss) bool { return slices.Contains(shift.Fixtures, l.fixture.Name) }) {
-				p.result.regressions = append(p.result.regressions, shift.Summary)
-			}
+	lost, r := losses(regressions, cases), p.result
+	if len(lost) == 0 {
+		return
+	}
+	p.lost = lost[:min(len(lost), maxLosses)]
+	for _, l := range p.lost {
+		r.Fixtures = append(r.Fixtures, l.fixture.Name)
+	}
+	if len(lost) > maxLosses {
+		r.Notes = append(r.Notes, fmt.Sprintf("%d fixtures regressed, of which %d were tried", len(lost), maxLosses))
+	}
+	for _, shift := range report.Headlined(regressions) {
+		shows := func(l *loss) bool { return slices.Contains(shift.Fixtures, l.fixture.Name) }
+		if slices.ContainsFunc(p.lost, shows) {
+			r.regressions = append(r.regressions, shift.Summary)
 		}
 	}
 }
@@ -86,7 +90,8 @@ func (p *plan) findLosses(ctx context.Context) error {
 		}
 	}
 	if p.against != "" && len(p.edits.Untried) > 0 {
-		p.result.Headlines = []string{"No regression shows since " + p.old.Name + ", but not all that changed could be tried."}
+		headline := "No regression shows since " + p.old.Name + ", but not all that changed could be tried."
+		p.result.Headlines = []string{headline}
 		return nil
 	}
 	p.result.Verdict = NoRegression
@@ -129,7 +134,8 @@ func (p *plan) imperfect(ctx context.Context) (fixtures []*fixture.Fixture, err 
 		if len(s.Tally.Trials) == 0 {
 			return nil, errors.New("no answer for " + s.Fixture.Name + ": " + s.Error)
 		}
-		if slices.ContainsFunc(s.Tally.Trials, func(t gate.Trial) bool { return !lab.Passes(s.Fixture, t) || t.Unlabelled > 0 }) {
+		flawed := func(t gate.Trial) bool { return !lab.Passes(s.Fixture, t) || t.Unlabelled > 0 }
+		if slices.ContainsFunc(s.Tally.Trials, flawed) {
 			fixtures = append(fixtures, s.Fixture)
 		}
 	}

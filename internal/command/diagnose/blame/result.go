@@ -93,7 +93,8 @@ func (r *Result) Document() *diagnose.Document {
 			lines = append(lines[:maxLines], "@@ and "+plain.Count(len(lines)-maxLines, "more line"))
 		}
 		d.Sections = append(d.Sections, diagnose.Section{
-			Title: c.place(), Text: "Confirmed with fresh trials of " + plain.List(c.Fixtures, 5) + ".", Diff: strings.Join(lines, "\n"),
+			Title: c.place(), Text: "Confirmed with fresh trials of " + plain.List(c.Fixtures, 5) + ".",
+			Diff: strings.Join(lines, "\n"),
 		})
 	}
 	return d

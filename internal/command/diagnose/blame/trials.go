@@ -30,7 +30,10 @@ type trials struct {
 }
 
 func newTrials(ctx context.Context, p *plan) *trials {
-	t := &trials{plan: p, ctx: ctx, variants: map[string]*mirror.Variant{}, samples: map[[2]string][]*trial.Sample{}, broken: map[string]bool{}}
+	t := &trials{
+		plan: p, ctx: ctx, variants: map[string]*mirror.Variant{},
+		samples: map[[2]string][]*trial.Sample{}, broken: map[string]bool{},
+	}
 	t.invalid = slices.ContainsFunc(p.lost, func(l *loss) bool { return l.after.Invalid.Trials > 0 })
 	return t
 }
@@ -64,11 +67,11 @@ func (t *trials) reusePairs(v search.Variant, samples []*trial.Sample) {
 	}
 	for i, l := range t.plan.lost {
 		switch {
-		case l.control == nil:
+		case !l.controlled:
 		case len(v.Reverted) == 0:
 			samples[i].Tally = l.after.Clone()
 		case len(v.Reverted) == len(t.plan.edits.All()):
-			samples[i].Tally = l.control.Clone()
+			samples[i].Tally = l.before.Clone()
 		}
 	}
 }

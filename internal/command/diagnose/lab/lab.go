@@ -35,7 +35,7 @@ type Lab struct {
 	Reviewer *run.Reviewer
 	// Today is the reviewer unchanged.
 	Today *mirror.Variant
-	// Chosen holds the fixtures that the command line selects.
+	// Chosen holds the fixtures that the command line selects, but no draft, since that decides nothing.
 	Chosen []*fixture.Fixture
 
 	session *run.Session
@@ -63,6 +63,10 @@ func Open(ss *run.Session, o diagnose.Options) (*Lab, error) {
 	l.Chosen, err = o.Filter.Select(ss.Suite.Fixtures)
 	if err != nil {
 		return nil, err
+	}
+	l.Chosen = slices.DeleteFunc(slices.Clone(l.Chosen), func(f *fixture.Fixture) bool { return f.Draft })
+	if len(l.Chosen) == 0 {
+		return nil, errors.New("every chosen fixture is a draft; check a label and remove its \"draft: true\"")
 	}
 	if err := suite.CheckDiffs(rv.Settings, l.Chosen); err != nil {
 		return nil, err
@@ -137,7 +141,9 @@ func (l *Lab) disconnect() {
 // Unread returns those of the named files that a program does not read from the
 // copy, so that no change to them can reach it. To be sure, it may have the variant
 // review each of the fixtures once more. It returns none if there is no telling.
-func (l *Lab) Unread(ctx context.Context, v *mirror.Variant, names []string, fixtures []*fixture.Fixture) ([]string, error) {
+func (l *Lab) Unread(
+	ctx context.Context, v *mirror.Variant, names []string, fixtures []*fixture.Fixture,
+) ([]string, error) {
 	l.disconnect()
 	unread := func() []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return l.read[name] })
@@ -147,6 +153,12 @@ func (l *Lab) Unread(ctx context.Context, v *mirror.Variant, names []string, fix
 	}
 	_, err := l.askAfresh(ctx, v, fixtures)
 	return unread(), err
+}
+
+// UnreadAdvice says what to do about the files that Unread returned.
+func UnreadAdvice(names []string) string {
+	return "the reviewer did not read the temporary copy of " + plain.List(names, 5) +
+		"; if it uses that, have it find the file from its working folder, its own location or $REVIEWTEST_SUITE"
 }
 
 // CheckToday returns an error, never a *Broken one, if today's reviewer no longer
