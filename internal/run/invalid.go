@@ -87,6 +87,10 @@ func (j *job) refuseOutage(r *report.Report, old *trial.Baseline) string {
 		return now.String() + ", so they cannot be a baseline; " +
 			"if that was an outage, try again, and otherwise mend the reviewer"
 	}
+	// Recorded answers would be the same at another try.
+	if j.recorded() {
+		return ""
+	}
 	var before invalidCount
 	for _, f := range j.fixtures {
 		if t := old.Of(f).Tally; t != nil {
