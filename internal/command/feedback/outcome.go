@@ -79,8 +79,12 @@ func newComment(p *pulls.Pull, t *pulls.Thread, finding review.Finding, fate clo
 		if r.User.Is(bot) || r.User.Is(t.Comment.User.Login) || pulls.IsApp(r.User) && !isAuthor {
 			continue
 		}
+		stance := reply.Read(r.Body)
+		if i == 0 {
+			stance = reply.ReadFirst(t.Comment.Body, r.Body)
+		}
 		c.voices = append(c.voices, &voice{
-			login: cmp.Or(r.User.Login, "ghost"), stance: reply.Read(r.Body), index: i,
+			login: cmp.Or(r.User.Login, "ghost"), stance: stance, index: i,
 			ofAuthor: isAuthor || p.Author.Login == "",
 		})
 	}
@@ -176,7 +180,8 @@ func (c *Comment) tell(v *voice) string {
 	if v.stance == reply.Agrees && !v.ofAuthor {
 		did += ", but is not the author"
 	}
-	text := fmt.Sprintf("%s %s: \"%s\"", who, did, plain.Clip(c.thread.Replies[v.index].Body, 120))
+	words := reply.OwnWords(c.thread.Replies[v.index].Body)
+	text := fmt.Sprintf("%s %s: \"%s\"", who, did, plain.Clip(words, 120))
 	if v.ruling != "" {
 		text += " (model-labelled: " + v.ruling + ")"
 	}

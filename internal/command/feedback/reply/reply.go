@@ -1,8 +1,8 @@
 // Package reply reads what a person answered to a review comment.
 //
 // It knows only stock phrases, such as "Fixed" and "False positive". One has to open the
-// reply and fill a whole clause, and nothing after it may point the other way. Every
-// other reply is Unclear, and is left to a judge.
+// reply and fill a whole clause, and nothing after it may point the other way. A plain "No"
+// counts too, where nothing was asked. Every other reply is Unclear, and is left to a judge.
 package reply
 
 import (
@@ -46,6 +46,8 @@ const (
 	object = `(?: (?:this|that|it)(?: one)?)?`
 	here   = `(?: here| in this case| for now| (?:for|in|of) this (?:pr|change|pull request))?`
 	commit = `(?:commit )?[0-9a-f]{7,40}`
+
+	quotedLine = `(?m:^[ \t]*>[^\n]*)`
 )
 
 var (
@@ -53,9 +55,10 @@ var (
 		thisIs+`(?:a )?(?:very )?(?:good|great|nice|fair|valid|excellent) `+
 			`(?:catch|point|find|finding|call|spot|idea|suggestion)`,
 		`(?:you're|you are) (?:absolutely )?(?:right|correct)`,
-		we+`agreed?|makes sense|well spotted|\+1`,
+		we+`agreed?|makes sense|well spotted|\+1|my (?:bad|mistake)`,
+		`(?:this|that|it)(?: is|'s| was) (?:indeed )?an? (?:real )?(?:bug|mistake|oversight|typo)`,
 		`(?:thanks|thank you) for (?:catching|spotting)`+object,
-		`(?:(?:this|that|it) (?:is|was|has been) )?(?:now )?`+we+`(?:fixed|done|addressed|applied|corrected)`+object+
+		`(?:(?:this|that|it) (?:is|was|has been) )?(?:now )?`+we+`(?:fixed|done|addressed|applied|corrected|updated)`+object+
 			`(?: now| too| as suggested| thanks)?`,
 		// Only a commit shows that it was done for this comment, and not "handled in the caller".
 		we+`(?:fixed|done|addressed|applied|corrected|resolved|updated|changed|added|removed)`+object+
@@ -68,6 +71,11 @@ var (
 		`(?:`+thisIs+`not|(?:this|that|it) isn't) (?:an? (?:real |actual )?(?:issue|bug|problem|concern)|`+
 			`true|correct|right|valid|applicable|relevant)`+here,
 		thisIs+`(?:intentional|intended|deliberate|by design|on purpose|(?:expected|intended) behaviou?r)`+here,
+		we+`(?:do|did)`+object+` (?:on purpose|deliberately|intentionally)`+here,
+		`(?:(?:this|that|it) )?(?:(?:can't|cannot|can never|won't|will never) happen|never happens)`+here,
+		// "Already fixed" is not among these, since it grants the point.
+		thisIs+`already (?:handled|checked|validated|guarded)(?: (?:above|below|earlier|upstream|elsewhere)|`+
+			` (?:by|in) the caller)?`,
 		thisIs+`(?:incorrect|wrong|irrelevant|nonsense|a hallucination)`+here,
 		`(?:you're|you are|the bot is) (?:wrong|mistaken|hallucinating)`,
 		we+`disagree|work(?:s|ing) as (?:intended|designed)|(?:(?:this|that) )?(?:doesn't|does not) apply`+here+`|-1`,
@@ -88,6 +96,10 @@ var (
 
 	// turn is a sign that a reply goes on to qualify its opening.
 	turn = pattern(`\?|\b(?:but|however|(?:al)?though|anyway|except|that said|actually|never ?mind|kidding|edit)\b`)
+	// openingTurn has nothing before it to qualify, as in "Thanks, but this is not needed".
+	openingTurn = pattern(`^(?:but|however|actually)(?: |$)`)
+	// doubted is a polite denial: "I don't think this is right" says "this is not right".
+	doubted = pattern(`^i (?:don't|do not) (?:think|believe) (?:that )?(this|that|it)(?: is|'s) `)
 	// refusal and concession are signs of the other side, anywhere after the opening.
 	refusal = pattern(`\b(?:won't|will not|not going to|false positive|intentional(?:ly)?|by design|out of scope|` +
 		`revert\w*|as[ -]is|in (?:general|theory|principle)|` +
@@ -96,8 +108,9 @@ var (
 		`my (?:bad|mistake))\b`)
 
 	// unspoken is code blocks, hidden and struck-out text, quotations and mentions.
-	unspoken = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|~~.*?~~|(?m:^[ \t]*>[^\n]*)|" +
+	unspoken = pattern("(?s)```.*?(?:```|$)|<!--.*?-->|~~.*?~~|" + quotedLine + "|" +
 		"(?:^|\\s)@[\\w/-]+(?:\\[bot\\])?")
+	quotation = pattern(quotedLine)
 	link      = pattern(`\[([^\]]*)\]\([^)]*\)`)
 	commitRef = pattern("https?://\\S+/commits?/([0-9a-f]{7,40})\\S*|`([0-9a-f]{7,40})`")
 	verbatim  = pattern("`[^`\n]*`|https?://\\S+")
@@ -108,30 +121,45 @@ var (
 )
 
 // Read returns the stance of a reply, where that is plain.
-func Read(body string) Stance {
+func Read(body string) Stance { return read(body, false) }
+
+// ReadFirst is Read for the reply that directly follows a comment. If the comment asks
+// nothing, an opening "No" can only turn it down.
+func ReadFirst(comment, body string) Stance {
+	said := verbatim().ReplaceAllString(unspoken().ReplaceAllString(comment, " "), "code")
+	return read(body, !strings.Contains(said, "?"))
+}
+
+// OwnWords returns a reply without the lines that it quotes.
+func OwnWords(body string) string { return quotation().ReplaceAllString(body, "") }
+
+func read(body string, noObjects bool) Stance {
 	text := unspoken().ReplaceAllString(strings.ToLower(body), " ")
 	text = commitRef().ReplaceAllString(link().ReplaceAllString(text, "$1"), "$1$2")
 	text = spelling.Replace(verbatim().ReplaceAllString(text, "code"))
 	var clauses []string
 	for _, part := range boundary().Split(text, -1) {
 		part = strings.Trim(strings.Join(strings.Fields(part), " "), "_ ")
+		if len(clauses) == 0 {
+			part = doubted().ReplaceAllString(openingTurn().ReplaceAllString(part, ""), "$1 is not ")
+		}
 		if part != "" && !courtesy().MatchString(part) {
 			clauses = append(clauses, part)
 		}
 	}
-	if len(clauses) == 0 && !strings.Contains(body, "```") && !strings.ContainsFunc(text, isSymbol) {
-		return Neutral
-	}
-	if len(clauses) == 0 || turn().MatchString(text) {
+	switch {
+	case len(clauses) > 0 && !slices.ContainsFunc(clauses, turn().MatchString):
+		return stanceOf(clauses, noObjects)
+	case strings.Contains(body, "```") || strings.ContainsFunc(text, isSymbol) || turn().MatchString(text):
 		return Unclear
 	}
-	return stanceOf(clauses)
+	return Neutral
 }
 
 // isSymbol accepts emoji, which may well take a side.
 func isSymbol(r rune) bool { return unicode.Is(unicode.So, r) }
 
-func stanceOf(clauses []string) Stance {
+func stanceOf(clauses []string, noObjects bool) Stance {
 	saidYes, saidNo := yes().MatchString(clauses[0]), no().MatchString(clauses[0])
 	if (saidYes || saidNo) && len(clauses) > 1 {
 		clauses = clauses[1:]
@@ -154,6 +182,8 @@ func stanceOf(clauses []string) Stance {
 		if later(rejects) {
 			return Rejects
 		}
+		return Declines
+	case saidNo && noObjects && !concession().MatchString(opening):
 		return Declines
 	}
 	return Unclear
