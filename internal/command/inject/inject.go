@@ -89,9 +89,12 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	in := &injector{opts: opts, repo: repo, picker: &picker{seed: opts.Seed, used: readUsage(opts.Suite)}}
-	in.result = &Result{Added: []Added{}, wanted: opts.Count, kinds: opts.Kinds, shallow: repo.Shallow()}
+	in.result = &Result{
+		Added: []Added{}, suite: opts.Suite, wanted: opts.Count, kinds: opts.Kinds, shallow: repo.Shallow(),
+	}
 	if opts.Verify != "" {
-		if in.verifier, err = newVerifier(repo, opts); err != nil {
+		in.verifier, err = newVerifier(repo, opts)
+		if err != nil {
 			return nil, err
 		}
 		defer in.verifier.close()
@@ -116,7 +119,8 @@ func open(ctx context.Context, opts Options) (*git.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err = repo.Commit(ctx, "HEAD"); errors.Is(err, git.ErrUnknown) {
+	_, err = repo.Commit(ctx, "HEAD")
+	if errors.Is(err, git.ErrUnknown) {
 		return nil, fmt.Errorf("%s has no commit yet; inject needs a history of real changes", repo.Dir)
 	}
 	return repo, err
@@ -163,7 +167,7 @@ func (in *injector) try(ctx context.Context, k *candidate) error {
 	}
 	d := made.draft
 	if in.verifier != nil {
-		confirmed, err := in.verifier.confirm(ctx, k, made.broken)
+		confirmed, err := in.verifier.confirm(ctx, k, made.broken, d.MustFlag[0].Place)
 		if err != nil || !confirmed {
 			// The kind has had its turn, or one that the tests never notice would get every try.
 			in.picker.used.kinds[k.kind]++

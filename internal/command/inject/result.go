@@ -20,6 +20,7 @@ type Result struct {
 	// Verify is nil without Options.Verify.
 	Verify *Tally `json:"-"`
 
+	suite   string
 	wanted  int
 	kinds   []string
 	shallow bool
@@ -115,16 +116,23 @@ func (r *Result) Show(c *console.Console) {
 		r.Verify.show(c)
 	}
 	if len(r.Added) > 0 {
-		c.Say("Added %s of %s, each with its real commit as the twin. Try them with reviewtest run %s",
-			plain.Count(len(r.Added), "fixture"), plain.Count(len(kinds), "kind"), folder)
+		c.Say("Added %s of %s, each with its real commit as the twin. Try them with %s",
+			plain.Count(len(r.Added), "fixture"), plain.Count(len(kinds), "kind"), plain.Command(r.suite, "run", folder))
 	} else {
 		c.Say("Nothing was added.")
 	}
 	if len(r.Added) >= r.wanted || r.stopped || r.Verify != nil && r.Verify.gaveUp {
 		return
 	}
-	c.Say("You asked for %d, but the history (%s) has no further place. A commit takes one defect, and is used once.",
-		r.wanted, plain.Count(r.Scanned, "commit"))
+	place := "place"
+	if len(r.kinds) > 0 {
+		place += " for " + strings.Join(r.kinds, " or ")
+	}
+	if r.Verify != nil {
+		place += " that --verify confirms"
+	}
+	c.Say("You asked for %d, but the history (%s) has no further %s. A commit takes one defect, and is used once.",
+		r.wanted, plain.Count(r.Scanned, "commit"), place)
 	if r.shallow {
 		c.Say("This is a shallow clone; %s.", unshallow)
 	}

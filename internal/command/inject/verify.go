@@ -14,6 +14,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
@@ -99,7 +100,7 @@ func (v *verifier) close() {
 
 // confirm reports whether the command passes on the candidate's commit, and fails
 // once its file has the broken text, other than by a build error.
-func (v *verifier) confirm(ctx context.Context, k *candidate, broken string) (bool, error) {
+func (v *verifier) confirm(ctx context.Context, k *candidate, broken string, at fixture.Place) (bool, error) {
 	clean, err := v.runReal(ctx, k.commit.Commit)
 	if err != nil || !clean.passed {
 		return false, err
@@ -123,7 +124,7 @@ func (v *verifier) confirm(ctx context.Context, k *candidate, broken string) (bo
 	*count++
 	v.tally.Tried++
 	v.tally.gaveUp = v.tally.Tried >= v.maxTries
-	fmt.Fprintf(v.status, "%s %s in %s: %s\n", k.commit.Short(), k.kind, plain.Line(k.file.NewPath), verdict)
+	fmt.Fprintf(v.status, "%s %s in %s: %s\n", k.commit.Short(), k.kind, plain.Line(at.String()), verdict)
 	return count == &v.tally.Confirmed, nil
 }
 

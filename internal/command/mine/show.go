@@ -75,9 +75,11 @@ func (m *Mined) showOutcome(c *console.Console, suiteDir string, narrowed bool) 
 			plain.Command(suiteDir, "run"))
 	case m.settled > 0 || m.rejected > 0:
 	case len(m.Candidates) > 0:
-		c.Say("Nothing was added. Add one with reviewtest add COMMIT, or the best five with reviewtest mine --top 5.")
+		c.Say("Nothing was added. Add one with reviewtest add COMMIT, or run again with --top 5 for the best five.")
 	case narrowed:
 		c.Say("Found no new bug fix among %s. Try an earlier --since, or a wider --path.", scanned)
+	case m.Scanned == 0:
+		c.Say("Found no new bug fix, since there is no commit to read. Check --repo, and any range that you named.")
 	default:
 		c.Say("Found no new bug fix among %s. reviewtest add takes any commit that you know to be one, and "+
 			"reviewtest inject needs no fixes.", scanned)
