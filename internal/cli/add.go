@@ -125,7 +125,8 @@ func (a *app) add(ctx context.Context, adder mine.Adder, f addFlags, args []stri
 	place := fixture.Place{File: f.file}
 	if f.lines != "" {
 		var err error
-		if place.Lines, err = fixture.ParseLines(f.lines); err != nil {
+		place.Lines, err = fixture.ParseLines(f.lines)
+		if err != nil {
 			return nil, fmt.Errorf("--lines: %w", err)
 		}
 	}

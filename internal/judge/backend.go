@@ -38,7 +38,11 @@ var errAskAgain = errors.New("the server takes no schema")
 
 func newBackend(cfg *config.Judge, suite string, env environ.Env) (backend, error) {
 	if !cfg.Command.IsZero() {
-		return newProgram(cfg.Command, suite, env)
+		spec, err := Program(cfg.Command, suite, env)
+		if err != nil {
+			return nil, err
+		}
+		return &program{spec}, nil
 	}
 	client, err := llm.New(cfg.Model, env)
 	if err != nil {
@@ -76,10 +80,11 @@ func (m *model) close() { m.client.Close() }
 // A program is a judge that gets the question on stdin, and answers on stdout.
 type program struct{ spec proc.Spec }
 
-func newProgram(command config.Command, suite string, env environ.Env) (*program, error) {
+// Program says how to run a judge's command, and checks that it can be started.
+func Program(command config.Command, suite string, env environ.Env) (proc.Spec, error) {
 	suite, err := filepath.Abs(suite)
 	if err != nil {
-		return nil, err
+		return proc.Spec{}, err
 	}
 	env = append(slices.Clip(env), "REVIEWTEST_SUITE="+suite)
 	command, err = proc.Resolve(command, suite, env)
@@ -87,9 +92,9 @@ func newProgram(command config.Command, suite string, env environ.Env) (*program
 		err = proc.CheckLine(command.Shell, suite, env)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("command: %w", err)
+		return proc.Spec{}, fmt.Errorf("command: %w", err)
 	}
-	return &program{proc.Spec{Command: command, Dir: suite, Env: env}}, nil
+	return proc.Spec{Command: command, Dir: suite, Env: env}, nil
 }
 
 func (p *program) ask(ctx context.Context, q question) (string, call.Usage, error) {

@@ -73,7 +73,8 @@ func TestFixturesLintAndScore(t *testing.T) {
 	contains(t, text, "#2 page.py:2 fixed by")
 	_, text = w.feedback(0, clone, "--add", "20")
 	contains(t, text, "sql-injection 1 100%", "documentation 1 0%", ", as a draft")
-	if r, _ = w.feedback(0, clone, "--add", "20"); len(r.Added) > 0 {
+	r, _ = w.feedback(0, clone, "--add", "20")
+	if len(r.Added) > 0 {
 		t.Errorf("a third run added %v", r.Added)
 	}
 	fixtures, err := fixture.Load(w.suite, fixture.Options{})

@@ -110,25 +110,9 @@ func fits(versions []version) bool {
 
 func withHunks(f diff.File, before, after string) diff.File {
 	f.Hunks = diff.Between(before, after, kinds.Context)
-	lines := strings.Split(before, "\n")
-	for i, hunk := range f.Hunks {
-		f.Hunks[i].Section = sectionOf(lines[:max(hunk.OldStart-1, 0)])
-	}
+	// Without the names, a reviewer could tell an injected fixture from a real change.
+	diff.NameSections(f.Hunks, before)
 	return f
-}
-
-var startsSection = regexp.MustCompile(`^[A-Za-z_$]`)
-
-// sectionOf returns what git writes after the @@ of a hunk that follows some lines.
-// Without it, a reviewer could tell an injected fixture from a real change.
-func sectionOf(above []string) string {
-	const maxLength = 80
-	for _, line := range slices.Backward(above) {
-		if startsSection.MatchString(line) {
-			return strings.TrimSpace(strings.ToValidUTF8(line[:min(len(line), maxLength)], ""))
-		}
-	}
-	return ""
 }
 
 // safeguard matches a title that announces the very sort of code that inject

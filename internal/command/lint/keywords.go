@@ -10,13 +10,14 @@ import (
 
 // checklist could be posted under any change at all. It names areas, but no
 // particular defect.
-const checklist = `please check this code for any potential issue or issues, problem or problems, bug or bugs, error or errors,
-risk or risks and vulnerability or vulnerabilities. consider security, performance, correctness, quality, style, readability
-and maintainability. make sure to ensure that you validate and sanitize all user input and output data, add input validation
-and proper error handling, handle edge cases and every exception, add tests, logging and documentation, and follow best
-practices. it should be safe and secure, not unsafe, insecure, dangerous, wrong, incorrect, invalid, bad, missing or slow.
-review the logic of each function, method, variable, value, type, file and line in the change; use a fix to avoid failure,
-as it may or could fail. warning: important, critical. note: recommend to verify, test and improve.`
+const checklist = `please check this code for any potential issue or issues, problem or problems, bug or bugs, error
+or errors, risk or risks and vulnerability or vulnerabilities. consider security, performance, correctness, quality,
+style, readability and maintainability. make sure to ensure that you validate and sanitize all user input and output
+data, add input validation and proper error handling, handle edge cases and every exception, add tests, logging and
+documentation, and follow best practices. it should be safe and secure, not unsafe, insecure, dangerous, wrong,
+incorrect, invalid, bad, missing or slow. review the logic of each function, method, variable, value, type, file and
+line in the change; use a fix to avoid failure, as it may or could fail. warning: important, critical. note:
+recommend to verify, test and improve.`
 
 // checkKeywords warns of keywords that a reviewer could meet without having seen
 // the defect, and of those that would forbid the right answer.

@@ -45,7 +45,8 @@ func (c *Change) Apply(d *Defect) *Broken {
 	}
 	text := broken.Text
 	if broken.Is(lang.Go) {
-		if text, ok = c.finishGo(broken); !ok {
+		text, ok = c.finishGo(broken)
+		if !ok {
 			return nil
 		}
 	}

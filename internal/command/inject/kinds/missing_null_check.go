@@ -62,7 +62,8 @@ func (c *Change) withoutNullTest(s *syntax.Stmt) (name, use syntax.Span, edits [
 		return name, dereference(parts[1], name), cutUpTo(parts[0], parts[1])
 	}
 	name, ifNull := nullTest(s.Head)
-	if use = guardedUse(s, name, ifNull); ifNull {
+	use = guardedUse(s, name, ifNull)
+	if ifNull {
 		return name, use, c.remove(s)
 	}
 	// A comment at the top of the body may speak of the condition.

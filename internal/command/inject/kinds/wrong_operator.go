@@ -36,7 +36,10 @@ func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 	}
 	// TypeScript refuses the result of this, and so does go vet, which go test runs.
 	m = s.Head.Match("*x == @a || *x == @b", "*x != @a && *x != @b")
-	if m != nil && !c.file.Is(lang.Go, lang.TypeScript) && isLiteral(m["a"]) && isLiteral(m["b"]) && !m["a"].Equal(m["b"]) {
+	if m == nil || c.file.Is(lang.Go, lang.TypeScript) {
+		return nil
+	}
+	if isLiteral(m["a"]) && isLiteral(m["b"]) && !m["a"].Equal(m["b"]) {
 		return wrong("%s cannot equal both values at once, so the condition is always %t.", m["x"], and)
 	}
 	return nil

@@ -27,7 +27,8 @@ func (s Span) Len() int { return s.To - s.From }
 // At returns a token by its index in the span. The index may lie outside the
 // span. Outside the file, the token is zero.
 func (s Span) At(i int) Token {
-	if i += s.From; s.File != nil && i >= 0 && i < len(s.File.Tokens) {
+	i += s.From
+	if s.File != nil && i >= 0 && i < len(s.File.Tokens) {
 		return s.File.Tokens[i]
 	}
 	return Token{}

@@ -82,7 +82,8 @@ func TestIntroducingChangeAndTwin(t *testing.T) {
 	if got := fmt.Sprint(diff.Paths(r.Draft.Fix)); got != "[users.py CHANGELOG.md tests/test_users.py]" {
 		t.Errorf("the stored fix has %s", got)
 	}
-	if f := r.Draft.Twin.MustNotFlag[0]; f.Description != e.Description || f.File != "users.py" || !r.Draft.Twin.Clean() {
+	f := r.Draft.Twin.MustNotFlag[0]
+	if f.Description != e.Description || f.File != "users.py" || !r.Draft.Twin.Clean() {
 		t.Errorf("the twin's labels are %+v", r.Draft.Twin.Labels)
 	}
 }

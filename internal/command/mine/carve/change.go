@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
@@ -31,16 +30,7 @@ type file struct {
 
 func newFile(f diff.File, before, after string) file {
 	f.Hunks = diff.Between(before, after, 3)
-	// As git does, head each hunk with the last line that starts with a letter.
-	lines, at, section := strings.Split(before, "\n"), 0, ""
-	for i := range f.Hunks {
-		for ; at < f.Hunks[i].OldStart-1; at++ {
-			if line := lines[at]; line != "" && (unicode.IsLetter(rune(line[0])) || line[0] == '_' || line[0] == '$') {
-				section = strings.TrimSpace(strings.ToValidUTF8(line[:min(len(line), 80)], ""))
-			}
-		}
-		f.Hunks[i].Section = section
-	}
+	diff.NameSections(f.Hunks, before)
 	return file{f, before, after}
 }
 

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/call/llm"
 	"github.com/reviewtest/reviewtest/internal/call/proc"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
@@ -43,8 +42,11 @@ func NewDescriber(suite string, env environ.Env) (*Describer, error) {
 	switch {
 	case cfg.Judge != nil && !cfg.Judge.Command.IsZero():
 		m.name, m.model = "the judge's command", cfg.Judge.Model
-		m.program, err = programOf(cfg.Judge.Command, suite, env)
-		return m, err
+		m.program, err = judge.Program(cfg.Judge.Command, suite, env)
+		if err != nil {
+			return nil, fmt.Errorf("--draft: judge.%w", err)
+		}
+		return m, nil
 	case cfg.Judge != nil:
 		m.model = cfg.Judge.Model
 	case err == nil && reviewer.Model.Model != "":
@@ -56,17 +58,6 @@ func NewDescriber(suite string, env environ.Env) (*Describer, error) {
 	m.name = m.model.Model
 	m.client, err = llm.New(m.model, env)
 	return m, err
-}
-
-// programOf says how to run the judge's command, as the judge does.
-func programOf(command config.Command, suite string, env environ.Env) (proc.Spec, error) {
-	dir, err := filepath.Abs(suite)
-	if err != nil {
-		return proc.Spec{}, err
-	}
-	env = append(slices.Clip(env), "REVIEWTEST_SUITE="+dir)
-	command, err = proc.Resolve(command, dir, env)
-	return proc.Spec{Command: command, Dir: dir, Env: env}, err
 }
 
 // Close releases the connections.

@@ -82,7 +82,8 @@ func TestRemark(t *testing.T) {
 func TestAsidesAndPraise(t *testing.T) {
 	type reading struct{ aside, praise bool }
 	for want, comments := range map[reading][]string{
-		{aside: true}: {"nit: rename", "(Nit) rename", "_🧹 Nitpick_ | _Trivial_\n\nx", "**Minor**: x", "Optional - x",
+		{aside: true}: {"nit: rename", "(Nit) rename", "_🧹 Nitpick_ | _Trivial_\n\nx", "**Minor**: x",
+			"Optional - x",
 			"suggestion (non-blocking): log it"},
 		{praise: true}: {"👍", "LGTM", "Good catch, thanks", "praise: a clean split of the two",
 			"Nice, I really like how this reads now!"},
