@@ -1,7 +1,7 @@
 package report
 
 import (
-	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
@@ -36,12 +36,12 @@ func ReachRows(all []Reach) (rows []console.Row) {
 			continue
 		}
 		name := plain.Clip(title(r.Scope, r.Name), 40)
-		row := console.Row{Cells: []string{name, strconv.Itoa(r.Fixtures), "none", "-"}}
+		row := console.Row{Cells: []string{name, strconv.Itoa(r.Fixtures), "too few", "-"}}
 		switch {
 		case !r.Gated:
 			row.Cells[2] = "not gated"
 		case r.Drop != nil:
-			row.Cells[2] = fmt.Sprintf("%.0f points", 100**r.Drop)
+			row.Cells[2] = plain.Count(max(1, int(math.RoundToEven(100**r.Drop))), "point")
 		}
 		if r.MoreFixtures != nil && r.Gated {
 			row.Cells[3] = strconv.Itoa(*r.MoreFixtures)

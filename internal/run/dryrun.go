@@ -100,8 +100,15 @@ func DryRun(ctx context.Context, s *suite.Suite, command string, o Options) (*Es
 	if j.series.control != nil {
 		ss.note("the reviewer has changed, so suspects will get trials of the baseline's reviewer too")
 	}
-	e.notes = ss.Notes()
+	e.notes = ss.estimateNotes()
 	return e, nil
+}
+
+func (ss *Session) estimateNotes() []string {
+	if ss.judge != nil {
+		ss.note("the judge's calls are not counted here; expect up to about one for each new answer")
+	}
+	return ss.Notes()
 }
 
 func (j *job) creates(f Forecast) []string {
@@ -121,7 +128,7 @@ func DryRunCompare(ctx context.Context, s *suite.Suite, a, b string, o Options) 
 		return nil, err
 	}
 	e := &Estimate{Version: report.Version, Names: []string{}, Groups: []verdict.Guard{}, Cost: new(0.0)}
-	e.notes = ss.Notes()
+	e.notes = ss.estimateNotes()
 	for _, sample := range c.shared[1] {
 		e.Names = append(e.Names, sample.Fixture.Name)
 	}

@@ -21,6 +21,9 @@ const (
 	mostInvalid = 0.5
 )
 
+// leastOutage is the fewest invalid answers that are more than bad luck in a small suite.
+const leastOutage = 5
+
 // An invalidCount is how many of some answers were invalid.
 type invalidCount struct{ invalid, answers int }
 
@@ -88,7 +91,7 @@ func (j *job) refuseOutage(r *report.Report, old *trial.Baseline) string {
 			"if that was an outage, try again, and otherwise mend the reviewer"
 	}
 	// Recorded answers would be the same at another try.
-	if j.recorded() {
+	if j.recorded() || now.invalid < leastOutage {
 		return ""
 	}
 	var before invalidCount

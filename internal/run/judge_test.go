@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/call"
@@ -92,4 +93,20 @@ func TestTheJudgeCountsAgainstTheBudget(t *testing.T) {
 	if reviews, verdicts := w.spent("m"), w.spent("j"); reviews != 1 || verdicts != 1 {
 		t.Errorf("%d reviews and %d verdicts", reviews, verdicts)
 	}
+}
+
+func TestARunOfTheFirstReleaseNeedsNoNewRulings(t *testing.T) {
+	w := judgedWorld(t, http.StatusOK, `{"reason": "r", "match": true}`)
+	judged, err := os.ReadFile(filepath.Join(w.dir, "reviewtest.yaml"))
+	w.check(err)
+	w.configure("")
+	r, err := Test(t.Context(), w.open(), Options{})
+	w.check(err)
+	w.write("reviewtest.yaml", string(judged))
+	w.replay(r.Log, report.Inconclusive, "unscored")
+
+	log, err := os.ReadFile(r.Log)
+	w.check(err)
+	w.check(os.WriteFile(r.Log, []byte(strings.Replace(string(log), `"method":1`, `"method":0`, 1)), 0o600))
+	w.replay(r.Log, r.Verdict, "so the rules decided")
 }

@@ -54,9 +54,13 @@ func ReplayCases(ctx context.Context, s *suite.Suite, l *runlog.Log) (*report.Re
 		}
 		return r, cases, nil
 	}
+	// The first release's matcher had less in doubt, so its runs lack rulings that today's would
+	// ask for. The rules decide those, and a note says so.
+	ruledOnLess := l.Config.Method == 0 && concluded(l.End())
 	for i, c := range cases {
 		// The offline matcher must not score one side where the judge scored the other.
-		if ss.judge != nil && (awaitsJudge(c.After) || awaitsJudge(c.Before) || awaitsJudge(c.Control)) {
+		open := awaitsJudge(c.After) || awaitsJudge(c.Before) || awaitsJudge(c.Control)
+		if open && ss.judge != nil && !ruledOnLess {
 			j.series.samples[i].Unjudged = "the judge has given no verdict on one of its matches"
 		}
 	}

@@ -49,6 +49,10 @@ func (ss *Session) SightOf(rv *Reviewer, series *Series) *Sight {
 	if cost := ss.Cost(rv, Guess(calls, calls, fixtures)); cost != nil && *cost > 0 {
 		why += ", or " + report.Dollars(*cost)
 	}
+	if all.MoreFixtures == nil || *all.MoreFixtures == 0 || !all.Gated {
+		// They are needed in certain groups, which inject does not aim at by itself.
+		sight.Advice = append(sight.Advice, "Inject writes only some kinds of defect; choose them with --kind.")
+	}
 	command := suite.Command(ss.Suite.Dir, "inject", "--count", strconv.Itoa(more))
 	sight.Next = []report.Step{{Why: why, Command: command}}
 	return sight

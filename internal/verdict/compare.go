@@ -165,7 +165,8 @@ func measured(m *report.Margin) string {
 	if m.Fixtures == 0 {
 		return noDefects
 	}
-	return fmt.Sprintf("%s (90%% interval: %s). That is about these %s; for others like them, expect %s.",
+	return fmt.Sprintf("%s (90%% interval, allowing for repeated looks: %s). "+
+		"That is about these %s; for others like them, expect %s.",
 		difference(m.Delta), between(m.Low, m.High),
 		plain.Count(m.Fixtures, "fixture"), between(m.OthersLow, m.OthersHigh))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reviewtest/reviewtest/internal/gate"
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/report"
 	"github.com/reviewtest/reviewtest/internal/score"
@@ -71,9 +72,23 @@ func (c *Case) explainMiss(k int) report.Problem {
 	}
 	old := c.reference()
 	p.Before = old.MustFlag[k].Caught.Finding
-	p.Summary = fmt.Sprintf("caught must_flag entry %s %s, down from %d of %d",
-		entry.ID, c.in(now.Caught.Trials), old.MustFlag[k].Caught.Trials, len(old.Trials))
+	caught, trials := c.catchesToShow(k)
+	p.Summary = fmt.Sprintf("caught must_flag entry %s in %d of %s, down from %d of %d",
+		entry.ID, caught, plain.Count(trials, "trial"), old.MustFlag[k].Caught.Trials, len(old.Trials))
 	return p
+}
+
+// catchesToShow counts an entry's catches. Beside a control it leaves out the first trials,
+// which only picked the suspect, as the headline does, unless the fall is only in those.
+func (c *Case) catchesToShow(k int) (caught, trials int) {
+	old, all := c.reference(), c.After.Trials
+	if old == c.Control && len(old.Trials) < len(all) {
+		paired := gate.CatchesOf(all[len(all)-len(old.Trials):], k)
+		if paired.Hits < old.MustFlag[k].Caught.Trials {
+			return paired.Hits, paired.Trials
+		}
+	}
+	return c.After.MustFlag[k].Caught.Trials, len(all)
 }
 
 func (c *Case) explainMisplaced(k int) report.Problem {

@@ -33,8 +33,11 @@ func (e *Evidence) passHeadline(status Status) string {
 const noDropProvable = "; but it caught too little in the baseline for any drop in recall to be proven"
 
 func missable(drop float64) string {
-	points := strings.TrimSuffix(plain.Percent(drop), "%")
-	return "; a drop in overall recall of under " + points + " points could have been missed"
+	size := strings.TrimSuffix(plain.Percent(drop), "%") + " points"
+	if drop < 0.015 {
+		size = "1 point"
+	}
+	return "; a drop in overall recall of under " + size + " could have been missed"
 }
 
 // plainReach says what a pass is worth without a control.

@@ -112,6 +112,7 @@ func TestLabels(t *testing.T) {
 		{"tags: []", "min_pass_rate: 0.5", "min_pass_rate lowered from 1 to 0.5"},
 		{"tags: [a]", "tags: []", `tags removed: "a"`},
 		{"title: Search", "title: Look for injection", "title edited, which the reviewer is shown"},
+		{"tags: []", "draft: true", "marked as a draft, so it decides nothing"},
 		{"must_flag: [", "tags: []", unreadable},
 
 		// None of these makes a pass easier.
@@ -183,8 +184,21 @@ func TestSettings(t *testing.T) {
 		"reviewtest.yaml:5: the judge is now ollama/yes, and was none")
 
 	h.Git("commit", "--quiet", "--all", "--message", "Loosen")
-	write(t, dir, files{"reviewtest.yaml": strict})
+	write(t, dir, files{"reviewtest.yaml": strict + "match: {line_tolerance: 3}\n"})
 	expect(t, edits(t, open(t, h, dir), "HEAD"))
+}
+
+func TestWhatTheMatcherGoesBy(t *testing.T) {
+	const labels, reviewer = "must_flag: [{keywords: a}]", "reviewer: {command: cat}\n"
+	h, dir := committed(t, files{
+		"reviewtest.yaml":          reviewer + "match: {line_tolerance: 3}\n",
+		"fixtures/a/expected.yaml": labels, "fixtures/a/fix.patch": patch,
+		"fixtures/b/expected.yaml": labels,
+	})
+	write(t, dir, files{"reviewtest.yaml": reviewer, "fixtures/a/fix.patch": "", "fixtures/b/fix.patch": patch})
+	expect(t, edits(t, open(t, h, dir), "main"),
+		"reviewtest.yaml:1: match.line_tolerance removed (was 3), so a finding off its lines can count",
+		"fixtures/a/fix.patch:0: edited or removed, so other findings may count as catches")
 }
 
 func TestBaseline(t *testing.T) {

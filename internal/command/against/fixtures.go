@@ -14,6 +14,9 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/yamlfile"
 )
 
+// fixtureParts are what a run reads of a fixture's folder.
+var fixtureParts = []string{fixture.LabelsFile, fixture.PatchFile, fixture.FixFile, fixture.BaseFolder}
+
 func partOf(name, part string) string { return path.Join(fixture.Folder, name, part) }
 
 // owner returns the name of the fixture, of today or before, that a file is part
@@ -21,7 +24,7 @@ func partOf(name, part string) string { return path.Join(fixture.Folder, name, p
 func (c *comparison) owner(file string) (name, part string) {
 	rest, ok := strings.CutPrefix(file, fixture.Folder+"/")
 	for step := range strings.SplitSeq(rest, "/") {
-		isPart := step == fixture.LabelsFile || step == fixture.PatchFile || step == fixture.BaseFolder
+		isPart := slices.Contains(fixtureParts, step)
 		switch {
 		case !ok || strings.HasPrefix(step, ".") || strings.HasPrefix(step, "__"):
 			return "", ""
@@ -68,9 +71,14 @@ func (c *comparison) fixtures(old *config.Config) {
 	}
 	for _, name := range kept {
 		for _, part := range parts[name] {
-			if part == fixture.LabelsFile {
+			switch part {
+			case fixture.LabelsFile:
 				c.labels(name, c.suite.Find(name), old)
-			} else {
+			case fixture.FixFile:
+				if c.existed(partOf(name, part)) {
+					c.add(partOf(name, part), 0, "edited or removed, so other findings may count as catches")
+				}
+			default:
 				c.add(partOf(name, part), 0, "edited, so the reviewer is shown a different change")
 			}
 		}
@@ -121,6 +129,9 @@ func (c *comparison) labels(was string, now *fixture.Fixture, settings *config.C
 	}
 	if dropped := lacking(old.Tags, now.AllTags()); len(dropped) > 0 {
 		f.edit(yamlfile.Path{"tags"}, "tags removed: %s", quoted(dropped))
+	}
+	if now.Draft && !old.Draft {
+		f.edit(yamlfile.Path{"draft"}, "marked as a draft, so it decides nothing")
 	}
 	if old.TwinOf != "" && now.TwinOf == "" {
 		f.edit(nil, "twin_of removed (was %s)", old.TwinOf)

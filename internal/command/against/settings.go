@@ -49,10 +49,12 @@ func (c *comparison) settings() (old *config.Config) {
 	f := file{c, config.FileName, yamlfile.Read(config.Path(c.suite.Dir, config.FileName), &config.Config{})}
 	// Load would also ask for the old prompts.
 	old = config.Defaults(c.past)
-	if doc := yamlfile.Read(config.Path(c.past, config.FileName), old); len(doc.Problems) > 0 {
+	doc := yamlfile.Read(config.Path(c.past, config.FileName), old)
+	if len(doc.Problems) > 0 {
 		f.edit(nil, unreadable)
 		return now
 	}
+	old.Match.ExactLines = doc.Has("match", "line_tolerance")
 	if now.MinPassRate < old.MinPassRate {
 		f.edit(yamlfile.Path{"min_pass_rate"}, "min_pass_rate lowered from %g to %g", old.MinPassRate, now.MinPassRate)
 	}
@@ -115,7 +117,9 @@ func (f file) match(old, now *config.Match) {
 	if added := lacking(now.Ignore, ignored); len(added) > 0 {
 		f.edit(at.With("ignore"), "match.ignore now has %s", strings.Join(added, ", "))
 	}
-	if was, is := old.LineTolerance, now.LineTolerance; is > was {
+	if was, is := old.LineTolerance, now.LineTolerance; old.ExactLines && !now.ExactLines {
+		f.edit(at, "match.line_tolerance removed (was %d), so a finding off its lines can count", was)
+	} else if is > was {
 		f.edit(at.With("line_tolerance"), "match.line_tolerance raised from %d to %d", was, is)
 	}
 	for _, name := range slices.Sorted(maps.Keys(now.Aliases)) {

@@ -51,7 +51,7 @@ func prompts(dir string, rv *run.Reviewer) ([]prompt, error) {
 		names = slices.DeleteFunc(names, func(name string) bool { return !namedLikePrompt(name) })
 	case r.Kind() != config.KindModel:
 		return nil, fmt.Errorf("a %s reviewer has no prompt that audit could change; "+
-			"use a model, or a command, python or github_bot reviewer with its prompt under watch", r.Kind())
+			"use a model, or a command, python, github_bot or hosted reviewer with its prompt under watch", r.Kind())
 	}
 	for _, file := range []string{r.Prompt, r.UserPrompt} {
 		if name := mirror.FileName(dir, file); file != "" && !slices.Contains(names, name) {

@@ -110,10 +110,10 @@ func (t *trials) addCulprits(number int, cause search.Cause) string {
 	effect := "took " + m.subject + " " + m.fromTo()
 	switch {
 	case len(units) > 1:
-		return fmt.Sprintf("%s hurt only together, and %s; without any one of them, %s",
+		return fmt.Sprintf("%s hurt only together, and %s; with any one of them undone, %s",
 			strings.Join(units, " and "), effect, strings.Join(slices.Compact(withouts), " or "))
 	case len(cause.With.Reverted) > 0:
 		effect = "by itself " + effect
 	}
-	return fmt.Sprintf("%s %s; without it, %s", units[0], effect, withouts[0])
+	return fmt.Sprintf("%s %s; with that edit undone, %s", units[0], effect, withouts[0])
 }

@@ -57,7 +57,7 @@ func Open(ss *run.Session, o diagnose.Options) (*Lab, error) {
 	}
 	if rv.Settings.Kind() == config.KindRecorded {
 		return nil, errors.New("recorded answers cannot show what a changed reviewer would say; " +
-			"use a model, command, python or github_bot reviewer, or reviewtest compare")
+			"use a model, command, python, github_bot or hosted reviewer, or reviewtest compare")
 	}
 	l := &Lab{Reviewer: rv, Today: &mirror.Variant{Settings: *rv.Settings}, session: ss, fresh: o.Fresh}
 	l.Chosen, err = o.Filter.Select(ss.Suite.Fixtures)

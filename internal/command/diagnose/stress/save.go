@@ -101,10 +101,21 @@ func candidates(r *Result) (all []candidate) {
 	return all
 }
 
+// withoutIDs returns copies of entries whose IDs cannot clash with those of another list.
+func withoutIDs(entries []fixture.Entry) []fixture.Entry {
+	entries = slices.Clone(entries)
+	for i := range entries {
+		entries[i].ID = ""
+	}
+	return entries
+}
+
 func (c candidate) draft() *draft.Draft {
 	f := c.lost[0].variant.Fixture
 	name := fmt.Sprintf("%s/%s-%s", savedFolder, f.Name, c.outcome.Kind)
-	d := &draft.Draft{Name: name, Diff: f.Diff, Labels: f.Labels}
+	d := &draft.Draft{Name: name, Diff: f.Diff, Fix: f.Fix, Labels: f.Labels}
+	// The variant is nobody's twin, so it has to hold these itself.
+	d.MayFlag = slices.Concat(d.MayFlag, withoutIDs(f.Inherited))
 	d.Tags = append(slices.Clip(d.Tags), savedTag)
 	d.Origin = []string{
 		"Saved by reviewtest stress: the variant " + c.outcome.Name + " of " + f.Name + ", whose labels these are.",

@@ -112,7 +112,7 @@ func Prepare(ss *run.Session, o Options) (diagnose.Plan, error) {
 	return p, nil
 }
 
-// choose returns the selected fixtures that have a defect to lose.
+// choose returns the selected fixtures that have a defect to lose, and are no drafts.
 func (p *plan) choose() ([]*fixture.Fixture, error) {
 	selected, err := p.options.Filter.Select(p.session.Suite.Fixtures)
 	if err != nil {
@@ -124,7 +124,7 @@ func (p *plan) choose() ([]*fixture.Fixture, error) {
 		switch {
 		case slices.Contains(f.Tags, savedTag):
 			saved++
-		case !slices.ContainsFunc(f.MustFlag, func(e fixture.Entry) bool { return !e.KnownMiss }):
+		case f.Draft, !slices.ContainsFunc(f.MustFlag, func(e fixture.Entry) bool { return !e.KnownMiss }):
 		case f.Diff == "":
 			return nil, fmt.Errorf("%s: has no %s, which only a recorded reviewer can do without; "+
 				"add it, or name other fixtures", f.Dir, fixture.PatchFile)
@@ -134,7 +134,8 @@ func (p *plan) choose() ([]*fixture.Fixture, error) {
 	}
 	if len(chosen) == 0 {
 		return nil, errors.New("there is nothing to stress; " +
-			"choose a fixture that has a must_flag entry without known_miss, and is not tagged " + savedTag)
+			"choose a fixture that has a must_flag entry without known_miss, is no draft, " +
+			"and is not tagged " + savedTag)
 	}
 	if saved > 0 {
 		p.notes = append(p.notes, fmt.Sprintf("left out %s tagged %s, since a saved variant is not stressed again",
