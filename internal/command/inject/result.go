@@ -117,7 +117,8 @@ func (r *Result) Show(c *console.Console) {
 	}
 	if len(r.Added) > 0 {
 		c.Say("Added %s of %s, each with its real commit as the twin. Try them with %s",
-			plain.Count(len(r.Added), "fixture"), plain.Count(len(kinds), "kind"), plain.Command(r.suite, "run", folder))
+			plain.Count(len(r.Added), "fixture"), plain.Count(len(kinds), "kind"),
+			plain.Command(r.suite, "run", folder))
 	} else {
 		c.Say("Nothing was added.")
 	}

@@ -58,8 +58,8 @@ var (
 		we+`agreed?|makes sense|well spotted|\+1|my (?:bad|mistake)`,
 		`(?:this|that|it)(?: is|'s| was) (?:indeed )?an? (?:real )?(?:bug|mistake|oversight|typo)`,
 		`(?:thanks|thank you) for (?:catching|spotting)`+object,
-		`(?:(?:this|that|it) (?:is|was|has been) )?(?:now )?`+we+`(?:fixed|done|addressed|applied|corrected|updated)`+object+
-			`(?: now| too| as suggested| thanks)?`,
+		`(?:(?:this|that|it) (?:is|was|has been) )?(?:now )?`+we+
+			`(?:fixed|done|addressed|applied|corrected|updated)`+object+`(?: now| too| as suggested| thanks)?`,
 		// Only a commit shows that it was done for this comment, and not "handled in the caller".
 		we+`(?:fixed|done|addressed|applied|corrected|resolved|updated|changed|added|removed)`+object+
 			` (?:in|by|with|via) (?:`+commit+`|the (?:latest|last|next) (?:commit|push))(?: .*)?`,
