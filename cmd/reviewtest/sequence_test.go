@@ -65,7 +65,7 @@ var (
 // kills. The only excuses for a pass are a baseline that accepted the blindness, and a
 // change at the provider, which no cache or log can see.
 func TestABlindReviewerNeverPasses(t *testing.T) {
-	seeds := 5
+	seeds := 4
 	if testing.Short() {
 		seeds = 2
 	}

@@ -84,9 +84,10 @@ func (s *Style) Rules(settings *config.Reviewer) score.Rules {
 	wantsProse := func() bool {
 		return settings.Format == "markdown" || settings.Output == "text" && !s.askedForText()
 	}
+	changedStyle := func() bool { return wantsProse() && s.structured() }
 	return score.Rules{
 		Format:      settings.Format,
 		RefuseProse: func() bool { return !wantsProse() && s.structured() },
-		Requires:    func(field string) bool { return s.gave[field]() && !(wantsProse() && s.structured()) },
+		Requires:    func(field string) bool { return s.gave[field]() && !changedStyle() },
 	}
 }

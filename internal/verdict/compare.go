@@ -144,7 +144,7 @@ func decideMargin(r *report.Report, m *report.Margin) {
 	if m.Verdict == margin.NoWorse && r.Verdict == report.Inconclusive {
 		m.Verdict = margin.Undecided
 	}
-	lead := ""
+	var lead string
 	switch m.Verdict {
 	case margin.NoWorse:
 		r.Verdict, lead = report.Pass, "B is no worse than A by "+limit+"."
