@@ -260,3 +260,14 @@ func TestANewDraftIsNotSaidToBeUnderTheStrictRule(t *testing.T) {
 		t.Errorf("it says %q, and advises %v", notes, r.Next)
 	}
 }
+
+func TestAnotherReviewersRunIsNotResumed(t *testing.T) {
+	w := newWorld(t, 8)
+	w.record(Options{}, report.Measured)
+	w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(15)}}}, report.Inconclusive, "budget")
+	w.write("prompt.md", "leak\n")
+	r := w.run(Options{Resume: true}, report.Fail, "the reviewer has changed since the last run")
+	if r.Calls.Cached > 0 {
+		t.Errorf("it took %+v", r.Calls)
+	}
+}
