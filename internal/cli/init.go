@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/scaffold"
 	"github.com/reviewtest/reviewtest/internal/command/scaffold/ci"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/store/baseline"
 	"github.com/reviewtest/reviewtest/internal/suite"
 	"github.com/reviewtest/reviewtest/internal/text/console"
@@ -117,6 +118,7 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 		c.Item(console.Faint, "kept   ", name)
 	}
 	c.Gap()
+	_, noFixtures := os.Stat(filepath.Join(a.dir, fixture.Folder))
 	existed := slices.Contains(result.Kept, config.FileName)
 	if existed && f.recipeGiven {
 		c.Say("%s still names its own reviewer. To see the %s recipe, run init in an empty folder.",
@@ -128,6 +130,8 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 	c.Gap()
 	_, noBaseline := os.Stat(filepath.Join(a.dir, baseline.Folder))
 	switch {
+	case noFixtures != nil:
+		// There is nothing to run until the commands below have made some.
 	case f.pipeline.System == "":
 		c.Say("Next:")
 		c.Command("  ", suite.Command(a.dir, "run"))
@@ -137,7 +141,7 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 	default:
 		c.Say("Next, commit the pipeline with the suite and its baseline.")
 	}
-	if !existed {
+	if !existed || noFixtures != nil {
 		c.Gap()
 		c.Say("For a suite from your own repository, put known defects into its commits, " +
 			"and find those that it has fixed:")
