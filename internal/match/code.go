@@ -28,6 +28,8 @@ type code struct {
 	uses map[string][]int
 	// pathTerms holds the terms of the change's file names.
 	pathTerms map[string]bool
+	// undone is the share of the change's added and removed lines that the fix takes back.
+	undone float64
 }
 
 // A codeLine is one line of a patch.
@@ -59,7 +61,29 @@ func readCode(f *fixture.Fixture) *code {
 	for _, term := range meaning.Terms(prose.ScanCode(strings.Join(f.Files, " "))) {
 		c.pathTerms[term.Key] = true
 	}
+	c.undone = shareUndone(c.change, c.fix)
 	return c
+}
+
+func shareUndone(change, fix []codeLine) float64 {
+	type edit struct {
+		sign int
+		text string
+	}
+	inFix := map[edit]bool{}
+	for _, line := range fix {
+		inFix[edit{lineSigns[line.op], line.text}] = true
+	}
+	edits, undone := 0, 0
+	for _, line := range change {
+		if sign := lineSigns[line.op]; sign != 0 && line.text != "" {
+			edits++
+			if inFix[edit{-sign, line.text}] {
+				undone++
+			}
+		}
+	}
+	return float64(undone) / float64(max(1, edits))
 }
 
 // readLines returns the lines of a patch, beginning with those of the files that have
@@ -116,6 +140,8 @@ type fixEvidence struct {
 	// and norm is the Euclidean norm of their weights.
 	altered map[string]bool
 	norm    float64
+	// cure is what the fix adds to that file.
+	cure cure
 }
 
 // evidenceFor returns what the fix tells of a defect. If the fixture has several, the fix
@@ -132,9 +158,13 @@ func (c *code) evidenceFor(e *entry, only bool) *fixEvidence {
 	}
 	renamed := !slices.ContainsFunc(c.fix, inFile)
 	told, balance := maps.Clone(e.terms()), map[meaning.Term]int{}
+	var ownLines []codeLine
 	for _, line := range c.fix {
 		// Of other files, such as tests and a changelog, only the changed lines count.
 		own := renamed || inFile(line)
+		if own {
+			ownLines = append(ownLines, line)
+		}
 		for _, term := range line.terms {
 			if own || line.op != ' ' {
 				told[term.Key] = true
@@ -144,6 +174,7 @@ func (c *code) evidenceFor(e *entry, only bool) *fixEvidence {
 			}
 		}
 	}
+	ev.cure = cureOf(ownLines)
 	for key := range told {
 		ev.specific[key] = c.shareAt(key, e.places)
 	}
@@ -203,10 +234,10 @@ func (l *codeLine) distanceTo(places []fixture.Place) int {
 
 // compare returns the features sharedTerms and likeFix of a message, and the words that
 // add most to them.
-func (ev *fixEvidence) compare(terms []meaning.Term) (shared, cosine float64, words []string) {
+func (ev *fixEvidence) compare(finding *candidate) (shared, likeness float64, words []string) {
 	var dot, norm float64
 	gains := map[string]float64{}
-	for _, term := range terms {
+	for _, term := range finding.terms() {
 		weight := ev.code.weight(term)
 		norm = math.Hypot(norm, weight)
 		if ev.altered[term.Key] {
@@ -222,9 +253,10 @@ func (ev *fixEvidence) compare(terms []meaning.Term) (shared, cosine float64, wo
 		return cmp.Or(cmp.Compare(gains[b], gains[a]), strings.Compare(a, b))
 	})
 	if dot > 0 {
-		cosine = dot / (norm * ev.norm)
+		// Where the change is the fix reversed, every remark on it has the terms that the fix alters.
+		likeness = math.Sqrt(dot/(norm*ev.norm)) * (1 - ev.code.undone)
 	}
-	return math.Log1p(shared), math.Sqrt(cosine), words
+	return math.Log1p(shared), max(likeness, ev.cure.likeness(finding.pieces())), words
 }
 
 // tellingGain is the least that a word has to add to be named in an explanation.

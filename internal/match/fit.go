@@ -163,6 +163,7 @@ type candidate struct {
 
 	read         *meaning.Message
 	readTerms    []meaning.Term
+	readPieces   []piece
 	lower, cased string
 }
 
@@ -179,6 +180,14 @@ func (f *candidate) terms() []meaning.Term {
 		f.readTerms = meaning.Terms(text.Tokens)
 	}
 	return f.readTerms
+}
+
+// pieces returns those of the message, if it has terms.
+func (f *candidate) pieces() []piece {
+	if f.readPieces == nil && len(f.terms()) > 0 {
+		f.readPieces = piecesOf(f.Message)
+	}
+	return f.readPieces
 }
 
 // folded returns the message as Fold does, and the same in its own case.

@@ -2,8 +2,8 @@
 // pure: a judge's rulings are an input.
 //
 // Each finding is compared with each entry: its place (place.go), its keywords
-// (keyword.go), what it means (package meaning) and how like the fix it is (code.go).
-// That evidence is weighed together (weigh.go), entries compete for the findings
+// (keyword.go), what it means (package meaning) and how like the fix it is (code.go,
+// cure.go). That evidence is weighed together (weigh.go), entries compete for the findings
 // (assign.go), and what is left in doubt is put to a judge (doubt.go).
 package match
 

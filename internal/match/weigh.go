@@ -36,13 +36,14 @@ const (
 	// sharedTerms grows with the terms that the message shares with the fix or the
 	// description. Those that the change also uses elsewhere count less.
 	sharedTerms
-	// likeFix is the root of the cosine of the message with the terms that the fix alters.
+	// likeFix is the greater of two likenesses: to the terms that the fix alters, as far as the
+	// fix is more than the change reversed, and to the code that it adds.
 	likeFix
 	numFeatures
 )
 
 // fixWeights is fitted by tools/realbugs.
-var fixWeights = Features{-6.47, 2.29, 1.71, 1.86, 1.94, 4.04}
+var fixWeights = Features{-6.46, 2.36, 1.76, 1.76, 2.45, 2.67}
 
 // Bounds on the confidence that comes of weighing place and text together.
 const (
@@ -217,7 +218,7 @@ func (c *comparison) features(f *fit, fix *fixEvidence) (Features, []string) {
 		x[noLines] = 1
 	}
 	var words []string
-	x[sharedTerms], x[likeFix], words = fix.compare(c.findings[f.finding].terms())
+	x[sharedTerms], x[likeFix], words = fix.compare(&c.findings[f.finding])
 	return x, words
 }
 
