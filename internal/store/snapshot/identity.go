@@ -49,7 +49,7 @@ func (s *Snapshot) newerThan(stored *Snapshot) (names []string) {
 			names = append(names, file)
 		}
 	}
-	for _, name := range append(Variables(&s.Settings), s.Settings.Model.URLEnv()) {
+	for _, name := range append(Variables(&s.Settings), s.Settings.URLEnv()) {
 		if s.Variables["$"+name] != "" {
 			names = append(names, name)
 		}

@@ -95,7 +95,7 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 	for _, name := range environ.References(r.URL + r.BaseURL) {
 		record(name, false)
 	}
-	for _, name := range append(Variables(r), r.Model.URLEnv()) {
+	for _, name := range append(Variables(r), r.URLEnv()) {
 		if _, given := r.Env[name]; !given && name != "" {
 			value := env.Get(name)
 			record(name, filepath.IsAbs(value) || strings.HasPrefix(value, "~") || loopback.MatchString(value))
