@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -70,6 +69,20 @@ func (j *Judge) Connect(env environ.Env, concurrency int, budget *call.Budget) e
 	return nil
 }
 
+// Start returns a suite's judge, connected and with a budget of its own, for a command that
+// calls no reviewer. It has to be closed.
+func Start(cfg *config.Config, dir store.Dir, env environ.Env, limits call.Limits) (*Judge, error) {
+	if err := dir.Create(); err != nil {
+		return nil, err
+	}
+	j := Open(cfg.Judge, dir)
+	if err := j.Connect(env, cfg.Concurrency, call.NewBudget(limits)); err != nil {
+		_ = j.Close() // nothing was cached
+		return nil, err
+	}
+	return j, nil
+}
+
 // Connected reports whether Decide and Split may be called.
 func (j *Judge) Connected() bool { return j != nil && j.backend != nil }
 
@@ -117,23 +130,9 @@ func (j *Judge) ReadingKey(answer string) string { return match.ReadingKey(j.cfg
 
 // Decide gets rulings on pairs of one review, in one call for all that have none yet.
 func (j *Judge) Decide(ctx context.Context, pairs []match.Pair) error {
-	for chunk := range slices.Chunk(pairs, maxPairs) {
-		keys := make([]string, len(chunk))
-		for i, p := range chunk {
-			keys[i] = j.Key(p)
-		}
-		err := j.obtain(ctx, keys, func(own []int) ([]match.Ruling, error) {
-			open := make([]match.Pair, len(own))
-			for k, i := range own {
-				open[k] = chunk[i]
-			}
-			return j.rule(ctx, open)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return obtainFor(ctx, j, pairs, j.Key, func(open []match.Pair) ([]match.Ruling, error) {
+		return j.rule(ctx, open)
+	})
 }
 
 // rule asks about pairs. A judge that gives a single yes where it was asked about several

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/store/cache"
@@ -49,6 +50,30 @@ func (j *Judge) obtain(ctx context.Context, keys []string, ask func(own []int) (
 			}
 		}
 	}
+}
+
+// obtainFor is obtain for items that each have a key. Ask gets those that are still open, at
+// most maxPairs at a time.
+func obtainFor[T any](
+	ctx context.Context, j *Judge, items []T, key func(T) string, ask func(open []T) ([]match.Ruling, error),
+) error {
+	for chunk := range slices.Chunk(items, maxPairs) {
+		keys := make([]string, len(chunk))
+		for i, item := range chunk {
+			keys[i] = key(item)
+		}
+		err := j.obtain(ctx, keys, func(own []int) ([]match.Ruling, error) {
+			open := make([]T, len(own))
+			for k, i := range own {
+				open[k] = chunk[i]
+			}
+			return ask(open)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // claim sorts the keys that have no ruling into those that become the request's own, and

@@ -40,27 +40,14 @@ func (j *Judge) MeritKey(f *fixture.Fixture, finding review.Finding) string {
 
 // Sort gets the merit of findings on one change, in one call for all that have none yet.
 func (j *Judge) Sort(ctx context.Context, f *fixture.Fixture, findings []review.Finding) error {
-	for chunk := range slices.Chunk(findings, maxPairs) {
-		keys := make([]string, len(chunk))
-		for i, finding := range chunk {
-			keys[i] = j.MeritKey(f, finding)
-		}
-		err := j.obtain(ctx, keys, func(own []int) (rulings []match.Ruling, err error) {
-			open := make([]review.Finding, len(own))
-			for k, i := range own {
-				open[k] = chunk[i]
-			}
-			err = j.ask(ctx, sortQuestion(f, open), func(reply string) (err error) {
-				rulings, err = readMerits(reply, open)
-				return err
-			})
-			return rulings, err
-		})
-		if err != nil {
+	key := func(finding review.Finding) string { return j.MeritKey(f, finding) }
+	return obtainFor(ctx, j, findings, key, func(open []review.Finding) (rulings []match.Ruling, err error) {
+		err = j.ask(ctx, sortQuestion(f, open), func(reply string) (err error) {
+			rulings, err = readMerits(reply, open)
 			return err
-		}
-	}
-	return nil
+		})
+		return rulings, err
+	})
 }
 
 func sortQuestion(f *fixture.Fixture, findings []review.Finding) question {

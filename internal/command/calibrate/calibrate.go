@@ -105,15 +105,11 @@ func hasExamples(c Case) bool {
 
 // consult puts the uncertain outcomes to the suite's judge.
 func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []Outcome) (*Judged, error) {
-	dir := store.Of(opts.Dir)
-	if err := dir.Create(); err != nil {
+	j, err := judge.Start(cfg, store.Of(opts.Dir), opts.Env, opts.Limits)
+	if err != nil {
 		return nil, err
 	}
-	j := judge.Open(cfg.Judge, dir)
 	defer j.Close() // A verdict that was not cached is asked for again.
-	if err := j.Connect(opts.Env, cfg.Concurrency, call.NewBudget(opts.Limits)); err != nil {
-		return nil, err
-	}
 	failures := make([]error, len(outcomes))
 	_ = parallel.Each(len(outcomes), cfg.Concurrency, func(i int) error {
 		failures[i] = outcomes[i].decide(ctx, j)

@@ -37,15 +37,11 @@ func consult(ctx context.Context, cfg *config.Config, opts Options, all []*pull)
 	if len(open) == 0 {
 		return nil, nil
 	}
-	dir := store.Of(opts.Suite)
-	if err := dir.Create(); err != nil {
+	j, err := judge.Start(cfg, store.Of(opts.Suite), opts.Env, opts.Limits)
+	if err != nil {
 		return nil, err
 	}
-	j := judge.Open(cfg.Judge, dir)
 	defer j.Close() // A ruling that was not stored is asked for again.
-	if err := j.Connect(opts.Env, cfg.Concurrency, call.NewBudget(opts.Limits)); err != nil {
-		return nil, err
-	}
 	failures := make([]error, len(open))
 	_ = parallel.Each(len(open), cfg.Concurrency, func(i int) error {
 		failures[i] = open[i].askAbout(ctx, j)
