@@ -8,7 +8,7 @@ import (
 // Each case has a place for its kind, and loses it when one text is replaced.
 func TestNotWhereHarmlessOrGivenAway(t *testing.T) {
 	const goHead = "package p\n\n"
-	cases := []struct{ why, kind, path, code, old, new string }{
+	cases := []doubt{
 		{"nothing calls the function", "discarded-result", "a.py",
 			"def _f(s):\n    s = s.strip()\n    return s\ndef g(s):\n    return _f(s)\n", "return _f", "return h"},
 		{"nothing calls the method", "missing-unlock", "a.go",
@@ -52,16 +52,7 @@ func TestNotWhereHarmlessOrGivenAway(t *testing.T) {
 		{"Python closes the socket", "missing-close", "a.py",
 			"def f(a):\n    with open(a) as s:\n        return s.read()\n", "open", "socket.socket"},
 	}
-	for _, c := range cases {
-		t.Run(c.kind+"/"+c.why, func(t *testing.T) {
-			if !hasKind(inject(t, c.path, "", c.code), c.kind) {
-				t.Error("the plain case has no place")
-			}
-			if hasKind(inject(t, c.path, "", strings.ReplaceAll(c.code, c.old, c.new)), c.kind) {
-				t.Error("the doubtful case has a place")
-			}
-		})
-	}
+	checkDoubts(t, cases)
 }
 
 func TestDescriptionsSayWhatIsSure(t *testing.T) {

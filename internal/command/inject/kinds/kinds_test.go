@@ -138,7 +138,7 @@ func TestDamagedFiles(t *testing.T) {
 // Each case has a place for its kind, and loses it when one text is replaced.
 func TestOnlyWhereSure(t *testing.T) {
 	const goHead = "package p\n\n"
-	cases := []struct{ why, kind, path, code, old, new string }{
+	cases := []doubt{
 		{"nothing shows that it can be None", "missing-null-check", "a.py",
 			"def f(d):\n    u = d.get('a')\n    if u is None:\n        return\n    print(u.name)\n", "d.get('a')",
 			"d.load('a')"},
@@ -197,16 +197,7 @@ func TestOnlyWhereSure(t *testing.T) {
 		{"it is a flag and no secret", "secret-in-log", "a.py",
 			"def f(client_secret):\n    log.info('start')\n    g(client_secret)\n", "client_secret", "has_secret"},
 	}
-	for _, c := range cases {
-		t.Run(c.kind+"/"+c.why, func(t *testing.T) {
-			if !hasKind(inject(t, c.path, "", c.code), c.kind) {
-				t.Error("the plain case has no place")
-			}
-			if hasKind(inject(t, c.path, "", strings.ReplaceAll(c.code, c.old, c.new)), c.kind) {
-				t.Error("the doubtful case has a place")
-			}
-		})
-	}
+	checkDoubts(t, cases)
 }
 
 func hasKind(all []injected, kind string) bool {
@@ -269,5 +260,21 @@ func TestMissingLockIsAlsoWhereTheLockWas(t *testing.T) {
 	}
 	if got := fmt.Sprint(all[0].broken.Lines); got != "[3 2]" {
 		t.Errorf("got the lines %s, want [3 2]", got)
+	}
+}
+
+// A doubt is code that has a place for a kind, and has none once old is replaced by new.
+type doubt struct{ why, kind, path, code, old, new string }
+
+func checkDoubts(t *testing.T, cases []doubt) {
+	for _, c := range cases {
+		t.Run(c.kind+"/"+c.why, func(t *testing.T) {
+			if !hasKind(inject(t, c.path, "", c.code), c.kind) {
+				t.Error("the plain case has no place")
+			}
+			if hasKind(inject(t, c.path, "", strings.ReplaceAll(c.code, c.old, c.new)), c.kind) {
+				t.Error("the doubtful case has a place")
+			}
+		})
 	}
 }
