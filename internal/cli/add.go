@@ -48,7 +48,7 @@ holds the token, and GITHUB_API_URL names an Enterprise server's API.`,
   reviewtest add --pr https://github.com/OWNER/REPO/pull/123`,
 		Args: func(cmd *cobra.Command, args []string) error { return f.check(cmd, args) },
 		RunE: func(cmd *cobra.Command, args []string) error {
-			adder.Suite, adder.Env = a.dir, a.env
+			adder.Suite, adder.Env, adder.Notify = a.dir, a.env, a.notify
 			adder.Options.Reversed, adder.Options.Introducing = f.from == "reversed", f.from == "introducing"
 			added, err := a.add(cmd.Context(), adder, f, args)
 			if err != nil {
@@ -118,7 +118,7 @@ func (f *addFlags) check(cmd *cobra.Command, args []string) error {
 func (a *app) add(ctx context.Context, adder mine.Adder, f addFlags, args []string) (*mine.Added, error) {
 	switch {
 	case f.pr != "":
-		return adder.Pull(ctx, f.pr, func(notice string) { fmt.Fprintln(a.stderr, notice) })
+		return adder.Pull(ctx, f.pr)
 	case f.diff == "":
 		return adder.Fix(ctx, args[0])
 	}

@@ -44,8 +44,7 @@ It exits 3 after a rate limit or an outage, or if the judge left a reply unread.
 			if err := errors.Join(checkFeedback(cmd, &opts, since), checkWritable(jsonPath)); err != nil {
 				return err
 			}
-			opts.Suite, opts.Env = a.dir, a.env
-			opts.Notify = func(notice string) { fmt.Fprintln(a.stderr, notice) }
+			opts.Suite, opts.Env, opts.Notify = a.dir, a.env, a.notify
 			result, err := feedback.Run(cmd.Context(), opts)
 			if result != nil {
 				c := console.New(a.text(jsonPath), a.env)

@@ -52,7 +52,7 @@ that the suite has or has rejected are left out. The repository is never changed
 						"'src/**/*.py'", glob)
 				}
 			}
-			adder.Suite, adder.Env, search.Revisions = a.dir, a.env, args
+			adder.Suite, adder.Env, adder.Notify, search.Revisions = a.dir, a.env, a.notify, args
 			out := a.text(jsonPath)
 			c := console.New(out, a.env)
 			user := mine.Dialogue{Out: c, In: a.stdin, Status: a.stderr, Person: console.OnTerminal(a.stdin, out)}

@@ -26,6 +26,9 @@ func (a *app) text(paths ...string) io.Writer {
 	return a.stdout
 }
 
+// notify tells the user something that is no part of a command's result.
+func (a *app) notify(notice string) { fmt.Fprintln(a.stderr, notice) }
+
 // writeJSON writes v to path, as write does.
 func (a *app) writeJSON(path string, v any) error {
 	return a.write(path, func(w io.Writer) error {

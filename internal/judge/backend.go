@@ -18,18 +18,12 @@ import (
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
 
-// A question is one request to the judge. The instructions give the reply's form, so it
-// can be asked without the schema too.
-type question struct {
-	instructions, data string
-	schemaName, schema string
-}
-
 // A backend reaches the judge.
 type backend interface {
 	// ask makes one request. A reply that is cut off or refused is an error. The usage is
 	// valid even then.
-	ask(context.Context, question) (reply string, usage call.Usage, err error)
+	ask(context.Context, Question) (reply string, usage call.Usage, err error)
+	notes() []string
 	close()
 }
 
@@ -38,11 +32,7 @@ var errAskAgain = errors.New("the server takes no schema")
 
 func newBackend(cfg *config.Judge, suite string, env environ.Env) (backend, error) {
 	if !cfg.Command.IsZero() {
-		spec, err := Program(cfg.Command, suite, env)
-		if err != nil {
-			return nil, err
-		}
-		return &program{spec}, nil
+		return newProgram(cfg.Command, suite, env)
 	}
 	client, err := llm.New(cfg.Model, env)
 	if err != nil {
@@ -57,10 +47,10 @@ type model struct {
 	takesNoSchema atomic.Bool
 }
 
-func (m *model) ask(ctx context.Context, q question) (string, call.Usage, error) {
-	req := llm.Request{System: q.instructions, User: q.data}
+func (m *model) ask(ctx context.Context, q Question) (string, call.Usage, error) {
+	req := llm.Request{System: q.Instructions, User: q.Data}
 	if !m.takesNoSchema.Load() {
-		req.Schema, req.SchemaName = json.RawMessage(q.schema), q.schemaName
+		req.Schema, req.SchemaName = json.RawMessage(q.Schema), q.SchemaName
 	}
 	reply, err := m.client.Complete(ctx, req)
 	switch {
@@ -75,16 +65,18 @@ func (m *model) ask(ctx context.Context, q question) (string, call.Usage, error)
 	return reply.Text, reply.Usage, nil
 }
 
+func (m *model) notes() []string { return m.client.Notes() }
+
 func (m *model) close() { m.client.Close() }
 
 // A program is a judge that gets the question on stdin, and answers on stdout.
 type program struct{ spec proc.Spec }
 
-// Program says how to run a judge's command, and checks that it can be started.
-func Program(command config.Command, suite string, env environ.Env) (proc.Spec, error) {
+// newProgram checks that the command can be started.
+func newProgram(command config.Command, suite string, env environ.Env) (backend, error) {
 	suite, err := filepath.Abs(suite)
 	if err != nil {
-		return proc.Spec{}, err
+		return nil, err
 	}
 	env = append(slices.Clip(env), "REVIEWTEST_SUITE="+suite)
 	command, err = proc.Resolve(command, suite, env)
@@ -92,13 +84,13 @@ func Program(command config.Command, suite string, env environ.Env) (proc.Spec, 
 		err = proc.CheckLine(command.Shell, suite, env)
 	}
 	if err != nil {
-		return proc.Spec{}, fmt.Errorf("command: %w", err)
+		return nil, fmt.Errorf("command: %w", err)
 	}
-	return proc.Spec{Command: command, Dir: suite, Env: env}, nil
+	return &program{proc.Spec{Command: command, Dir: suite, Env: env}}, nil
 }
 
-func (p *program) ask(ctx context.Context, q question) (string, call.Usage, error) {
-	res, err := proc.Run(ctx, p.spec, q.instructions+"\n\n"+q.data)
+func (p *program) ask(ctx context.Context, q Question) (string, call.Usage, error) {
+	res, err := proc.Run(ctx, p.spec, q.Instructions+"\n\n"+q.Data)
 	switch {
 	case res.Overflow:
 		return "", call.Usage{}, errors.New(call.TooLarge)
@@ -114,5 +106,7 @@ func (p *program) ask(ctx context.Context, q question) (string, call.Usage, erro
 	}
 	return reply, call.Usage{}, nil
 }
+
+func (p *program) notes() []string { return nil }
 
 func (p *program) close() {}

@@ -18,7 +18,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/match"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/cache"
-	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
@@ -35,15 +34,12 @@ type Judge struct {
 	suite string
 	cache *cache.Cache
 
-	// These are nil until Connect.
-	backend backend
-	runner  *call.Runner
-	secrets *redact.Redactor
+	// client is nil until Connect.
+	client *Client
 
 	mu    sync.Mutex
 	known map[string]match.Ruling
 	asked map[string]*request
-	usage call.Usage
 }
 
 // Open returns the judge that cfg describes, with the rulings cached in dir. It
@@ -59,32 +55,16 @@ func Open(cfg *config.Judge, dir store.Dir) *Judge {
 
 // Connect lets the judge make calls. An error is one of configuration.
 func (j *Judge) Connect(env environ.Env, concurrency int, budget *call.Budget) error {
-	b, err := newBackend(j.cfg, j.suite, env)
+	client, err := NewClient(j.cfg, j.suite, env, concurrency, budget)
 	if err != nil {
 		return fmt.Errorf("judge: %w", err)
 	}
-	j.backend = b
-	j.runner = call.NewRunner(j.cfg.Limit(), j.cfg.Price, concurrency, budget)
-	j.secrets = redact.New(env, j.cfg.Reviewer())
+	j.client = client
 	return nil
 }
 
-// Start returns a suite's judge, connected and with a budget of its own, for a command that
-// calls no reviewer. It has to be closed.
-func Start(cfg *config.Config, dir store.Dir, env environ.Env, limits call.Limits) (*Judge, error) {
-	if err := dir.Create(); err != nil {
-		return nil, err
-	}
-	j := Open(cfg.Judge, dir)
-	if err := j.Connect(env, cfg.Concurrency, call.NewBudget(limits)); err != nil {
-		_ = j.Close() // nothing was cached
-		return nil, err
-	}
-	return j, nil
-}
-
 // Connected reports whether Decide and Split may be called.
-func (j *Judge) Connected() bool { return j != nil && j.backend != nil }
+func (j *Judge) Connected() bool { return j != nil && j.client != nil }
 
 // Learn takes a stored ruling, unless it has one for that key already.
 func (j *Judge) Learn(key string, r match.Ruling) {
@@ -185,25 +165,12 @@ func (j *Judge) Reading(answer string) (format.Review, bool) {
 }
 
 // ask makes a call, and has read take the reply. An error of read is the call's.
-func (j *Judge) ask(ctx context.Context, q question, read func(reply string) error) error {
-	attempt := func(ctx context.Context) (call.Usage, error) {
-		reply, usage, err := j.backend.ask(ctx, q)
-		if err != nil {
-			return usage, err
-		}
-		return usage, read(reply)
-	}
-	receipt, err := j.runner.Do(ctx, attempt)
-	if errors.Is(err, errAskAgain) {
-		receipt, err = j.runner.Do(ctx, attempt)
-	}
-	j.mu.Lock()
-	j.usage.Add(receipt.Usage)
-	j.mu.Unlock()
+func (j *Judge) ask(ctx context.Context, q Question, read func(reply string) error) error {
+	err := j.client.Ask(ctx, q, read)
 	if err == nil || ctx.Err() != nil || errors.Is(err, call.ErrBudget) {
 		return err
 	}
-	return call.Errorf(call.KindOf(err), "the judge gave no verdict: %s", j.secrets.Text(err.Error()))
+	return call.Errorf(call.KindOf(err), "the judge gave no verdict: %s", j.client.Hide(err.Error()))
 }
 
 // Spent returns the calls made so far, and what they used.
@@ -211,9 +178,18 @@ func (j *Judge) Spent() (calls int, usage call.Usage) {
 	if !j.Connected() {
 		return 0, usage
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.runner.Made(), j.usage
+	return j.client.Spent()
+}
+
+// Notes returns warnings about the judge's settings, for a command's report.
+func (j *Judge) Notes() (notes []string) {
+	if !j.Connected() {
+		return nil
+	}
+	for _, note := range j.client.Notes() {
+		notes = append(notes, "judge: "+note)
+	}
+	return notes
 }
 
 // Close returns an error if a ruling could not be cached.
@@ -221,8 +197,8 @@ func (j *Judge) Close() error {
 	if j == nil {
 		return nil
 	}
-	if j.backend != nil {
-		j.backend.close()
+	if j.Connected() {
+		j.client.Close()
 	}
 	return j.cache.Close()
 }

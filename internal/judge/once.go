@@ -105,7 +105,7 @@ func (j *Judge) settle(keys []string, own []int, rulings []match.Ruling, gaveUp 
 		answered := k < len(rulings)
 		if answered {
 			r := rulings[k]
-			r.Reason = j.secrets.Text(r.Reason)
+			r.Reason = j.client.Hide(r.Reason)
 			j.known[keys[i]] = r
 			j.cache.Put(cache.KeyOf(keys[i]), r)
 		}

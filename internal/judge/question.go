@@ -62,7 +62,7 @@ type pairIDs struct {
 }
 
 // questionOn writes the question on pairs of one review. Their ids count from 1.
-func questionOn(pairs []match.Pair) question {
+func questionOn(pairs []match.Pair) Question {
 	var data questionData
 	var change match.Change
 	var defectPlaces, commentPlaces []fixture.Place
@@ -94,8 +94,8 @@ func questionOn(pairs []match.Pair) question {
 	if fixed {
 		data.Fix = fixExcerpt(change.Fix, defectPlaces)
 	}
-	return question{instructions: strings.TrimSpace(instructions), data: encode(data), schemaName: "rulings",
-		schema: rulingsSchema}
+	return Question{Instructions: strings.TrimSpace(instructions), Data: encode(data), SchemaName: "rulings",
+		Schema: rulingsSchema}
 }
 
 // enter adds an item to a list that does not have it yet, and returns its position from 1.

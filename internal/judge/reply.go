@@ -47,7 +47,7 @@ func (j *Judge) Stance(ctx context.Context, comment string, replies []string) (s
 	key := j.ReadingKey("stance\x00" + data)
 	err = j.obtain(ctx, []string{key}, func([]int) ([]match.Ruling, error) {
 		var ruling match.Ruling
-		q := question{instructions: replyInstructions, data: data, schemaName: "stance", schema: replySchema}
+		q := Question{Instructions: replyInstructions, Data: data, SchemaName: "stance", Schema: replySchema}
 		err := j.ask(ctx, q, func(answer string) (err error) {
 			ruling, err = readStance(answer, texts)
 			return err

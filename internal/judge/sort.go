@@ -50,7 +50,7 @@ func (j *Judge) Sort(ctx context.Context, f *fixture.Fixture, findings []review.
 	})
 }
 
-func sortQuestion(f *fixture.Fixture, findings []review.Finding) question {
+func sortQuestion(f *fixture.Fixture, findings []review.Finding) Question {
 	var data struct {
 		Change   string    `json:"change"`
 		Comments []comment `json:"comments"`
@@ -63,7 +63,7 @@ func sortQuestion(f *fixture.Fixture, findings []review.Finding) question {
 			clip(finding.Message, maxText)})
 	}
 	data.Change = changeExcerpt(f.Diff, places, nil)
-	return question{instructions: sortInstructions, data: encode(data), schemaName: "merits", schema: sortSchema}
+	return Question{Instructions: sortInstructions, Data: encode(data), SchemaName: "merits", Schema: sortSchema}
 }
 
 // readMerits returns a ruling for each finding, or an error if the reply lacks one.

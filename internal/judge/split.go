@@ -30,10 +30,10 @@ const splitSchema = `{"type":"object","properties":{"findings":{"type":"array","
 // maxAnswer is the size in bytes of the longest answer that the judge is given to read.
 const maxAnswer = 128 << 10
 
-func splitQuestion(answer string) question {
+func splitQuestion(answer string) Question {
 	data := encode(map[string]string{"review": answer})
-	return question{instructions: strings.TrimSpace(splitInstructions), data: data, schemaName: "findings",
-		schema: splitSchema}
+	return Question{Instructions: strings.TrimSpace(splitInstructions), Data: data, SchemaName: "findings",
+		Schema: splitSchema}
 }
 
 // A quotation is a finding as the judge gives it.

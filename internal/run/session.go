@@ -161,7 +161,7 @@ func (ss *Session) Spent() (calls report.Calls, usage call.Usage) {
 
 // Notes returns what the command's report has to say of the session.
 func (ss *Session) Notes() []string {
-	notes := slices.Clone(ss.notes)
+	notes := slices.Concat(ss.notes, ss.judge.Notes())
 	if overrun := ss.budget.Overrun(); overrun != "" {
 		notes = append(notes, overrun)
 	}

@@ -43,8 +43,6 @@ type Reply struct {
 	// refused or empty.
 	Invalid string
 	Usage   call.Usage
-	// Notes are warnings about the settings, the same for every reply.
-	Notes []string
 
 	// counted says that the server gave the number of output tokens, even if that is 0.
 	counted bool
@@ -136,9 +134,8 @@ func (c *Client) findKey(env environ.Env) error {
 	return nil
 }
 
-// Key returns the API key, so that the caller can keep it out of what it
-// stores. It is "" if none is sent.
-func (c *Client) Key() string { return c.key }
+// Notes returns warnings about the settings, such as that the model will be shut down.
+func (c *Client) Notes() []string { return c.notes }
 
 // Close closes the idle connections.
 func (c *Client) Close() { c.http.Close() }
@@ -146,12 +143,6 @@ func (c *Client) Close() { c.http.Close() }
 // Complete makes one attempt. The error is ctx's own if ctx is done; otherwise
 // call.KindOf says whether to try again.
 func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
-	reply, err := c.complete(ctx, req)
-	reply.Notes = c.notes
-	return reply, err
-}
-
-func (c *Client) complete(ctx context.Context, req Request) (Reply, error) {
 	if req.SchemaName == "" {
 		req.SchemaName = "answer"
 	}

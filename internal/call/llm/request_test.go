@@ -188,8 +188,8 @@ func TestKeys(t *testing.T) {
 				}
 			case err != nil:
 				t.Error(err)
-			case client.Key() != tc.key:
-				t.Errorf("got key %q, want %q", client.Key(), tc.key)
+			case client.key != tc.key:
+				t.Errorf("got key %q, want %q", client.key, tc.key)
 			}
 		})
 	}

@@ -47,8 +47,9 @@ func TestTwoGoogleKeys(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if reply, err := client.Complete(t.Context(), testRequest); reply.Text != "first" || len(reply.Notes) != notes {
-			t.Errorf("with GOOGLE_API_KEY=%s: got %+v, %v", google, reply, err)
+		reply, err := client.Complete(t.Context(), testRequest)
+		if reply.Text != "first" || len(client.Notes()) != notes {
+			t.Errorf("with GOOGLE_API_KEY=%s: got %+v, %v and %q", google, reply, err, client.Notes())
 		}
 		client.Close()
 	}

@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -14,7 +13,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/match/meaning"
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
-	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 )
 
 // Options say what to measure.
@@ -36,18 +34,14 @@ type Result struct {
 	// PerfectJudge is the most that a judge could make of the uncertain ones.
 	PerfectJudge *Agreement `json:"perfect_judge"`
 	Judge        *Judged    `json:"judge,omitempty"`
+	Notes        []string   `json:"notes,omitempty"`
 }
 
-// Judged is the agreement with the judge deciding the uncertain ones.
+// Judged is the agreement with the judge deciding the uncertain ones. It leaves out the
+// expectations that got no ruling.
 type Judged struct {
 	*Agreement
-	Model string     `json:"model"`
-	Calls int        `json:"calls"`
-	Usage call.Usage `json:"usage"`
-	// Errors counts the expectations that are left out for want of a verdict, and
-	// Error is the first reason.
-	Errors int    `json:"errors"`
-	Error  string `json:"error,omitempty"`
+	*judge.Work
 }
 
 // Run measures. An error is one of usage or configuration: nothing was spent.
@@ -74,10 +68,15 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		}
 	}
 	r.PerfectJudge = Agree(Settled(outcomes))
-	if cfg.Judge != nil {
-		r.Judge, err = consult(ctx, cfg, opts, outcomes)
+	if cfg.Judge == nil {
+		return r, nil
 	}
-	return r, err
+	r.Judge, err = consult(ctx, cfg, opts, outcomes)
+	if err != nil {
+		return nil, err
+	}
+	r.Notes = r.Judge.Notes
+	return r, nil
 }
 
 func load(opts Options) ([]Case, error) {
@@ -105,29 +104,23 @@ func hasExamples(c Case) bool {
 
 // consult puts the uncertain outcomes to the suite's judge.
 func consult(ctx context.Context, cfg *config.Config, opts Options, outcomes []Outcome) (*Judged, error) {
-	j, err := judge.Start(cfg, store.Of(opts.Dir), opts.Env, opts.Limits)
+	ruled := make([]bool, len(outcomes))
+	ask := func(j *judge.Judge, i int) error {
+		err := outcomes[i].decide(ctx, j)
+		ruled[i] = err == nil
+		return err
+	}
+	work, err := judge.Consult(cfg, store.Of(opts.Dir), opts.Env, opts.Limits, len(outcomes), ask)
 	if err != nil {
 		return nil, err
 	}
-	defer j.Close() // A verdict that was not cached is asked for again.
-	failures := make([]error, len(outcomes))
-	_ = parallel.Each(len(outcomes), cfg.Concurrency, func(i int) error {
-		failures[i] = outcomes[i].decide(ctx, j)
-		return nil
-	})
-	result := &Judged{Model: cfg.Judge.Name()}
 	var decided []Outcome
-	for i, err := range failures {
-		if err == nil {
-			decided = append(decided, outcomes[i])
-			continue
+	for i, o := range outcomes {
+		if ruled[i] {
+			decided = append(decided, o)
 		}
-		result.Errors++
-		result.Error = cmp.Or(result.Error, err.Error())
 	}
-	result.Agreement = Agree(decided)
-	result.Calls, result.Usage = j.Spent()
-	return result, nil
+	return &Judged{Agree(decided), work}, nil
 }
 
 // decide has the judge rule on o's doubts. The likeliest match, or else the likeliest

@@ -55,6 +55,9 @@ func (r *Result) Print(c *console.Console) {
 				fmt.Sprintf("the judge's row leaves out %s: %s", plain.Count(j.Errors, "expectation"), j.Error))
 		}
 	}
+	for _, note := range r.Notes {
+		c.Item(console.Yellow, "note: ", note)
+	}
 }
 
 func printWorst(c *console.Console, name string, a *Agreement) {

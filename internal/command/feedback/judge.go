@@ -5,27 +5,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/reply"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/store"
-	"github.com/reviewtest/reviewtest/internal/sys/parallel"
 )
-
-// Judged tells of the judge's work.
-type Judged struct {
-	Model string     `json:"model"`
-	Calls int        `json:"calls"`
-	Usage call.Usage `json:"usage"`
-	// Errors counts the comments that lack a ruling on a reply, and Error is the first reason.
-	Errors int    `json:"errors"`
-	Error  string `json:"error,omitempty"`
-}
 
 // consult has the judge read the unclear replies. It returns nil if there are none. An
 // error is one of configuration, or an interrupt.
-func consult(ctx context.Context, cfg *config.Config, opts Options, all []*pull) (*Judged, error) {
+func consult(ctx context.Context, cfg *config.Config, opts Options, all []*pull) (*judge.Work, error) {
 	var open []*Comment
 	for _, p := range all {
 		open = append(open, p.own...)
@@ -37,25 +25,9 @@ func consult(ctx context.Context, cfg *config.Config, opts Options, all []*pull)
 	if len(open) == 0 {
 		return nil, nil
 	}
-	j, err := judge.Start(cfg, store.Of(opts.Suite), opts.Env, opts.Limits)
-	if err != nil {
-		return nil, err
-	}
-	defer j.Close() // A ruling that was not stored is asked for again.
-	failures := make([]error, len(open))
-	_ = parallel.Each(len(open), cfg.Concurrency, func(i int) error {
-		failures[i] = open[i].askAbout(ctx, j)
-		return nil
-	})
-	result := &Judged{Model: cfg.Judge.Name()}
-	for _, err := range failures {
-		if err != nil {
-			result.Errors++
-			result.Error = cmp.Or(result.Error, err.Error())
-		}
-	}
-	result.Calls, result.Usage = j.Spent()
-	return result, ctx.Err()
+	ask := func(j *judge.Judge, i int) error { return open[i].askAbout(ctx, j) }
+	work, err := judge.Consult(cfg, store.Of(opts.Suite), opts.Env, opts.Limits, len(open), ask)
+	return work, cmp.Or(err, ctx.Err())
 }
 
 // unread returns a reply that counts, is unclear and has no ruling, or nil.

@@ -9,6 +9,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/clone"
 	"github.com/reviewtest/reviewtest/internal/command/feedback/pulls"
+	"github.com/reviewtest/reviewtest/internal/judge"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -33,8 +34,8 @@ type Result struct {
 	Escaped []*Escaped `json:"escaped,omitzero"`
 	Added   []Added    `json:"added"`
 	// Judge is nil if none was needed, or the suite has none.
-	Judge *Judged  `json:"judge,omitempty"`
-	Notes []string `json:"notes"`
+	Judge *judge.Work `json:"judge,omitempty"`
+	Notes []string    `json:"notes"`
 
 	opts Options
 }
@@ -102,6 +103,9 @@ func (r *Result) noteGaps(all []*pull, repo *git.Repo) {
 	}
 	if repo.Shallow() {
 		r.note("The clone is shallow, so merges and fixes may be missed. Run: git fetch --unshallow")
+	}
+	if r.Judge != nil {
+		r.Notes = append(r.Notes, r.Judge.Notes...)
 	}
 	if r.Incomplete() {
 		r.note("The judge left replies to %s unread: %s", plain.Count(r.Judge.Errors, "comment"), r.Judge.Error)

@@ -29,6 +29,8 @@ type Adder struct {
 	Options carve.Options
 	// Model has the suite's model check and rewrite the labels.
 	Model bool
+	// Notify is told of waits, and of warnings about the model.
+	Notify func(string)
 }
 
 // Added tells of a fixture that was written. It is the JSON of add.
@@ -66,6 +68,9 @@ func (a Adder) describer() (model *draft.Describer, release func(), err error) {
 	model, err = draft.NewDescriber(a.Suite, a.Env)
 	if err != nil {
 		return nil, nil, err
+	}
+	for _, note := range model.Notes() {
+		a.Notify("note: " + note)
 	}
 	return model, model.Close, nil
 }
@@ -167,13 +172,13 @@ func (a Adder) Patch(ctx context.Context, patch string, place fixture.Place) (*A
 	return a.checkAndWrite(ctx, &Added{From: "diff", made: d})
 }
 
-// Pull adds a fixture of the pull request at address. notify is told of waits.
-func (a Adder) Pull(ctx context.Context, address string, notify func(string)) (*Added, error) {
+// Pull adds a fixture of the pull request at address.
+func (a Adder) Pull(ctx context.Context, address string) (*Added, error) {
 	ref, err := pull.ParseURL(address)
 	if err != nil {
 		return nil, fmt.Errorf("--pr: %w", err)
 	}
-	d, err := pull.Fetch(ctx, ref, a.Env, notify)
+	d, err := pull.Fetch(ctx, ref, a.Env, a.Notify)
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,7 @@ func (m *model) Ask(ctx context.Context, req reviewer.Request) (reviewer.Answer,
 		return reviewer.Answer{}, err
 	}
 	answer := reviewer.Answer{
-		Text: reply.Text, Invalid: reply.Invalid, Model: reply.Model, Notes: reply.Notes, Usage: reply.Usage,
+		Text: reply.Text, Invalid: reply.Invalid, Model: reply.Model, Notes: m.client.Notes(), Usage: reply.Usage,
 	}
 	if m.schema != nil {
 		answer.Format = "native"
