@@ -42,6 +42,10 @@ func TestMargin(t *testing.T) {
 	w.compare(r.Other.Log, r.Log, Options{Margin: 0.05}, report.Fail)
 }
 
+func TestOneFixtureSaysNothingOfOthers(t *testing.T) {
+	twoModels(t, 1, "").compare("a", "a", Options{Margin: 0.05}, report.Inconclusive, "too few to tell anything of others")
+}
+
 func TestAnOutageOfBothSidesIsNoPassAndIsNotKept(t *testing.T) {
 	w := twoModels(t, 20, "")
 	w.behave(always(""))

@@ -165,10 +165,12 @@ func measured(m *report.Margin) string {
 	if m.Fixtures == 0 {
 		return noDefects
 	}
-	return fmt.Sprintf("%s (90%% interval, allowing for repeated looks: %s). "+
-		"That is about these %s; for others like them, expect %s.",
-		difference(m.Delta), between(m.Low, m.High),
-		plain.Count(m.Fixtures, "fixture"), between(m.OthersLow, m.OthersHigh))
+	others := "for others like them, expect " + between(m.OthersLow, m.OthersHigh)
+	if m.OthersLow <= -1 && m.OthersHigh >= 1 {
+		others = "they are too few to tell anything of others like them"
+	}
+	return fmt.Sprintf("%s (90%% interval, allowing for repeated looks: %s). That is about these %s; %s.",
+		difference(m.Delta), between(m.Low, m.High), plain.Count(m.Fixtures, "fixture"), others)
 }
 
 func whatWouldSettle(m *report.Margin) string {
