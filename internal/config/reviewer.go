@@ -21,9 +21,9 @@ type Model struct {
 
 // Price is in US dollars.
 type Price struct {
-	Input  float64 `yaml:"input" doc:"Dollars for a million input tokens. A cached one counts a tenth."`
-	Output float64 `yaml:"output" doc:"Dollars for a million output tokens."`
-	Call   float64 `yaml:"call" doc:"Dollars for each call."`
+	Input  float64 `yaml:"input" json:"input,omitempty" doc:"Dollars for a million input tokens. A cached one counts a tenth."`
+	Output float64 `yaml:"output" json:"output,omitempty" doc:"Dollars for a million output tokens."`
+	Call   float64 `yaml:"call" json:"call,omitempty" doc:"Dollars for each call."`
 }
 
 // Reviewer is one reviewer's settings. Exactly one of Model, Command, Python,

@@ -125,7 +125,10 @@ func misplacedInBoth(f *Fixture, t, other *Trial) (n int) {
 // Losses describes the questions as losses from Before to After in the fixtures,
 // which run parallel to those that the questions were made from. It keeps the
 // scopes that keep accepts, and puts the headlines first.
-func Losses(questions []Question, fixtures []Fixture, keep func(Scope) bool) []Shift {
+//
+// If a question has members that are tested, its figures and Fixtures are theirs alone.
+// All members still help to choose the headlines, and can be among Moved.
+func Losses(questions []Question, fixtures []Fixture, tested func(fixture int) bool, keep func(Scope) bool) []Shift {
 	var found []finding
 	for _, q := range questions {
 		g := *q.group
@@ -133,7 +136,16 @@ func Losses(questions []Question, fixtures []Fixture, keep func(Scope) bool) []S
 		for i := range g.members {
 			g.members[i].Fixture = &fixtures[g.members[i].index]
 		}
-		found = q.measure.findings(found, &g, worse, keep)
+		own := q.measure.findings(nil, &g, worse, keep)
+		g.members = slices.DeleteFunc(slices.Clone(g.members), func(of member) bool { return !tested(of.index) })
+		if len(own) > 0 && len(g.members) > 0 {
+			counted := q.measure.shift(&g, worse)
+			for i := range own {
+				s := &own[i].shift
+				s.Before, s.After, s.Amount, s.Fixtures = counted.Before, counted.After, counted.Amount, counted.Fixtures
+			}
+		}
+		found = append(found, own...)
 	}
 	return story{}.tell(found)
 }

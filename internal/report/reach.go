@@ -42,6 +42,8 @@ func ReachRows(all []Reach) (rows []console.Row) {
 			row.Cells[2] = "not gated"
 		case r.Drop != nil:
 			row.Cells[2] = plain.Count(max(1, int(math.RoundToEven(100**r.Drop))), "point")
+		case r.MoreFixtures == nil:
+			row.Cells[2] = "too little to lose"
 		}
 		if r.MoreFixtures != nil && r.Gated {
 			row.Cells[3] = strconv.Itoa(*r.MoreFixtures)

@@ -34,6 +34,8 @@ type comparison struct {
 	shared [2][]*trial.Sample
 	// trials is the number that each fixture gets at first.
 	trials int
+	// margin is that of Options.
+	margin float64
 }
 
 // Compare sets b against a. Each is a reviewer's name, which is then run, or the
@@ -57,7 +59,7 @@ func Compare(ctx context.Context, s *suite.Suite, a, b string, o Options) (*repo
 			return nil, err
 		}
 	}
-	decided := c.measure(ctx, o.Margin)
+	decided := c.measure(ctx)
 
 	sides := [2]*report.Report{c.finishSide(0), c.finishSide(1)}
 	var gaps []string
@@ -93,9 +95,12 @@ func (c *comparison) finishSide(i int) *report.Report {
 // fixed reports whether a side has all the trials that it can ever have after the first look.
 func (c *comparison) fixed(side int) bool { return c.stored[side] || c.sides[side].recorded() }
 
+// paired reports whether a verdict will rest on calls to both sides.
+func (c *comparison) paired() bool { return c.margin > 0 && !c.fixed(0) && !c.fixed(1) }
+
 // newComparison opens both sides before either is paid for.
 func (ss *Session) newComparison(ctx context.Context, a, b string, o Options) (*comparison, error) {
-	c := &comparison{trials: cmp.Or(o.Plan.Trials, defaultTrials[commandCompare])}
+	c := &comparison{trials: cmp.Or(o.Plan.Trials, defaultTrials[commandCompare]), margin: o.Margin}
 	for i, name := range []string{a, b} {
 		j, err := ss.side(ctx, name, o)
 		if err != nil {
@@ -108,6 +113,14 @@ func (ss *Session) newComparison(ctx context.Context, a, b string, o Options) (*
 		// The cache would make them equal.
 		trials := cmp.Or(second.plan.Trials, c.trials)
 		second.series = ss.NewSeries(commandCompare+"/second", second.fixtures, nil, trials)
+	}
+	if c.paired() {
+		// An answer may be replayed only beside the other side's of the same hour.
+		for i, j := range c.sides {
+			for _, sample := range j.series.samples {
+				sample.Series += "/beside/" + c.sides[1-i].reviewer.Snapshot.CacheKey
+			}
+		}
 	}
 	for _, sample := range second.series.samples {
 		if other := first.series.find(sample.Fixture.Name); other != nil {
@@ -171,10 +184,12 @@ func (ss *Session) side(ctx context.Context, name string, o Options) (*job, erro
 
 // measure gets the trials of the sides that are not stored. With a margin it goes on
 // until that is decided, and returns the verdict.
-func (c *comparison) measure(ctx context.Context, margin float64) *report.Margin {
+func (c *comparison) measure(ctx context.Context) *report.Margin {
+	defer c.weighErrors()
 	going := c.fill(ctx, func(i int) ([]*trial.Sample, []int) {
 		return c.sides[i].series.samples, c.sides[i].series.evidence.Needs()
 	})
+	c.weighErrors()
 	for i, j := range c.sides {
 		if going && !c.stored[i] {
 			// This settles what any errors from an earlier comparison mean.
@@ -182,10 +197,10 @@ func (c *comparison) measure(ctx context.Context, margin float64) *report.Margin
 			going = j.status.Stopped == ""
 		}
 	}
-	if margin == 0 {
+	if c.margin == 0 {
 		return nil
 	}
-	test := verdict.MarginTest{Margin: margin, StoredA: c.fixed(0), StoredB: c.fixed(1)}
+	test := verdict.MarginTest{Margin: c.margin, StoredA: c.fixed(0), StoredB: c.fixed(1)}
 	for {
 		decided, want := c.evidence().TestMargin(test)
 		if want == 0 || !going {
@@ -200,6 +215,18 @@ func (c *comparison) measure(ctx context.Context, margin float64) *report.Margin
 	}
 }
 
+// weighErrors keeps B from passing a margin on the answers that survive its errors, where A
+// has no such errors.
+func (c *comparison) weighErrors() {
+	if c.margin == 0 {
+		return
+	}
+	for _, b := range c.sides[1].series.evidence.Cases {
+		a := c.sides[0].series.find(b.Fixture.Name)
+		b.ErrorProne = a == nil || verdict.ErrsOften(a.Errors+a.Earlier, len(a.Tally.Trials))
+	}
+}
+
 // fill calls both sides in turn, and reports whether they can go on.
 func (c *comparison) fill(ctx context.Context, wanted func(side int) ([]*trial.Sample, []int)) bool {
 	var orders []trial.Order
@@ -207,7 +234,8 @@ func (c *comparison) fill(ctx context.Context, wanted func(side int) ([]*trial.S
 	for i, j := range c.sides {
 		if !c.stored[i] {
 			samples, want := wanted(i)
-			orders = append(orders, trial.Order{Sampler: j.source.sampler, Samples: samples, Want: want})
+			order := trial.Order{Sampler: j.source.sampler, Samples: samples, Want: want, Paired: c.paired()}
+			orders = append(orders, order)
 			jobs = append(jobs, j)
 		}
 	}

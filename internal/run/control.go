@@ -3,9 +3,11 @@ package run
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/gate"
 	gatecontrol "github.com/reviewtest/reviewtest/internal/gate/control"
 	"github.com/reviewtest/reviewtest/internal/run/edits"
 	"github.com/reviewtest/reviewtest/internal/run/mirror"
@@ -43,6 +45,12 @@ func cannotControl(rv *Reviewer) string {
 	return ""
 }
 
+// Controls reports whether the suite asks for a control, and the reviewer can have one.
+func (ss *Session) Controls(rv *Reviewer) bool {
+	return ss.Suite.Config.Gate.Control && cannotControl(rv) == "" &&
+		gatecontrol.Usable(gate.Settings{MaxTrials: ss.Suite.Config.Gate.MaxTrials})
+}
+
 // planControl gives a changed reviewer's job its control, if the suite asks for one and
 // the baseline's reviewer can be rebuilt. It makes no call.
 func (j *job) planControl(ctx context.Context) {
@@ -72,7 +80,8 @@ func (j *job) rebuild(ctx context.Context) (c *control, why string) {
 		// No one reviewer stands for all its fixtures, even if the other one is today's.
 		return nil, "the baseline is of several configurations; record all of it again"
 	case !gatecontrol.Usable(j.series.evidence.Settings()):
-		return nil, "gate.max_trials leaves no trials for it"
+		first := j.series.evidence.Settings().First()
+		return nil, fmt.Sprintf("gate.max_trials leaves too few trials for it; raise that to %d or more", 2*first)
 	}
 	current := j.session.Current(j.reviewer)
 	set, err := edits.Split(current, edits.FromBaseline(ctx, current, old))
@@ -83,6 +92,9 @@ func (j *job) rebuild(ctx context.Context) (c *control, why string) {
 		return nil, set.Untried[0]
 	}
 	c = &control{config: old, variant: set.Revert(set.All())}
+	if like := configuredLike(j.session.Suite.Config, j.reviewer.Name, old); like != nil {
+		c.variant.Settings.Price = cmp.Or(like.Price, c.variant.Settings.Price)
+	}
 	c.watched = slices.DeleteFunc(set.Watched(), func(name string) bool { return c.variant.Files[name].Absent })
 	return c, ""
 }
@@ -96,8 +108,10 @@ func (j *job) useControl(c *control) {
 	}
 	c.restorer = &trial.Sampler{
 		Scorer: j.session.Scorer, Rules: j.reviewer.style.Rules(&c.config.Settings), Control: true,
+		Price: storedPricer(j.session.Suite.Config, j.reviewer.Name, c.config),
 	}
-	j.control, j.series.control = c, c.samples
+	j.control = c
+	j.series.UseControl(c.samples)
 }
 
 // dropControl goes back to comparing with stored answers, and says so. The new reviewer's

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -198,10 +199,12 @@ func TestAcceptingAControlledRunTakesOnlyTheNewAnswers(t *testing.T) {
 }
 
 // switchModel has the reviewer use the model "next".
-func (w *world) switchModel() {
+func (w *world) switchModel() { w.editSettings("openai/m", "openai/next") }
+
+func (w *world) editSettings(from, to string) {
 	text, err := os.ReadFile(filepath.Join(w.dir, config.FileName))
 	w.check(err)
-	w.write(config.FileName, strings.Replace(string(text), "openai/m", "openai/next", 1))
+	w.write(config.FileName, strings.Replace(string(text), from, to, 1))
 }
 
 func TestAControlledPassSaysIfNothingCouldBeLost(t *testing.T) {
@@ -211,4 +214,61 @@ func TestAControlledPassSaysIfNothingCouldBeLost(t *testing.T) {
 	w.record(Options{}, report.Measured)
 	w.write("prompt.md", "nothing at all\n")
 	w.run(Options{}, report.Pass, "caught too little in the baseline")
+}
+
+func TestAPassThatAnUpstreamLossLeftOpenSaysSoAndIsNotKept(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "leak\n")
+	w.behave(blindTo("sql"))
+	w.run(Options{}, report.Pass, "misses most defects of sql too", "run again once it has recovered")
+	w.behave(nil)
+	w.run(Options{}, report.Fail, "sql: recall fell")
+}
+
+func TestALongFirstPassIsInNoPair(t *testing.T) {
+	w := controlled(t, 8)
+	w.write("prompt.md", "sql\nleak\nplease\n")
+	w.behave(func(model, user string, n int) (int, string) {
+		if n > 80 {
+			return 0, ""
+		}
+		return blindTo("sql")(model, user, n)
+	})
+	w.run(Options{Plan: runlog.Plan{Trials: 10}}, report.Pass)
+	w.run(Options{Plan: runlog.Plan{Trials: 12}}, report.Fail, "raise that to 24")
+}
+
+func TestTheControlHasItsOwnPrice(t *testing.T) {
+	w := controlled(t, 8)
+	wantCost := func(r *report.Report, old, next float64) {
+		t.Helper()
+		want := old*float64(r.Calls.Control) + next*float64(r.Calls.Made-r.Calls.Control)
+		if r.Calls.Control == 0 || math.Abs(r.Usage.Cost-want) > 1e-9 {
+			t.Errorf("%+v cost %g, want %g", r.Calls, r.Usage.Cost, want)
+		}
+	}
+	w.write("prompt.md", "leak\n")
+	w.run(Options{}, report.Fail)
+	w.editSettings("call: 0.01", "call: 3")
+	wantCost(w.replay("", report.Fail), 3, 3)
+
+	w.switchModel()
+	wantCost(w.run(Options{Plan: fresh}, report.Fail), 0.01, 3)
+	wantCost(w.replay("", report.Fail), 0.01, 3)
+}
+
+func TestACappedRunLeavesEverySuspectOpen(t *testing.T) {
+	w := controlled(t, 12)
+	w.write("prompt.md", "nothing\n")
+	r := w.run(Options{Spending: Spending{Limits: call.Limits{Calls: new(24)}}}, report.Inconclusive)
+	for _, f := range r.Fixtures {
+		if !f.Undecided {
+			t.Errorf("%s is %s", f.Name, f.Status)
+		}
+	}
+	e, err := DryRun(t.Context(), w.open(), runlog.CommandRun, Options{Resume: true})
+	w.check(err)
+	if made := w.run(Options{Resume: true}, report.Fail).Calls.Made; e.Calls == 0 || e.Calls > made || made > e.MostCalls {
+		t.Errorf("resuming took %d calls, and the estimate was %+v", made, e)
+	}
 }

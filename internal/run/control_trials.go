@@ -49,7 +49,9 @@ func (j *job) fill(ctx context.Context, look Look) error {
 	if err := j.connectControl(); err != nil {
 		return j.abandonControl(err.Error())
 	}
-	culprit, err := j.fillPairs(ctx, look)
+	culprit, err := trial.FillInTurn(ctx,
+		trial.Order{Sampler: j.source.sampler, Samples: look.Samples, Want: look.Want, Paired: true},
+		trial.Order{Sampler: j.control.source.sampler, Samples: j.control.samples, Want: look.WantControl, Paired: true})
 	if err != nil && (culprit == 0 || stopsBothSides(err)) {
 		return err
 	}
@@ -60,23 +62,6 @@ func (j *job) fill(ctx context.Context, look Look) error {
 		return j.abandonControl(why)
 	}
 	return nil
-}
-
-// fillPairs is trial.FillInTurn for today's reviewer and the control, in that order.
-func (j *job) fillPairs(ctx context.Context, look Look) (culprit int, err error) {
-	c := j.control
-	// Both answers of a pair have to be of the same hour, or drift would not cancel out.
-	for i, s := range look.Samples {
-		trials, cached := c.source.sampler.Needed(c.samples[i], look.WantControl[i])
-		s.Uncached = cached < trials
-	}
-	culprit, err = trial.FillInTurn(ctx,
-		trial.Order{Sampler: j.source.sampler, Samples: look.Samples, Want: look.Want},
-		trial.Order{Sampler: c.source.sampler, Samples: c.samples, Want: look.WantControl})
-	for _, s := range look.Samples {
-		s.Uncached = false
-	}
-	return culprit, err
 }
 
 // stopsBothSides reports whether an error of trial.FillInTurn is no one reviewer's fault.

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -9,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/store"
 	"github.com/reviewtest/reviewtest/internal/store/runlog"
 	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // Guesses for a reviewer that has never been run.
@@ -58,11 +60,24 @@ func (src *Source) Forecast(s *trial.Sample, want int) Forecast {
 // Forecast says what Gate would take. Src may be nil, as for Source.Forecast.
 func (s *Series) Forecast(src *Source, depth Depth) (total Forecast) {
 	maxTrials := s.evidence.Settings().Most()
+	// Trials that were taken over may have opened questions already.
+	var look Look
+	if s.firstPassDone() {
+		look = s.next(depth)
+	}
 	for i, c := range s.evidence.Cases {
-		f := src.Forecast(s.samples[i], c.Need)
+		want := c.Need
+		if look.Want != nil {
+			want = max(want, look.Want[i])
+		}
+		f := src.Forecast(s.samples[i], want)
+		if look.WantControl != nil {
+			calls := max(0, look.WantControl[i]-len(s.control[i].Tally.Trials))
+			f.Calls, f.Bytes = f.Calls+calls, f.Bytes+calls*len(c.Fixture.Diff)
+		}
 		recorded := src != nil && src.Snapshot.Settings.Kind() == config.KindRecorded
 		if c.Before != nil && depth != FirstPass && !recorded {
-			f.Most += max(0, maxTrials-max(c.Need, len(c.After.Trials)))
+			f.Most += max(0, maxTrials-max(want, len(c.After.Trials)))
 			if s.control != nil {
 				f.Most += max(0, maxTrials-len(s.control[i].Tally.Trials))
 			}
@@ -70,6 +85,10 @@ func (s *Series) Forecast(src *Source, depth Depth) (total Forecast) {
 		total.Add(f)
 	}
 	return total
+}
+
+func (s *Series) firstPassDone() bool {
+	return !slices.ContainsFunc(s.evidence.Cases, func(c *verdict.Case) bool { return len(c.After.Trials) < c.Need })
 }
 
 // Cost returns the likely cost of a forecast in dollars, or nil without prices. It goes

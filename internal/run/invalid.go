@@ -10,6 +10,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/store/baseline"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/internal/trial"
+	"github.com/reviewtest/reviewtest/internal/verdict"
 )
 
 // An outage often comes as answers: a gateway's page, or an empty reply. This file keeps
@@ -69,6 +70,8 @@ func (j *job) tidyCache(r *report.Report) {
 	// A side of a comparison has no verdict of its own.
 	all := failsOnInvalid(r) || j.command == commandCompare && invalidOf(r).share() > manyInvalid
 	settled := r.Verdict != report.Inconclusive && !j.series.Evidence().HasTooManyErrors()
+	// A pass that a bad hour left open must not be replayed after that hour.
+	all = all || r.Verdict != report.Fail && len(verdict.Masking(r)) > 0
 	for i, s := range j.series.samples {
 		if all || r.Fixtures[i].Status == report.Failed && s.Tally.Invalid.Trials > 0 {
 			j.source.sampler.ForgetAnswers(s)

@@ -2,6 +2,9 @@ package run
 
 import (
 	"math"
+	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/reviewtest/reviewtest/internal/call"
@@ -73,4 +76,31 @@ func TestAMarginNeedsADefect(t *testing.T) {
 	w.fixture("clean", "title: clean")
 	w.fixture("sql", "draft: true\nmust_flag: [{keywords: sql}]")
 	w.compare("a", "weak", Options{Margin: 0.05}, report.Inconclusive, "no defect has answers on both sides")
+}
+
+func TestAMarginReplaysNoSideWithoutTheOther(t *testing.T) {
+	w := twoModels(t, 20, "")
+	o := Options{Margin: 0.2}
+	w.behave(always(clean))
+	w.compare("a", "a", o, report.Pass)
+	w.behave(nil)
+	w.compare("a", "weak", o, report.Fail)
+	if r := w.compare("a", "weak", o, report.Fail); r.Calls.Made+r.Other.Calls.Made > 0 {
+		t.Errorf("comparing again took %+v and %+v", r.Other.Calls, r.Calls)
+	}
+}
+
+func TestAMarginIsNotPassedOnTheAnswersThatSurviveErrors(t *testing.T) {
+	w := twoModels(t, 20, "  b: {model: openai/b, prompt: prompt.md, base_url: '${SERVER}'}\n")
+	w.editSettings("${SERVER}", w.url)
+	var tries atomic.Int32
+	w.behave(func(model, user string, _ int) (int, string) {
+		if model == "b" && strings.Contains(user, "+sql0") && tries.Add(1)%3 != 1 {
+			return http.StatusBadRequest, "It crashed"
+		}
+		return 0, ""
+	})
+	for range 2 {
+		w.compare("a", "b", Options{Margin: 0.2}, report.Inconclusive, "no answer in most trials of sql0")
+	}
 }

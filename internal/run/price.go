@@ -20,15 +20,22 @@ func pricer(r *config.Reviewer) func(call.Usage, bool) call.Usage {
 	}
 }
 
-// storedPricer is pricer for the reviewer of a stored run. Its price is that of the
-// configured reviewer with the same model or command, the one of its own name first. It is
-// nil if there is none, since another model's price would be wrong.
-func storedPricer(cfg *config.Config, l *runlog.Log) func(call.Usage, bool) call.Usage {
-	for _, name := range append([]string{l.Reviewer}, slices.Sorted(maps.Keys(cfg.Reviewers))...) {
-		r := cfg.Reviewers[name]
-		if r != nil && (&snapshot.Snapshot{Settings: *r}).Label() == l.Config.Label() {
-			return pricer(r)
+// configuredLike returns the configured reviewer with the model or command of a stored one,
+// that of its own name first, or nil.
+func configuredLike(cfg *config.Config, name string, stored *snapshot.Snapshot) *config.Reviewer {
+	for _, name := range append([]string{name}, slices.Sorted(maps.Keys(cfg.Reviewers))...) {
+		if r := cfg.Reviewers[name]; r != nil && (&snapshot.Snapshot{Settings: *r}).Label() == stored.Label() {
+			return r
 		}
+	}
+	return nil
+}
+
+// storedPricer is pricer for a stored reviewer. It is nil if none like it is configured, since
+// another model's price would be wrong.
+func storedPricer(cfg *config.Config, name string, stored *snapshot.Snapshot) func(call.Usage, bool) call.Usage {
+	if r := configuredLike(cfg, name, stored); r != nil {
+		return pricer(r)
 	}
 	return nil
 }
@@ -57,7 +64,7 @@ func (ss *Session) checkPriced(r *config.Reviewer) error {
 
 // reviewCost returns what an average review of a stored run costs under today's prices.
 func (ss *Session) reviewCost(l *runlog.Log, end *runlog.End) float64 {
-	price := storedPricer(ss.Suite.Config, l)
+	price := storedPricer(ss.Suite.Config, l.Reviewer, l.Config)
 	if price == nil || end.Review == nil {
 		return end.Cost
 	}

@@ -127,7 +127,8 @@ func (j *job) reopenReviewer() {
 		j.reviewer.style = trial.StyleOf(baseline.At(s.Dir, l.Reviewer), snap)
 		rules = j.reviewer.style.Rules(&snap.Settings)
 	}
-	sampler := &trial.Sampler{Scorer: j.session.Scorer, Rules: rules, Price: storedPricer(s.Config, l)}
+	price := storedPricer(s.Config, l.Reviewer, l.Config)
+	sampler := &trial.Sampler{Scorer: j.session.Scorer, Rules: rules, Price: price}
 	j.source = &Source{Snapshot: snap, sampler: sampler}
 }
 

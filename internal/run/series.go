@@ -74,6 +74,10 @@ func (ss *Session) NewSeries(purpose string, fixtures []*fixture.Fixture, refere
 	return s
 }
 
+// UseControl has losses proven against the trials of samples, which run parallel to the
+// series' own.
+func (s *Series) UseControl(samples []*trial.Sample) { s.control = samples }
+
 // find returns the named fixture's sample, or nil.
 func (s *Series) find(name string) *trial.Sample {
 	byName := func(s *trial.Sample, name string) int { return cmp.Compare(s.Fixture.Name, name) }

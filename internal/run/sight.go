@@ -24,8 +24,7 @@ type Sight struct {
 // change is what the gate is for.
 func (ss *Session) SightOf(rv *Reviewer, series *Series) *Sight {
 	evidence := series.Evidence()
-	withControl := ss.Suite.Config.Gate.Control && cannotControl(rv) == ""
-	sight := &Sight{Groups: evidence.Reach(withControl)}
+	sight := &Sight{Groups: evidence.Reach(ss.Controls(rv))}
 	if len(sight.Groups) == 0 {
 		return sight
 	}
@@ -61,17 +60,22 @@ func (ss *Session) SightOf(rv *Reviewer, series *Series) *Sight {
 // missingFixtures returns how many more the suite as a whole needs or, if it has enough,
 // how many its categories or else its tags do.
 func missingFixtures(groups []report.Reach) (more int, where string) {
-	for _, scope := range []struct {
-		scope gate.Scope
-		where string
-	}{{gate.ScopeSuite, "the whole suite"}, {gate.ScopeCategory, "each category"}, {gate.ScopeTag, "each tag"}} {
+	for _, scope := range []gate.Scope{gate.ScopeSuite, gate.ScopeCategory, gate.ScopeTag} {
+		where = "each " + string(scope)
 		for _, g := range groups {
-			if g.Scope == scope.scope && g.Gated && g.MoreFixtures != nil {
+			switch {
+			case g.Scope != scope || !g.Gated:
+			case g.MoreFixtures != nil:
 				more += *g.MoreFixtures
+			default:
+				where = "each " + string(scope) + " whose recall is that high"
 			}
 		}
+		if scope == gate.ScopeSuite {
+			where = "the whole suite"
+		}
 		if more > 0 {
-			return more, scope.where
+			return more, where
 		}
 	}
 	return 0, ""

@@ -30,7 +30,7 @@ func (sp *Sampler) trial(ctx context.Context, j job) error {
 	}
 	t := &runlog.Trial{Fixture: j.sample.Fixture.Name, Number: j.number}
 	var hit stored
-	if sp.cached(j) && sp.Cache.Get(j.key, &hit) && hit.Answer != nil {
+	if j.cached && sp.Cache.Get(j.key, &hit) && hit.Answer != nil {
 		if reading, err := sp.Rules.Read(hit.Answer); err == nil {
 			t.Answer, t.Millis = hit.Answer, hit.Millis
 			return sp.keep(ctx, j.sample, t, reading)

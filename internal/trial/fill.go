@@ -21,13 +21,15 @@ type job struct {
 	sample *Sample
 	number int
 	key    cache.Key
+	// cached says that its answer is to be replayed.
+	cached bool
 }
 
 // Fill brings each sample up to the wanted number of answered trials, or marks it
 // Spent. An error is why it had to stop: an interrupt, the budget, an outage, a
 // fatal call or a log that cannot be written. What was measured is kept.
 func (sp *Sampler) Fill(ctx context.Context, samples []*Sample, want []int) error {
-	_, err := FillInTurn(ctx, Order{sp, samples, want})
+	_, err := FillInTurn(ctx, Order{Sampler: sp, Samples: samples, Want: want})
 	return err
 }
 
@@ -36,6 +38,9 @@ type Order struct {
 	Sampler *Sampler
 	Samples []*Sample
 	Want    []int
+	// Paired has an answer replayed only if those beside it in the other orders are too. Both
+	// answers of a pair have to be of the same hour, or drift would not cancel out.
+	Paired bool
 }
 
 // A task is a job of the order at an index.
@@ -74,6 +79,7 @@ func FillInTurn(ctx context.Context, orders ...Order) (culprit int, err error) {
 // tasksOf lists the trials to get, every fixture's first before any second, so that a
 // run that is cut short has covered as much as it could.
 func tasksOf(orders []Order) (free, paid []task) {
+	var all []task
 	for i, o := range orders {
 		sp, count := o.Sampler, 0
 		for place, s := range o.Samples {
@@ -82,11 +88,7 @@ func tasksOf(orders []Order) (free, paid []task) {
 				if len(orders) == 1 {
 					t.turn = j.number
 				}
-				if sp.cached(j) {
-					free = append(free, t)
-				} else {
-					paid = append(paid, t)
-				}
+				all = append(all, t)
 				count++
 			}
 		}
@@ -95,9 +97,22 @@ func tasksOf(orders []Order) (free, paid []task) {
 			sp.advance()
 		}
 	}
-	inTurn := func(a, b task) int { return cmp.Or(a.turn-b.turn, a.place-b.place, a.order-b.order) }
-	slices.SortFunc(free, inTurn)
-	slices.SortFunc(paid, inTurn)
+	slices.SortFunc(all, func(a, b task) int { return cmp.Or(a.turn-b.turn, a.place-b.place, a.order-b.order) })
+	// called holds the turns and places at which some order makes a call.
+	called := map[[2]int]bool{}
+	for _, t := range all {
+		if !t.job.cached && orders[t.order].Paired {
+			called[[2]int{t.turn, t.place}] = true
+		}
+	}
+	for _, t := range all {
+		t.job.cached = t.job.cached && !called[[2]int{t.turn, t.place}]
+		if t.job.cached {
+			free = append(free, t)
+		} else {
+			paid = append(paid, t)
+		}
+	}
 	return free, paid
 }
 
@@ -126,14 +141,12 @@ func carryOut(ctx context.Context, orders []Order, tasks []task) (culprit int, e
 	return culprit, err
 }
 
-func (sp *Sampler) cached(j job) bool { return !sp.Fresh && !j.sample.Uncached && sp.Cache.Has(j.key) }
-
 // Needed returns how many trials Fill would ask for, and how many of them the
 // cache holds.
 func (sp *Sampler) Needed(s *Sample, want int) (trials, cached int) {
 	for _, j := range sp.missing(s, want) {
 		trials++
-		if sp.cached(j) {
+		if j.cached {
 			cached++
 		}
 	}
@@ -160,7 +173,8 @@ func (sp *Sampler) missing(s *Sample, want int) (jobs []job) {
 	for number := 1; len(s.Tally.Trials)+len(jobs) < want && !s.Spent && (!finite || number <= last); number++ {
 		// A stored answer that is an error would be one again.
 		if !s.Tally.Has(number) && (!finite || !slices.Contains(s.errored, number)) {
-			jobs = append(jobs, job{s, number, s.key(number)})
+			key := s.key(number)
+			jobs = append(jobs, job{s, number, key, !sp.Fresh && sp.Cache.Has(key)})
 		}
 	}
 	return jobs

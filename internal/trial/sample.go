@@ -41,8 +41,6 @@ type Sample struct {
 	Unjudged string
 	// Spent is set once no further trial will be asked for.
 	Spent bool
-	// Uncached keeps the cache from being read for this sample, while it is set.
-	Uncached bool
 
 	// errored lists the numbers of errored trials that have no answer yet.
 	errored []int

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/gate"
@@ -11,7 +12,7 @@ import (
 )
 
 // passHeadline says what a pass is worth.
-func (e *Evidence) passHeadline(status Status) string {
+func (e *Evidence) passHeadline(r *report.Report, status Status) string {
 	gated, shard := e.gated(), status.Shard
 	switch {
 	case shard != "":
@@ -25,7 +26,7 @@ func (e *Evidence) passHeadline(status Status) string {
 		text += ", and " + e.strictFixtures() + " passed"
 	}
 	if e.controlled {
-		return text + e.controlledReach()
+		return text + e.controlledReach(r)
 	}
 	return text + e.plainReach(status)
 }
@@ -80,8 +81,24 @@ func (e *Evidence) moreTrials(status Status) string {
 	return fmt.Sprintf("it needs %d trials a fixture (reviewtest baseline --trials %d)", trials, trials)
 }
 
+// Masking returns the upstream losses that took most of a group's catches. The change could
+// have lost that group too, and the pairs would hardly show it.
+func Masking(r *report.Report) []report.Shift {
+	return slices.DeleteFunc(slices.Clone(r.Upstream), func(s report.Shift) bool {
+		return s.Metric != gate.Recall || s.After >= s.Before/2
+	})
+}
+
 // controlledReach says what a pass is worth with a control.
-func (e *Evidence) controlledReach() string {
+func (e *Evidence) controlledReach(r *report.Report) string {
+	if masking := Masking(r); len(masking) > 0 {
+		where := masking[0].Name
+		if masking[0].Scope == gate.ScopeSuite {
+			where = "the suite"
+		}
+		return "; but today the baseline's reviewer misses most defects of " + where + " too, " +
+			"so any loss there could have been missed: run again once it has recovered"
+	}
 	groups := power.Of(e.views(), e.settings)
 	if len(groups) == 0 {
 		return ""

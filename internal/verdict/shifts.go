@@ -116,7 +116,7 @@ func (e *Evidence) explainControl(r *report.Report) {
 		return
 	}
 	for i := range r.Regressions {
-		r.Regressions[i].Summary += ", against the baseline's reviewer run beside this one"
+		r.Regressions[i].Summary += ", in fresh trials against the baseline's reviewer run beside this one"
 	}
 	for i := range r.Upstream {
 		r.Upstream[i].Summary += ", for the baseline's reviewer itself"

@@ -71,7 +71,7 @@ func (e *Evidence) Judge(r *report.Report, status Status) {
 		r.Verdict, r.Headlines = report.Inconclusive, gaps
 		e.markUndecided(r, d)
 	default:
-		r.Verdict, r.Headlines = report.Pass, []string{e.passHeadline(status)}
+		r.Verdict, r.Headlines = report.Pass, []string{e.passHeadline(r, status)}
 		if status.Stopped != "" {
 			r.Notes = append(r.Notes, "stopped after the verdict was settled: "+status.Stopped)
 		}
@@ -148,7 +148,11 @@ func (e *Evidence) unsettled(r *report.Report, d gate.Decision, status Status, f
 // markUndecided keeps the fixtures that a run left open from looking as if they had passed.
 func (e *Evidence) markUndecided(r *report.Report, d gate.Decision) {
 	open := map[string]bool{}
-	for _, s := range d.Untestable {
+	losses := d.Untestable
+	if d.Want != nil {
+		losses = slices.Concat(losses, d.Suspicions)
+	}
+	for _, s := range losses {
 		for _, name := range s.Moved {
 			open[name] = true
 		}

@@ -19,13 +19,15 @@ type bet struct {
 	offset float64
 	// growth is the gain in log evidence that a pair is expected to bring.
 	growth float64
+	// mean is the expected outcome of a pair.
+	mean float64
 }
 
-// gain is the log of what a pair with this loss multiplies the evidence by.
-func (b *bet) gain(loss int) float64 {
-	outcome := max(-1, min(1, float64(loss)/b.scale))
-	return math.Log1p(b.stake * (outcome + b.offset))
-}
+// outcome scales a pair's loss to between -1 and 1.
+func (b *bet) outcome(loss int) float64 { return max(-1, min(1, float64(loss)/b.scale)) }
+
+// gain is the log of what a pair with this outcome multiplies the evidence by.
+func (b *bet) gain(outcome float64) float64 { return math.Log1p(b.stake * (outcome + b.offset)) }
 
 // leastBatch is the fewest pairs that a suspect of each size gets at once.
 var leastBatch = [...]int{single: 2, small: 4, large: 10}
@@ -39,7 +41,7 @@ func (t *test) bets(s *suspect) []bet {
 	for member, fixture := range s.question.Members {
 		if t.pairs.left(fixture) > 0 {
 			b, f := t.newBet(s, member), s.belief.forecast(s.fits[member])
-			b.stake, b.growth = f.stake(), f.growth()
+			b.stake, b.growth, b.mean = f.stake(), f.growth(), f.loss-f.win
 			bets = append(bets, b)
 		}
 	}

@@ -22,7 +22,7 @@ type Old struct {
 type Decision struct {
 	// Gate is as from gate.Decide, and its Want is for the new reviewer. In a loss,
 	// Before is the old reviewer today and After the new one in the same pairs.
-	// A fixture without pairs shows its baseline and first pass.
+	// A suspect without pairs shows its baseline and first pass.
 	//
 	// Suspicions are the suspects that the pairs neither proved nor dismissed.
 	// Untestable are those among them for which too few pairs could be had. Gains
@@ -36,20 +36,10 @@ type Decision struct {
 	Upstream []gate.Shift
 }
 
-// Usable reports whether the settings leave room for any pair. If not, use gate.Decide.
-func Usable(s gate.Settings) bool {
-	return s.Most() > pickingTrials(s)
-}
-
-// enoughPairs is how many pairs prove most losses in a single fixture.
-const enoughPairs = 16
-
-// pickingTrials is the most trials of the first pass that pick suspects. The rest
-// of a long first pass is kept unread, for pairs.
-func pickingTrials(s gate.Settings) int {
-	const leastPicking = 2
-	return min(s.First(), max(leastPicking, s.Most()-enoughPairs))
-}
+// Usable reports whether the cap leaves at least as many trials for pairs as the first pass
+// takes. If not, use gate.Decide. No trial of the first pass can be in a pair, since it has no
+// partner of the same hour.
+func Usable(s gate.Settings) bool { return s.Most() >= 2*s.First() }
 
 // Decide reads the evidence so far. old runs parallel to fixtures, and may be nil
 // before there is any. Fetch what it wants of both sides, in any concurrency, and

@@ -131,11 +131,42 @@ func TestTooFewPairs(t *testing.T) {
 	wantHeadlines(t, "the old reviewer fails", d.Gate.Untestable, "f0 recall")
 	wantHeadlines(t, "the old reviewer fails: suspicions", d.Gate.Suspicions, "f0 recall")
 
-	if control.Usable(gate.Settings{MaxTrials: 2}) || !control.Usable(gate.Settings{FirstPass: 20}) {
-		t.Error("a cap of 2 leaves no pair, and a long first pass does")
+	if control.Usable(gate.Settings{MaxTrials: 2}) || control.Usable(gate.Settings{FirstPass: 11}) {
+		t.Error("a cap of 2 leaves no pair, and a long first pass too few")
 	}
-	d = world(20, 1, sound, blind).RunControl(seeded(), gate.Settings{FirstPass: 20}).Decision
+	d = world(20, 1, sound, blind).RunControl(seeded(), gate.Settings{FirstPass: 10}).Decision
 	wantHeadlines(t, "a long first pass", d.Gate.Regressions, "f0 recall")
+}
+
+func TestABadSpellInTheFirstPassIsSoonDismissed(t *testing.T) {
+	for _, s := range []gate.Settings{{}, {FirstPass: 10}, {Scopes: []gate.Scope{gate.ScopeSuite}}} {
+		fixtures, old, calls := world(20, 0, sound, sound).Fixtures, make([]control.Old, 20), 0
+		first := 20 * s.First()
+		fetch := func(trials *[]gate.Trial, want int) {
+			for ; len(*trials) < want; calls++ {
+				*trials = append(*trials, gate.Trial{Caught: []bool{calls >= first || calls%5 >= 2}})
+			}
+		}
+		d := control.Decide(fixtures, old, s)
+		for ; d.Gate.Want != nil; d = control.Decide(fixtures, old, s) {
+			for i := range fixtures {
+				fetch(&fixtures[i].After, d.Gate.Want[i])
+				fetch(&old[i].Trials, d.WantOld[i])
+			}
+		}
+		wantHeadlines(t, fmt.Sprintf("%+v", s), slices.Concat(d.Gate.Regressions, d.Gate.Untestable), "")
+		if calls-first > 200 {
+			t.Errorf("%+v: %d calls after the first pass", s, calls-first)
+		}
+	}
+}
+
+func TestALossCountsOnlyItsPairs(t *testing.T) {
+	run := world(50, 50, sound, blind).RunControl(seeded(), gate.Settings{})
+	loss, pairs := run.Decision.Gate.Regressions[0], (run.Calls-100)/2
+	if loss.Before.Total != pairs || loss.After.Total != pairs || len(loss.Moved) != 50 {
+		t.Errorf("after %d pairs: %+v", pairs, loss)
+	}
 }
 
 func TestBurstOfInvalidAnswersPasses(t *testing.T) {

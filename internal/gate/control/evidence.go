@@ -106,6 +106,8 @@ func (t *test) update(changed map[int]bool) {
 		if s != t.suite && (t.suite.picked || s.touches(changed)) {
 			s.weigh(shared)
 		}
+		// A first pass that misled about the suite is no witness against a part of it.
+		s.over = s.belied() || t.suite.belied() && s.level(t.pairs)
 	}
 	slices.SortStableFunc(t.suspects, func(a, b *suspect) int {
 		return cmp.Compare(b.belief.unusual, a.belief.unusual)
@@ -162,8 +164,12 @@ func (t *test) settle(bets []bet) {
 	for _, b := range bets {
 		b.suspect.picked, b.suspect.pending = true, false
 		for k := b.from; k < min(b.to, t.pairs.taken[b.fixture]); k++ {
-			gain := b.gain(t.pairs.loss(b.suspect.question, b.member, k))
+			outcome := b.outcome(t.pairs.loss(b.suspect.question, b.member, k))
+			gain := b.gain(outcome)
 			b.suspect.evidence += gain
+			b.suspect.expected += b.mean
+			b.suspect.lost += outcome
+			b.suspect.scatter += outcome * outcome
 			batch += gain
 		}
 	}

@@ -27,14 +27,14 @@ func (t *test) netBets(s *suspect) []bet {
 	}
 
 	n := float64(len(bets))
-	expected := make([]float64, len(bets))
 	var mean, variance, highest float64
-	for i, b := range bets {
+	for i := range bets {
+		b := &bets[i]
 		loss, spread := t.guess(s, b.member)
-		expected[i] = loss / scale
-		mean += expected[i] / n
+		b.mean = loss / scale
+		mean += b.mean / n
 		variance += spread / (scale * scale * n)
-		highest = max(highest, expected[i])
+		highest = max(highest, b.mean)
 	}
 	if mean <= 0 {
 		return nil
@@ -42,13 +42,14 @@ func (t *test) netBets(s *suspect) []bet {
 	// The worst outcome must leave some of the evidence.
 	stake := min(mean/(variance+mean*mean), mostStake/(1+highest-mean))
 	growth := stake*mean - stake*stake*(variance+mean*mean)/2
+	const enoughPairs = 16 // to prove most losses in a single fixture
 	if growth*n*enoughPairs < t.missing(s)/2 {
 		return nil // So small a loss is out of reach.
 	}
 	rounds = min(rounds, max(1, t.batchSize(s, growth)/len(bets)))
 	for i := range bets {
 		b := &bets[i]
-		b.to, b.stake, b.scale, b.offset = b.from+rounds, stake, scale, mean-expected[i]
+		b.to, b.stake, b.scale, b.offset = b.from+rounds, stake, scale, mean-b.mean
 	}
 	return bets
 }

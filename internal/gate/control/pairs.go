@@ -23,9 +23,8 @@ func newPairs(fixtures []gate.Fixture, old []Old, s gate.Settings) *pairs {
 		fixtures: fixtures, old: old, settings: s, most: s.Most(),
 		picking: make([]int, n), taken: make([]int, n), asked: make([]int, n),
 	}
-	limit := pickingTrials(s)
 	for i := range fixtures {
-		p.picking[i] = min(limit, s.FirstFor(&fixtures[i]), len(fixtures[i].After))
+		p.picking[i] = min(s.FirstFor(&fixtures[i]), len(fixtures[i].After))
 	}
 	return p
 }
@@ -97,6 +96,9 @@ func (p *pairs) wanted() (news, olds []int) {
 	}
 	return news, olds
 }
+
+// has reports whether any pair of the fixture has been read.
+func (p *pairs) has(fixture int) bool { return p.taken[fixture] > 0 }
 
 // oldTrials and newTrials are the trials that have been read.
 func (p *pairs) oldTrials(fixture int) []gate.Trial {

@@ -15,14 +15,12 @@ func Catches(parts []gate.Part, drop float64, s gate.Settings) bool {
 		usually         = 1.0 // standard deviations: both stages must succeed
 	)
 	var picking, proof total
-	limit := pickingTrials(s)
 	for _, p := range parts {
 		count := p.Count / math.Sqrt(float64(p.Together))
 		was, is := p.Chance, p.Chance*(1-min(drop, drops[len(drops)-1]))
-		first := min(p.First, limit)
-		picking.add(count*float64(first), is, math.Log(is/was), 1-is, math.Log((1-is)/(1-was)))
+		picking.add(count*float64(p.First), is, math.Log(is/was), 1-is, math.Log((1-is)/(1-was)))
 		f := forecast{was * (1 - is), is * (1 - was)}
-		proof.add(count*float64(p.Most-first), f.loss, math.Log1p(f.stake()), f.win, math.Log1p(-f.stake()))
+		proof.add(count*float64(p.Most-p.First), f.loss, math.Log1p(f.stake()), f.win, math.Log1p(-f.stake()))
 	}
 	return picking.mean-usually*math.Sqrt(picking.variance) >= pickingEvidence &&
 		proof.mean-usually*math.Sqrt(proof.variance) >= -math.Log(s.ShiftAlarm())

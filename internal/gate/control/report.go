@@ -20,14 +20,14 @@ func report(d *Decision, tests []*test, p *pairs, s gate.Settings) {
 	}
 	ungated := func(scope gate.Scope) bool { return !s.Gates(scope) }
 	paired := p.view(func(f *gate.Fixture, i int) { f.Before, f.After = p.oldTrials(i), f.After[p.picking[i]:] })
-	d.Gate.Regressions = gate.Losses(f.proven, paired, s.Gates)
-	d.Gate.Ungated = gate.Losses(slices.Concat(f.proven, f.ungated), paired, ungated)
-	d.Gate.Suspicions = gate.Headlines(gate.Losses(f.unproven, paired, s.Gates))
+	d.Gate.Regressions = gate.Losses(f.proven, paired, p.has, s.Gates)
+	d.Gate.Ungated = gate.Losses(slices.Concat(f.proven, f.ungated), paired, p.has, ungated)
+	d.Gate.Suspicions = gate.Headlines(gate.Losses(f.unproven, paired, p.has, s.Gates))
 	if len(d.Gate.Regressions)+len(d.Gate.Breaches) == 0 {
-		d.Gate.Untestable = gate.Headlines(gate.Losses(f.untestable, paired, s.Gates))
+		d.Gate.Untestable = gate.Headlines(gate.Losses(f.untestable, paired, p.has, s.Gates))
 	}
 	oldToday := p.view(func(f *gate.Fixture, i int) { f.After = p.oldTrials(i) })
-	d.Upstream = gate.Losses(f.upstream, oldToday, s.Gates)
+	d.Upstream = gate.Losses(f.upstream, oldToday, p.has, s.Gates)
 	if !p.waiting {
 		d.Gate.Gains = gate.Decide(p.view(func(*gate.Fixture, int) {}), s).Gains
 	}
@@ -39,7 +39,7 @@ func (p *pairs) view(change func(f *gate.Fixture, index int)) []gate.Fixture {
 	fixtures := slices.Clone(p.fixtures)
 	for i := range fixtures {
 		fixtures[i].After, fixtures[i].Spent = p.newTrials(i), p.picking[i] == 0
-		if p.taken[i] > 0 {
+		if p.has(i) {
 			change(&fixtures[i], i)
 		}
 	}

@@ -64,6 +64,12 @@ type suspect struct {
 	// waits for its pairs.
 	evidence        float64
 	picked, pending bool
+	// expected and lost sum up the outcomes of its pairs, as forecast and as read, and
+	// scatter the squares of the latter.
+	expected, lost, scatter float64
+	// over is set while the pairs show that the loss in the first pass has passed. The model
+	// knows only lasting drops, and would take a bad minute for an ever smaller one.
+	over bool
 }
 
 // logBar is the log Bayes factor that makes the suspect worth pairs.
@@ -125,7 +131,14 @@ func (s *suspect) promising() bool {
 	q := s.question
 	unsure := s.picked && s.belief.upstream > 0 && !s.upstream()
 	odds := s.logBar() + math.Log(changeOdds*q.GroupShare)
-	return q.Gated && (unsure || s.belief.unusual >= odds && s.belief.change >= min(odds, math.Log(0.5)))
+	worse := s.belief.unusual >= odds && s.belief.change >= min(odds, math.Log(0.5)) && !s.over
+	return q.Gated && (unsure || worse)
+}
+
+// belied reports whether the suspect's pairs lost far less than was forecast for them.
+func (s *suspect) belied() bool {
+	const deviations = 3
+	return s.picked && s.evidence <= 0 && s.expected-s.lost > deviations*math.Sqrt(max(s.expected, s.scatter))
 }
 
 // likely reports whether the change probably caused a loss here.
@@ -137,7 +150,8 @@ func (s *suspect) likely() bool {
 // many other groups there are.
 func (s *suspect) stark() bool {
 	const factor = 50
-	return s.belief.unusual >= math.Log(factor*changeOdds*s.question.GroupShare) && s.belief.change > math.Log(0.5)
+	unusual := s.belief.unusual >= math.Log(factor*changeOdds*s.question.GroupShare)
+	return unusual && s.belief.change > math.Log(0.5) && !s.over
 }
 
 // upstream reports whether the old reviewer probably has a loss here too.
@@ -166,6 +180,12 @@ func (s *suspect) count(p *pairs) (c count) {
 		}
 	}
 	return c
+}
+
+// level reports whether every member has had a pair, and the new reviewer did no worse in them.
+func (s *suspect) level(p *pairs) bool {
+	c := s.count(p)
+	return c.fixtures == len(s.question.Members) && c.losses <= c.wins
 }
 
 // evidence is the log evidence for a loss from the pairs alone: the mean of what

@@ -18,6 +18,7 @@ func FromBaseline(ctx context.Context, cur Current, stored *snapshot.Snapshot) *
 		Name: "the baseline", Settings: stored.Settings,
 		prompt: stored.Prompt, userPrompt: stored.UserPrompt, files: map[string]mirror.File{},
 	}
+	old.Settings.Price = stored.Price
 	if snapshot.VariableChanges(stored, cur.Snapshot) != nil {
 		old.untried = append(old.untried, "env changed, and cannot be tried since its values are not stored; "+
 			"--against with a revision tries what "+config.FileName+" said then")

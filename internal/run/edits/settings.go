@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -55,6 +56,10 @@ func (s *Set) addSettings(cur Current, old *Old) {
 		}
 		s.add(edit{file: config.FileName, line: lineOf(keys[0]), lines: lines, revert: func(v *mirror.Variant) {
 			copyKeys(&v.Settings, &old.Settings, keys)
+			// Another model or program has another price. Today's is the best guess for an unknown one.
+			if slices.Contains(keys, old.Settings.Kind()) {
+				v.Settings.Price = cmp.Or(old.Settings.Price, v.Settings.Price)
+			}
 			for key, text := range map[string]string{"prompt": old.prompt, "user_prompt": old.userPrompt} {
 				if slices.Contains(keys, key) && was[key] != "" {
 					v.Files[mirror.FileName(cur.Suite.Dir, was[key])] = mirror.File{Text: text}

@@ -81,11 +81,12 @@ func (s *Snapshot) Unseen() string {
 	return "reviewtest cannot see the reviewer's code or prompts" + remedy
 }
 
-// Unrecorded returns the variables that steer s or may do so, but whose values no baseline
+// Unrecorded returns the variables and files that steer s or may do so, but which no baseline
 // holds, since they are named like secrets or give a path or a port of this machine.
 func (s *Snapshot) Unrecorded() (names []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.Local)) {
-		if name, ok := strings.CutPrefix(key, "$"); ok && !IsOfMachine(name) {
+		name, isVariable := strings.CutPrefix(key, "$")
+		if isVariable && !IsOfMachine(name) || !isVariable && NamedLikeSecret(name) {
 			names = append(names, name)
 		}
 	}

@@ -42,6 +42,8 @@ type Snapshot struct {
 	EnvDigest string   `json:"env_digest,omitempty"`
 	// Models are the names that the provider reported, once it has been called.
 	Models []string `json:"models,omitempty"`
+	// Price is no part of the identity. It serves once the suite has moved on to another model.
+	Price config.Price `json:"price,omitzero"`
 
 	// Method numbers the way in which the snapshot was taken. It is 0 in those of the first
 	// release, which have none of the three fields below.
@@ -99,6 +101,7 @@ func take(
 		return nil, err
 	}
 	s := &Snapshot{Method: method, Variables: map[string]string{}, Local: Local{}, suite: cmp.Or(original.suite, dir)}
+	s.Price = r.Price
 	settings, err := json.Marshal(r)
 	if err == nil {
 		err = json.Unmarshal([]byte(secrets.Text(string(settings))), &s.Settings)
