@@ -36,6 +36,7 @@ func Prepare(_ context.Context, ss *run.Session, o diagnose.Options) (diagnose.P
 	if err != nil {
 		return nil, err
 	}
+	l.Controlled = ss.Controls(l.Reviewer)
 	p := &plan{session: ss, lab: l, result: &Result{NeverPass: []string{}, Flaky: []string{}, PatternsPass: []string{}}}
 	p.prompts, err = prompts(ss.Suite.Dir, l.Reviewer)
 	if err != nil {
@@ -63,7 +64,10 @@ func (p *plan) Estimate() diagnose.Estimate {
 	_, unmeasured := p.reference.Split(fixtures)
 	today, each := p.lab.ForecastGate(p.reference)
 	// A mutation that is caught takes about this many more calls to prove.
-	const proof = 10
+	proof := 10
+	if p.lab.Controlled {
+		proof *= 2
+	}
 	likely := len(unmeasured)*lab.ReferenceTrials + count*each.Calls + count*min(proof, each.Most-each.Calls)/2
 	// At worst the baseline is measured again, and each fixture asked once more to see
 	// what a program reads.
@@ -119,7 +123,7 @@ func (p *plan) calibrate(ctx context.Context) error {
 		return errors.New("the unchanged reviewer fails against its own trials: " + unchanged.Headlines[0])
 	case unchanged.Verdict == report.Inconclusive:
 		return errors.New(strings.Join(unchanged.Headlines, "; "))
-	case unchanged.Verdict == report.Pass:
+	case unchanged.Verdict == report.Pass && !p.lab.Controlled: // a control sees more, as Reach tells
 		p.note("for the unchanged reviewer, the gate finds " + unchanged.Headlines[0])
 	}
 	if _, left := p.reference.Split(p.lab.Chosen); len(left) > 0 {

@@ -101,9 +101,13 @@ func (r *Result) sumUp() {
 	}
 	say(unproven[Remove]+unproven[Add], "mutation",
 		"%s seemed to hurt, but the suite has too little evidence to prove it: it needs more fixtures.")
-	say(r.count(Remove, Unnoticed)-unproven[Remove], "section",
+	other := ""
+	if len(unproven) > 0 {
+		other = "other "
+	}
+	say(r.count(Remove, Unnoticed)-unproven[Remove], other+"section",
 		"%s can be removed unnoticed: either the section does nothing, or a fixture is missing.")
-	say(r.count(Add, Unnoticed)-unproven[Add], "harmful edit",
+	say(r.count(Add, Unnoticed)-unproven[Add], other+"harmful edit",
 		"%s passed unnoticed: either the reviewer shrugs the edit off, or a fixture is missing.")
 	say(r.count("", Unresolved), "mutation", "%s left too few answers to judge.")
 }

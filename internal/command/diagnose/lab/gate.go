@@ -86,7 +86,17 @@ func (l *Lab) Gate(
 ) (*report.Report, []*verdict.Case, error) {
 	fixtures, _ = ref.Split(fixtures)
 	series := l.session.NewSeries(runlog.CommandRun, fixtures, ref, 0)
-	err := series.Gate(depth, func(look run.Look) error { return l.Fill(ctx, v, look.Samples, look.Want) })
+	var control []*trial.Sample
+	if v != l.Today {
+		control = l.controlFor(series, fixtures)
+	}
+	err := series.Gate(depth, func(look run.Look) error {
+		err := l.Fill(ctx, v, look.Samples, look.Want)
+		if err == nil && look.WantControl != nil {
+			err = l.Fill(ctx, l.Today, control, look.WantControl)
+		}
+		return err
+	})
 	evidence := series.Evidence()
 	answered := func(c *verdict.Case) bool { return len(c.After.Trials) > 0 }
 	if err == nil && len(fixtures) > 0 && !slices.ContainsFunc(evidence.Cases, answered) {
@@ -101,16 +111,32 @@ func (l *Lab) Gate(
 	return r, evidence.Cases, err
 }
 
+// controlFor gives a variant's series today's reviewer as its control, and returns that one's
+// samples. It returns nil unless the lab is Controlled.
+func (l *Lab) controlFor(series *run.Series, fixtures []*fixture.Fixture) []*trial.Sample {
+	if !l.Controlled {
+		return nil
+	}
+	samples := l.session.Samples("control", fixtures)
+	series.UseControl(samples)
+	return samples
+}
+
 // ForecastGate says what one Gate of the chosen fixtures would take: for today's
 // reviewer, and for a variant of which nothing is cached.
 func (l *Lab) ForecastGate(ref *Reference) (today, variant run.Forecast) {
 	with, without := ref.Split(l.Chosen)
 	series := l.session.NewSeries(runlog.CommandRun, with, ref, 0)
-	today, variant = series.Forecast(l.unchanged, run.Decided), series.Forecast(nil, run.Decided)
+	today = series.Forecast(l.unchanged, run.Decided)
+	l.controlFor(series, with)
+	variant = series.Forecast(nil, run.Decided)
 	// The rest are expected to be measured first.
 	rest := l.session.GuessGate(without)
 	today.Add(rest)
 	variant.Add(rest)
+	if l.Controlled {
+		variant.Most += rest.Most
+	}
 	return today, variant
 }
 

@@ -37,6 +37,8 @@ type Lab struct {
 	Today *mirror.Variant
 	// Chosen holds the fixtures that the command line selects, but no draft, since that decides nothing.
 	Chosen []*fixture.Fixture
+	// Controlled has Gate prove a variant's losses against fresh trials of Today.
+	Controlled bool
 
 	session *run.Session
 	fresh   bool
