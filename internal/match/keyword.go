@@ -55,6 +55,14 @@ func newKeyword(word string) keyword {
 	return keyword{word, Fold(word), sync.OnceValue(func() []prose.Token { return prose.Phrase(word) })}
 }
 
+func (m *Matcher) keyword(word string) keyword {
+	k, ok := m.keywords.Load(word)
+	if !ok {
+		k, _ = m.keywords.LoadOrStore(word, newKeyword(word))
+	}
+	return k.(keyword)
+}
+
 // has reports whether a token is a word of the keyword.
 func (k *keyword) has(t prose.Token) bool {
 	return slices.ContainsFunc(k.tokens(), func(own prose.Token) bool { return strings.HasPrefix(t.Stem, own.Stem) })

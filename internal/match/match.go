@@ -9,6 +9,7 @@ package match
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/fixture"
@@ -23,13 +24,15 @@ type Matcher struct {
 	tolerance  int
 	exactLines bool
 	weights    Features
+	// keywords holds a keyword for each word, since many fixtures share theirs.
+	keywords *sync.Map
 }
 
 // New returns a Matcher.
 func New(cfg config.Match) *Matcher {
 	return &Matcher{
 		kinds: category.New(cfg.Aliases), ignore: fieldsNamed(cfg.Ignore),
-		tolerance: cfg.LineTolerance, exactLines: cfg.ExactLines, weights: fixWeights,
+		tolerance: cfg.LineTolerance, exactLines: cfg.ExactLines, weights: fixWeights, keywords: new(sync.Map),
 	}
 }
 

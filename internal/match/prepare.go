@@ -83,7 +83,7 @@ func (t *Target) newList(from fixture.List, defects bool) *list {
 			e.hasLines = e.hasLines || p.Lines.Start > 0
 		}
 		for _, word := range e.Keywords {
-			e.keywords = append(e.keywords, newKeyword(word))
+			e.keywords = append(e.keywords, t.matcher.keyword(word))
 		}
 		e.described = e.Description != "" || len(e.Examples) > 0
 		e.isDefect = defects

@@ -125,7 +125,7 @@ func (e *Evidence) Guards() []Guard {
 func (e *Evidence) groups(views []gate.Fixture) []report.Group {
 	keys, members := grouped(views)
 	groups := make([]report.Group, len(keys))
-	var chosen []gate.Fixture
+	chosen := make([]gate.Fixture, 0, len(views))
 	for k, key := range keys {
 		g := report.Group{Scope: key.scope, Name: key.name, Fixtures: len(members[key])}
 		chosen = chosen[:0]

@@ -61,6 +61,11 @@ func looksLikeCode(text string) bool {
 		text, _, _ = strings.Cut(text, comment)
 	}
 	fields := strings.Fields(text)
+	if len(fields) == 0 {
+		return false
+	}
+	statement := isKeyword(fields[0]) || strings.ContainsAny(text[len(text)-1:], ";{}") ||
+		strings.Contains(text, " = ") || strings.Contains(text, " := ")
 	plain, symbols := 0, 0
 	for i, field := range fields {
 		word := strings.Trim(field, ",.:!?*")
@@ -71,7 +76,7 @@ func looksLikeCode(text string) bool {
 			// "raise error" is code, and "await f() is missing" is not.
 			prose := !isKeyword(fields[0]) || i > 0 && fields[i-1] == "is"
 			plain++
-			if prose && isComplaint(strings.ToLower(word)) || strings.IndexFunc(word, isIdeograph) >= 0 {
+			if !statement || prose && isComplaint(strings.ToLower(word)) || strings.IndexFunc(word, isIdeograph) >= 0 {
 				return false
 			}
 		case strings.ContainsAny(word, "=(){}[];.+<>"):
@@ -81,8 +86,6 @@ func looksLikeCode(text string) bool {
 	if symbols == 0 {
 		return false
 	}
-	statement := isKeyword(fields[0]) || strings.ContainsAny(text[len(text)-1:], ";{}") ||
-		strings.Contains(text, " = ") || strings.Contains(text, " := ")
 	expression := plain == 0 && startsWord(text) && (len(fields) == 1 || strings.HasSuffix(text, ")"))
 	return expression || statement && plain <= symbols+1
 }

@@ -187,7 +187,7 @@ func (s *scanner) word(word string, name, quoted bool) {
 		s.part(t, "not")
 		return
 	}
-	parts := splitIdentifier(word)
+	parts := appendParts(make([]string, 0, 4), word)
 	if len(parts) > 1 {
 		t.Name, t.Whole = true, strings.Join(parts, "")
 	}

@@ -8,19 +8,20 @@ import (
 	"github.com/kljensen/snowball/english"
 )
 
-// splitIdentifier returns the lower-case parts of user_id, userID or HTTPServer.
-func splitIdentifier(word string) []string {
-	var parts []string
+// appendParts appends the lower-case parts of user_id, userID or HTTPServer.
+func appendParts(parts []string, word string) []string {
 	for piece := range strings.SplitSeq(word, "_") {
 		start, last := 0, ' '
 		for i, r := range piece {
-			rest := piece[i+utf8.RuneLen(r):]
-			next, _ := utf8.DecodeRuneInString(rest)
-			// One letter after an acronym is no word: IDs, SQLi.
-			afterAcronym := unicode.IsUpper(last) && unicode.IsLower(next) && len(rest) > 1 && i-start > 1
-			if unicode.IsUpper(r) && (unicode.IsLower(last) || unicode.IsDigit(last) || afterAcronym) {
-				parts = append(parts, strings.ToLower(piece[start:i]))
-				start = i
+			if unicode.IsUpper(r) {
+				rest := piece[i+utf8.RuneLen(r):]
+				next, _ := utf8.DecodeRuneInString(rest)
+				// One letter after an acronym is no word: IDs, SQLi.
+				afterAcronym := unicode.IsUpper(last) && unicode.IsLower(next) && len(rest) > 1 && i-start > 1
+				if unicode.IsLower(last) || unicode.IsDigit(last) || afterAcronym {
+					parts = append(parts, strings.ToLower(piece[start:i]))
+					start = i
+				}
 			}
 			last = r
 		}

@@ -137,9 +137,9 @@ func (b *vocabularyBuilder) phrases(choice string, c *Concept) {
 
 // findMentions returns the concepts that tokens mention, outside quoted code.
 func findMentions(tokens []Token) []Mention {
-	var mentions []Mention
+	mentions := make([]Mention, 0, len(tokens)/2)
 	root := vocabulary()
-	latest := map[*Concept]Span{} // of each part, in this clause
+	latest := make(map[*Concept]Span, 24) // of each part, in this clause
 	for i, t := range tokens {
 		if t.gap >= clauseGap && !isContrast(t.lower) {
 			clear(latest)
