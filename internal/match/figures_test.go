@@ -111,6 +111,11 @@ func TestAnEmptyDescriptionDoesNoWorseThanNone(t *testing.T) {
 					t.Errorf("%q is lost", comment.Message)
 				}
 			}
+			const thanks = "Applying the patch from PRJ-51, with thanks to everyone on the mailing list who " +
+				"helped over the winter"
+			if fix := b.fixture().Fix; caught("", fix) && !caught(thanks, fix) {
+				t.Errorf("%q is lost to a long message", comment.Message)
+			}
 		}
 	}
 }

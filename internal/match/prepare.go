@@ -96,8 +96,12 @@ func (t *Target) newList(from fixture.List, defects bool) *list {
 			return t.code().evidenceFor(e, len(l.entries) == 1)
 		})
 		e.saysNothing = sync.OnceValue(func() bool {
-			return defects && len(e.Keywords) == 0 && t.fixture.Diff != "" && l.meanings().NamesNoDefect(i) &&
-				!t.code().isNamedIn(e.Description)
+			if !defects || len(e.Keywords) > 0 || t.fixture.Diff == "" {
+				return false
+			}
+			// Beside a fix it is a commit's message, which can be long and still say nothing.
+			none, brief := l.meanings().NamesNoDefect(i)
+			return none && (brief || e.fix() != nil) && !t.code().isNamedIn(e.Description)
 		})
 	}
 	return l

@@ -42,13 +42,13 @@ func Terms(tokens []prose.Token) []Term {
 	return slices.CompactFunc(terms, func(a, b Term) bool { return a.Key == b.Key })
 }
 
-// NamesNoDefect reports whether an expectation has only a brief description that
-// names no kind of defect, as "Security patch for CVE-2024-51999" is.
-func (s *Set) NamesNoDefect(expectation int) bool {
+// NamesNoDefect reports whether an expectation has only a description that names no
+// kind of defect, as "Security patch for CVE-2024-51999" is, and whether that is brief.
+func (s *Set) NamesNoDefect(expectation int) (none, brief bool) {
 	e := &s.entries[expectation]
 	if e.lessons != nil || e.references == nil || e.foreign {
-		return false
+		return false, false
 	}
 	r := s.references[e.references[0]]
-	return r.defectShare == 0 && r.weight < briefWeight
+	return r.defectShare == 0, r.weight < briefWeight
 }
