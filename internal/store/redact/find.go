@@ -10,13 +10,8 @@ import (
 // This file finds secrets by the text around them.
 
 var (
-	userInfo = regexp.MustCompile(`://([^\s/?#"']+)@`)
-	scheme   = regexp.MustCompile(`(?i)\b(?:bearer|basic)\s+([\w.~+/=-]{8,})`)
-	// A name is given a value in a query, a header, a connection string, an option or a
-	// file of settings. A value that goes on with a bracket is code.
-	assignment = regexp.MustCompile(`(?:([A-Za-z][\w.-]*)["']?[ \t]*[:=][ \t]*|--([\w-]+)[ \t]+)["']?`)
-	literal    = regexp.MustCompile(`^[^\s"'&;,<>(){}\[\]$]+[(\[]?`)
-	issuedKey  = regexp.MustCompile(`\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|AIza|AKIA|eyJ)[\w.-]{16,}`)
+	scheme    = regexp.MustCompile(`(?i)\b(?:bearer|basic)\s+([\w.~+/=-]{8,})`)
+	issuedKey = regexp.MustCompile(`\b(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|AIza|AKIA|eyJ)[\w.-]{16,}`)
 	// A hole is where a template or a shell puts the secret.
 	hole     = regexp.MustCompile(`^(\$\w+|\$?\{.*\}|<.*>)$`)
 	listItem = regexp.MustCompile(`[^\s"',;|\[\]{}]+`)
@@ -24,26 +19,13 @@ var (
 
 // find returns the secrets that text marks as such, as they are written there.
 func find(text string) (secrets []string) {
-	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
-		user, password, _ := strings.Cut(m[1], ":")
-		if password == "" || looksGenerated(user) {
-			secrets = append(secrets, user)
-		}
-		secrets = append(secrets, password)
+	secrets = append(assigned(text), laidOut(text)...)
+	for _, l := range logins(text) {
+		secrets = append(secrets, l.secrets()...)
 	}
 	for _, m := range scheme.FindAllStringSubmatch(text, -1) {
 		if isKeyLike(m[1]) {
 			secrets = append(secrets, m[1])
-		}
-	}
-	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
-		name, value := text[max(at[2], at[4]):max(at[3], at[5])], literal.FindString(text[at[1]:])
-		if strings.ContainsAny(value, "([") || isPath(value) {
-			continue
-		}
-		kind := KindOf(name, value)
-		if kind == Credential && !isIdentifier(value) || kind == Doubtful && isKeyLike(value) {
-			secrets = append(secrets, value)
 		}
 	}
 	for _, key := range issuedKey.FindAllString(text, -1) {
@@ -51,13 +33,30 @@ func find(text string) (secrets []string) {
 			secrets = append(secrets, key)
 		}
 	}
-	return slices.DeleteFunc(secrets, func(s string) bool { return isPlaceholder(s) || hole.MatchString(s) })
+	return slices.DeleteFunc(secrets, isNoSecret)
 }
 
-// HoldsSecret reports whether a file's text seems to hold a password or a key.
+// isNoSecret reports whether s only stands where a secret would.
+func isNoSecret(s string) bool { return isPlaceholder(s) || hole.MatchString(s) || s == Mark }
+
+// HoldsSecret reports whether a file's text seems to hold a password or a key. Since nothing is
+// cut from the text, it can suspect more than a Redactor does: in any syntax, a random string on
+// the line of a name that marks a secret.
 func HoldsSecret(text string) bool {
+	for _, rest := range secretNames(text) {
+		line, _, _ := strings.Cut(rest, "\n")
+		if slices.ContainsFunc(longWord.FindAllString(line, -1), mixed.MatchString) {
+			return true
+		}
+	}
 	return strings.Contains(text, "PRIVATE KEY-----") || len(find(text)) > 0
 }
+
+var (
+	longWord = regexp.MustCompile(`[A-Za-z0-9]{16,}`)
+	// mixed needs more digits than a name such as sha256HexDigestOfFile has.
+	mixed = regexp.MustCompile(`[A-Za-z](.*\d){4}`)
+)
 
 // items returns the secrets within the value of a secret variable: each key of a list,
 // each value of a cookie, and what follows "Bearer".

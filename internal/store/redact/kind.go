@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +36,13 @@ var (
 // IsSecret reports whether the name of a variable, header or parameter marks its
 // value as one that may be secret.
 func IsSecret(name string) bool { return secretName.MatchString(name) }
+
+// hasSecretStem is true of every name that IsSecret accepts, and is fast enough for each word of a file.
+func hasSecretStem(name string) bool {
+	name = strings.ToLower(name)
+	stems := []string{"key", "auth", "pass", "pat", "sig", "cookie", "dsn", "token", "secret", "credential", "pwd"}
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) })
+}
 
 // KindOf classes the value of a variable, header or parameter.
 func KindOf(name, value string) Kind {

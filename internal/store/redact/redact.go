@@ -3,9 +3,11 @@
 package redact
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,11 +53,28 @@ func New(env environ.Env, reviewers ...*config.Reviewer) *Redactor {
 			r.add(queryCode(address))
 		}
 		for _, c := range []config.Command{rv.Command, rv.GitHubBot} {
-			r.addWithin(c.Shell + strings.Join(c.Args, " "))
+			r.addCommand(c, env.With(rv.Env))
 		}
 	}
 	slices.SortFunc(r.secrets, func(a, b string) int { return len(b) - len(a) })
 	return r
+}
+
+// addCommand takes the secrets on a command line, and the passwords that its variables fill in.
+func (r *Redactor) addCommand(c config.Command, env environ.Env) {
+	line := c.Shell
+	for _, arg := range c.Args {
+		if !strings.HasPrefix(arg, "-") {
+			arg = "'" + arg + "'"
+		}
+		line += " " + arg
+	}
+	r.addWithin(line)
+	expanded := os.Expand(line, func(name string) string { return cmp.Or(env.Get(name), "$"+name) })
+	for _, l := range logins(expanded) {
+		r.addEscaped(l.secrets())
+		r.add(l.header())
+	}
 }
 
 // addNamed takes what is secret of a variable or a header.
@@ -83,16 +102,18 @@ func (r *Redactor) addWhole(value string) {
 
 // addWithin takes the secrets that a text marks as such, as a URL does its password.
 func (r *Redactor) addWithin(text string) {
-	for _, secret := range find(text) {
+	r.addEscaped(find(text))
+	for _, l := range logins(text) {
+		r.add(l.header())
+	}
+}
+
+// addEscaped takes secrets that may be written with a URL's escapes.
+func (r *Redactor) addEscaped(secrets []string) {
+	for _, secret := range secrets {
 		r.add(secret)
 		if decoded, err := url.PathUnescape(secret); err == nil {
 			r.add(decoded)
-		}
-	}
-	// A client sends a URL's user and password as one header.
-	for _, m := range userInfo.FindAllStringSubmatch(text, -1) {
-		if pair, err := url.PathUnescape(m[1]); err == nil && strings.Contains(pair, ":") && len(pair) >= 8 {
-			r.add(base64.RawStdEncoding.EncodeToString([]byte(pair)))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -58,6 +59,67 @@ func TestSecretsWithinValues(t *testing.T) {
 	}
 }
 
+func TestPasswordsInValues(t *testing.T) {
+	for value, secrets := range map[string]string{
+		"postgres://u:made-up-1/xyz@h.invalid/db":             "made-up-1/xyz made-up-1",
+		"postgres://u:made#up?2@h.invalid/db":                 "made#up?2",
+		"redis://:/made+up+3==@h.invalid":                     "/made+up+3==",
+		"AccountName=x;AccountKey=Made/Up+012345678901234==;": "Made/Up+012345678901234==",
+		"Endpoint=sb://h.invalid/;SharedAccessKey=made-up-4=": "made-up-4=",
+		"Server=h.invalid;Password='made;up&5'":               "made;up&5",
+		`{"apiKeys": ["made-up-6", "made-up-7"]}`:             "made-up-6 made-up-7",
+	} {
+		r := New(environ.Env{"SETTING=" + value})
+		for secret := range strings.FieldsSeq(secrets) {
+			if got := r.Text(secret); got != Mark {
+				t.Errorf("%s: %q became %q", value, secret, got)
+			}
+		}
+	}
+}
+
+func TestCommandLines(t *testing.T) {
+	env := environ.Env{"PW=made-up-1", "LOGIN=bot:made-up-1"}
+	for _, line := range []string{
+		"curl -u bot:made-up-1", "curl -ubot:made-up-1", "curl -sSu bot@a.invalid:made-up-1|jq .",
+		"curl --user=bot:made-up-1", `curl --proxy-user "bot:made-up-1"`, "curl -u :made-up-1",
+		"sh -c 'curl -u $ME:made-up-1'", "curl -u bot:$PW", `curl -u "${LOGIN}"`, "curl https://bot:$PW@h.invalid",
+		"review --key ${API_KEY:-made-up-1}",
+	} {
+		if got := New(env, &config.Reviewer{Command: config.Command{Shell: line}}).Text("made-up-1"); got != Mark {
+			t.Errorf("%s: the password became %q", line, got)
+		}
+	}
+	for _, password := range []string{"PASSWORD", "made_up_words", "/made-up-1", "123/made-up"} {
+		line := config.Command{Shell: "curl -u 1234:" + password}
+		if got := New(nil, &config.Reviewer{Command: line}).Text(password); got != Mark {
+			t.Errorf("%q became %q", password, got)
+		}
+	}
+	args := config.Command{Args: []string{"curl", "-u", "bot:made up&2", "--password", "made;up&3"}}
+	for _, secret := range []string{"made up&2", "Ym90Om1hZGUgdXAmMg", "made;up&3"} {
+		if got := New(nil, &config.Reviewer{Command: args}).Text(secret); got != Mark {
+			t.Errorf("%q became %q", secret, got)
+		}
+	}
+}
+
+func TestOrdinarySettingsStay(t *testing.T) {
+	for _, line := range []string{
+		"docker run -u 100000:100000 image:v1.2.3", `docker run -u "$(id -u):$(id -g)"`,
+		"run --user app_user:app_group", "python -u review_v2.py", "review -out:result-2.json",
+		"python -u bot:run_review", "review -u https://h.invalid/v1/review",
+		"review -u localhost:8080/v1/review", "review http://h.invalid:8080/pkg/@scope/v2",
+		"review http://h.invalid:${PORT}/v1/a?to=me@a.invalid", "review http://[::1]:8080/v1/pkg@2",
+		"review modelKey=gpt-5.4-mini cacheKey=review-v2 maxTokens=12800000", `review --token "$(cat token-2.txt)"`,
+		`review '{"sort_keys": ["severity-2", "line_number"]}'`, `review --token "${TOKEN_2:-$TOKEN_3}"`,
+	} {
+		if got := New(nil, &config.Reviewer{Command: config.Command{Shell: line}}).Text(line); got != line {
+			t.Errorf("%s became %s", line, got)
+		}
+	}
+}
+
 func TestJSONStaysValid(t *testing.T) {
 	r := New(nil, &config.Reviewer{
 		Env: map[string]string{"TOKEN_LIMIT": "128000", "SECOND_PASS": "200000", "DB_PASSWORD": "73914682"},
@@ -95,6 +157,40 @@ func TestHoldsSecret(t *testing.T) {
 		`token = reply.accessToken`:                  false,
 		`f"https://{username}:{password}@{host}"`:    false,
 		"Report any hard-coded secret: passwords.":   false,
+	} {
+		if got := HoldsSecret(text); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+func TestHoldsSecretInAnyLayout(t *testing.T) {
+	for _, layout := range []string{
+		`{"api_keys": ["dummy", "%s"]}`, "{\"tokens\": [\n  \"%s\"\n]}", "api_keys: [%s]", "api_keys:\n- a\n- %s",
+		"api_key: >-\n  %s", "password: |\r\n  %s", "password:\n  %s", `os.getenv("OPENAI_API_KEY", "%s")`,
+		"env(\n  'API_KEY',\n  default='%s')", `os.environ.get("API_KEY") or "%s"`, "process.env.API_KEY ?? `%s`",
+		`apiKey := "%s"`, `'password' => '%s'`, `api_key: str | None = "%s"`, `var apiKey string = "%s"`,
+		"${API_KEY:-%s}", "<password>%s</password>", `<db:Password type="a"><![CDATA[%s]]></db:Password>`,
+		`<add key="ApiKey" value="%s"/>`, "- name: API_KEY\n  value: %s", "curl -u bot:%s",
+	} {
+		if text := fmt.Sprintf(layout, "made-up-1234"); !HoldsSecret(text) {
+			t.Errorf("no secret in %q", text)
+		}
+		for _, harmless := range []string{"${OTHER}", "none"} {
+			if text := fmt.Sprintf(layout, harmless); HoldsSecret(text) {
+				t.Errorf("a secret in %q", text)
+			}
+		}
+	}
+	for text, want := range map[string]bool{
+		"ENV API_KEY MadeUp0123456789abcd":                         true,
+		"machine h.invalid login bot password MadeUp0123456789abc": true,
+		"key = sha256HexDigestOfFile(path)":                        false,
+		`Client(os.getenv("API_KEY"), "gpt-5.4-mini")`:             false,
+		`os.getenv("MODEL_KEY", "gpt-5.4-mini")`:                   false,
+		`for name in ("API_KEY", "S3_API_KEY"):`:                   false,
+		"api_key:\n  from_env_v2: API_KEY":                         false,
+		"Look for credentials:\n- hard-coded ones\n- logged ones":  false,
 	} {
 		if got := HoldsSecret(text); got != want {
 			t.Errorf("%q: got %v", text, got)

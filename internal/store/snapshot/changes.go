@@ -11,6 +11,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/config"
+	"github.com/reviewtest/reviewtest/internal/store/redact"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -28,7 +29,7 @@ func Changes(before, after *Snapshot) []string {
 }
 
 func settingChanges(before, after config.Reviewer, mixed bool) (changes []string) {
-	old, now := Values(&before), Values(&after)
+	old, now := redactedValues(&before), redactedValues(&after)
 	for _, key := range union(old, now) {
 		if !sameText(old[key], now[key], mixed) {
 			changes = append(changes,
@@ -85,12 +86,29 @@ func VariableChanges(before, after *Snapshot) []string {
 		return nil
 	}
 	names := slices.DeleteFunc(union(before.Variables, after.Variables), func(name string) bool {
-		return before.Variables[name] == after.Variables[name]
+		return before.hasVariable(name, after) || after.hasVariable(name, before)
 	})
 	if len(names) == 0 {
 		return nil
 	}
 	return []string{"env: changed " + plain.List(names, 5) + " (values are not stored)"}
+}
+
+// hasVariable reports whether s has the value that another snapshot stored for a variable. The
+// other may be of a release that did not recognise a secret in it.
+func (s *Snapshot) hasVariable(name string, other *Snapshot) bool {
+	stored := other.Variables[name]
+	return s.Variables[name] == stored || stored != "" && s.unredacted[name] == stored
+}
+
+// redactedValues is Values without the secrets that the settings show as such. The release that
+// stored them may have recognised fewer.
+func redactedValues(r *config.Reviewer) map[string]string {
+	values, secrets := Values(r), redact.New(nil, r)
+	for key, value := range values {
+		values[key] = secrets.Text(value)
+	}
+	return values
 }
 
 // Values returns the stored settings of r that are set, as text by key.

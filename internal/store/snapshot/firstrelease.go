@@ -17,18 +17,33 @@ import (
 var oldSecretName = regexp.MustCompile(`(?i)(^|[^a-z])(keys?|auth|authorization|pass|pat|sig|cookie|dsn)($|[^a-z])|` +
 	`apikey|token($|[^a-z])|secret|passw|credential`)
 
-// oldEnvDigests returns the EnvDigest of the first release twice: with the secrets within
-// values removed, and with them left in, since that release knew only some of them.
+// oldEnvDigests returns what the EnvDigest of the first release may have been. That release
+// removed only some of the secrets within values: chiefly those that are a variable of their own.
 func oldEnvDigests(r *config.Reviewer, env environ.Env, secrets *redact.Redactor) []string {
-	return []string{oldEnvDigest(r, env, secrets), oldEnvDigest(r, env, &redact.Redactor{})}
+	known := map[string]bool{env.Get(r.APIKeyEnv): true}
+	for _, pair := range env.With(r.Env) {
+		if name, value, _ := strings.Cut(pair, "="); oldSecretName.MatchString(name) {
+			known[value] = true
+		}
+	}
+	for _, header := range r.Headers {
+		for _, name := range environ.References(header) {
+			known[env.Get(name)] = true
+		}
+	}
+	withoutKnown := func(value string) string {
+		return secrets.TextExcept(value, func(secret string) bool { return !known[secret] })
+	}
+	whole := func(value string) string { return value }
+	return []string{oldEnvDigest(r, env, secrets.Text), oldEnvDigest(r, env, withoutKnown), oldEnvDigest(r, env, whole)}
 }
 
-func oldEnvDigest(r *config.Reviewer, env environ.Env, secrets *redact.Redactor) string {
+func oldEnvDigest(r *config.Reviewer, env environ.Env, clean func(value string) string) string {
 	var values []string
 	resolve := func(name, value string) {
 		for _, ref := range environ.References(value) {
 			if !oldSecretName.MatchString(name) && !oldSecretName.MatchString(ref) && !slices.Contains(places, ref) {
-				values = append(values, ref, secrets.Text(env.Get(ref)))
+				values = append(values, ref, clean(env.Get(ref)))
 			}
 		}
 	}

@@ -69,6 +69,8 @@ type Snapshot struct {
 	unwatched []string
 	// oldEnvDigests are what the first release would have stored as EnvDigest.
 	oldEnvDigests []string
+	// unredacted is what Variables would be if no secret were removed from a value.
+	unredacted map[string]string
 	// stamps says when each file or folder that the settings name was last written.
 	stamps map[string]string
 }
@@ -124,6 +126,7 @@ func take(
 	}
 	env = inherited(r, env)
 	s.recordVariables(r, env, secrets)
+	s.unredacted = unredactedVariables(r, env)
 	s.oldEnvDigests = oldEnvDigests(r, env, secrets)
 	env = append(env.With(r.Env), "PWD=.")
 	maps.Copy(s.Local, localFiles(dir, r, env, s))

@@ -106,6 +106,13 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 	}
 }
 
+// unredactedVariables returns hashes that must never be stored, since they are of secrets too.
+func unredactedVariables(r *config.Reviewer, env environ.Env) map[string]string {
+	s := Snapshot{Variables: map[string]string{}, Local: Local{}}
+	s.recordVariables(r, env, &redact.Redactor{})
+	return s.Variables
+}
+
 // slowDigest is for a value that may be a password. CI keeps logs and the cache where pull
 // requests can read them, so a guess is made costly, and too short a hash to be confirmed.
 func slowDigest(name, value string) string {
