@@ -58,10 +58,8 @@ type listName struct {
 	plain   bool   // each of its words names findings, a severity or a topic
 }
 
-func nameOf(key string) listName {
-	if path := field.SplitPlace(key); key != "" && field.Find(key) == path {
-		return listName{shared: review.Finding{File: path.File}, plain: true}
-	}
+// keyWordsOf returns the words of a key in lower case, however they are joined.
+func keyWordsOf(key string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range field.Head(key, 60) {
@@ -71,7 +69,14 @@ func nameOf(key string) listName {
 		spaced.WriteRune(r)
 		previous = r
 	}
-	words, k := field.Words(spaced.String()), keys()
+	return field.Words(spaced.String())
+}
+
+func nameOf(key string) listName {
+	if path := field.SplitPlace(key); key != "" && field.Find(key) == path {
+		return listName{shared: review.Finding{File: path.File}, plain: true}
+	}
+	words, k := keyWordsOf(key), keys()
 	if len(words) == 0 || words[0] == "error" || words[0] == "errors" ||
 		slices.Equal(words, []string{"non", "issues"}) {
 		return listName{aside: true}

@@ -16,15 +16,13 @@ func readNative(values []*tree.Value, depth int) (Review, error) {
 	// What stands beside a whole answer is a log, unless it reports an error.
 	if slices.ContainsFunc(values, holdsList) {
 		values = slices.DeleteFunc(slices.Clone(values), func(v *tree.Value) bool {
-			return !holdsList(v) && !hasFindings(v) && reportedError(v, true) == nil
+			return !holdsList(v) && !hasFindings(v) && reportedError(v, true) == nil && unfinished(v) == nil
 		})
 		return each(readDocument)(values, depth)
 	}
 	if v := values[0]; len(values) == 1 && !isFinding(v) || v.Has("time", "timestamp", "ts") && !isFinding(v) {
-		if err := reportedError(v, true); err != nil {
-			return Review{}, err
-		}
-		return Review{}, wrongShape(v, `an object with a list of "findings"`)
+		return Review{},
+			cmp.Or(reportedError(v, true), unfinished(v), wrongShape(v, `an object with a list of "findings"`))
 	}
 	return readJSONLines(values, depth)
 }
@@ -54,7 +52,10 @@ func readDocument(v *tree.Value) (Review, error) {
 	if refusal := v.Str("refusal"); empty && refusal != "" {
 		return Review{}, invalidf("the reviewer refused: %q", excerpt(refusal, 120))
 	}
-	return r, cmp.Or(err, checkOutputTokens(r, v.Get("usage").Get("output_tokens", "completion_tokens")))
+	if err != nil {
+		return r, cmp.Or(unfinished(v), err)
+	}
+	return r, checkOutputTokens(r, v.Get("usage").Get("output_tokens", "completion_tokens"))
 }
 
 // readItem reads the nth item of a list: a finding, or a file with its own list

@@ -78,6 +78,14 @@ func each(read func(*tree.Value) (Review, error)) func([]*tree.Value, int) (Revi
 			all.Usage.Add(r.Usage)
 			all.Model = r.Model
 		}
+		for _, v := range values {
+			if len(all.Findings) > 0 {
+				break
+			}
+			if err := unfinished(v); err != nil {
+				return Review{Usage: all.Usage, Model: all.Model}, err
+			}
+		}
 		return all, nil
 	}
 }

@@ -48,27 +48,27 @@ func reportedError(v *tree.Value, empty bool) error {
 	return nil
 }
 
-// failedStatus returns a status that says that the review was not made or not
-// finished, or "". It is a word, or an HTTP status from 400.
+// failedStatus returns the status of v if it says that the review was not made or not
+// finished, or else "".
 func failedStatus(v *tree.Value) string {
-	status := v.Get("status", "status_code", "http_status", "code")
-	if n := status.Int(); 400 <= n && n < 600 {
+	if status := v.Get("status", "status_code", "http_status", "code"); isFailedStatus(status) {
 		return status.Text()
 	}
-	words := field.Words(field.Head(status.Text(), 40))
-	if len(words) == 0 || words[0] == "no" {
-		return ""
-	}
+	return ""
+}
+
+// isFailedStatus accepts a word for a failure, or an HTTP status from 400.
+func isFailedStatus(status *tree.Value) bool {
+	n, words := status.Int(), field.Words(field.Head(status.Text(), 40))
+	return 400 <= n && n < 600 || len(words) > 0 && words[0] != "no" && slices.ContainsFunc(words, namesFailure)
+}
+
+func namesFailure(word string) bool {
 	stems := []string{
 		"error", "fail", "timeout", "timed", "skip", "limit", "quota", "throttl", "cancel", "abort", "unavailable",
 		"pending", "queued", "running", "progress", "partial", "incomplete", "truncated",
 	}
-	for _, word := range words {
-		if slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) }) {
-			return status.Text()
-		}
-	}
-	return ""
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
 }
 
 // failureIn returns the text of a field that tells why there is no review, or "".
