@@ -23,7 +23,7 @@ type run struct {
 // findJSON picks the answer among the JSON in prose, which may also hold code
 // with braces, an example of the format, or log lines. It returns nil if the
 // prose itself is the answer. several is true if it left out an answer with
-// findings that had lines of its own.
+// findings that had lines of its own, or if what follows the answer may take it back.
 func findJSON(text string, required bool) (values []*tree.Value, several bool, err error) {
 	runs, err := findRuns(text)
 	if err != nil || len(runs) == 0 {
@@ -60,6 +60,16 @@ func findJSON(text string, required bool) (values []*tree.Value, several bool, e
 	if bestRank < full && !several && isOverruled(text, chosen, required) {
 		return nil, false, nil
 	}
+	if bestRank >= full && !isTools(chosen.values[0]) {
+		switch afterwards(text, runs) {
+		case prose.Withdraws:
+			values, _, err = scanRun(tree.NewScanner("[]"), "[]", 0)
+			return values, true, err
+		case prose.MayWithdraw:
+			several = true
+		case prose.Upholds:
+		}
+	}
 	if !isRecord(chosen.values[0]) {
 		return chosen.values, several, nil
 	}
@@ -69,6 +79,32 @@ func findJSON(text string, required bool) (values []*tree.Value, several bool, e
 		}
 	}
 	return values, several, nil
+}
+
+// afterwards returns what the text after the last JSON with findings does to them.
+func afterwards(text string, runs []run) prose.Ending {
+	last := len(runs) - 1
+	for runs[last].rank() < full {
+		last--
+	}
+	start := runs[last].end
+	rest := field.Head(text[start:], maxContext)
+	final := prose.FinalStart("\n" + rest)
+	if final > 0 {
+		_, said, _ := strings.Cut(strings.Replace(rest[final-1:], "\n", ":", 1), ":")
+		rest = strings.TrimLeft(said, ":* \n")
+		if strings.HasPrefix(strings.TrimLeft(rest, "`* \njson"), "[]") {
+			return prose.Withdraws
+		}
+	}
+	ending := prose.EndingOf(strings.TrimLeft(rest, "`"))
+	isEmpty := func(r run) bool {
+		return r.err == nil && (r.alone || final > 0) && holdsList(r.values[0]) && !hasFindings(r.values[0])
+	}
+	if slices.ContainsFunc(runs[last+1:], isEmpty) {
+		return max(ending, prose.MayWithdraw)
+	}
+	return ending
 }
 
 // replaces reports whether r is a final list that follows a draft, an example or a

@@ -14,8 +14,8 @@ type extraction struct {
 	values []*tree.Value
 	// text is all of the answer, unless that is plain JSON or YAML.
 	text string
-	// several is true if values is the last of several answers, and an earlier one
-	// with findings was left out.
+	// several is true if the text has more than one say on its findings, so that
+	// taking values for the answer is a guess.
 	several bool
 }
 

@@ -101,6 +101,8 @@ func BenchmarkRepetition(b *testing.B) {
 		"a.py ", "line ", "a\n\n", "no ", "but ", "File: a.py\n", "|a|issue", "a: b\n", "&", "a/[", "> ",
 		"http://a ", "\x1b[", "cwe", "looks good make sure ",
 		"**a b.** c\n\n", "|a|b|\n", "### 1. a\n", "a.py:1, 2", "x<!--", "```\n<think>", "I'll check. ", "- #1 a\n",
+		"Bug 1: a\n\n", "Bug 1: a\nFile: a.py\n", "- a.py\n  - Line 1: a leak\n  - Line 2: a leak\n",
+		"|line|issue|\n|1|a|\n# 1. a\n",
 	} {
 		count := (MaxProse - 2) / len(piece)
 		if lines := strings.Count(piece, "\n"); lines > 0 {

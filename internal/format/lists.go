@@ -108,6 +108,9 @@ func (n listName) isOtherKind(key string) bool {
 type group struct {
 	name listName
 	list *tree.Value
+	// stage is the list, or the nearest object around it, whose name is not plain. It may be a
+	// stage of the reviewer's work. It is nil if all those names are plain.
+	stage *tree.Value
 }
 
 // maxNesting is how many objects deep a list is looked for.
@@ -118,26 +121,31 @@ const maxNesting = 3
 func groups(v *tree.Value, shared review.Finding, depth int) (all []group) {
 	// A compiler's errors are findings; a tool's own have no warnings beside them.
 	if list := v.Get("errors"); v.Has("warnings") && isLocated(list.First()) {
-		all = append(all, group{listName{shared: field.Inherit(review.Finding{Severity: review.High}, shared)}, list})
+		name := listName{shared: field.Inherit(review.Finding{Severity: review.High}, shared)}
+		all = append(all, group{name: name, list: list})
 	}
-	// Beside a list under a usual name, others may hold what the reviewer dropped.
-	explicit := v.Get(listKeys()...)
-	isFinal := explicit.Kind() == tree.List && explicit.Key() != "suggestions"
+	final := finalList(v)
 	for _, m := range v.Members() {
 		if m.Kind() != tree.List && m.Kind() != tree.Object {
 			continue
 		}
 		n := nameOf(m.Key())
 		n.shared = field.Inherit(n.shared, shared)
-		item := m.First()
+		item, stage := m.First(), m
+		if n.plain {
+			stage = nil
+		}
 		switch {
-		case n.aside, isFinal && !n.plain && !n.isOtherKind(explicit.Key()) && !isFolder(item):
+		case n.aside, final != nil && !n.plain && !n.isOtherKind(final.Key()) && !isFolder(item):
 		case m.Kind() == tree.Object && depth < maxNesting:
-			all = append(all, groups(m, n.shared, depth+1)...)
+			for _, g := range groups(m, n.shared, depth+1) {
+				g.stage = cmp.Or(g.stage, stage)
+				all = append(all, g)
+			}
 		case m.Kind() == tree.Object:
 		case n.usual && depth == 0, n.known && (item == nil || n.serious || message(item) != ""), isLocated(item),
 			isFolder(item):
-			all = append(all, group{n, m})
+			all = append(all, group{n, m, stage})
 		}
 	}
 	return all
@@ -187,7 +195,7 @@ func fileList(v *tree.Value) *tree.Value {
 func body(v *tree.Value) *tree.Value {
 	envelopes := []string{"review", "code_review", "result", "data", "output", "response", "structured_output"}
 	for inner := v; inner != nil; inner = inner.Get(envelopes...) {
-		if inner.Kind() == tree.List || inner.Has(listKeys()...) || holdsGroups(inner) {
+		if inner.Kind() == tree.List || inner.Has(listKeys()...) || finalParts(inner) != nil || holdsGroups(inner) {
 			return inner
 		}
 	}
@@ -206,7 +214,7 @@ func holdsGroups(v *tree.Value) bool {
 // holdsList reports whether v is a whole answer, rather than one finding.
 func holdsList(v *tree.Value) bool {
 	v = body(v)
-	if v.Kind() == tree.List || v.Has("findings") {
+	if v.Kind() == tree.List || v.Has("findings") || finalParts(v) != nil {
 		return true
 	}
 	usual := v.Get(listKeys()...)
@@ -229,6 +237,14 @@ func hasFindingsIn(v *tree.Value) bool {
 // readLists reads a list of findings, or the lists in an object. An answer may be
 // spread over "bugs", "suggestions" and the like.
 func (r *Review) readLists(v *tree.Value, shared review.Finding) error {
+	if parts := finalParts(v); parts != nil {
+		for _, part := range parts {
+			if err := r.readLists(body(part), shared); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	if list := v.Get("findings"); v.Has("findings") {
 		if list.Kind() != tree.List && !holdsGroups(list) {
 			return invalidf(`"findings" is %v; expected a list`, list.Kind())
@@ -250,6 +266,8 @@ func (r *Review) readLists(v *tree.Value, shared review.Finding) error {
 	if len(all) == 0 {
 		return wrongShape(v, `an object with a list of "findings"`)
 	}
+	all, sure := withoutRecords(all, v)
+	r.Unsure = r.Unsure || !sure
 	// Strings beside a proper list are general advice, unless they are all that
 	// the answer has to say of its problems.
 	isText := func(g group) bool { return g.list.First().Kind() == tree.String }

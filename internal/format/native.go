@@ -84,17 +84,9 @@ func (r *Review) readItem(v *tree.Value, n int, shared review.Finding) error {
 	if f.Message == "" {
 		return invalidf("finding %d has no message; %s", n, keysOf(v))
 	}
+	r.Unsure = r.Unsure || mayBeDropped(v)
 	r.add(f, field.Others(f, places))
 	return nil
-}
-
-// isDropped accepts an item that says of itself that it is not being reported.
-func isDropped(v *tree.Value) bool {
-	marks := []string{"dismissed", "suppressed", "ignored", "is_ignored", "filtered", "filtered_out", "dropped",
-		"false_positive", "is_false_positive"}
-	state := strings.Join(field.Words(v.Str("resolution", "status", "verdict")), "_")
-	return slices.Contains(marks, state) || v.Get("posted").Is(false) || v.At("extra", "is_ignored").Is(true) ||
-		slices.ContainsFunc(marks, func(key string) bool { return v.Get(key).Is(true) })
 }
 
 func isReply(v *tree.Value) bool {

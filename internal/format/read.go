@@ -74,6 +74,7 @@ func each(read func(*tree.Value) (Review, error)) func([]*tree.Value, int) (Revi
 			if len(all.Findings) > MaxFindings {
 				return Review{}, tooMany()
 			}
+			all.Unsure = all.Unsure || r.Unsure
 			all.lack(r.Lacks...)
 			all.Usage.Add(r.Usage)
 			all.Model = r.Model
@@ -160,8 +161,8 @@ func read(text string, candidates []reader, depth int) (Review, error) {
 	if err == nil && e.values != nil {
 		err = loggedFailure(r, e.text)
 	}
-	if e.several {
-		r.markUnsure(e.text)
+	if err == nil && (e.several || r.Unsure && r.Source == "") {
+		r.markUnsure(cmp.Or(e.text, text))
 	}
 	return r, err
 }

@@ -55,8 +55,8 @@ type Review struct {
 	// Unsure is true if the rules are not certain how they read the answer: its
 	// findings may be split, joined or placed wrongly, and a clean review may not
 	// be one. Findings is still their best reading. It is set for prose, for posts
-	// in prose with no comment on code beside them, and for the last of several JSON
-	// answers in one text.
+	// in prose with no comment on code beside them, for the last of several JSON
+	// answers in one text, and for JSON that may hold what the reviewer dropped.
 	Unsure bool
 	// Source is the text that the rules read, without any wrapper or the model's
 	// thoughts. It is set only with Unsure, for the judge to read again.

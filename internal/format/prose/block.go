@@ -31,14 +31,16 @@ type block struct {
 	// repeated is true if it is a title or has a label that other blocks have too,
 	// as the parts of findings do in any language.
 	repeated bool
+	// mayBeSeveral is true if its nested items could be one finding or several.
+	mayBeSeveral bool
 }
 
 type blockReader struct {
-	blocks []block
-	open   []string   // the lines of the last block, while it can grow
-	indent int        // of the open item's marker
-	blank  bool       // the last line was blank
-	table  [][]string // the cells of the open table
+	blocks  []block
+	open    []string   // the lines of the last block, while it can grow
+	indents []int      // of each of those lines
+	blank   bool       // the last line was blank
+	table   [][]string // the cells of the open table
 }
 
 func readBlocks(text string) []block {
@@ -48,8 +50,9 @@ func readBlocks(text string) []block {
 	}
 	r.flush()
 	r.endTable()
-	markRepeated(r.blocks)
-	return r.blocks
+	blocks := withSeriesTitles(r.blocks)
+	markRepeated(blocks)
+	return blocks
 }
 
 func markRepeated(blocks []block) {
@@ -73,10 +76,19 @@ func (r *blockReader) endTable() {
 }
 
 func (r *blockReader) flush() {
-	if len(r.open) > 0 {
-		r.blocks[len(r.blocks)-1].text = strings.Join(r.open, "\n")
-		r.open = r.open[:0]
+	if len(r.open) == 0 {
+		return
 	}
+	last := len(r.blocks) - 1
+	r.blocks[last].text = strings.Join(r.open, "\n")
+	if b := r.blocks[last]; b.kind == item && len(r.open) > 2 {
+		r.blocks = append(r.blocks[:last], byLine(b, r.open, r.indents)...)
+	}
+	r.open, r.indents = r.open[:0], r.indents[:0]
+}
+
+func (r *blockReader) extend(text string, indent int) {
+	r.open, r.indents = append(r.open, text), append(r.indents, indent)
 }
 
 func (r *blockReader) add(kind blockKind, level int, text string) {
@@ -86,7 +98,7 @@ func (r *blockReader) add(kind blockKind, level int, text string) {
 
 func (r *blockReader) start(kind blockKind, text string, indent int) {
 	r.add(kind, 0, "")
-	r.open, r.indent = append(r.open, text), indent
+	r.extend(text, indent)
 }
 
 func (r *blockReader) line(line string) {
@@ -120,8 +132,8 @@ func (r *blockReader) line(line string) {
 		r.flush()
 	case isRule(text):
 		r.add(rule, 0, "")
-	case inItem && indent > r.indent+1:
-		r.open = append(r.open, text)
+	case inItem && indent > r.indents[0]+1:
+		r.extend(text, indent)
 	case isItem:
 		r.start(item, content, indent)
 		r.blocks[len(r.blocks)-1].aside = strings.HasPrefix(strings.ToLower(content), "[x] ")
@@ -134,8 +146,10 @@ func (r *blockReader) line(line string) {
 		r.start(item, text, indent)
 	case afterBlank || len(r.open) == 0 || !inItem && (label != "" || isClaim(text) && isClaim(r.open[0])):
 		r.start(paragraph, text, indent)
+	case seriesName(text) != "" && isPlaceLabel(block{text: r.open[0]}):
+		r.start(paragraph, text, indent)
 	default:
-		r.open = append(r.open, text)
+		r.extend(text, indent)
 	}
 }
 

@@ -16,6 +16,7 @@ type candidate struct {
 	text    string
 	finding review.Finding
 	rated   bool // it gives its own severity
+	summed  bool // a row of a table sums it up
 	// settled is true if it is certainly no finding: it repeats one, or the
 	// reviewer dropped it.
 	settled bool

@@ -53,15 +53,18 @@ func Read(text string) Result {
 		// Markup may stand before the opening.
 		s, suspect = matchNonReview(text)
 	}
-	text, hadDraft := withoutDraft(withoutPromises(text))
+	text = withoutPromises(text)
+	start, hasVersions := finalStart(text)
+	text = text[start:]
 	if text == "" && !suspect {
 		return Result{Verdict: Unrelated}
 	}
 	whole, foreign := toneOf(text), isForeign(text)
-	remarks := split(readBlocks(text))
+	blocks := readBlocks(text)
+	remarks := split(blocks)
 	all := readRemarks(remarks)
 	reported := reportedRemarks(all, remarks, foreign, len(text))
-	findings, listed := choose(reported, whole)
+	findings, listed := choose(withoutSummaryRows(reported), whole)
 	shareOnlyFile(findings, all, text)
 
 	// A file that only the banner names, as in "Review of db.py", places nothing.
@@ -86,7 +89,13 @@ func Read(text string) Result {
 	default:
 		return Result{}
 	}
-	r.Unsure = foreign || hadDraft || isUnsure(all, findings, len(text))
+	r.Unsure = foreign || hasVersions || isUnsure(all, findings, len(text))
+	if end := ending(blocks); len(findings) > 0 && end != Upholds {
+		r.Unsure = true
+		if end == Withdraws {
+			return Result{Verdict: Approved, Unsure: true}
+		}
+	}
 	for _, c := range findings {
 		r.Findings = append(r.Findings, c.finding)
 		r.OtherPlaces = append(r.OtherPlaces, field.Others(c.finding, placesIn(c.text)))

@@ -9,21 +9,6 @@ import (
 
 // This file leaves out what a review mentions but does not report.
 
-// withoutDraft cuts all that stands before a last line that opens with "Final
-// answer" or "Final findings".
-func withoutDraft(text string) (final string, hadDraft bool) {
-	start, offset := 0, 0
-	for line := range strings.Lines(text) {
-		name, _, _ := strings.Cut(strings.TrimLeft(field.Head(line, 40), "#* "), ":")
-		name = strings.Trim(name, "* \n")
-		if strings.EqualFold(name, "final answer") || strings.EqualFold(name, "final findings") {
-			start = offset
-		}
-		offset += len(line)
-	}
-	return text[start:], start > 0
-}
-
 // withoutPromises cuts the sentences that only promise a review, such as "I'll
 // check this diff for SQL injection". They are the same whatever the diff holds.
 func withoutPromises(text string) string {

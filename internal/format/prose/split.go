@@ -80,6 +80,11 @@ func split(blocks []block) []remark {
 		default:
 			s.text(b)
 		}
+		// A numbered paragraph, such as "Bug 2: …", is seldom a part of the remark before it.
+		if r := s.open; r != nil && (b.mayBeSeveral && r.level == 0 ||
+			b.kind == paragraph && len(r.parts) > 1 && !r.numbered && seriesName(b.text) != "") {
+			r.mayBeSeveral = true
+		}
 		// A table that titled findings follow only sums them up.
 		if b.row {
 			rows = append(rows, len(s.remarks)-1)

@@ -16,6 +16,10 @@ func isUnsure(all, findings []*candidate, size int) bool {
 	if size > longReport && len(layouts) > 1 {
 		return true
 	}
+	// The rows may sum up the other findings in other words.
+	if layouts[asRow] && (layouts[asSection] || layouts[asItem]) {
+		return true
+	}
 	hasList := slices.ContainsFunc(findings, func(c *candidate) bool { return c.remark.under.complete })
 	for i, c := range all {
 		switch {
