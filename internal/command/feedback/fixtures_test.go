@@ -138,6 +138,25 @@ func TestCleanChangeThatIsFixedLater(t *testing.T) {
 	}
 }
 
+func TestANoticeIsNoReview(t *testing.T) {
+	w := newWorld(t, files{"db.py": code()})
+	for i, notice := range []string{
+		"You are out of credits. [Add more](https://app.greptile.com/billing).",
+		"Codex usage limits have been reached for code reviews.",
+		"Monthly quota used up. Upgrade your plan.",
+		"Ask an admin for a seat.",
+	} {
+		pr := w.hub.Open("Add more", files{fmt.Sprintf("more%d.py", i): code()})
+		pr.Say(bot, notice)
+		pr.Review(bot, "COMMENT", notice)
+		w.hub.Do(bot, fmt.Sprintf("POST issues/%d/reactions", pr.Number), map[string]any{"content": "+1"}, nil)
+		pr.Merge("squash")
+	}
+	if r, text := w.feedback(0, w.hub.Clone(), "--add", "5"); r.Pulls.Reviewed+len(r.Added) > 0 {
+		t.Errorf("a notice counts as a review:\n%s", text)
+	}
+}
+
 func wantLabels(t *testing.T, fixtures []*fixture.Fixture, want ...string) {
 	t.Helper()
 	var got []string

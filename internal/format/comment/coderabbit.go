@@ -86,7 +86,10 @@ func codeRabbit(body string) (Post, bool) {
 		}
 		return p, rest, true
 	})
-	p := Post{Findings: findings, Done: true, OtherPlaces: map[int][]field.Place{}}
+	// Its hidden marks only say whose post it is.
+	done := containsAny(strings.ToLower(body), "actionable comments", "walkthrough", "summary by coderabbit",
+		"review status", "comments (")
+	p := Post{Findings: findings, Done: done, OtherPlaces: map[int][]field.Place{}}
 	for i, f := range findings {
 		p.OtherPlaces[i] = field.Others(f, Locations(f.Message))
 	}

@@ -3,6 +3,7 @@
 package comment
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -154,6 +155,11 @@ func Known(body string) (Post, bool) {
 	} {
 		if p, ok := read(body); ok {
 			p.Known, p.Done = true, p.Done || len(p.Findings) > 0
+			// A bot puts its marks and its heading on its notices too.
+			if p.Done && len(p.Findings) == 0 {
+				p.Failure = cmp.Or(p.Failure, noticeWithin(body))
+				p.Done = p.Failure == ""
+			}
 			return p, true
 		}
 	}

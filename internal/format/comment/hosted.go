@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/format/field"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -16,7 +17,7 @@ func copilot(body string) (Post, bool) {
 	for line := range strings.Lines(field.Head(body, 200)) {
 		after, ok := strings.CutPrefix(line, "Copilot ")
 		if ok && containsAny(field.Head(after, 30), "encountered an error", "wasn't able to review",
-			"unable to review") {
+			"unable to review", "reviewed 0 ") {
 			return Post{Failure: strings.TrimSpace(line)}, true
 		}
 	}
@@ -64,8 +65,8 @@ func greptile(body string) (Post, bool) {
 		})}, true
 	}
 	_, unanchored, found := strings.Cut(body, "<!-- greptile_failed_comments -->")
-	if !found && !containsAny(body, "Greptile Summary", "Greptile Overview", "app.greptile.com") {
-		return Post{}, false
+	if !found && !containsAny(body, "Greptile Summary", "Greptile Overview", "<!-- greptile_summary -->") {
+		return greptileLink(body)
 	}
 	findings := entries(unanchored, func(line string) (field.Place, string, bool) {
 		number, rest, _ := strings.Cut(line, ". `")
@@ -75,6 +76,20 @@ func greptile(body string) (Post, bool) {
 		return field.Place{File: file, Start: start, End: end}, "", isEntry
 	})
 	return Post{Findings: findings, Done: true}, true
+}
+
+// greptileLink reads a post with only a link to Greptile's site, which its notices have too.
+func greptileLink(body string) (Post, bool) {
+	if !strings.Contains(body, "app.greptile.com") {
+		return Post{}, false
+	}
+	// It gives the count of files in small print, which visible would leave out.
+	text := prose.Plain(visible(strings.NewReplacer("<sub>", "", "</sub>", "").Replace(body)))
+	done := strings.Contains(text, "Confidence Score") || reportsReview().MatchString(text)
+	if !done && len(text) < maxNotice {
+		return Post{Failure: text}, true
+	}
+	return Post{Done: done}, true
 }
 
 func gemini(body string) (Post, bool) {
@@ -97,7 +112,8 @@ func bugbot(body string) (Post, bool) {
 	if !containsAny(body, "<!-- BUGBOT_", "<!-- DESCRIPTION START -->", "Bugbot has reviewed", "Bugbot reviewed") {
 		return Post{}, false
 	}
-	p := Post{Done: true}
+	// Its other hidden marks only say whose post it is.
+	p := Post{Done: containsAny(body, "<!-- BUGBOT_REVIEW -->", "Bugbot has reviewed", "Bugbot reviewed")}
 	if f, ok := Inline(body); ok && strings.Contains(body, "<!-- DESCRIPTION START -->") {
 		if places := Locations(body); len(places) > 0 {
 			places[0].Fill(&f)
@@ -109,13 +125,14 @@ func bugbot(body string) (Post, bool) {
 }
 
 func codexCloud(body string) (Post, bool) {
-	if strings.HasPrefix(body, "You have reached your Codex usage limits") {
+	if strings.Contains(field.Head(body, 50), "Codex usage limits") {
 		return Post{Failure: "Codex has reached its usage limit"}, true
 	}
 	if strings.Contains(body, "<!-- codex-pull-request-review-summary -->") {
 		// A table gives the state of each kind of review.
 		if containsAny(body, "**Failed**", "**Running**") {
-			return Post{Failure: "Codex's review failed or was still running", Working: strings.Contains(body, "**Running**")}, true
+			running := strings.Contains(body, "**Running**")
+			return Post{Failure: "Codex's review failed or was still running", Working: running}, true
 		}
 		return Post{Done: strings.Contains(body, "**Completed**")}, true
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/github"
+	"github.com/reviewtest/reviewtest/internal/format/comment"
 )
 
 // answer writes a finished review as the format "github" reads it. It leaves out what
@@ -35,7 +36,7 @@ func (a activity) answer() string {
 func withoutNotices(posts []post) []post {
 	kept := []post{}
 	for _, p := range posts {
-		if phase := statusOf(p.Body).phase; phase != working && phase != declined {
+		if sign, _ := comment.SignOf(p.Body); sign != comment.Working && sign != comment.Declined {
 			kept = append(kept, p.anonymous())
 		}
 	}

@@ -148,6 +148,13 @@ func TestWhatIsNoReview(t *testing.T) {
 		{"run again when", call.Fatal, func(p *hubtest.Pull) {
 			p.Say(login, "You have reached your daily quota limit.")
 		}},
+		{"Monthly quota used up", call.Fatal, func(p *hubtest.Pull) {
+			p.Check(login, "Review")("success", "Monthly quota used up")
+		}},
+		{"no sign that it made a review: Ask an admin for a seat.", call.Failed, func(p *hubtest.Pull) {
+			p.Say(login, "<p>Ask an admin for a <b>seat</b>.</p>")
+			p.Status(login, "Helper", "success", "")
+		}},
 		{"something pushed", call.Failed, func(p *hubtest.Pull) {
 			p.ForcePush("Fix", hubtest.Files{"db.py": "safe\n"})
 			p.Review(login, "APPROVE", "")

@@ -2,16 +2,12 @@ package hosted
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/format/comment"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
-	"github.com/reviewtest/reviewtest/review"
 )
 
 // A status says how far the bot has come.
@@ -21,6 +17,8 @@ type status struct {
 	formal bool
 	// cutOff says that a check was stopped, so that even what was posted is no whole review.
 	cutOff bool
+	// unsure says that the bot's words show neither a review nor a refusal.
+	unsure bool
 	// said is the bot's word on why there is no review, or its latest.
 	said string
 }
@@ -47,19 +45,21 @@ func (s status) quietTime(p pace) time.Duration {
 	return p.long
 }
 
-// allowanceUsedUp matches a refusal that further pull requests would get too.
-var allowanceUsedUp = regexp.MustCompile(`(?i)rate.?limit|usage limit|quota|credits|trial has`)
-
 func (s status) refusal(bot, page string) error {
-	if allowanceUsedUp.MatchString(s.said) {
-		return call.Errorf(call.Fatal, "%s: %s made no review: %s; run again when its limit allows", page, bot, s.said)
+	what := "made no review"
+	if s.unsure {
+		what = "gave no sign that it made a review"
 	}
-	return call.Errorf(call.Failed, "%s: %s made no review: %s", page, bot, s.said)
+	if comment.IsOutOfAllowance(s.said) && !s.unsure {
+		return call.Errorf(call.Fatal, "%s: %s %s: %s; run again when its limit allows", page, bot, what, s.said)
+	}
+	return call.Errorf(call.Failed, "%s: %s %s: %s", page, bot, what, s.said)
 }
 
 // status weighs all signs. Only a review, or findings, outrank the bot's word that it made none.
 func (a activity) status() status {
-	checks, reviews, comments := a.checkStatus(), a.reviewStatus(), a.commentStatus()
+	reviews, comments := a.reviewStatus(), a.commentStatus()
+	checks := a.checkStatus(reviews.unsure || comments.unsure)
 	switch {
 	case checks.phase == working, checks.cutOff:
 		return checks
@@ -73,7 +73,7 @@ func (a activity) status() status {
 		}
 		return comments
 	case reviews.phase == finished:
-		reviews.formal = reviews.formal || checks.said != ""
+		reviews.formal = reviews.formal || len(a.checks) > 0
 		return reviews
 	}
 	signs := []status{reviews, comments, checks}
@@ -81,10 +81,14 @@ func (a activity) status() status {
 		signs = append(signs, status{phase: finished, formal: true})
 	}
 	// A check that fails without saying why may do so for the findings in a summary.
-	if checks.phase == unknown && checks.said != "" && !a.hasSummaryWithFindings() {
+	if checks.phase == unknown && len(a.checks) > 0 && !checks.unsure && !a.hasSummaryWithFindings() {
 		signs[2].phase = declined
 	}
-	return slices.MaxFunc(signs, compareSigns)
+	s := slices.MaxFunc(signs, compareSigns)
+	if s.phase == unknown && checks.unsure {
+		s.phase, s.unsure = declined, true // the check has ended, so no more will come
+	}
+	return s
 }
 
 // compareSigns ranks a later phase higher, then a formal sign, and then one with words.
@@ -101,95 +105,54 @@ func compareSigns(a, b status) int {
 	return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(rank(a), rank(b)))
 }
 
-// statusOf says what one text tells of the review.
-func statusOf(body string) status {
-	p := comment.General(body)
-	s := status{said: plain.Clip(cmp.Or(p.Failure, body), 200)}
-	switch {
-	case p.Working || comment.IsProgress(body):
+func statusOf(sign comment.Sign, said string) status {
+	s := status{said: plain.Clip(said, 200), unsure: sign == comment.Unclear}
+	switch sign {
+	case comment.Working:
 		s.phase = working
-	case p.Failure != "":
+	case comment.Declined:
 		s.phase = declined
-	case p.Done || pointsAtCode(p):
+	case comment.Reviewed:
 		s.phase = finished
 	}
 	return s
 }
 
-func pointsAtCode(p comment.Post) bool {
-	return len(p.Anchors) > 0 || slices.ContainsFunc(p.Findings, func(f review.Finding) bool { return f.File != "" })
+func (a activity) hasSummaryWithFindings() bool {
+	return slices.ContainsFunc(a.comments, func(c post) bool { return comment.General(c.Body).PointsAtCode() })
 }
 
-func (a activity) hasSummaryWithFindings() bool {
-	return slices.ContainsFunc(a.comments, func(c post) bool { return pointsAtCode(comment.General(c.Body)) })
+// then returns the later of two statuses, unless it tells less.
+func (s status) then(later status) status {
+	if later.phase == unknown && (s.phase != unknown || s.unsure && !later.unsure) {
+		return s
+	}
+	return later
 }
 
 // commentStatus is that of the latest comment that tells anything.
 func (a activity) commentStatus() status {
-	var latest status
+	var s status
 	byUpdate := func(a, b post) int { return cmp.Compare(a.Updated, b.Updated) }
 	for _, c := range slices.SortedStableFunc(slices.Values(a.comments), byUpdate) {
-		if s := statusOf(c.Body); s.phase != unknown || latest.phase == unknown {
-			latest = s
-		}
+		s = s.then(statusOf(comment.SignOf(c.Body)))
 	}
-	return latest
+	return s
 }
 
 // reviewStatus takes annotations for a review too.
 func (a activity) reviewStatus() status {
 	var s status
 	for _, r := range a.reviews {
-		switch told := statusOf(r.Body); {
-		case r.Body == "" && r.State == "COMMENTED":
-			// GitHub wraps each single comment in such a review, so more may follow.
-		case told.phase == working || told.phase == declined:
-			s = told
-		default:
+		told := statusOf(comment.SignOfReview(r.Body, r.State))
+		// GitHub wraps each single comment in a review with no body, so more may follow such a one.
+		if told.phase == finished || told.phase == unknown && r.Body != "" && len(a.inline) > 0 {
 			return status{phase: finished, formal: true}
 		}
+		s = s.then(told)
 	}
 	if len(a.inline) > 0 || slices.ContainsFunc(a.checks, check.hasFindings) {
 		return status{phase: finished}
 	}
 	return s
-}
-
-// noReview matches the words with which a check says that it reviewed nothing. Bots let
-// such a check succeed, so that it does not block a merge.
-var noReview = regexp.MustCompile(`(?i)^(?:error|skipped)\b|review (?:was |is )?(?:skipped|paused|disabled|failed)|` +
-	`skipp(?:ed|ing) (?:this|the|review)|rate.?limited|limit (?:reached|exceeded)|` +
-	`(?:failed to|unable to|could not|couldn't) (?:run|review)|no (?:reviewable )?files (?:to|were) review`)
-
-// checkStatus is that of the check that is furthest from success. Its phase is unknown for
-// one that failed, which may mean findings or a crash.
-func (a activity) checkStatus() status {
-	var all status
-	for _, c := range a.checks {
-		text := strings.TrimSpace(c.title + "\n" + c.report)
-		s := status{said: plain.Clip(fmt.Sprintf("its check %q ended as %s. %s", c.name, c.conclusion, text), 300)}
-		switch {
-		case c.conclusion == "":
-			return status{phase: working, said: fmt.Sprintf("its check %q was still running", c.name)}
-		case c.conclusion == "cancelled" || c.conclusion == "timed_out" || c.conclusion == "stale":
-			s.phase, s.cutOff = declined, true
-		case c.conclusion == "skipped" || c.conclusion == "error" || c.saysNoReview():
-			s.phase = declined
-		case c.conclusion == "success":
-			s.phase, s.formal = finished, true
-		}
-		if all.said == "" || all.phase == finished || s.cutOff {
-			all = s
-		}
-	}
-	return all
-}
-
-// saysNoReview reads only a short report, since a long one is about the change.
-func (c check) saysNoReview() bool {
-	return noReview.MatchString(c.title) || len(c.report) <= 200 && noReview.MatchString(c.report)
-}
-
-func (c check) hasFindings() bool {
-	return len(c.annotations) > 0 || c.conclusion != "success" && pointsAtCode(comment.General(c.report))
 }

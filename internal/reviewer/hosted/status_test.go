@@ -20,7 +20,7 @@ func TestStatus(t *testing.T) {
 	}
 	const (
 		mark          = "<!-- This is an auto-generated comment: "
-		rabbitSummary = mark + "summarize by coderabbit.ai -->\n"
+		rabbitSummary = mark + "summarize by coderabbit.ai -->\n## Walkthrough\n"
 		rabbitWorking = rabbitSummary + mark + "review in progress by coderabbit.ai -->"
 		rabbitSkips   = rabbitSummary + mark + "skip review by coderabbit.ai -->"
 		rabbitLimited = rabbitSummary + mark + "rate limited by coderabbit.ai -->"
@@ -47,7 +47,8 @@ func TestStatus(t *testing.T) {
 		"Gemini's summary": {
 			activity{comments: posts("Hello, I'm Gemini Code Assist! A summary.")}, unknown, false, 0,
 		},
-		"an empty wrapper": {activity{reviews: posts("")}, unknown, false, 0},
+		"a review that greets": {activity{reviews: posts("Hi there, welcome!")}, unknown, false, 0},
+		"an empty wrapper":     {activity{reviews: posts("")}, unknown, false, 0},
 
 		"a running check":    {activity{checks: running, reviews: posts(rabbitReview)}, working, false, 0},
 		"CodeRabbit at work": {activity{comments: posts(rabbitWorking, rabbitReplies)}, working, false, 0},
@@ -56,14 +57,36 @@ func TestStatus(t *testing.T) {
 		"a check, but at work": {
 			activity{checks: ended("success", ""), comments: posts(rabbitWorking)}, working, false, 0,
 		},
-		"an approval":            {activity{reviews: []post{{State: "APPROVED"}}}, finished, true, 0},
-		"a review":               {activity{reviews: posts(rabbitReview), inline: inline}, finished, true, 1},
-		"single comments":        {activity{reviews: posts(""), inline: inline}, finished, false, 1},
-		"a clean summary":        {activity{comments: posts("No issues found.")}, finished, false, 0},
-		"a summary":              {activity{comments: posts(located)}, finished, false, 1},
-		"a check alone":          {activity{checks: ended("success", "Review completed")}, finished, true, 0},
-		"a check on rate limits": {activity{checks: ended("success", "Adds a rate limit")}, finished, true, 0},
-		"a thumbs-up":            {activity{thumbsUp: true}, finished, true, 0},
+		"an approval":           {activity{reviews: []post{{State: "APPROVED"}}}, finished, true, 0},
+		"a review":              {activity{reviews: posts(rabbitReview), inline: inline}, finished, true, 1},
+		"single comments":       {activity{reviews: posts(""), inline: inline}, finished, false, 1},
+		"a clean summary":       {activity{comments: posts("No issues found.")}, finished, false, 0},
+		"a summary":             {activity{comments: posts(located)}, finished, false, 1},
+		"a check alone":         {activity{checks: ended("success", "Review completed")}, finished, true, 0},
+		"a check without words": {activity{checks: ended("success", "")}, finished, true, 0},
+		"a check's own words, and a summary": {
+			activity{checks: ended("success", "Adds a rate limit"), comments: posts("No issues found.")},
+			finished, false, 0,
+		},
+		"two checks": {
+			activity{checks: append(ended("success", "Review completed"), ended("success", "Docs are fresh")...)},
+			finished, true, 0,
+		},
+		"a review in new words, with a comment": {
+			activity{reviews: posts("Voilà."), inline: inline}, finished, true, 1,
+		},
+		"Bugbot's clean check": {
+			activity{checks: []check{{
+				name: "Cursor Bugbot", conclusion: "success", title: "Bugbot Review",
+				report: "Steps (1m)\n\n✅ Read the change\n\n**Final Result:** Bugbot completed review - no issues found!",
+			}}}, finished, true, 0,
+		},
+		"Greptile's clean check": {
+			activity{checks: []check{{
+				conclusion: "success", title: "Greptile Review", report: "8 files reviewed, 0 comments added.",
+			}}}, finished, true, 0,
+		},
+		"a thumbs-up": {activity{thumbsUp: true}, finished, true, 0},
 		"a check that objects": {
 			activity{checks: ended("neutral", "1 issue"), inline: inline}, finished, true, 1,
 		},
@@ -83,7 +106,18 @@ func TestStatus(t *testing.T) {
 			activity{comments: posts(rabbitLimited), checks: ended("success", "")}, declined, false, 0,
 		},
 		"a check that is limited": {activity{checks: ended("success", "Review rate limited")}, declined, false, 0},
-		"a check that skips":      {activity{checks: ended("success", "Review skipped")}, declined, false, 0},
+		"a check without credit": {
+			activity{checks: ended("success", "You have run out of credits.")}, declined, false, 0,
+		},
+		"a check in new words": {activity{checks: ended("success", "No seat for this author")}, declined, false, 0},
+		"a strange notice, and success": {
+			activity{comments: posts("PR author is not on the list."), checks: ended("success", "Done")},
+			declined, false, 0,
+		},
+		"a paused check, and a walkthrough": {
+			activity{comments: posts(rabbitSummary), checks: ended("success", "Reviews paused")}, declined, false, 0,
+		},
+		"a check that skips": {activity{checks: ended("success", "Review skipped")}, declined, false, 0},
 		"a walkthrough, no more": {
 			activity{comments: posts(rabbitSummary), checks: ended("failure", "")}, declined, false, 0,
 		},

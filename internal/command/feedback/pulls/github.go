@@ -28,6 +28,9 @@ type Reader struct {
 	Progress func(done, total int)
 }
 
+// rules is a part of each key in the cache. Change it when the same posts would make another Pull.
+const rules = "2"
+
 // A stored is a pull request in the cache.
 type stored struct {
 	Pull *Pull     `json:"pull"`
@@ -51,7 +54,7 @@ func (r *Reader) Read(ctx context.Context, since time.Time) (all []*Pull, fetche
 	}
 	for i, p := range all {
 		r.Progress(i, len(all))
-		key := cache.KeyOf(r.Client.String(), r.Repo.String(), r.Bot, strconv.Itoa(p.Number),
+		key := cache.KeyOf(rules, r.Client.String(), r.Repo.String(), r.Bot, strconv.Itoa(p.Number),
 			p.Updated.Format(time.RFC3339))
 		var earlier stored
 		if r.Cache.Get(key, &earlier) && earlier.Pull != nil && !earlier.stale(r.Client.Now()) {
@@ -136,8 +139,10 @@ func (r *Reader) thumbs(ctx context.Context, c Comment) ([]Thumb, error) {
 }
 
 // findReview looks for an approval, a summary, or the thumbs-up that some bots give to a
-// clean change. A notice that the review was skipped is none of these.
+// clean change. Others give it when they start, so it does not count beside a notice.
 func (r *Reader) findReview(ctx context.Context, p *Pull) error {
+	var signs []comment.Sign
+	thumbsUp := false
 	for _, list := range []string{"/pulls/%d/reviews", "/issues/%d/comments", "/issues/%d/reactions"} {
 		posts, err := github.List[post](ctx, r.Client, r.Repo.Path(list, p.Number))
 		if err != nil {
@@ -147,10 +152,22 @@ func (r *Reader) findReview(ctx context.Context, p *Pull) error {
 			if !x.User.Is(r.Bot) {
 				continue
 			}
-			said := comment.General(x.Body)
-			p.InSummary = p.InSummary || len(said.Findings) > 0
-			p.Reviewed = p.Reviewed || said.Done || x.State == "APPROVED" || x.Content == "+1"
+			sign := x.sign()
+			signs = append(signs, sign)
+			thumbsUp = thumbsUp || x.Content == "+1"
+			p.InSummary = p.InSummary || sign != comment.Declined && len(comment.General(x.Body).Findings) > 0
 		}
 	}
+	doubted := slices.Contains(signs, comment.Declined) || slices.Contains(signs, comment.Unclear)
+	p.Reviewed = slices.Contains(signs, comment.Reviewed) || thumbsUp && !doubted
 	return nil
+}
+
+func (x post) sign() (sign comment.Sign) {
+	if x.State == "" {
+		sign, _ = comment.SignOf(x.Body)
+	} else {
+		sign, _ = comment.SignOfReview(x.Body, x.State)
+	}
+	return sign
 }
