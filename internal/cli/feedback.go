@@ -30,8 +30,10 @@ and dismissed comments, and clean changes. Doubtful ones are drafts.
 
 It changes nothing on GitHub or in the clone, and a second run reads only what
 is new. GITHUB_TOKEN or GH_TOKEN holds the token. With --comments it needs no
-token and no network. The clone should have the pull requests:
+token and no network. The clone should be up to date, and have the pull
+requests:
 
+  git fetch origin
   git fetch origin '+refs/pull/*/head:refs/pull/*/head'
 
 It exits 3 after a rate limit or an outage, or if the judge left a reply unread.`,

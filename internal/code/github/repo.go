@@ -33,6 +33,19 @@ func (r Repo) Path(format string, args ...any) string {
 	return "/repos/" + r.String() + fmt.Sprintf(format, args...)
 }
 
+// DefaultBranch returns the name of a repository's default branch, and its newest commit.
+func (c *Client) DefaultBranch(ctx context.Context, repo Repo) (name, sha string, err error) {
+	var about struct {
+		Name string `json:"default_branch"`
+	}
+	if err := c.Get(ctx, repo.Path(""), &about); err != nil {
+		return "", "", err
+	}
+	var branch struct{ Commit struct{ SHA string } }
+	err = c.Get(ctx, repo.Path("/branches/%s", url.PathEscape(about.Name)), &branch)
+	return about.Name, branch.Commit.SHA, err
+}
+
 // File returns the content of a file at a commit or on a branch.
 func (c *Client) File(ctx context.Context, repo Repo, ref, name string) (string, error) {
 	path := repo.Path("/contents/%s?ref=%s", (&url.URL{Path: name}).EscapedPath(), url.QueryEscape(ref))

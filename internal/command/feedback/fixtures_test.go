@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/reviewtest/reviewtest/internal/command/feedback/clone"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/reviewer/githubbot/fakehub/hubtest"
 )
 
 func TestFixturesLintAndScore(t *testing.T) {
@@ -135,6 +137,45 @@ func TestCleanChangeThatIsFixedLater(t *testing.T) {
 	w.write("fixtures/rejected.txt", fix+"\n")
 	if r, text := w.feedback(0, clone, "--add", "5"); len(r.Escaped)+len(r.Added) > 0 {
 		t.Errorf("a rejected fix made a fixture:\n%s", text)
+	}
+}
+
+func TestCloneThatIsBehindMakesNoSureCleanChange(t *testing.T) {
+	const paging = "def last_page(items, size):\n    pages = len(items) // size\n    return pages\n"
+	w := newWorld(t, files{"db.py": code()})
+	w.hub.SetTime(time.Now().AddDate(0, 0, -90))
+	pr := w.hub.Open("Add paging", files{"page.py": paging})
+	pr.Review(bot, "APPROVE", "")
+	pr.Merge("squash")
+	pr = w.hub.Open("Load more", files{"db.py": code(2, "value2 = load(2)")})
+	pr.Reply(author, pr.Comment(bot, "db.py", 2, 2, remark), "False positive.")
+	pr.Merge("squash")
+	dir := w.hub.Clone()
+	w.hub.SetTime(w.hub.Now().AddDate(0, 0, 1))
+	w.hub.Commit("main", "Fix off-by-one error that dropped the last partial page", files{
+		"page.py": strings.Replace(paging, "len(items)", "(len(items) + size - 1)", 1),
+	})
+	w.hub.Commit("main", "Fix a wrong index", files{"db.py": code(2, "value2 = load(2)", 11, "value11 = read(0)")})
+	wantFixtures := func(want ...string) string {
+		t.Helper()
+		w.suite = t.TempDir()
+		_, text := w.feedback(0, dir, "--add", "5")
+		fixtures, _ := fixture.Load(w.suite, fixture.Options{})
+		wantLabels(t, fixtures, want...)
+		return text
+	}
+	text := wantFixtures("pr-1 draft", "pr-2 draft, must_not_flag db.py:2")
+	contains(t, text, "The clone is behind the branch main", clone.FetchCommand)
+
+	// The command is enough, even if nothing in the clone names the default branch.
+	w.hub.Git("-C", dir, "remote", "set-head", "origin", "--delete")
+	w.hub.Git("-C", dir, "remote", "set-url", "origin", w.hub.Git("rev-parse", "--absolute-git-dir"))
+	fetch := strings.Fields(strings.ReplaceAll(clone.FetchCommand, "'", ""))[1:]
+	w.hub.Git(append([]string{"-C", dir}, fetch...)...)
+	w.env = append(w.env, "GITHUB_REPOSITORY="+hubtest.Repository)
+	text = wantFixtures("pr-1 known miss page.py:2", "pr-2 draft, must_not_flag db.py:2")
+	if strings.Contains(text, "is behind") {
+		t.Errorf("after the fetch:\n%s", text)
 	}
 }
 

@@ -25,6 +25,8 @@ type input struct {
 	// client is nil for a saved list.
 	client *github.Client
 	repo   github.Repo
+	// behind says that the clone lacks commits of the default branch, which may be fixes.
+	behind bool
 }
 
 func (s *input) close() {
@@ -50,11 +52,30 @@ func read(ctx context.Context, opts Options, local *clone.Clone, r *Result) (*in
 		return nil, err
 	}
 	src := &input{client: client, repo: repo}
-	if err := src.fetch(ctx, opts, r); err != nil {
+	err = src.fetch(ctx, opts, r)
+	if err == nil && opts.Add > 0 {
+		err = src.compareClone(ctx, local, r)
+	}
+	if err != nil {
 		src.close()
 		return nil, err
 	}
 	return src, nil
+}
+
+// compareClone finds out whether the clone has all of the default branch.
+func (s *input) compareClone(ctx context.Context, local *clone.Clone, r *Result) error {
+	branch, sha, err := s.client.DefaultBranch(ctx, s.repo)
+	if err != nil {
+		return fmt.Errorf("the default branch of %s: %w", s.repo, err)
+	}
+	current, err := local.Advance(ctx, sha)
+	s.behind = !current
+	if s.behind {
+		r.note("The clone is behind the branch %s, so later fixes may be missed, and clean changes are drafts. "+
+			"Update it with: %s", branch, clone.FetchCommand)
+	}
+	return err
 }
 
 // fetch reads from GitHub what the cache lacks.

@@ -132,7 +132,7 @@ func (p *pull) isClean() bool {
 // on it, so none is allowed.
 func (p *pull) labelClean(d *draft.Draft, now time.Time) {
 	d.MaxTotalComments = new(0)
-	d.Origin = append(d.Origin, "It was merged with no finding, and no later fix has touched its files.")
+	d.Origin = append(d.Origin, "It was merged with no finding, and no later fix in the clone has touched its files.")
 	p.checkSilence(d)
 	if now.Sub(p.lastActive()) < settled {
 		d.Doubt("It was merged less than 30 days ago, so a fix may yet come. Is the change free of defects?")

@@ -125,7 +125,7 @@ func TestCloneWithoutThePullRequests(t *testing.T) {
 	w.env = append(w.env, "GITHUB_REPOSITORY="+hubtest.Repository)
 	r, text := w.feedback(0, clone, "--add", "1")
 	check(t, r, wants)
-	contains(t, text, "git fetch origin '+refs/pull/*/head:refs/pull/*/head'", "Wrote")
+	contains(t, text, "'+refs/pull/*/head:refs/pull/*/head'", "Wrote")
 }
 
 func TestPeopleHaveTheLastWord(t *testing.T) {

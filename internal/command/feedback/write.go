@@ -161,9 +161,22 @@ func (w *writer) skip(p *pull, err error) error {
 	return nil
 }
 
+// checkForFixes doubts a change with no labelled defect, unless it is known that no fix followed.
+func (w *writer) checkForFixes(d *draft.Draft, p *pull) {
+	switch {
+	case p.fixed:
+		d.Doubt("This counts as a clean change, but a later fix changed its files. Is that defect here?")
+	case w.input.behind:
+		d.Doubt("The clone lacked the newest commits of the default branch. Does one of them fix this change?")
+	}
+}
+
 func (w *writer) save(d *draft.Draft, from string, p *pull) error {
 	if d.Taken(w.opts.Suite) || w.known[changeKey(d.Diff)] != nil {
 		return nil
+	}
+	if d.Clean() {
+		w.checkForFixes(d, p)
 	}
 	if err := d.Write(w.opts.Suite); err != nil {
 		return fmt.Errorf("pull request #%d: %w", p.Number, err)

@@ -16,8 +16,8 @@ import (
 	"github.com/reviewtest/reviewtest/internal/code/git"
 )
 
-// FetchCommand brings the pull requests into a clone.
-const FetchCommand = "git fetch origin '+refs/pull/*/head:refs/pull/*/head'"
+// FetchCommand brings the branches and the pull requests into a clone.
+const FetchCommand = "git fetch origin '+refs/heads/*:refs/remotes/origin/*' '+refs/pull/*/head:refs/pull/*/head'"
 
 // maxHistory is how many commits of the default branch are searched for merges.
 const maxHistory = 50_000
@@ -43,10 +43,7 @@ var (
 
 // Open reads a repository's refs and its default branch.
 func Open(ctx context.Context, repo *git.Repo) (*Clone, error) {
-	c := &Clone{
-		Repo: repo, Heads: map[int]string{}, byNumber: map[int]*git.Commit{},
-		byHash: map[string]*git.Commit{}, byMerged: map[string]*git.Commit{}, byCopy: map[string]*git.Commit{},
-	}
+	c := &Clone{Repo: repo, Heads: map[int]string{}}
 	refs, err := repo.Output(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/pull", "refs/remotes")
 	if err != nil {
 		return nil, err
@@ -55,11 +52,30 @@ func Open(ctx context.Context, repo *git.Repo) (*Clone, error) {
 		number, _ := strconv.Atoi(ref[2]) // it is all digits
 		c.Heads[number] = cmp.Or(c.Heads[number], ref[1])
 	}
-	c.Tip, err = c.findTip(ctx)
+	tip, err := c.findTip(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c, repo.Walk(ctx, []string{"--max-count=" + strconv.Itoa(maxHistory), c.Tip.Hash, "--"}, c.index)
+	return c, c.readFrom(ctx, tip)
+}
+
+// Advance makes the default branch reach a commit, and reports whether the clone has it.
+// No other call may run beside it.
+func (c *Clone) Advance(ctx context.Context, sha string) (bool, error) {
+	if c.byHash[sha] != nil {
+		return true, nil
+	}
+	tip, err := c.commit(ctx, sha)
+	if tip == nil {
+		return false, err
+	}
+	return true, c.readFrom(ctx, tip)
+}
+
+func (c *Clone) readFrom(ctx context.Context, tip *git.Commit) error {
+	c.Tip, c.byNumber = tip, map[int]*git.Commit{}
+	c.byHash, c.byMerged, c.byCopy = map[string]*git.Commit{}, map[string]*git.Commit{}, map[string]*git.Commit{}
+	return c.Repo.Walk(ctx, []string{"--max-count=" + strconv.Itoa(maxHistory), tip.Hash, "--"}, c.index)
 }
 
 // findTip prefers the remote's default branch to whatever is checked out, and takes a
