@@ -30,6 +30,9 @@ const DefaultRecipe = "patterns"
 const (
 	recipeFile = "reviewer.yaml"
 	promptFile = "prompts/review.md"
+	// rootMark stands in a recipe for the way from the suite to the repository's root. Such a
+	// recipe's files go there, since that is where the reviewer reads them.
+	rootMark = "{{root}}"
 )
 
 // read returns an embedded file, with the default model for each {{maker}}.
@@ -138,7 +141,16 @@ func (w *Writer) Reviewer(name string) error {
 			parts = append(parts, read("files/"+key+".yaml"))
 		}
 	}
-	text := strings.Join(parts, "\n")
+	text, folder := strings.Join(parts, "\n"), ""
+	if strings.Contains(text, rootMark) {
+		folder = wayToRoot(w.Dir)
+		text = strings.ReplaceAll(text, rootMark, folder)
+	}
+	// Files outside the suite act on real pull requests, so an unused recipe writes none.
+	if folder != "" && w.Has(config.FileName) {
+		w.Kept = append(w.Kept, config.FileName)
+		return nil
+	}
 	if err := w.File(config.FileName, schemaLine(config.FileName, schemas.Config)+text); err != nil {
 		return err
 	}
@@ -149,10 +161,21 @@ func (w *Writer) Reviewer(name string) error {
 	}
 	return fs.WalkDir(embedded, recipe, func(file string, entry fs.DirEntry, err error) error {
 		if rel := strings.TrimPrefix(file, recipe+"/"); err == nil && !entry.IsDir() && rel != recipeFile {
-			return w.File(rel, read(file))
+			return w.File(folder+rel, read(file))
 		}
 		return err
 	})
+}
+
+// wayToRoot returns a "../" for each folder that dir is below the root of its repository.
+func wayToRoot(dir string) string {
+	root, _ := filepath.Abs(ProjectRoot(dir)) // on an error both are "", and Rel gives "."
+	from, _ := filepath.Abs(dir)
+	way, err := filepath.Rel(from, root)
+	if err != nil || way == "." {
+		return ""
+	}
+	return filepath.ToSlash(way) + "/"
 }
 
 // Fixtures writes those of the fixtures whose folders do not exist.

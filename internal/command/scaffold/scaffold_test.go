@@ -1,6 +1,8 @@
 package scaffold
 
 import (
+	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -40,5 +42,34 @@ func TestRecipes(t *testing.T) {
 				t.Errorf("%q needs sh", line)
 			}
 		})
+	}
+}
+
+func TestAHostedBotsConfigurationIsAtTheRoot(t *testing.T) {
+	for recipe, name := range map[string]string{
+		"coderabbit-hosted": ".coderabbit.yaml", "copilot": ".github/copilot-instructions.md",
+		"bugbot": ".cursor/BUGBOT.md", "greptile": "greptile.json", "gemini-code-assist": ".gemini/styleguide.md",
+		"codex-hosted": "AGENTS.md",
+	} {
+		for _, exists := range []bool{true, false} {
+			root := NewWriter(t.TempDir())
+			err := root.File(".git/HEAD", "")
+			if exists {
+				err = errors.Join(err, root.File(name, "the team's own\n"))
+			}
+			w := NewWriter(filepath.Join(root.Dir, "tests", "review"))
+			if err := errors.Join(err, w.Reviewer(recipe)); err != nil {
+				t.Fatal(err)
+			}
+			cfg, err := config.Load(w.Dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := "../../" + name
+			watched, err := snapshot.Watched(w.Dir, cfg.Reviewer)
+			if !slices.Equal(watched, []string{want}) || w.Has(name) || slices.Contains(w.Kept, want) != exists {
+				t.Errorf("%s watches %q, %v, after %+v", recipe, watched, err, w.Result)
+			}
+		}
 	}
 }

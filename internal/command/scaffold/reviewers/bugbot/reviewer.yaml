@@ -8,8 +8,8 @@ reviewer:
   # It also reviews new pull requests by itself. Turn that off for the sandbox, or
   # each trial may be reviewed twice.
   trigger: bugbot run
-  # From a subfolder, write ../.cursor/BUGBOT.md. Trials have it on both their branches.
+  # Trials have it on both their branches.
   # Unchecked: which branch it reads this from, and that any base branch will do.
-  watch: [.cursor/BUGBOT.md]
+  watch: [{{root}}.cursor/BUGBOT.md]
   # A clean review may show only as a check, which a fine-grained token may not be able to read.
   timeout: 15m

@@ -7,7 +7,7 @@ reviewer:
   bot: coderabbitai[bot]
   # By itself it reviews only pull requests to the default branch, and trials use others.
   trigger: "@coderabbitai full review"
-  # It reads this from the branch under review. From a subfolder, write ../.coderabbit.yaml.
+  # It reads this from the branch under review.
   # Unchecked: whether settings from its dashboard and its learnings apply in the sandbox.
-  watch: [.coderabbit.yaml]
+  watch: [{{root}}.coderabbit.yaml]
   timeout: 15m

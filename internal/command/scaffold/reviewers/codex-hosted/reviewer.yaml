@@ -8,7 +8,7 @@ reviewer:
   # Turn off automatic reviews for the sandbox, or each trial may be reviewed twice.
   # It reports only what it ranks as P0 or P1.
   trigger: "@codex review"
-  # From a subfolder, write ../AGENTS.md. Trials have it on both their branches.
+  # Trials have it on both their branches.
   # Unchecked: which branch it reads this from, and that any base branch will do.
-  watch: [AGENTS.md]
+  watch: [{{root}}AGENTS.md]
   timeout: 15m

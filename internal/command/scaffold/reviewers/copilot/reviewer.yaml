@@ -8,7 +8,7 @@ reviewer:
   # that of a person who may use Copilot's code review.
   # Unchecked: that the API accepts this request, and that any base branch will do.
   bot: copilot-pull-request-reviewer[bot]
-  # It reads these from the base branch. From a subfolder, start each with ../.
-  # Add .github/instructions/ if you have instructions for some paths.
-  watch: [.github/copilot-instructions.md]
+  # It reads these from the base branch.
+  # Add {{root}}.github/instructions/ if you have instructions for some paths.
+  watch: [{{root}}.github/copilot-instructions.md]
   timeout: 15m

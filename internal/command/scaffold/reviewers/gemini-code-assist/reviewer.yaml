@@ -8,7 +8,7 @@ reviewer:
   # It reviews each new pull request by itself, within a daily quota. If your config.yaml
   # turns that off, ask for the review:
   # trigger: /gemini review
-  # From a subfolder, write ../.gemini/. Trials have it on both their branches.
+  # Trials have it on both their branches.
   # Unchecked: which branch it reads this from, and that any base branch will do.
-  watch: [.gemini/]
+  watch: [{{root}}.gemini/]
   timeout: 15m

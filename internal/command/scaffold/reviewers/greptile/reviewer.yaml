@@ -9,7 +9,7 @@ reviewer:
   # says otherwise. This comment asks for a review whatever they say. Turn off automatic
   # reviews for the sandbox, or each trial may be reviewed twice.
   trigger: "@greptileai"
-  # It reads this from the branch under review. From a subfolder, write ../greptile.json.
+  # It reads this from the branch under review.
   # Unchecked: how much it loses because it has indexed only the sandbox's default branch.
-  watch: [greptile.json]
+  watch: [{{root}}greptile.json]
   timeout: 15m
