@@ -58,6 +58,8 @@ type voice struct {
 	// login is "" for a thumb in a saved list.
 	login  string
 	stance reply.Stance
+	// weak marks an agreement that neither the rest of the reply nor the lines bear out.
+	weak bool
 	// ofAuthor says that its agreement is the author's, as far as is known.
 	ofAuthor bool
 	// index is its place among the thread's replies, or -1 for a thumb.
@@ -73,18 +75,25 @@ func newComment(p *pulls.Pull, t *pulls.Thread, finding review.Finding, fate clo
 		Commit: commit, File: t.Comment.Path, LineStart: lines.Start, LineEnd: lines.End,
 		Category: categoryOf(finding), Message: finding.Message, thread: t, fate: fate,
 	}
+	opposed := false
 	for i, r := range t.Replies {
+		byOther := func(earlier pulls.Comment) bool { return earlier.User.Login != r.User.Login }
+		setting := reply.Setting{
+			Contested: opposed && slices.ContainsFunc(t.Replies[:i], byOther),
+			Changed:   fate.ActedOn(), Kept: fate == clone.Kept || fate == clone.BaseChanged,
+		}
+		if i == 0 {
+			setting.Follows = t.Comment.Body
+		}
+		stance, weak := reply.Read(r.Body, setting)
+		opposed = opposed || stance.Objects() || stance == reply.Unclear
 		// An app may be the author, as a coding agent is. Whoever wrote a comment cannot accept it.
 		isAuthor := r.User.Is(p.Author.Login)
 		if r.User.Is(bot) || r.User.Is(t.Comment.User.Login) || pulls.IsApp(r.User) && !isAuthor {
 			continue
 		}
-		stance := reply.Read(r.Body)
-		if i == 0 {
-			stance = reply.ReadFirst(t.Comment.Body, r.Body)
-		}
 		c.voices = append(c.voices, &voice{
-			login: cmp.Or(r.User.Login, "ghost"), stance: stance, index: i,
+			login: cmp.Or(r.User.Login, "ghost"), stance: stance, weak: weak, index: i,
 			ofAuthor: isAuthor || p.Author.Login == "",
 		})
 	}
@@ -125,7 +134,7 @@ func (c *Comment) decide() {
 		agrees := v.stance == reply.Agrees && v.ofAuthor
 		agreed, objected = agreed || agrees, objected || v.stance.Objects()
 		unclear = unclear || v.stance == reply.Unclear
-		plainly = plainly || agrees && v.ruling == ""
+		plainly = plainly || agrees && v.ruling == "" && !v.weak
 		saidWrong = saidWrong || v.stance == reply.Rejects && v.ruling == ""
 	}
 	c.Judged = slices.ContainsFunc(c.voices, func(v *voice) bool { return v.ruling != "" })
@@ -145,11 +154,16 @@ func (c *Comment) decide() {
 		c.Outcome = Unknown
 	case agreed && !c.takenBack(), c.fate.ActedOn() && !unclear:
 		c.Outcome = Accepted
-		if !plainly && c.fate != clone.Applied {
+		if !plainly && !c.fate.ActedOn() {
+			c.doubt = "nobody plainly agreed, and no change to the lines shows it"
+		} else if !plainly && c.fate != clone.Applied {
 			c.doubt = "nobody plainly agreed, and the lines may have changed for another reason"
 		}
 	default:
 		c.Outcome = Unknown
+	}
+	if unclear {
+		c.doubt = cmp.Or(c.doubt, "an unclear reply may say otherwise")
 	}
 }
 

@@ -1,11 +1,13 @@
 package feedback_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -182,6 +184,46 @@ func TestPeopleHaveTheLastWord(t *testing.T) {
 	r, text = w.feedback(0, clone, "--comments", w.export())
 	check(t, r, wants)
 	contains(t, text, "no merge of #2")
+}
+
+func TestDoubtfulRepliesMakeNoSureLabel(t *testing.T) {
+	w := newWorld(t, files{"app.py": code()})
+	const kept, changed = 5, 6
+	const objection = "The caller never passes such a name."
+	tests := []struct {
+		line  int
+		said  []string
+		want  feedback.Outcome
+		draft bool
+	}{
+		{kept, []string{"carol", objection, author, "Agreed."}, unknown, false},
+		{kept, []string{"carol", "False positive.", author, "I disagree."}, unknown, false},
+		{kept, []string{author, "Not a bug.", bot, "You are right.", author, "+1"}, unknown, false},
+		{kept, []string{author, "Done. I looked, and there is nothing to change."}, unknown, false},
+		{changed, []string{author, "No, it was not escaped. I have switched to a bound name."}, unknown, false},
+		{kept, []string{author, "Done."}, accepted, true},
+		{kept, []string{author, "Agreed, nothing to change."}, accepted, true},
+		{changed, []string{"carol", objection, author, "Fixed."}, accepted, true},
+		{changed, []string{"carol", "Good catch.", author, "Agreed."}, accepted, false},
+		{changed, []string{author, "Done. It has a default now."}, accepted, false},
+	}
+	for i, tt := range tests {
+		name := fmt.Sprintf("app%d.py", i)
+		pr := w.hub.Open("Look users up", files{name: code()})
+		id := pr.Comment(bot, name, tt.line, tt.line, remark)
+		for said := range slices.Chunk(tt.said, 2) {
+			pr.Reply(said[0], id, said[1])
+		}
+		pr.Push("Go on", files{name: code(changed, "b = find(2) or 0")})
+		pr.Merge("squash")
+	}
+	r, _ := w.feedback(0, w.hub.Clone(), "--add", "20")
+	for i, tt := range tests {
+		draft := slices.ContainsFunc(r.Added, func(a feedback.Added) bool { return a.Pull == i+1 && a.Draft })
+		if got := r.Comments[i].Outcome; got != tt.want || draft != tt.draft {
+			t.Errorf("%q is %s, and draft is %v; want %s and %v", tt.said, got, draft, tt.want, tt.draft)
+		}
+	}
 }
 
 func TestJudgeReadsAnUnclearReplyOnce(t *testing.T) {

@@ -3,6 +3,7 @@
 // It knows only stock phrases, such as "Fixed" and "False positive". One has to open the
 // reply and fill a whole clause, and nothing after it may point the other way. A plain "No"
 // counts too, where nothing was asked. Every other reply is Unclear, and is left to a judge.
+// So is one whose Setting gives its phrase a second meaning.
 package reply
 
 import (
@@ -42,6 +43,7 @@ func clause(forms ...string) func() *regexp.Regexp {
 
 const (
 	thisIs = `(?:(?:this|that|it)(?: one| comment| finding| suggestion| behaviou?r)?(?: is|'s| was) )?`
+	isNot  = `(?:` + thisIs + `not|(?:this|that|it) isn't) `
 	we     = `(?:(?:i|we)(?:'ve|'ll|'m|'re| have| will| am| are)? )?`
 	object = `(?: (?:this|that|it)(?: one)?)?`
 	here   = `(?: here| in this case| for now| (?:for|in|of) this (?:pr|change|pull request))?`
@@ -51,34 +53,45 @@ const (
 )
 
 var (
-	agrees = clause(
+	// grants and denies speak of what somebody said, and so may be meant for another reply.
+	grants = clause(
 		thisIs+`(?:a )?(?:very )?(?:good|great|nice|fair|valid|excellent) `+
 			`(?:catch|point|find|finding|call|spot|idea|suggestion)`,
 		`(?:you're|you are) (?:absolutely )?(?:right|correct)`,
 		we+`agreed?|makes sense|well spotted|\+1|my (?:bad|mistake)`,
-		`(?:this|that|it)(?: is|'s| was) (?:indeed )?an? (?:real )?(?:bug|mistake|oversight|typo)`,
 		`(?:thanks|thank you) for (?:catching|spotting)`+object,
+	)
+	denies = clause(
+		isNot+`(?:true|correct|right|valid|applicable|relevant)`+here,
+		thisIs+`(?:incorrect|wrong|irrelevant|nonsense)`+here,
+		`(?:you're|you are) (?:wrong|mistaken)`,
+		we+`disagree|(?:(?:this|that) )?(?:doesn't|does not) apply`+here+`|-1`,
+	)
+	// claims says that something was done, and not where.
+	claims = clause(
 		`(?:(?:this|that|it) (?:is|was|has been) )?(?:now )?`+we+
 			`(?:fixed|done|addressed|applied|corrected|updated)`+object+`(?: now| too| as suggested| thanks)?`,
+		we+`fixed`+object+` by \w+ing .*`,
+	)
+	confirms = clause(
+		`(?:this|that|it)(?: is|'s| was) (?:indeed )?an? (?:real )?(?:bug|mistake|oversight|typo)`,
 		// Only a commit shows that it was done for this comment, and not "handled in the caller".
 		we+`(?:fixed|done|addressed|applied|corrected|resolved|updated|changed|added|removed)`+object+
 			` (?:in|by|with|via) (?:`+commit+`|the (?:latest|last|next) (?:commit|push))(?: .*)?`,
-		we+`fixed`+object+` by \w+ing .*`,
 		`(?:(?:i|we)(?:'ll| will)|will) (?:fix|do|address)`+object+`(?: now| in a follow-?up(?: pr)?)?`,
 	)
-	rejects = clause(
+	refutes = clause(
 		thisIs+`(?:a )?false (?:positive|alarm)`+here,
-		`(?:`+thisIs+`not|(?:this|that|it) isn't) (?:an? (?:real |actual )?(?:issue|bug|problem|concern)|`+
-			`true|correct|right|valid|applicable|relevant)`+here,
+		isNot+`an? (?:real |actual )?(?:issue|bug|problem|concern)`+here,
 		thisIs+`(?:intentional|intended|deliberate|by design|on purpose|(?:expected|intended) behaviou?r)`+here,
 		we+`(?:do|did)`+object+` (?:on purpose|deliberately|intentionally)`+here,
 		`(?:(?:this|that|it) )?(?:(?:can't|cannot|can never|won't|will never) happen|never happens)`+here,
 		// "Already fixed" is not among these, since it grants the point.
 		thisIs+`already (?:handled|checked|validated|guarded)(?: (?:above|below|earlier|upstream|elsewhere)|`+
 			` (?:by|in) the caller)?`,
-		thisIs+`(?:incorrect|wrong|irrelevant|nonsense|a hallucination)`+here,
-		`(?:you're|you are|the bot is) (?:wrong|mistaken|hallucinating)`,
-		we+`disagree|work(?:s|ing) as (?:intended|designed)|(?:(?:this|that) )?(?:doesn't|does not) apply`+here+`|-1`,
+		thisIs+`a hallucination`+here,
+		`the bot is (?:wrong|mistaken|hallucinating)|(?:you're|you are) hallucinating`,
+		`work(?:s|ing) as (?:intended|designed)`,
 	)
 	declines = clause(
 		we+`(?:won'?t ?|will not |not going to )(?:fix|do|change)`+object+here,
@@ -120,20 +133,30 @@ var (
 	)
 )
 
-// Read returns the stance of a reply, where that is plain.
-func Read(body string) Stance { return read(body, false) }
+// A Setting is what is known of a reply beside its words.
+type Setting struct {
+	// Follows is the comment, if the reply is the first to it.
+	Follows string
+	// Contested says that somebody else has replied before, and that an earlier reply may oppose the comment.
+	Contested bool
+	// Changed says that the pull request changed the comment's lines, and Kept that it did not.
+	// Both are false if that is not known.
+	Changed, Kept bool
+}
 
-// ReadFirst is Read for the reply that directly follows a comment. If the comment asks
-// nothing, an opening "No" can only turn it down.
-func ReadFirst(comment, body string) Stance {
-	said := verbatim().ReplaceAllString(unspoken().ReplaceAllString(comment, " "), "code")
-	return read(body, !strings.Contains(said, "?"))
+// noObjects reports whether an opening "No" can only turn the comment down. Beside changed
+// lines it may as well confirm it, as in "No, it was not escaped".
+func (s Setting) noObjects() bool {
+	said := verbatim().ReplaceAllString(unspoken().ReplaceAllString(s.Follows, " "), "code")
+	return s.Follows != "" && !s.Changed && !strings.Contains(said, "?")
 }
 
 // OwnWords returns a reply without the lines that it quotes.
 func OwnWords(body string) string { return quotation().ReplaceAllString(body, "") }
 
-func read(body string, noObjects bool) Stance {
+// Read returns the stance of a reply, where that is plain. weak marks an agreement that neither
+// the rest of its words nor the lines bear out.
+func Read(body string, s Setting) (stance Stance, weak bool) {
 	text := unspoken().ReplaceAllString(strings.ToLower(body), " ")
 	text = commitRef().ReplaceAllString(link().ReplaceAllString(text, "$1"), "$1$2")
 	text = spelling.Replace(verbatim().ReplaceAllString(text, "code"))
@@ -149,42 +172,58 @@ func read(body string, noObjects bool) Stance {
 	}
 	switch {
 	case len(clauses) > 0 && !slices.ContainsFunc(clauses, turn().MatchString):
-		return stanceOf(clauses, noObjects)
+		return stanceOf(clauses, s)
 	case strings.Contains(body, "```") || strings.ContainsFunc(text, isSymbol) || turn().MatchString(text):
-		return Unclear
+		return Unclear, false
 	}
-	return Neutral
+	return Neutral, false
 }
 
 // isSymbol accepts emoji, which may well take a side.
 func isSymbol(r rune) bool { return unicode.Is(unicode.So, r) }
 
-func stanceOf(clauses []string, noObjects bool) Stance {
+// anyOf returns a test for a clause that matches one of the patterns.
+func anyOf(patterns ...func() *regexp.Regexp) func(clause string) bool {
+	return func(clause string) bool {
+		return slices.ContainsFunc(patterns, func(p func() *regexp.Regexp) bool { return p().MatchString(clause) })
+	}
+}
+
+func stanceOf(clauses []string, s Setting) (stance Stance, weak bool) {
 	saidYes, saidNo := yes().MatchString(clauses[0]), no().MatchString(clauses[0])
 	if (saidYes || saidNo) && len(clauses) > 1 {
 		clauses = clauses[1:]
 	}
-	later := func(signs ...func() *regexp.Regexp) bool {
-		return slices.ContainsFunc(signs, func(sign func() *regexp.Regexp) bool {
-			return slices.ContainsFunc(clauses[1:], sign().MatchString)
-		})
-	}
-	opening := clauses[0]
+	opens := func(signs ...func() *regexp.Regexp) bool { return anyOf(signs...)(clauses[0]) }
+	later := func(signs ...func() *regexp.Regexp) bool { return slices.ContainsFunc(clauses[1:], anyOf(signs...)) }
 	switch {
-	case agrees().MatchString(opening):
-		if !saidNo && !later(rejects, declines, refusal) {
-			return Agrees
+	case s.Contested && opens(grants, denies) && !later(claims, confirms, refutes, declines):
+	case opens(grants, claims, confirms):
+		if !saidNo && !later(denies, refutes, declines, refusal) {
+			return agreement(clauses, s)
 		}
-	case later(agrees, concession):
-	case rejects().MatchString(opening) && !saidYes:
-		return Rejects
-	case declines().MatchString(opening) && !saidYes:
-		if later(rejects) {
-			return Rejects
+	case later(grants, claims, confirms, concession):
+	case opens(denies, refutes) && !saidYes:
+		return Rejects, false
+	case opens(declines) && !saidYes:
+		if later(denies, refutes) {
+			return Rejects, false
 		}
-		return Declines
-	case saidNo && noObjects && !concession().MatchString(opening):
-		return Declines
+		return Declines, false
+	case saidNo && s.noObjects() && !opens(concession):
+		return Declines, false
 	}
-	return Unclear
+	return Unclear, false
+}
+
+// agreement sets a reply that opens by agreeing against the lines. Where they were kept,
+// "Done" may only mean that somebody had a look.
+func agreement(clauses []string, s Setting) (stance Stance, weak bool) {
+	isStock := anyOf(grants, claims, confirms)
+	saysMore := slices.ContainsFunc(clauses, func(clause string) bool { return !isStock(clause) })
+	bareClaim := s.Kept && !slices.ContainsFunc(clauses, anyOf(grants, confirms))
+	if bareClaim && saysMore {
+		return Unclear, false
+	}
+	return Agrees, bareClaim || saysMore && !s.Changed
 }

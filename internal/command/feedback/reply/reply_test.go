@@ -34,7 +34,7 @@ func TestRead(t *testing.T) {
 		},
 	} {
 		for _, text := range replies {
-			if got := Read(text); got != want {
+			if got, _ := Read(text, Setting{}); got != want {
 				t.Errorf("%q is read as %s, want %s", text, got, want)
 			}
 		}
@@ -54,7 +54,7 @@ func TestNoObjectsWhereNothingWasAsked(t *testing.T) {
 		{"This may overflow.", "No, but I added a cap.", Unclear},
 		{"This may overflow.", "No idea.", Unclear},
 	} {
-		if got := ReadFirst(tt.comment, tt.reply); got != tt.want {
+		if got, _ := Read(tt.reply, Setting{Follows: tt.comment}); got != tt.want {
 			t.Errorf("%q after %q is read as %s, want %s", tt.reply, tt.comment, got, tt.want)
 		}
 	}
