@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reviewtest/reviewtest/internal/text/textfile"
 )
@@ -92,6 +93,9 @@ func collect(value json.RawMessage, byID map[int64]Comment) error {
 	}
 	var item struct {
 		Comment
+		// These hide the Comment's times, whose errors would name no field and end the decoding.
+		RawCreated json.RawMessage `json:"created_at"`
+		RawUpdated json.RawMessage `json:"updated_at"`
 		// Message is what an error of the API has in place of all else.
 		Message string
 	}
@@ -99,6 +103,8 @@ func collect(value json.RawMessage, byID map[int64]Comment) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return fmt.Errorf("a comment's %s is a %s", strings.TrimPrefix(wrong.Field, "Comment."), wrong.Value)
 	}
+	err = cmp.Or(err, readTime("created_at", item.RawCreated, &item.Created),
+		readTime("updated_at", item.RawUpdated, &item.Updated))
 	switch {
 	case item.ID == 0 && item.Message != "":
 		return fmt.Errorf("GitHub's error %.100q stands in place of comments", item.Message)
@@ -109,6 +115,14 @@ func collect(value json.RawMessage, byID map[int64]Comment) error {
 	}
 	if !item.Updated.Before(byID[item.ID].Updated) {
 		byID[item.ID] = item.Comment
+	}
+	return nil
+}
+
+// readTime leaves t as it is if the field is absent.
+func readTime(field string, value json.RawMessage, t *time.Time) error {
+	if value != nil && t.UnmarshalJSON(value) != nil {
+		return fmt.Errorf("%s is %.60s, and not a time such as 2025-01-31T09:30:00Z", field, value)
 	}
 	return nil
 }

@@ -51,13 +51,16 @@ func TestExportInEveryForm(t *testing.T) {
 
 func TestExportThatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                    "is empty",
-		"[]\n[" + saved(1, ""):                "from line 2 on: the JSON is cut off",
-		`[]{"message": "API rate limit"}`:     `error "API rate limit"`,
-		`[{"id": 1, "body": "On the issue"}]`: "no review comment",
-		`[null, 3]`:                           "no review comment",
-		`[{"id": "IC_kwDO"}]`:                 "id is a string",
-		`[{"id": 1, "path": "a"}]`:            "no pull_request_url",
+		"":                                         "is empty",
+		"[]\n[" + saved(1, ""):                     "from line 2 on: the JSON is cut off",
+		`[]{"message": "API rate limit"}`:          `error "API rate limit"`,
+		`[{"id": 1, "body": "On the issue"}]`:      "no review comment",
+		`[null, 3]`:                                "no review comment",
+		`[{"id": "IC_kwDO"}]`:                      "id is a string",
+		saved(5, `, "created_at": "yesterday"`):    `comment 5: created_at is "yesterday", and not a time such as`,
+		saved(5, `, "updated_at": 17`):             `comment 5: updated_at is 17, and not`,
+		`{"created_at": "", "id": 5, "path": "a"}`: `comment 5: created_at is ""`,
+		`[{"id": 1, "path": "a"}]`:                 "no pull_request_url",
 		saved(1, "") + strings.Replace(saved(2, ""), "o/r", "o/other", 1): "both o/r and o/other",
 	} {
 		if _, err := readText(t, text); err == nil || !strings.Contains(err.Error(), want) {
