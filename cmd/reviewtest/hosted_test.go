@@ -150,7 +150,7 @@ func TestHostedControlTellsTheVendorsLossFromOurs(t *testing.T) {
 func (s *hostedSuite) signalRun(signal os.Signal) {
 	opened := make(chan struct{}, 2)
 	s.hub.On(func(hubtest.Event) { opened <- struct{}{} })
-	cmd := s.command("run --trials 1")
+	cmd := s.command("run --trials 1 --fresh")
 	if err := cmd.Start(); err != nil {
 		s.t.Fatal(err)
 	}
@@ -174,7 +174,21 @@ func TestHostedRunAfterAKill(t *testing.T) {
 		t.Fatal("the kill left nothing to clear")
 	}
 	s.hub.On(s.review)
+	s.run("run --trials 1", 0, "closed 1 pull request")
+
+	s.signalRun(os.Kill)
+	env := s.env
+	s.env = append(slices.Clone(env), "GITHUB_TOKEN=expired")
+	if out, err := s.command("run --trials 1").CombinedOutput(); err != nil || !strings.Contains(string(out), "revoked") {
+		t.Errorf("a cached run that cannot clear up gave %v:\n%s", err, out)
+	}
+	s.env = env
+	s.run("run --trials 1", 0, "0 calls made", "closed 1 pull request")
+	before := len(s.hub.Exchanges())
 	s.run("run --trials 1", 0)
+	if n := len(s.hub.Exchanges()) - before; n > 0 {
+		t.Errorf("with nothing left to clear, a cached run made %d requests", n)
+	}
 }
 
 func TestHostedRunThatIsInterruptedClearsUp(t *testing.T) {
@@ -188,9 +202,9 @@ func TestHostedRunThatIsInterruptedClearsUp(t *testing.T) {
 func TestHostedRunWithoutAReviewNeverPasses(t *testing.T) {
 	s := newHostedSuite(t)
 	s.hub.SetPublic(true)
-	s.run("run", 3, "example/app is public")
+	s.run("run", 3, "example/app is public", "0 calls made")
 	s.env = append(s.env, "GITHUB_TOKEN=expired")
-	s.run("run", 3, "wrong, expired or revoked")
+	s.run("run", 3, "wrong, expired or revoked", "0 calls made")
 	s.env = append(s.env, "GITHUB_TOKEN=")
 	s.run("run", 2, "set GITHUB_TOKEN")
 }

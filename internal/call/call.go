@@ -36,7 +36,9 @@ type Error struct {
 	Kind Kind
 	// Wait is the pause that the server asked for, or 0.
 	Wait time.Duration
-	Err  error
+	// Unsent, on a Fatal error, says that nothing reached the reviewer, so no call was made.
+	Unsent bool
+	Err    error
 }
 
 func (e *Error) Error() string { return e.Err.Error() }

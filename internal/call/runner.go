@@ -121,6 +121,10 @@ func (r *Runner) once(ctx context.Context, attempt Attempt, receipt *Receipt) (e
 	defer cancel()
 	start := time.Now()
 	usage, err := attempt(limited)
+	if e, ok := errors.AsType[*Error](err); ok && e.Kind == Fatal && e.Unsent {
+		r.made.Add(-1)
+		receipt.Attempts--
+	}
 	if err == nil || usage != (Usage{}) {
 		usage = usage.Priced(r.price, true)
 	}

@@ -29,6 +29,13 @@ type Finite interface {
 	Stock(fixture string) int
 }
 
+// Tidier is implemented by a Reviewer whose calls can leave something behind after a kill.
+type Tidier interface {
+	// Tidy removes that, even for a run that makes no call. It returns what the report
+	// should say of it, or "".
+	Tidy(ctx context.Context) (note string)
+}
+
 // A Request asks for one review.
 type Request struct {
 	review.Change

@@ -144,6 +144,15 @@ func withFilesListed(r *config.Reviewer, s *snapshot.Snapshot) *config.Reviewer 
 	return &listed
 }
 
+// tidy has a reviewer remove what a killed run left behind.
+func (ss *Session) tidy(ctx context.Context, src *Source) {
+	if t, ok := src.sampler.Reviewer.(reviewer.Tidier); ok {
+		if note := t.Tidy(ctx); note != "" {
+			ss.note("%s", ss.Suite.Secrets.Text(note))
+		}
+	}
+}
+
 // Fill is that of trial.Sampler.
 func (src *Source) Fill(ctx context.Context, samples []*trial.Sample, want []int) error {
 	return src.sampler.Fill(ctx, samples, want)

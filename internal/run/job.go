@@ -170,6 +170,7 @@ func (j *job) measure(ctx context.Context) error {
 	if err := j.openLog(); err != nil {
 		return err
 	}
+	j.session.tidy(ctx, j.source)
 	err := cmp.Or(j.logControl(), j.takeOver(ctx))
 	if err == nil && j.status.Stopped == "" {
 		err = j.baseline.Judge(ctx)

@@ -124,7 +124,7 @@ func (j *job) answers(c *trial.Sample, rules score.Rules) ([]report.Answer, erro
 	answers := make([]report.Answer, len(trials))
 	for i, t := range trials {
 		a := &answers[i]
-		*a = report.Answer{Count: 1, Error: t.Error, Replayed: t.Calls == 0, Millis: t.Millis}
+		*a = report.Answer{Count: 1, Error: t.Error, Replayed: t.Calls == 0 && t.Error == "", Millis: t.Millis}
 		if t.Answer == nil {
 			continue
 		}

@@ -3,6 +3,7 @@ package hosted
 import (
 	"cmp"
 	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +14,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"github.com/reviewtest/reviewtest/internal/sys/environ"
 )
 
 const branchPrefix = "reviewtest/"
@@ -47,21 +46,25 @@ func parseBranch(branch string) (branches, bool) {
 // the system releases if the process is killed.
 type owner struct {
 	id string
-	// dir holds the lock files of this machine.
-	dir  string
-	lock *flock.Flock
+	// dir holds the lock files of this machine. The names of one sandbox's start with prefix.
+	dir, prefix string
+	lock        *flock.Flock
 
 	trials atomic.Int64
 	// leftBehind is set once a trial could not remove what it made.
 	leftBehind atomic.Bool
 }
 
-func newOwner(env environ.Env) *owner {
-	return &owner{id: strings.ToLower(rand.Text()[:12]), dir: cmp.Or(env.Get("TMPDIR"), os.TempDir())}
+func newOwner(s *sandbox) *owner {
+	digest := sha256.Sum256([]byte(strings.ToLower(s.client.String() + " " + s.repo.String())))
+	return &owner{
+		id:  strings.ToLower(rand.Text()[:12]),
+		dir: cmp.Or(s.env.Get("TMPDIR"), os.TempDir()), prefix: fmt.Sprintf("reviewtest-hosted-%x-", digest[:6]),
+	}
 }
 
 func (o *owner) lockFile(id string) string {
-	return filepath.Join(o.dir, "reviewtest-hosted-"+id+".lock")
+	return filepath.Join(o.dir, o.prefix+id+".lock")
 }
 
 // announce takes the lock. Without it, the owner's branches are cleared only once they expire.
@@ -92,6 +95,18 @@ func (o *owner) hasEnded(id string) bool {
 	defer lock.Close()
 	locked, err := lock.TryRLock()
 	return err == nil && locked
+}
+
+// ended lists the owners on this machine that have ended and may have left something in the sandbox.
+func (o *owner) ended() (ids []string) {
+	entries, _ := os.ReadDir(o.dir) // without them, branches are cleared once they expire
+	for _, e := range entries {
+		id, ours := strings.CutPrefix(strings.TrimSuffix(e.Name(), ".lock"), o.prefix)
+		if ours && o.hasEnded(id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // forget removes the file of an owner that has ended, once its branches are gone.

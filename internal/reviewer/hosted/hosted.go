@@ -10,12 +10,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/code/git"
 	"github.com/reviewtest/reviewtest/internal/code/github"
 	"github.com/reviewtest/reviewtest/internal/config"
 	"github.com/reviewtest/reviewtest/internal/reviewer"
 	"github.com/reviewtest/reviewtest/internal/reviewer/workspace"
 	"github.com/reviewtest/reviewtest/internal/sys/environ"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 	"github.com/reviewtest/reviewtest/review"
 )
 
@@ -66,10 +68,8 @@ func newBot(suiteDir string, cfg *config.Reviewer, env environ.Env) (*bot, error
 	if !client.HasToken() {
 		return nil, fmt.Errorf("set GITHUB_TOKEN to a token that may write contents and pull requests in %s", repo)
 	}
-	return &bot{
-		cfg: cfg, env: env, files: files, owner: newOwner(env), pace: paceFor(cfg.Limit()),
-		sandbox: &sandbox{client: client, repo: repo, allowPublic: cfg.AllowPublic, env: env},
-	}, nil
+	s := &sandbox{client: client, repo: repo, allowPublic: cfg.AllowPublic, env: env}
+	return &bot{cfg: cfg, env: env, files: files, sandbox: s, owner: newOwner(s), pace: paceFor(cfg.Limit())}, nil
 }
 
 // placeholder is the name of the sandbox in the recipes.
@@ -89,10 +89,10 @@ func Check(cfg *config.Reviewer, report func(key string, err error)) {
 func (b *bot) Ask(ctx context.Context, req reviewer.Request) (answer reviewer.Answer, err error) {
 	remote, err := b.sandbox.open(ctx)
 	if err != nil {
-		return answer, err
+		return answer, unsent(err)
 	}
-	if err := b.clearOnce(ctx, remote); err != nil {
-		return answer, err
+	if _, err := b.clearOnce(ctx, remote); err != nil {
+		return answer, unsent(err)
 	}
 
 	t := &trial{
@@ -121,12 +121,20 @@ func (b *bot) Ask(ctx context.Context, req reviewer.Request) (answer reviewer.An
 		}
 	}()
 	if err := t.open(ctx, ws, change); err != nil {
-		return answer, err
+		return answer, unsent(err)
 	}
 	if err := t.askForReview(ctx, b.cfg.Bot, b.cfg.Trigger); err != nil {
 		return answer, err
 	}
 	return t.await(ctx, b.cfg.Bot, b.pace)
+}
+
+// unsent marks a refusal that came before there was a pull request for the bot to see.
+func unsent(err error) error {
+	if call.KindOf(err) != call.Fatal {
+		return err
+	}
+	return &call.Error{Kind: call.Fatal, Unsent: true, Err: err}
 }
 
 const leftBehind = "a pull request or a branch could not be removed from the sandbox; a later run clears it"
@@ -139,18 +147,47 @@ func withRemark(err error, remark string) error {
 	return fmt.Errorf("%w (%s)", err, remark)
 }
 
-func (b *bot) clearOnce(ctx context.Context, remote git.Remote) error {
+// Tidy makes a request only if a run on this machine has ended without clearing the sandbox.
+func (b *bot) Tidy(ctx context.Context) (note string) {
+	if len(b.owner.ended()) == 0 {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, removalTime)
+	defer cancel()
+	closed := 0
+	remote, err := b.sandbox.open(ctx)
+	if err == nil {
+		closed, err = b.clearOnce(ctx, remote)
+	}
+	switch {
+	case err != nil:
+		return fmt.Sprintf("an earlier run may have left pull requests open in %s, and they could not be closed: %v",
+			b.sandbox.repo, err)
+	case closed > 0:
+		return fmt.Sprintf("closed %s that an earlier run left open in %s", plain.Count(closed, "pull request"),
+			b.sandbox.repo)
+	}
+	return ""
+}
+
+// clearOnce returns how many pull requests it closed.
+func (b *bot) clearOnce(ctx context.Context, remote git.Remote) (int, error) {
 	b.clearing.Lock()
 	defer b.clearing.Unlock()
 	if b.cleared {
-		return nil
+		return 0, nil
 	}
-	if err := b.sandbox.clear(ctx, remote, b.owner); err != nil {
-		return fmt.Errorf("clearing what an earlier run left in %s: %w", b.sandbox.repo, err)
+	ended := b.owner.ended()
+	closed, err := b.sandbox.clear(ctx, remote, b.owner)
+	if err != nil {
+		return closed, fmt.Errorf("clearing what an earlier run left in %s: %w", b.sandbox.repo, err)
+	}
+	for _, id := range ended {
+		b.owner.forget(id)
 	}
 	b.cleared = true
 	b.owner.announce()
-	return nil
+	return closed, nil
 }
 
 func (b *bot) Close() error {

@@ -200,6 +200,8 @@ func TestSilenceIsAnError(t *testing.T) {
 	w.mustFail(w.start(w.connect())(), call.Failed, "silence is not a clean review")
 	w.onOpen(func(p *hubtest.Pull) { p.Review("helper-app[bot]", "APPROVE", "") })
 	w.mustFail(w.start(w.connect())(), call.Failed, "only from helper-app[bot]; check the setting bot")
+	w.onOpen(func(p *hubtest.Pull) { p.Say(login, `<!-- hi --><p align="left">Hi, <b>welcome</b>!</p>`) })
+	w.mustFail(w.start(w.connect())(), call.Failed, "its last word was: Hi, welcome!")
 }
 
 func TestAPaidReviewOutlastsGitHubsTrouble(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/reviewtest/reviewtest/internal/call"
 	"github.com/reviewtest/reviewtest/internal/code/git"
@@ -66,46 +67,35 @@ func (s *sandbox) closePull(ctx context.Context, number int) error {
 	return s.client.Write(ctx, http.MethodPatch, path, map[string]string{"state": "closed"}, nil)
 }
 
-// clear removes the trials of runs that were killed. It leaves those that may be in use.
-func (s *sandbox) clear(ctx context.Context, remote git.Remote, self *owner) error {
+// clear removes the trials of runs that were killed, and returns how many pull requests it
+// closed. It leaves those that may be in use.
+func (s *sandbox) clear(ctx context.Context, remote git.Remote, self *owner) (closed int, err error) {
 	listed, err := github.List[struct{ Name string }](ctx, s.client, s.repo.Path("/branches"))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var stale []string
-	isStale, ended := map[string]bool{}, map[string]bool{}
 	for _, branch := range listed {
 		b, ours := parseBranch(branch.Name)
-		if !ours {
-			continue
-		}
-		if self.hasEnded(b.owner) {
-			ended[b.owner] = true
-		}
-		if ended[b.owner] || s.client.Now().After(b.expires) {
-			stale, isStale[branch.Name] = append(stale, branch.Name), true
+		if ours && (self.hasEnded(b.owner) || s.client.Now().After(b.expires)) {
+			stale = append(stale, branch.Name)
 		}
 	}
 	if len(stale) == 0 {
-		return nil
+		return 0, nil
 	}
 
 	pulls, err := github.List[pullRequest](ctx, s.client, s.repo.Path("/pulls?state=open"))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, p := range pulls {
-		if isStale[p.Base.Ref] && isStale[p.Head.Ref] {
+		if slices.Contains(stale, p.Base.Ref) && slices.Contains(stale, p.Head.Ref) {
 			if err := s.closePull(ctx, p.Number); err != nil {
-				return err
+				return closed, err
 			}
+			closed++
 		}
 	}
-	if err := remote.Delete(ctx, stale...); err != nil {
-		return err
-	}
-	for id := range ended {
-		self.forget(id)
-	}
-	return nil
+	return closed, remote.Delete(ctx, stale...)
 }

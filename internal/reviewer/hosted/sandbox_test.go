@@ -41,17 +41,17 @@ func TestClearingLeavesWhatMayBeInUse(t *testing.T) {
 			map[string]string{"title": "T", "base": b.base(), "head": b.head()}, &made)
 		return made.Number
 	}
-	killed := newOwner(w.env)
+	live := w.start(w.connect())
+	killed := w.connect().owner
 	killed.announce()
 	if err := killed.lock.Close(); err != nil {
 		t.Fatal(err)
 	}
-	live := w.start(w.connect())
 	want := map[int]string{
-		1:                                  "open", // another configuration in this process
-		leave(killed, time.Hour):           "closed",
-		leave(newOwner(w.env), time.Hour):  "open", // a shard on another machine
-		leave(newOwner(w.env), -time.Hour): "closed",
+		1:                                    "open", // another configuration in this process
+		leave(killed, time.Hour):             "closed",
+		leave(w.connect().owner, time.Hour):  "open", // a shard on another machine
+		leave(w.connect().owner, -time.Hour): "closed",
 		w.hub.Open("A person's", hubtest.Files{"b": "1\n"}).Number: "open",
 	}
 	w.hub.Git("branch", branchPrefix+"notes", "main")
