@@ -179,7 +179,8 @@ func TestHostedRunAfterAKill(t *testing.T) {
 	s.signalRun(os.Kill)
 	env := s.env
 	s.env = append(slices.Clone(env), "GITHUB_TOKEN=expired")
-	if out, err := s.command("run --trials 1").CombinedOutput(); err != nil || !strings.Contains(string(out), "revoked") {
+	out, err := s.command("run --trials 1").CombinedOutput()
+	if err != nil || !strings.Contains(string(out), "revoked") {
 		t.Errorf("a cached run that cannot clear up gave %v:\n%s", err, out)
 	}
 	s.env = env

@@ -78,7 +78,7 @@ func TestStatus(t *testing.T) {
 		"Bugbot's clean check": {
 			activity{checks: []check{{
 				name: "Cursor Bugbot", conclusion: "success", title: "Bugbot Review",
-				report: "Steps (1m)\n\n✅ Read the change\n\n**Final Result:** Bugbot completed review - no issues found!",
+				report: "✅ Read the change\n\n**Final Result:** Bugbot completed review - no issues found!",
 			}}}, finished, true, 0,
 		},
 		"Greptile's clean check": {
