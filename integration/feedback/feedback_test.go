@@ -29,7 +29,7 @@ func TestRequestsKeepToTheDescription(t *testing.T) {
 	pr.Merge("squash")
 	pr = hub.Open("Add logging", hubtest.Files{"log.py": "level = 3\n"})
 	pr.Review("carol", "APPROVE", "")
-	pr.Say(bot, "Review skipped")
+	pr.Say(bot, "No issues found.")
 	pr.React(bot, 0, "+1")
 	pr.Merge("merge")
 	hub.SetPageSize(1)
@@ -46,8 +46,8 @@ func TestRequestsKeepToTheDescription(t *testing.T) {
 
 	openapi.Check(t, hub.Exchanges())
 	// These are all the kinds of request that the command has.
-	if operations := openapi.Operations(t, hub.Exchanges()); len(operations) != 7 {
-		t.Errorf("want 7 operations, got %q", operations)
+	if operations := openapi.Operations(t, hub.Exchanges()); len(operations) != 9 {
+		t.Errorf("want 9 operations, got %q", operations)
 	}
 	for _, x := range hub.Exchanges() {
 		if x.Method != http.MethodGet {
