@@ -86,7 +86,7 @@ func ending(blocks []block) Ending {
 	switch {
 	case isOfPart && (isEmpty || last.kind == item && !toneOf(last.text).complains):
 		return Upholds
-	case deniesAll(words) && !isOfPart && (!isEmpty || under.role == neutralTitle) && !speaksOfTheRest(last, before):
+	case deniesAll(words) && !isOfPart && (!isEmpty || under.role == neutralTitle) && isUnqualified(all, words):
 		return Withdraws
 	case deniesProblems(words), len(all) > 1 && len(words) <= 5 && !hasAny(words, "no"):
 		return MayWithdraw
@@ -131,10 +131,10 @@ func deniesAll(words []string) bool {
 		!hasAny(words[n-1:], "blockers", "nits", "vulnerabilities") && !hasAny(words, ":", "has", "have")
 }
 
-// speaksOfTheRest reports whether the last block turns to something that those before it left out.
-func speaksOfTheRest(last block, before []block) bool {
-	file := field.Find(last.text).File
-	isNew := file != "" && len(before) > 0 &&
-		!slices.ContainsFunc(before, func(b block) bool { return strings.Contains(b.text, file) })
-	return isNew || hasAny(tokens(last.text), "other", "otherwise", "else", "rest", "remaining", "also")
+// isUnqualified reports whether a paragraph's last sentence, whose words deny all issues, speaks
+// for the whole review: it stands alone, or the reviewer has thought again. Any other words may
+// narrow it, as "Apart from that" and "I ran the tests" do.
+func isUnqualified(paragraph, words []string) bool {
+	return len(paragraph) == 1 && words[0] == "no" ||
+		hasAny(tokens(strings.Join(paragraph, " ")), "reflection", "reconsidering", "retract", "withdraw")
 }
