@@ -13,7 +13,6 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 	"github.com/reviewtest/reviewtest/internal/command/mine/source"
 	"github.com/reviewtest/reviewtest/internal/fixture"
-	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -43,7 +42,7 @@ const maxShown = 40_000
 
 // An answer is what the model says of one defect.
 type answer struct {
-	// Visible is nil if the model did not say.
+	// Visible is nil in an object that is no answer. readAnswer returns none of those.
 	Visible     *bool
 	Description string
 	File        string
@@ -70,22 +69,19 @@ func (m *Describer) Describe(ctx context.Context, d *Draft) (rejected bool, err 
 		if err != nil {
 			return false, fmt.Errorf("%s gave no description, so nothing was written: %w", m.name, err)
 		}
-		if a.Visible != nil && !*a.Visible {
+		if !*a.Visible {
 			rejected = true
 			d.Doubt("The model sees no defect that a reviewer could find at %s. %s", e.Place, a.Description)
 			continue
 		}
-		if a.Visible != nil {
-			confirmed++
-		}
+		confirmed++
 		d.Reword(i, a.Description)
 		correctPlace(e, files, a)
 	}
-	// A model that only describes has not answered a draft's doubts.
-	if confirmed == len(d.MustFlag) || !rejected && !d.Draft {
+	if !rejected {
 		d.Settle()
 	}
-	if !rejected || confirmed > 0 {
+	if confirmed > 0 {
 		d.Origin = append(d.Origin, "The descriptions are model-labelled, by "+m.name+".")
 	}
 	return rejected, nil
@@ -152,25 +148,27 @@ func numbered(files []diff.File) string {
 	return b.String()
 }
 
-// readAnswer takes prose for a description, as a server that ignores the schema gives.
-func readAnswer(text string) (answer, error) {
-	if _, after, thought := strings.Cut(text, "</think>"); thought {
-		text = after
+// readAnswer returns the object that the prompt asks for. A server that ignores the schema
+// may put text around it. Any other reply is an error, since no rule can tell a
+// description from an outage page, a refusal, or prose that finds no defect.
+func readAnswer(reply string) (answer, error) {
+	if _, after, thought := strings.Cut(reply, "</think>"); thought {
+		reply = after
 	}
-	a := answer{Description: text}
-	if i := strings.Index(text, "{"); i >= 0 && strings.Contains(text, `":`) {
-		a = answer{}
-		_ = json.NewDecoder(strings.NewReader(text[i:])).Decode(&a) // failure leaves it empty
+	for i, r := range reply {
+		if r != '{' {
+			continue
+		}
+		var a answer
+		if json.NewDecoder(strings.NewReader(reply[i:])).Decode(&a) != nil || a.Visible == nil {
+			continue
+		}
+		if !*a.Visible || len(message.Words(a.Description)) > 0 {
+			a.Description = message.FirstSentences(a.Description, 500)
+			return a, nil
+		}
 	}
-	saidNo := a.Visible != nil && !*a.Visible
-	if !saidNo && plain.Line(a.Description) == "" {
-		return a, errors.New("its answer holds none")
-	}
-	if a.Visible == nil && prose.Read(a.Description).Verdict == prose.Refused {
-		return a, fmt.Errorf("it refused: %q", plain.Clip(a.Description, 120))
-	}
-	a.Description = message.FirstSentences(a.Description, 500)
-	return a, nil
+	return answer{}, fmt.Errorf("its reply is not the JSON that was asked for: %q", plain.Clip(reply, 120))
 }
 
 // correctPlace moves an entry to the model's lines, if the change shows them. The

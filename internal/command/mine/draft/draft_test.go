@@ -100,8 +100,9 @@ func TestDescriber(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer model.Close()
-	for _, answer = range []string{`{"description": "A data race."}`,
-		"```json\n{\"description\": \"A data race.\"}\n```", "A data race."} {
+	const race = `{"visible": true, "description": "A data race."}`
+	for _, answer = range []string{race, "```json\n" + race + "\n```", "The block { n++ } has no lock.\n" + race,
+		`<think>{"visible": false}</think>` + race} {
 		d := sample()
 		d.Advise("Write one.")
 		if _, err := model.Describe(t.Context(), d); err != nil {
@@ -132,9 +133,19 @@ func TestDescriber(t *testing.T) {
 		!strings.Contains(d.Checks[0], "only renames") {
 		t.Errorf("no visible defect gave %v, %v:\n%s", rejected, err, d.labelsFile())
 	}
-	for _, answer = range []string{`{"findings": []}`, "I'm sorry, but I can't help with that."} {
-		if _, err := model.Describe(t.Context(), sample()); err == nil {
-			t.Errorf("%q was taken for a description", answer)
+	for _, answer = range []string{
+		"503 Service Unavailable. Try again later.", "I see no defect in this change.", "A data race.",
+		"I'm sorry, but I can't help with that.", `{"findings": []}`, `{"code": 503, "description": "Try later."}`,
+		`{"visible": "no", "description": "It only renames."}`, `{"visible": true, "description": "A data`,
+		`{"visible": true}`, describePrompt,
+	} {
+		d := sample()
+		_, err := model.Describe(t.Context(), d)
+		if err == nil || !strings.Contains(err.Error(), "not the JSON that was asked for") {
+			t.Errorf("%q gave the error %v", answer, err)
+		}
+		if got := string(d.labelsFile()); got != string(sample().labelsFile()) {
+			t.Errorf("%q changed the labels to\n%s", answer, got)
 		}
 	}
 }
