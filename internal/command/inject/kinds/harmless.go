@@ -74,6 +74,14 @@ func usesParam(fn *syntax.Func, code syntax.Span) bool {
 // function, whose few callers may always pass a good one.
 func mayNeverFire(s *syntax.Stmt) bool { return isPrivateFunc(s.Func) && usesParam(s.Func, s.Head) }
 
+// isUsedEarlier reports whether a function makes, fills or tests a value before this use of
+// it. That code may rule out an edge case, as a split rules out an empty list.
+func isUsedEarlier(use syntax.Span) bool {
+	return slices.ContainsFunc(use.File.Funcs, func(fn *syntax.Func) bool {
+		return fn.Block.Holds(use) && len(fn.Block.Before(use).Uses(use)) > 0
+	})
+}
+
 // isCaught reports whether an exception from some code may end in a catch clause
 // around it, which would hide the failure.
 func isCaught(code syntax.Span) bool {

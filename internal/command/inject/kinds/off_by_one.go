@@ -2,6 +2,7 @@ package kinds
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/lang"
@@ -82,7 +83,7 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 				return wrong(part, replace(m["op"], operator), past, read).provedBy(read)
 			}
 		}
-		if m := part.Match(notEmpty...); m != nil && !s.Head.Has("||") {
+		if m := part.Match(notEmpty...); m != nil && !s.Head.Has("||") && !isUsedEarlier(m["xs"]) {
 			protected := s.Head.After(part).Through(s.Block)
 			if read := cmp.Or(element(protected, m["xs"], "0"), element(protected, m["xs"], "-1")); read.Len() > 0 {
 				return wrong(part, replace(m["n"].Slice(-1, 0), ">="), "The test is always true, "+
@@ -90,7 +91,7 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 			}
 		}
 		const search = "*text . indexOf|find ( *args ) "
-		if m := part.Match(search+"@op:!=|> - 1", search+"@op:>= 0"); m != nil {
+		if m := part.Match(search+"@op:!=|> - 1", search+"@op:>= 0"); m != nil && !isUsedEarlier(m["text"]) {
 			return wrong(part, replace(m["op"].Through(part), "> 0"),
 				"A match at index 0, the start of %s, is treated as not found.", m["text"])
 		}
@@ -98,8 +99,8 @@ func offByOneTest(s *syntax.Stmt, wrong func(syntax.Span, []edit, string, ...any
 	return nil
 }
 
-// element returns the first place in some code that reads xs at an index, or an
-// empty span.
+// element returns the first place in some code that reads xs at an index. The span is
+// empty if there is none, or if a wrong index may do no harm there.
 func element(code, xs syntax.Span, index string) syntax.Span {
 	for _, m := range code.Find("$xs [ *i ]", "$xs . get|charAt|charCodeAt ( *i )") {
 		if !m["xs"].Equal(xs) || m["i"].Text() != index {
@@ -107,10 +108,23 @@ func element(code, xs syntax.Span, index string) syntax.Span {
 		}
 		// JavaScript reads undefined past the end, which is merely unequal to what is looked for.
 		compared := m[""].Slice(-1, 0).Has("==", "!=") || m[""].Next() == "==" || m[""].Next() == "!="
-		if compared && code.File.Is(lang.JavaScript, lang.TypeScript) || isCaught(m[""]) {
+		if compared && code.File.Is(lang.JavaScript, lang.TypeScript) || isCaught(m[""]) ||
+			mayGuard(code.Before(m[""]), xs, m["i"]) {
 			break
 		}
 		return m[""]
 	}
 	return syntax.Span{}
+}
+
+// mayGuard reports whether the code between a bound and a read may bound the read again:
+// it tests the length of xs, or compares the index.
+func mayGuard(between, xs, index syntax.Span) bool {
+	comparisons := []string{"<", "<=", ">", ">=", "==", "!="}
+	compared := func(use syntax.Span) bool {
+		return slices.Contains(comparisons, use.Prev()) || slices.Contains(comparisons, use.Next())
+	}
+	// Reading another element tells nothing of the length. Any other use may.
+	return slices.ContainsFunc(between.Uses(xs), func(use syntax.Span) bool { return use.Next() != "[" }) ||
+		index.At(0).Kind == syntax.Name && slices.ContainsFunc(between.Uses(index), compared)
 }
