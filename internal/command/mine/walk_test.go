@@ -98,7 +98,7 @@ func TestWalkRemovesARejectedDraft(t *testing.T) {
 		t.Fatal(err)
 	}
 	press(t, a, 0, "ruq")
-	if got := summary(a.Suite); got != "draft: It.\ndraft: It." {
+	if got := summary(a.Suite); got != "draft: \ndraft: " {
 		t.Errorf("after undo, the suite has\n%s", got)
 	}
 	press(t, a, 0, "rfk")

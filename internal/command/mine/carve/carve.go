@@ -146,19 +146,24 @@ func neutralTitle(file string) string {
 	return "Update the code"
 }
 
-// label gives the draft its entry and its name.
+// label gives the draft its entry and its name. A message that says nothing is no
+// description: the matcher would hold it against findings that fit the place and the fix.
 func label(d *draft.Draft, fix *repair.Fix, places []fixture.Place, description string) {
 	e := fixture.Entry{Place: places[0], AlsoAt: places[1:]}
-	draft.Describe(&e, cmp.Or(description, message.Describe(fix.Story)))
+	draft.Describe(&e, cmp.Or(description, fix.Description()))
 	if e.Tags == nil {
 		e.Tags = []string{cmp.Or(message.Kind(fix.Story), kindOfRepair(forward(fix).patch()), "correctness")}
 	}
 	d.MustFlag = []fixture.Entry{e}
-	d.Name = draft.Slug(e.Description)
+	d.Name = draft.Slug(cmp.Or(e.Description, message.Describe(fix.Story)))
 	if description == "" && message.Vague(e.Description) {
 		d.Name = strings.Trim(d.Name+"-"+fix.Commit.Hash[:7], "-")
-		d.Advise("The fix's message says little. Describe the defect as a reviewer would.")
-		d.Draft = d.Draft || message.SaysNothing(e.Description)
+		if e.Description == "" {
+			d.Doubt("The fix's message says little or nothing of a defect, so the entry has no description. " +
+				"If there is a defect, describe it as a reviewer would.")
+		} else {
+			d.Advise("The fix's message says little. Describe the defect as a reviewer would.")
+		}
 	}
 	d.Name = cmp.Or(d.Name, "fix-"+fix.Commit.Hash[:7])
 	if word := giveAway().FindString(d.Diff); word != "" {

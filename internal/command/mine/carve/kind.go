@@ -3,6 +3,7 @@ package carve
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
@@ -22,7 +23,8 @@ var repairs = sync.OnceValue(func() map[string]*regexp.Regexp {
 // kindOfRepair guesses the kind of defect from a small fix, or returns "".
 func kindOfRepair(patch string) string {
 	text := map[byte]string{}
-	const small = 4000
+	// In a longer fix, a sign is as likely to be a detail of the new code.
+	const small, fewLines = 4000, 6
 	for _, f := range diff.Parse(patch[:min(len(patch), small)]) {
 		for _, h := range f.Hunks {
 			for _, l := range h.Lines {
@@ -31,8 +33,9 @@ func kindOfRepair(patch string) string {
 		}
 	}
 	var kinds []string
+	few := strings.Count(text['+']+text['-'], "\n") <= fewLines
 	for kind, sign := range repairs() {
-		if sign.MatchString(text['+']) && !sign.MatchString(text['-']) {
+		if few && sign.MatchString(text['+']) && !sign.MatchString(text['-']) {
 			kinds = append(kinds, kind)
 		}
 	}

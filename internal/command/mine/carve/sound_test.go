@@ -67,6 +67,52 @@ func TestDoubtfulFixesAreDrafts(t *testing.T) {
 	}
 }
 
+func TestMessageThatSaysNothingIsNoDescription(t *testing.T) {
+	for text, want := range map[string]string{
+		"Revert content-types": "",
+		"Revert \"Search the users by name\"\n\nAs agreed in the meeting.":  "",
+		"db: revert the query by name":                                      "",
+		"Applying test and fix patch from SHOP-51. Thanks to Ann Other.":    "",
+		"Applied the patch that a user attached to SHOP-51":                 "",
+		"Address the remarks of the second review":                          "",
+		"Revert the search, because a quote in a name breaks it":            "Revert the search",
+		"Revert the search\n\nA quote in a name ends the query.":            "A quote in a name",
+		"Applying a patch from SHOP-51, so that find accepts a quoted name": "Applying a patch",
+		"Fix the crash on O'Brien":                                          "Crash on",
+		"Fix SQLi":                                                          "SQLi",
+	} {
+		d := carved(t, Options{Twin: true}, step("Start", head), step("Search", head+buggy),
+			step(text, head+clean)).Draft
+		got, forbidden := d.MustFlag[0].Description, d.Twin.MustNotFlag[0]
+		if !strings.HasPrefix(got, want) || (got == "") != (want == "") || d.Draft != (want == "") {
+			t.Errorf("%q: draft %v, with the description %q", text, d.Draft, got)
+		}
+		// With no text and no lines, the twin would forbid every remark on its file.
+		if want == "" && forbidden.String() != "users.py:9-10" {
+			t.Errorf("%q: the twin forbids %s", text, forbidden.Place)
+		}
+	}
+}
+
+func TestFixOfATestIsADraft(t *testing.T) {
+	const test = "def test_find():\n    assert find(1)\n"
+	for _, c := range []struct {
+		message, before string
+		draft           bool
+	}{
+		{"Fix a race in the test of find", head + buggy, true},
+		{"Fix a race in find", "SLOW = db.is_slow()\n" + head + clean, true},
+		{"Fix a race in find, and add a test", head + buggy, false},
+		{"Fix a race in find", head + buggy, false},
+	} {
+		start, fix := step("Start", c.before), step(c.message, head+clean)
+		start.Files["test_users.py"], fix.Files["test_users.py"] = test, strings.Replace(test, "1", "2", 1)
+		if d := carved(t, Options{}, start, fix).Draft; d.Draft != c.draft {
+			t.Errorf("%q: draft %v, checks %q", c.message, d.Draft, d.Checks)
+		}
+	}
+}
+
 func TestTwinHoldsNoOtherDefect(t *testing.T) {
 	const slip, repaired = "\n\ndef last(rows):\n    return rows[len(rows)]\n",
 		"\n\ndef last(rows):\n    return rows[-1]\n"

@@ -27,7 +27,7 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, s
 				return err
 			}
 			if later == nil {
-				r.setTwin(clean, r.Draft.Title, "the twin's change without its defect.")
+				r.setTwin(clean, shown, r.Draft.Title, "the twin's change without its defect.")
 				return nil
 			}
 		}
@@ -47,11 +47,12 @@ func (r *Result) addTwin(ctx context.Context, repo *git.Repo, fix *repair.Fix, s
 		r.Draft.Check("There is no twin: it would hold code that %s (%s) had to fix.", later.Short(), later.Subject())
 		return nil
 	}
-	r.setTwin(clean, neutralTitle(back.places[0].File), "the fix of the twin's defect.")
+	r.setTwin(clean, back, neutralTitle(back.places[0].File), "the fix of the twin's defect.")
 	return nil
 }
 
-func (r *Result) setTwin(clean change, title, what string) {
+// setTwin makes the twin of a clean change, which has the repair of a faulty one.
+func (r *Result) setTwin(clean, faulty change, title, what string) {
 	twin := &draft.Draft{Origin: []string{"Made by reviewtest add: " + what}}
 	twin.Title = title
 	clean.fill(twin)
@@ -64,11 +65,36 @@ func (r *Result) setTwin(clean change, title, what string) {
 			files = append(files, f.NewPath)
 		}
 	}
-	if len(files) == 1 || len(files) > 0 && defect.Description == "" {
+	if len(files) == 1 {
 		forbidden.File = files[0]
+	}
+	if defect.Description == "" { // only its place keeps the entry from forbidding every remark
+		forbidden.Place = repairedPlace(clean, faulty)
 	}
 	twin.MustNotFlag = []fixture.Entry{forbidden}
 	r.Draft.Twin = twin
+}
+
+// repairedPlace returns the lines of a clean change that stand where a faulty one has its
+// defect. It has no file if the repair removes that file.
+func repairedPlace(clean, faulty change) fixture.Place {
+	at := faulty.places[0]
+	i := slices.IndexFunc(clean.files, func(f file) bool { return f.NewPath == at.File || f.OldPath == at.File })
+	f := clean.files[i]
+	// Lines that the repair adds or removes further up move the place.
+	lines := at.Lines
+	for _, h := range diff.Between(faulty.files[faulty.find(at.File)].after, f.after, 0) {
+		removed, added := h.Counts()
+		if h.OldStart+max(removed, 1) <= at.Lines.Start {
+			lines.Start += added - removed
+		}
+		if h.OldStart <= at.Lines.End {
+			lines.End += added - removed
+		}
+	}
+	lines.Start = max(lines.Start, 1)
+	lines.End = max(lines.Start, lines.End)
+	return fixture.Place{File: f.NewPath, Lines: lines}
 }
 
 // repaired makes the fix in the new versions of the change that the commit made. It

@@ -4,6 +4,7 @@ package draft
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -111,10 +112,13 @@ func comments(origin, checks []string) string {
 	return b.String()
 }
 
+// firstSentence does not end at an initial, as in "J. Doe".
+var firstSentence = regexp.MustCompile(`(?s)^.*?(?:\S\S\. |$)`)
+
 // Slug makes a folder's name from the first words of text, or returns "".
 func Slug(text string) string {
 	const maxLength = 40
-	first, _, _ := strings.Cut(text, ". ")
+	first := firstSentence.FindString(text)
 	words := strings.FieldsFunc(strings.ToLower(first), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})

@@ -13,6 +13,10 @@ func Kind(text string) string {
 	words := Words(text[:min(len(text), 2000)])
 	broad := ""
 	for i := range words {
+		// What leaks across or into something is state, and no resource that is lost.
+		if strings.HasPrefix(words[i], "leak") && i+1 < len(words) && slices.Contains(directions, words[i+1]) {
+			continue
+		}
 		for n := min(4, len(words)-i); n > 0; n-- {
 			switch kind := kindOf(strings.Join(words[i:i+n], " "), n); kind {
 			case "":
@@ -51,7 +55,8 @@ func kindOf(phrase string, n int) string {
 		return "missing-await"
 	case "unauthorized", "unauthorised", "permission check", "ownership check":
 		return "authorization"
-	case "parameterize", "parameterized", "parameterise", "parameterised":
+	case "parameterize", "parameterise", "parameterized query", "parameterized queries", "parameterised query",
+		"parameterised queries":
 		return "sql-injection"
 	case "divide by zero", "zerodivisionerror", "underflow":
 		return "arithmetic"
@@ -67,6 +72,8 @@ func kindOf(phrase string, n int) string {
 	}
 	return kind
 }
+
+var directions = []string{"across", "between", "into", "to"}
 
 var telling = []string{
 	"security", "vulnerability", "injection", "sqli", "rce", "ssti", "xss", "xxe", "ssrf", "csrf", "idor", "redos",

@@ -68,98 +68,7 @@ func IsRegression(message string) bool {
 	return regression().MatchString(strings.ReplaceAll(strings.ToLower(message), "regression test", ""))
 }
 
-var (
-	footer = pattern(`(?i)^(?:[a-z]+(?:-[a-z]+)+:|(?:fixes|closes|resolves|refs?|see|link|cc|bug|issue|pr):|` +
-		`(?:fixes|closes|resolves|refs?|see) +\S*(?:#|\d)\S*$|\(cherry picked|merge (?:pull request|branch|remote)|` +
-		`#|[-=]{3})`)
-	revertNote = pattern(`(?is)this reverts commit \w+(?:, reversing\s+changes made to \w+)?[.,]?`)
-	tickets    = pattern(`(?i)\s*(?:\((?:(?:fixes|closes) )?[#!]\d+\)|,? ?\b(?:fixes|closes|resolves) #\d+|` +
-		`https?://\S+)`)
-	labels   = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
-	fixVerb  = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +`)
-	bullet   = pattern(`^[-*+](?: +|$)`)
-	template = pattern("(?s)\n```.*?\n```|<!--.*?-->|\n *[-*] \\[[ xX]\\][^\n]*")
-	sentence = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
-)
-
-// maxDescription keeps a description to what a review comment would say.
-const maxDescription = 320
-
-// Describe returns what a fix's message says of the defect: the subject without
-// its labels and its "Fix", and the first sentences of the body.
-func Describe(message string) string {
-	kept := statements(message)
-	if len(kept) == 0 {
-		return ""
-	}
-	if reverted().MatchString(kept[0].text) && len(kept) > 1 {
-		kept = kept[1:] // the subject tells of the change, and the body of its defect
-	} else {
-		kept[0].terse = true
-	}
-	var sentences []string
-	for i, s := range kept {
-		if bare := fixVerb().ReplaceAllString(labels().ReplaceAllString(s.text, ""), ""); s.terse && bare != "" {
-			s.text = capital(strings.TrimRight(bare, ".:")) + "."
-		}
-		if i == 0 || addsTo(sentences, s) {
-			sentences = append(sentences, s.text)
-		}
-	}
-	return FirstSentences(strings.Join(sentences, " "), maxDescription)
-}
-
-// addsTo reports whether a statement says more about what some sentences tell of. A
-// squash lists its commits, with the subject's, "wip" and unrelated tidying among them.
-func addsTo(sentences []string, s statement) bool {
-	known, own := Topics(strings.Join(sentences, " ")), Topics(s.text)
-	fresh := len(slices.DeleteFunc(slices.Clone(own), func(w string) bool { return slices.Contains(known, w) }))
-	if !s.terse {
-		return fresh > 0 || len(own) == 0
-	}
-	return fresh > 0 && !Vague(s.text) && (fresh < len(own) || Vague(sentences[0]))
-}
-
-// A statement is a message's subject, a paragraph or an item of a list.
-type statement struct {
-	text string
-	// terse is set if it is written as a subject is.
-	terse bool
-}
-
-// statements leaves out footers, code and what a pull request's template brought.
-func statements(message string) (kept []statement) {
-	open := false
-	for line := range strings.Lines(template().ReplaceAllString(revertNote().ReplaceAllString(message, ""), "")) {
-		// Indented lines are code or logs. A subject may look like a footer.
-		isSubject := len(kept) == 0 && (!strings.HasPrefix(line, "Merge ") || !footer().MatchString(line))
-		if !isSubject && (footer().MatchString(strings.TrimSpace(line)) || strings.HasPrefix(line, "    ") ||
-			line[0] == '\t') {
-			continue
-		}
-		line = strings.TrimSpace(tickets().ReplaceAllString(line, ""))
-		item := bullet().FindString(line)
-		switch {
-		case line == item:
-			open = false
-		case open && item == "":
-			kept[len(kept)-1].text += " " + line
-		default:
-			kept, open = append(kept, statement{line[len(item):], item != ""}), len(kept) > 0
-		}
-	}
-	return kept
-}
-
-// capital starts s with a capital, unless its first word is an identifier.
-func capital(s string) string {
-	first, _, _ := strings.Cut(s, " ")
-	if strings.ContainsFunc(first, func(r rune) bool { return !unicode.IsLower(r) && r != '-' }) {
-		return s
-	}
-	r, n := utf8.DecodeRuneInString(s)
-	return string(unicode.ToUpper(r)) + s[n:]
-}
+var sentence = pattern(`(?s).+?(?:[.!?](?:\s+|$)|$)`)
 
 // FirstSentences returns, on one line, as many of the first sentences as fit in limit
 // characters.
@@ -202,12 +111,12 @@ func Vague(description string) bool {
 }
 
 // SaysNothing reports whether a description does not even tell what the defect is
-// about: it names a revert, a ticket or an advisory, and no more than one thing.
+// about: besides a ticket or an advisory, it names no more than one thing.
 func SaysNothing(description string) bool {
 	topics := slices.DeleteFunc(Topics(advisory().ReplaceAllString(description, "")), func(w string) bool {
 		return strings.Trim(w, "0123456789") == ""
 	})
-	return strings.HasPrefix(description, `Revert "`) || len(topics) < 2
+	return len(topics) < 2
 }
 
 var advisory = pattern(`(?i)\b(?:cve|ghsa)(?:-\w+)+`)

@@ -23,6 +23,18 @@ func TestDescribe(t *testing.T) {
 			"totals. The cache outlives the cart.",
 		"Fix totals\n\n## Why\n<!-- Say\nwhy. -->\nThey are stale.\n```\nlog\n```\n\n- [x] I have added tests\n- [ " +
 			"] Docs": "Totals. They are stale.",
+		"fix: totals overflow;": "Totals overflow.",
+		"Fix totals\n\nIt began in https://example.com/c/1 last year. [`sum`](https://example.com) drops " +
+			"cents.": "Totals. `sum` drops cents.",
+		"Fix totals\n\nFix #339\n\nFollow-up for #17\n\nIntroduced in abcdef1": "Totals.",
+		"Fix totals\n\nCloses #4. They lose cents\n\nRefunds do too": "Totals. " +
+			"They lose cents. Refunds do too.",
+		"Fix totals\n\nIssue: the rounding of each line\nloses cents.": "Totals. Issue: " +
+			"the rounding of each line loses cents.",
+		"Fix totals of carts\n\nFix lint issues\n\n* Add a test for empty carts": "Totals of carts.",
+		"Fix totals that lose ce… (#2)\n\n* Fix totals that lose cents":          "Totals that lose cents.",
+		"Fixed SHOP-35 (#4)\n\nTotals lose cents.":                               "Totals lose cents.",
+		"Fix #680 - totals lose cents\n\n> A quoted page":                        "Totals lose cents.",
 		"": "",
 	} {
 		if got := Describe(text); got != want {
@@ -58,6 +70,9 @@ func TestKind(t *testing.T) {
 		"Stop a secret leak":                    "hardcoded-secret",
 		"Remove a hard-coded password":          "hardcoded-secret",
 		"Off-by-one in paging":                  "off-by-one",
+		"Skip parameterized types":              "",
+		"Use a parameterized query":             "sql-injection",
+		"Options leak across requests":          "",
 		"Fix the format of 20 migration tests":  "",
 	} {
 		if got := Kind(text); got != want {

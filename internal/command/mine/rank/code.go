@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
-	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 	"github.com/reviewtest/reviewtest/internal/command/mine/repair"
 )
 
@@ -30,7 +29,7 @@ func (s Scan) byCode(ctx context.Context, repo *git.Repo, candidates []Candidate
 			c.score *= unreadable // whoever chooses it is told why
 		} else {
 			change = changedLines(fix)
-			if fix.Doubt() != "" || message.SaysNothing(message.Describe(fix.Story)) {
+			if fix.Doubt() != "" || fix.Description() == "" {
 				c.score *= doubtful
 				c.Reasons = append(c.Reasons, "doubtful")
 			}

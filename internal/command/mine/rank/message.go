@@ -26,7 +26,7 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	names := !revert && (strings.Contains(body, "fixes: ") || strings.Contains(body, "introduced ")) &&
 		len(message.NamedCauses(whole)) > 0
 	fixes := slices.ContainsFunc(words, isFixWord)
-	harm := slices.ContainsFunc(words, isHarmWord)
+	harm := slices.ContainsFunc(words, message.IsHarmWord)
 	urgent := slices.ContainsFunc(words, isUrgentWord)
 	// "Add CSRF tokens" is a feature, but "Escape names to stop XSS" a fix.
 	likely := revert || names || fixes || urgent || harm && !isFeatureWord(words[0]) || strings.Contains(body, "cve-")
@@ -41,7 +41,7 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 		kind = kindInBody(body)
 	}
 	// Without a reason, a revert may as well be a change of mind.
-	explained := revert && !message.SaysNothing(message.Describe(whole))
+	explained := revert && message.GivesReason(whole)
 	add(explained, 3.5, "revert")
 	add(revert && !explained, 0.5, "revert without a reason")
 	add(names, 3, "names its cause")
@@ -56,7 +56,8 @@ func scoreMessage(subject, whole string) (score float64, reasons []string) {
 	if len(words) > 3 || len(body) > 40 {
 		score += 0.5 // there will be something to describe the defect with
 	}
-	if !revert && !names && (words[0] == "refactor" || !harm && slices.ContainsFunc(words, isSideWord)) {
+	aside := words[0] == "feat" || slices.ContainsFunc(words, isSideWord)
+	if !revert && !names && (words[0] == "refactor" || !harm && aside) {
 		score /= 3
 	}
 	return score, reasons
@@ -94,7 +95,7 @@ func isTopic(kind string) bool {
 // trying every phrase.
 func kindInBody(body string) string {
 	words := message.Words(body[:min(len(body), 600)])
-	i := slices.IndexFunc(words, isHarmWord)
+	i := slices.IndexFunc(words, message.IsHarmWord)
 	if i < 0 {
 		return ""
 	}
@@ -105,7 +106,7 @@ func isChore(first, subject string) bool {
 	switch first {
 	case "merge", "bump", "release", "upgrade", "version", "reapply", "typo":
 		return !slices.ContainsFunc(message.Words(subject), func(w string) bool {
-			return first == "release" && (isFixWord(w) || isHarmWord(w))
+			return first == "release" && (isFixWord(w) || message.IsHarmWord(w))
 		})
 	case "chore", "docs", "doc", "style", "ci", "build", "test", "tests", "fixup", "squash":
 		return len(subject) > len(first) && strings.ContainsRune(":(!", rune(subject[len(first)]))
@@ -118,16 +119,6 @@ func isFixWord(w string) bool {
 	case "fix", "fixes", "fixed", "fixing", "bugfix", "bug", "correct", "corrected", "repair", "prevent", "avoid",
 		"guard", "resolve", "resolves", "handle", "sanitize", "sanitise", "escape", "parameterize", "parameterise",
 		"plug", "stop", "missing":
-		return true
-	}
-	return false
-}
-
-func isHarmWord(w string) bool {
-	switch w {
-	case "crash", "crashes", "panic", "segfault", "regression", "leak", "race", "deadlock", "hang", "corruption",
-		"overflow", "wrong", "incorrect", "npe", "dereference", "injection", "xss", "csrf", "ssrf", "traversal",
-		"bypass", "vulnerability", "cve", "security":
 		return true
 	}
 	return false

@@ -22,7 +22,7 @@ func TestRun(t *testing.T) {
 	var steps []gittest.Step
 	commit := func(message, path string, lines int) {
 		steps = append(steps, gittest.Step{Message: message,
-			Files: gittest.Files{fmt.Sprint(len(steps), path): strings.Repeat("x = 1\n", lines)}})
+			Files: gittest.Files{fmt.Sprint(len(steps), path): strings.Repeat("cart_page = prices\n", lines)}})
 	}
 	commit("Fix everything, from the root", ".py", 1)
 	want := []string{"Fix SQL injection in search", "hotfix: totals crash on an empty cart",

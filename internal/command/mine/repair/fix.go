@@ -6,11 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/code/git"
+	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 	"github.com/reviewtest/reviewtest/internal/command/mine/source"
 )
 
@@ -20,6 +23,8 @@ type Fix struct {
 	// Story is the commit's message and, for a merge, those of its branch.
 	Story string
 	Files []File
+	// editsTests says that the commit changes a file of tests that was already there.
+	editsTests bool
 }
 
 // A File is one file of a fix.
@@ -72,6 +77,9 @@ func Read(ctx context.Context, repo *git.Repo, rev string) (*Fix, error) {
 	if err != nil {
 		return nil, err
 	}
+	fix.editsTests = slices.ContainsFunc(changes, func(f diff.File) bool {
+		return f.OldPath != "" && source.RoleOf(f.OldPath) == source.Test
+	})
 	// New files come last, since a sweeping fix is cut short and they hold no clue.
 	slices.SortStableFunc(changes, func(a, b diff.File) int { return min(len(b.OldPath), 1) - min(len(a.OldPath), 1) })
 	var incidental []File
@@ -181,11 +189,22 @@ func (fix *Fix) Names() map[string]bool {
 	return names
 }
 
+// Description returns what the fix's message says of the defect, or "" if it says nothing.
+func (fix *Fix) Description() string {
+	names := map[string]bool{}
+	for _, f := range fix.Files {
+		names[path.Base(f.Header.Path())] = true
+		f.Change.Old.AddNames(names, f.Change.Old.All())
+		f.Change.New.AddNames(names, f.Change.New.All())
+	}
+	return message.Defect(fix.Story, slices.Sorted(maps.Keys(names)))
+}
+
 // MayHoldDefect reports whether the defect can be in a file. Settings and lists
 // such as .gitignore often come along with a fix of code, and are not its point.
-func (fix *Fix) MayHoldDefect(path string) bool {
+func (fix *Fix) MayHoldDefect(name string) bool {
 	return !slices.ContainsFunc(fix.Files, func(f File) bool {
 		return f.Header.OldPath != "" && len(f.Change.Edits) > 0 &&
-			source.LayerOf(f.Header.Path()) < source.LayerOf(path)
+			source.LayerOf(f.Header.Path()) < source.LayerOf(name)
 	})
 }

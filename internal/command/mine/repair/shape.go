@@ -45,7 +45,7 @@ func isImport(c *source.Comparison, e source.Edit) bool {
 const maxCorrections, maxLines = 8, 60
 
 // Doubt returns a sentence that says why the fix may not repair one defect that a
-// reviewer could see, or "". It goes by the code alone.
+// reviewer could see, or "".
 func (fix *Fix) Doubt() string {
 	places, lines, inLogic := 0, 0, false
 	for _, f := range fix.Files {
@@ -62,6 +62,8 @@ func (fix *Fix) Doubt() string {
 	switch {
 	case source.RoleOf(fix.Files[0].Header.Path()) != source.Code:
 		return "The fix changes only tests or generated files." + question
+	case fix.editsTests && (message.IsAboutTests(fix.Commit.Subject()) || fix.onlyDropsUnused()):
+		return "The fix seems to repair a test, and its change of other code may only serve that." + question
 	case !inLogic:
 		return "The fix changes only settings, or code in a language that reviewtest does not know." + question
 	case fix.onlyTypes():
@@ -72,6 +74,18 @@ func (fix *Fix) Doubt() string {
 		return "The fix changes much code, so the labelled lines may not be the ones with the defect."
 	}
 	return ""
+}
+
+// onlyDropsUnused reports whether the fix only removes variables that their files do not use.
+func (fix *Fix) onlyDropsUnused() bool {
+	return fix.correctsOnly(func(f File, e source.Edit) bool {
+		if e.New.Len() > 0 || e.Old.Len() != 1 || f.Change.Old.Indent(e.Old.From) != "" {
+			return false
+		}
+		name := source.Defined(f.Change.Old.Words(e.Old.From))
+		used, _ := f.Change.New.Mentions(name)
+		return name != "" && !used
+	})
 }
 
 // onlyTypes reports whether the fix changes nothing that runs, in a language whose

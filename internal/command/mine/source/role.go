@@ -53,7 +53,7 @@ func RoleOf(name string) Role {
 	case strings.Contains("/"+dir, "/src/main/") && !in("testdata"):
 		return Code // as Maven and Gradle lay a project out, whatever its name
 	case in("test", "tests", "__tests__", "spec", "specs", "testdata", "selftests", "unittest", "unittests", "e2e",
-		"__mocks__", "androidtest", "testsuite"),
+		"__mocks__", "androidtest", "testsuite", "cypress"),
 		ext == ".phpt" || ext == ".t" || ext == ".test",
 		slices.ContainsFunc(folders, func(f string) bool { return endsWith(f, ".tests", "_tests", "-tests") }),
 		slices.Contains([]string{"test", "tests", "conftest"}, lowerStem), startsWith(lowerStem, "test_", "test-"),
