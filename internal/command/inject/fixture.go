@@ -61,7 +61,7 @@ func build(ctx context.Context, repo *git.Repo, k *candidate) (*injection, error
 	title := titleOf(k.commit.Commit, own.NewPath)
 
 	twin := show(versions, title)
-	twin.Origin = []string{"Made by reviewtest inject: the real commit " + k.commit.Hash + ", without the defect."}
+	twin.Origin = []string{draft.RealLabel + k.commit.Hash + ", without the defect."}
 	twin.MustNotFlag = []fixture.Entry{entry(defect, own.NewPath, broken.RealLines)}
 
 	for i := range versions {

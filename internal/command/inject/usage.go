@@ -2,12 +2,10 @@ package inject
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
+	"strings"
 
-	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 )
 
 // usage records the defects that a suite has, so that a run adds only new ones.
@@ -30,22 +28,20 @@ func origin(k *candidate) []string {
 	}
 }
 
-var originLines = regexp.MustCompile(`(?m)^# Commit: ([0-9a-f]+).*\n# Injected: (\S+) (\S+) in ([^\r\n]*)`)
+var originLines = regexp.MustCompile(`(?m)^Commit: ([0-9a-f]+).*\nInjected: (\S+) (\S+) in (.*)`)
 
-// readUsage reads the comments of the suite's fixtures. What cannot be read is for
-// lint to report.
+// readUsage reads the comments of the suite's fixtures. A commit with a mined defect
+// counts as used, since its twin would not be clean.
 func readUsage(suite string) *usage {
 	u := &usage{map[string]bool{}, map[string]bool{}, map[string]int{}, map[string]int{}}
-	root := filepath.Join(suite, fixture.Folder) + "/" // with the slash, a link is followed
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != fixture.LabelsFile || !entry.Type().IsRegular() {
-			return nil
-		}
-		text, _ := os.ReadFile(path)
-		if m := originLines.FindStringSubmatch(string(text)); m != nil {
+	origins := draft.ReadOrigins(suite)
+	for _, origin := range origins {
+		if m := originLines.FindStringSubmatch(strings.Join(origin, "\n")); m != nil {
 			u.add(m[1], m[2], m[3], m[4])
 		}
-		return nil
-	})
+	}
+	for commit := range origins.Faulty() {
+		u.commits[commit] = true
+	}
 	return u
 }

@@ -52,6 +52,9 @@ func Check(ctx context.Context, dir string, env environ.Env) (*Result, error) {
 	slices.SortFunc(sound, func(a, b *fixture.Fixture) int { return strings.Compare(a.Name, b.Name) })
 	r.Fixtures, r.DraftsNote = len(sound), suite.DraftsNote(dir, sound)
 	r.Warnings = append(r.Warnings, ignored(ctx, dir, sound, env)...)
+	for _, twin := range draft.ReadOrigins(dir).UncleanTwins() {
+		r.Warnings = append(r.Warnings, yamlfile.Problem{File: twin.Folder, Message: twin.Note()})
+	}
 	if problems, ok := errors.AsType[yamlfile.Problems](err); ok {
 		r.Errors = problems
 	} else if err != nil {

@@ -229,6 +229,11 @@ func (a Adder) write(ctx context.Context, added *Added) (*Added, error) {
 			added.Checks = append(added.Checks, draft.IgnoredNote(folder, files))
 		}
 	}
+	for _, twin := range draft.ReadOrigins(a.Suite).UncleanTwins() {
+		if twin.Mined == added.Path {
+			added.Checks = append(added.Checks, twin.Note())
+		}
+	}
 	return added, nil
 }
 

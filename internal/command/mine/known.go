@@ -63,26 +63,15 @@ func KnownFixes(suite string) (map[string]bool, error) {
 			known[words[0]] = true
 		}
 	}
-	// A fixture that does not load counts too. What cannot be read is for lint to report.
-	_ = filepath.WalkDir(filepath.Join(suite, fixture.Folder), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == fixture.LabelsFile && entry.Type().IsRegular() {
-			origin, _ := draft.ReadComments(path)
-			if hash, _ := fixOf(origin); hash != "" {
-				known[hash] = true
-			}
+	for _, origin := range draft.ReadOrigins(suite) {
+		if hash, _ := fixOf(origin); hash != "" {
+			known[hash] = true
 		}
-		return nil
-	})
+	}
 	return known, nil
 }
 
 // fixOf returns the fix that a fixture's comments name. The hash is "" if they name none.
 func fixOf(origin []string) (hash, subject string) {
-	for _, line := range origin {
-		if rest, ok := strings.CutPrefix(line, carve.FixLabel); ok {
-			hash, subject, _ = strings.Cut(rest, " ")
-			break
-		}
-	}
-	return hash, subject
+	return draft.CommitAfter(carve.FixLabel, origin)
 }

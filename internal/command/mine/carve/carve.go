@@ -129,13 +129,13 @@ func (r *Result) pick(
 
 // provenance returns the comment that names the introducing commit.
 func provenance(found *origin.Origin) string {
-	heading, how := "Introduced by", "found by blame"
+	heading, how := draft.IntroducedLabel, "found by blame"
 	if found.Named {
 		how = "named by the fix"
 	} else if !found.Confirmed {
-		heading, how = "Perhaps introduced by", "it may only have moved or reshaped the code"
+		heading, how = draft.SuspectedLabel, "it may only have moved or reshaped the code"
 	}
-	return fmt.Sprintf("%s: %s %s (%s)", heading, found.Commit.Hash, found.Commit.Subject(), how)
+	return fmt.Sprintf("%s%s %s (%s)", heading, found.Commit.Hash, found.Commit.Subject(), how)
 }
 
 // neutralTitle names the file, unless even that would be a hint.
