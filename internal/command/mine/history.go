@@ -3,6 +3,7 @@ package mine
 import (
 	"context"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/reviewtest/reviewtest/internal/code/git"
@@ -130,7 +131,11 @@ func (a Adder) addChosen(ctx context.Context, m *Mined, model *draft.Describer, 
 func (a Adder) prepare(ctx context.Context, m *Mined, model *draft.Describer, hash string) (*carve.Result, error) {
 	r, err := carve.FromFix(ctx, m.repo, hash, a.Options)
 	if err != nil {
-		m.Skipped = append(m.Skipped, err.Error())
+		reason := err.Error()
+		if short := hash[:10]; !strings.HasPrefix(reason, short) {
+			reason = short + ": " + reason
+		}
+		m.Skipped = append(m.Skipped, reason)
 		return nil, ctx.Err()
 	}
 	if err := a.name(r.Draft); err != nil {

@@ -2,26 +2,50 @@ package mine
 
 import (
 	"fmt"
+	"math"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/console"
-	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
-// show prints the change beside its fix, then the labels and the keys. Unless whole is
-// set, it prints only the start of the fix and the change around the defects.
+// A layout says how much of an offer is shown.
+type layout struct {
+	// rows is the most lines of each patch.
+	rows int
+	// brief cuts the labels and checks down to a few lines.
+	brief bool
+}
+
+// show prints an offer. Unless whole is set, it prints as much as fits on the screen.
 func (o *offer) show(c *console.Console, position string, whole bool) {
-	d := o.made
+	const most, fewestWithNotes = 22, 4
+	l := layout{rows: most}
+	for !whole && l.rows > 1 && !c.Fits(func(trial *console.Console) { o.draw(trial, position, l) }) {
+		if l.rows == fewestWithNotes && !l.brief {
+			l = layout{rows: most, brief: true}
+		} else {
+			l.rows--
+		}
+	}
+	if whole {
+		l.rows = math.MaxInt
+	}
 	c.Gap()
+	o.draw(c, position, l)
+}
+
+// draw prints the change beside its fix, then the labels and the keys.
+func (o *offer) draw(c *console.Console, position string, l layout) {
+	d := o.made
 	title := d.Name
 	if o.carved == nil {
 		title += " (a draft in the suite)"
 	}
 	c.Item(console.Bold, position+" ", title)
-	c.Gap()
 	var places []fixture.Place
 	for _, e := range d.MustFlag {
 		places = append(places, e.Places()...)
@@ -35,15 +59,10 @@ func (o *offer) show(c *console.Console, position string, whole bool) {
 	var fix []console.Styled
 	if d.Fix != "" {
 		hash, subject := fixOf(d.Origin)
-		fix = excerpt(strings.TrimSuffix(fmt.Sprintf("The fix: %.10s %s", hash, subject), ":  "), d.Fix, nil, whole)
+		fix = excerpt(strings.TrimSuffix(fmt.Sprintf("The fix: %.10s %s", hash, subject), ":  "), d.Fix, nil, l.rows)
 	}
-	c.Beside(excerpt(heading, d.Diff, places, whole), fix)
-	for _, e := range d.MustFlag {
-		c.Item(console.Bold, "defect ", strings.TrimSpace(fmt.Sprint(e.Place, " ", e.Description)))
-	}
-	for _, check := range d.Checks {
-		c.Item(console.Yellow, "check  ", check)
-	}
+	c.Beside(excerpt(heading, d.Diff, places, l.rows), fix)
+	o.drawNotes(c, l.brief)
 	c.Gap()
 	keys := "[k] keep  [w] reword and keep  [r] reject  [s] skip"
 	if d.Clean() {
@@ -57,33 +76,60 @@ func (o *offer) show(c *console.Console, position string, whole bool) {
 	c.Code(console.Faint, "", more)
 }
 
+// drawNotes prints the labels and the checks.
+func (o *offer) drawNotes(c *console.Console, brief bool) {
+	note := func(style console.Style, label string, texts []string) {
+		const mostBrief = 2
+		for i, text := range texts {
+			switch {
+			case !brief:
+				c.Item(style, label, text)
+			case i < mostBrief:
+				c.Code(style, label, text)
+			case i == mostBrief:
+				c.Code(console.Faint, label, fmt.Sprintf("and %d more", len(texts)-i))
+			}
+		}
+	}
+	var defects []string
+	for _, e := range o.made.MustFlag {
+		if brief && e.File != "" { // the path would leave no room for the description
+			e.File = path.Base(e.File)
+		}
+		defects = append(defects, strings.TrimSpace(fmt.Sprint(e.Place, " ", e.Description)))
+	}
+	note(console.Bold, "defect ", defects)
+	note(console.Yellow, "check  ", o.made.Checks)
+}
+
 // A row is a line of a patch, ready to print.
 type row struct {
 	line     console.Styled
 	file     string
 	labelled bool
+	changed  bool
 }
 
-// excerpt returns a heading and a patch, with the labelled lines marked. Unless whole
-// is set, it keeps a screenful: around the first labelled line, or else the start.
-func excerpt(heading, patch string, places []fixture.Place, whole bool) []console.Styled {
-	const screenful = 22
+// excerpt returns a heading and a patch, with the labelled lines marked. It keeps at
+// most size rows: around the first labelled line, or else the first changed one.
+func excerpt(heading, patch string, places []fixture.Place, size int) []console.Styled {
 	rows := rowsOf(patch, places)
-	from, to := 0, len(rows)
-	if !whole {
-		first := slices.IndexFunc(rowsOf(patch, places[:min(len(places), 1)]), func(r row) bool { return r.labelled })
-		from = max(min(first-screenful/2, len(rows)-screenful), 0)
-		to = min(from+screenful, len(rows))
+	first := slices.IndexFunc(rowsOf(patch, places[:min(len(places), 1)]), func(r row) bool { return r.labelled })
+	if first < 0 {
+		first = slices.IndexFunc(rows, func(r row) bool { return r.changed })
 	}
+	size = min(size, len(rows))
+	from := max(min(first-size/3, len(rows)-size), 0)
 	lines := []console.Styled{{Style: console.Bold, Text: heading}}
-	for i, r := range rows[from:to] {
-		if i == 0 || r.file != rows[from+i-1].file {
+	for i, r := range rows[from : from+size] {
+		if i == 0 && size < len(rows) {
+			// The count comes first, since a long path is cut.
+			text := fmt.Sprintf("[%d of %d lines] %s", size, len(rows), r.file)
+			lines = append(lines, console.Styled{Style: console.Cyan, Text: text})
+		} else if i == 0 || r.file != rows[from+i-1].file {
 			lines = append(lines, console.Styled{Style: console.Cyan, Text: r.file})
 		}
 		lines = append(lines, r.line)
-	}
-	if hidden := len(rows) - (to - from); hidden > 0 {
-		lines = append(lines, console.Styled{Style: console.Faint, Text: "and " + plain.Count(hidden, "more line")})
 	}
 	return lines
 }
@@ -109,7 +155,7 @@ func rowsOf(patch string, places []fixture.Place) []row {
 					number = fmt.Sprint(l.New)
 				}
 				text := fmt.Sprintf("%s%4s %c%s", mark, number, l.Op, strings.TrimSuffix(l.Text, "\r"))
-				rows = append(rows, row{console.Styled{Style: styles[l.Op], Text: text}, f.Path(), labelled})
+				rows = append(rows, row{console.Styled{Style: styles[l.Op], Text: text}, f.Path(), labelled, l.Op != ' '})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/reviewtest/reviewtest/internal/code/git/gittest"
 	"github.com/reviewtest/reviewtest/internal/command/mine/carve"
+	"github.com/reviewtest/reviewtest/internal/command/mine/draft"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/console"
 )
@@ -105,5 +107,53 @@ func TestWalkRemovesARejectedDraft(t *testing.T) {
 	left, _ := os.ReadDir(filepath.Join(a.Suite, fixture.Folder))
 	if got := summary(a.Suite); got != injection || len(left) != 3 || loadSound(a.Suite)[0].Title != "Update find.py" {
 		t.Errorf("the suite has %v:\n%s", left, got)
+	}
+}
+
+func TestOfferFitsTheScreen(t *testing.T) {
+	patch := "--- /dev/null\n+++ b/src/main/java/org/example/shop/Cart.java\n@@ -0,0 +1,60 @@\n"
+	for i := range 60 {
+		patch += fmt.Sprintf("+int line%d;\n", i+1)
+	}
+	long := strings.Repeat("The total is wrong. ", 16)
+	entry := fixture.Entry{Place: fixture.Place{File: "Cart.java", Lines: fixture.Lines{Start: 40, End: 40}},
+		Description: long}
+	for _, size := range [][2]int{{80, 24}, {60, 20}, {100, 50}, {160, 24}} {
+		for _, notes := range []int{1, 9} {
+			d := &draft.Draft{Name: "total", Diff: patch, Fix: patch, Checks: slices.Repeat([]string{long}, notes-1)}
+			d.MustFlag = slices.Repeat([]fixture.Entry{entry}, notes)
+			var out strings.Builder
+			c := console.NewScreen(&out, size[0], size[1])
+			(&offer{made: d}).show(c, "1/1", false)
+			if err := c.Flush(); err != nil {
+				t.Fatal(err)
+			}
+			shown := out.String()
+			lacks := func(text string) bool { return !strings.Contains(shown, text) }
+			if lines := strings.Count(shown, "\n"); lines >= size[1] || lines < size[1]-3 ||
+				slices.ContainsFunc([]string{">  40 +int line40;", "+int line1;", "is wrong", "[q] quit"}, lacks) {
+				t.Errorf("%d notes on a screen of %v take %d lines:\n%s", notes, size, lines, shown)
+			}
+		}
+	}
+}
+
+func TestSkippedNamesTheCommit(t *testing.T) {
+	a := shop(t)
+	repo, err := a.open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	fix, err := repo.Commit(t.Context(), "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := &Mined{repo: repo}
+	if err := os.RemoveAll(filepath.Join(repo.Dir, ".git", "objects")); err != nil {
+		t.Fatal(err)
+	}
+	if r, err := a.prepare(t.Context(), m, nil, fix.Hash); r != nil || err != nil ||
+		!strings.HasPrefix(m.Skipped[0], fix.Short()+": ") {
+		t.Errorf("got %v, and skipped %q", err, m.Skipped)
 	}
 }

@@ -39,6 +39,8 @@ type Console struct {
 	// width is 0 unless the output is a terminal. A log is not wrapped, so that
 	// its sentences can be searched for.
 	width int
+	// height is 0 if it is not known.
+	height int
 	// blank is set at the start, and after an empty line.
 	blank bool
 	// Raw is to be set while the terminal is in raw mode, where a new line does not
@@ -51,7 +53,32 @@ type Console struct {
 func New(w io.Writer, env environ.Env) *Console {
 	c := &Console{out: bufio.NewWriter(w), width: widthOf(w, env), blank: true}
 	c.colour = c.width > 0 && env.Get("NO_COLOR") == ""
+	if f, ok := w.(*os.File); ok && c.width > 0 {
+		_, c.height, _ = term.GetSize(int(f.Fd())) // failure leaves it 0
+	}
 	return c
+}
+
+// NewScreen returns a Console that writes to w as to a terminal of that size, without colour.
+func NewScreen(w io.Writer, width, height int) *Console {
+	return &Console{out: bufio.NewWriter(w), width: width, height: height, blank: true}
+}
+
+// Fits reports whether what draw writes would be on the screen all at once, with the
+// cursor below it. It writes nothing itself.
+func (c *Console) Fits(draw func(*Console)) bool {
+	if c.height == 0 {
+		return true
+	}
+	var text strings.Builder
+	trial := NewScreen(&text, c.width, c.height)
+	draw(trial)
+	_ = trial.Flush() // a Builder never fails
+	lines := 0
+	for line := range strings.Lines(text.String()) {
+		lines += 1 + max(utf8.RuneCountInString(line)-2, 0)/c.width // the terminal wraps a long word
+	}
+	return lines < c.height
 }
 
 // widthOf returns the columns of w, or 0 if it is no terminal that can redraw.
