@@ -17,7 +17,7 @@ var (
 	tickets    = pattern(`(?i)\s*\((?:(?:fixes|closes) )?[#!]\d+\)|^` + closes + `[.,]?|,?\s*\b` + closes)
 	address    = pattern(`\s*https?://\S+`)
 	// pointer names a ticket or a commit.
-	pointer = pattern(`#\d+|\b[A-Z]+-\d+\b|\b[0-9a-f]{7,64}\b`)
+	pointer = pattern(`[\w./-]*#\d+|\b[A-Z]+-\d+\b|\b[0-9a-f]{7,64}\b`)
 	labels  = pattern(`^(?:\[[^\]]*\]:? *|[A-Z]+-\d+:? +|[\w./-]+(?:\([^)]*\))?!?: +)+`)
 	fixVerb = pattern(`(?i)^(?:hot ?|bug ?)?fix(?:e[sd]|ing)?(?: for)?(?: an?| the)?:? +` +
 		`(?:(?:(?:issue|bug) #?|#)\d+\W+(?:by )?)?`)
@@ -42,8 +42,9 @@ func Describe(message string) string {
 	var sentences []string
 	for _, s := range kept {
 		if bare := fixVerb().ReplaceAllString(labels().ReplaceAllString(s.text, ""), ""); s.terse && bare != "" {
-			s.text = capital(bare)
+			s.text = bare
 		}
+		s.text = capital(s.text)
 		switch {
 		case len(sentences) == 1 && (continues(s.text, sentences[0]) || len(Topics(withoutPointers(sentences[0]))) == 0):
 			sentences[0] = withFullStop(s.text)

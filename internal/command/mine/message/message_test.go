@@ -26,8 +26,8 @@ func TestDescribe(t *testing.T) {
 		"fix: totals overflow;": "Totals overflow.",
 		"Fix totals\n\nIt began in https://example.com/c/1 last year. [`sum`](https://example.com) drops " +
 			"cents.": "Totals. `sum` drops cents.",
-		"Fix totals\n\nFix #339\n\nFollow-up for #17\n\nIntroduced in abcdef1": "Totals.",
-		"Fix totals\n\nCloses #4. They lose cents\n\nRefunds do too": "Totals. " +
+		"Fix totals\n\nFix #339\n\nSee ann/the-shop#17\n\nIntroduced in abcdef1": "Totals.",
+		"Fix totals\n\nCloses #4. They lose cents\n\nrefunds do too": "Totals. " +
 			"They lose cents. Refunds do too.",
 		"Fix totals\n\nIssue: the rounding of each line\nloses cents.": "Totals. Issue: " +
 			"the rounding of each line loses cents.",
