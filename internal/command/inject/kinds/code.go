@@ -220,6 +220,15 @@ func (c *Change) null() (word, failure string) {
 	return "null or undefined", "throws a TypeError"
 }
 
+// unguarded is null for a use that a test no longer guards. Before an index, Python's
+// test of truth is mostly there for an empty value.
+func (c *Change) unguarded(test, use syntax.Span) (word, failure string) {
+	if c.file.Is(lang.Python) && !test.Has("null") && use.Has("[") {
+		return "empty or None", "raises an exception"
+	}
+	return c.null()
+}
+
 // isTyped reports whether a compiler checks the file's types.
 func (c *Change) isTyped() bool { return c.file.Is(lang.Go, lang.Java, lang.TypeScript) }
 

@@ -80,6 +80,10 @@ func TestDescriptionsSayWhatIsSure(t *testing.T) {
 			"\t\treturn fail(errors.New(\"no value\"))\n\t}\n\tswitch v.(type) {\n\t}\n\treturn nil\n}\n", ""},
 		{"inverted-condition", "a.py", "def f(h):\n    if 'a' in h:\n        del h['a']\n",
 			"is skipped when the key is there"},
+		{"inverted-condition", "a.py", "def f(words):\n    if not words:\n        return\n    g(words[0])\n",
+			"When it is empty or None, words[0]"},
+		{"swallowed-error", "a.py", "def f(s):\n    try:\n        line = super().read()\n    except ValueError:\n" +
+			"        raise Ended()\n    return line\n", "around read()"},
 		{"wrong-operator", "a.py", "def f(user, word):\n    if user and user.check(word):\n        return user\n",
 			"always true and user.check(word) is never checked"},
 	}

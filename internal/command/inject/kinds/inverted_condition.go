@@ -25,12 +25,12 @@ func invertedCondition(c *Change, s *syntax.Stmt) *Defect {
 			provedBy(proof)
 	}
 	name, ifNull := nullTest(s.Head)
-	null, failure := c.null()
 	if isErrorCheck(s) {
 		return inverted(s.Last().Span, "The function returns early on success, and goes on when %s is a real error.",
 			name)
 	}
 	if use := guardedUse(s, name, ifNull); use.Len() > 0 {
+		null, failure := c.unguarded(s.Head, use)
 		return inverted(use, "When %s has a value, the code that uses it is skipped. When it is %s, %s is reached "+
 			"and %s.", name, null, use, failure)
 	}

@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/lang"
@@ -49,7 +50,8 @@ func swallowedError(c *Change, s *syntax.Stmt) *Defect {
 	for last.Last() != nil {
 		last = last.Last()
 	}
-	if calls := last.Span.Calls(); len(calls) > 0 && calls[0].Callee.Prev() != "@" {
+	calls := slices.DeleteFunc(last.Span.Calls(), func(call syntax.Call) bool { return call.Callee.Text() == "super" })
+	if len(calls) > 0 && calls[0].Callee.Prev() != "@" {
 		what += " around " + calls[0].Callee.String() + "()"
 	}
 	consequence := "the error is ignored and the code continues as if there had been no failure"

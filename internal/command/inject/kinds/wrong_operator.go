@@ -26,7 +26,7 @@ func wrongOperator(c *Change, s *syntax.Stmt) *Defect {
 	}
 	name, ifNull := nullTest(parts[0])
 	if use := dereference(parts[1], name); use.Len() > 0 && and != ifNull {
-		null, failure := c.null()
+		null, failure := c.unguarded(parts[0], use)
 		return wrong("When %s has a value, the condition is always %t and %s is never checked. "+
 			"When it is %s, %s is evaluated and %s.", name, and, parts[1], null, use, failure)
 	}

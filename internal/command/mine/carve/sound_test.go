@@ -69,7 +69,8 @@ func TestDoubtfulFixesAreDrafts(t *testing.T) {
 
 func TestMessageThatSaysNothingIsNoDescription(t *testing.T) {
 	for text, want := range map[string]string{
-		"Revert content-types": "",
+		"Fix a performance regression": "",
+		"Revert content-types":         "",
 		"Revert \"Search the users by name\"\n\nAs agreed in the meeting.":  "",
 		"db: revert the query by name":                                      "",
 		"Applying test and fix patch from SHOP-51. Thanks to Ann Other.":    "",

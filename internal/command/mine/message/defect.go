@@ -17,7 +17,8 @@ func Defect(message string, names []string) string {
 		return ""
 	}
 	text := withoutPointers(advisory().ReplaceAllString(description, ""))
-	if Kind(text) != "" {
+	kind := Kind(text)
+	if kind != "" && !slices.Contains(broadKinds, kind) {
 		return description
 	}
 	// Next to a ticket, which may hold all that there is to know, one shared word is too little.
@@ -25,7 +26,8 @@ func Defect(message string, names []string) string {
 	if text != description {
 		needed = 2
 	}
-	if SaysNothing(text) || !slices.ContainsFunc(Words(text), IsHarmWord) && sharedStems(text, names) < needed {
+	harm := kind != "" || slices.ContainsFunc(Words(text), IsHarmWord)
+	if SaysNothing(text) || !harm && sharedStems(text, names) < needed {
 		return ""
 	}
 	return description

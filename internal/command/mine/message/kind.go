@@ -18,10 +18,10 @@ func Kind(text string) string {
 			continue
 		}
 		for n := min(4, len(words)-i); n > 0; n-- {
-			switch kind := kindOf(strings.Join(words[i:i+n], " "), n); kind {
-			case "":
+			switch kind := kindOf(strings.Join(words[i:i+n], " "), n); {
+			case kind == "":
 				continue
-			case "security", "injection", "auth", "concurrency", "performance", "error-handling", "input-validation":
+			case slices.Contains(broadKinds, kind):
 				if broad == "" || broad == "security" {
 					broad = kind
 				}
@@ -72,6 +72,10 @@ func kindOf(phrase string, n int) string {
 	}
 	return kind
 }
+
+// broadKinds name a field more than a defect.
+var broadKinds = []string{"security", "injection", "auth", "concurrency", "performance", "error-handling",
+	"input-validation"}
 
 var directions = []string{"across", "between", "into", "to"}
 
