@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/reviewtest/reviewtest/internal/code/diff"
+	"github.com/reviewtest/reviewtest/internal/command/mine/source"
 	"github.com/reviewtest/reviewtest/internal/fixture"
 	"github.com/reviewtest/reviewtest/internal/text/console"
+	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
 // A layout says how much of an offer is shown.
@@ -79,11 +81,13 @@ func (o *offer) draw(c *console.Console, position string, l layout) {
 // drawNotes prints the labels and the checks.
 func (o *offer) drawNotes(c *console.Console, brief bool) {
 	note := func(style console.Style, label string, texts []string) {
-		const mostBrief = 2
+		const mostBrief, twoLines = 2, 130
 		for i, text := range texts {
 			switch {
 			case !brief:
 				c.Item(style, label, text)
+			case len(texts) == 1:
+				c.Item(style, label, plain.Clip(text, twoLines))
 			case i < mostBrief:
 				c.Code(style, label, text)
 			case i == mostBrief:
@@ -107,11 +111,12 @@ type row struct {
 	line     console.Styled
 	file     string
 	labelled bool
-	changed  bool
+	// changed is set for code that is added or removed, unlike a comment.
+	changed bool
 }
 
 // excerpt returns a heading and a patch, with the labelled lines marked. It keeps at
-// most size rows: around the first labelled line, or else the first changed one.
+// most size rows: around the first labelled line, or else the first changed line of code.
 func excerpt(heading, patch string, places []fixture.Place, size int) []console.Styled {
 	rows := rowsOf(patch, places)
 	first := slices.IndexFunc(rowsOf(patch, places[:min(len(places), 1)]), func(r row) bool { return r.labelled })
@@ -142,7 +147,12 @@ func rowsOf(patch string, places []fixture.Place) []row {
 			if i > 0 {
 				rows = append(rows, row{line: console.Styled{Style: console.Faint, Text: "    …"}, file: f.Path()})
 			}
+			var both strings.Builder
 			for _, l := range h.Lines {
+				both.WriteString(l.Text + "\n")
+			}
+			code := source.Read(f.Path(), both.String())
+			for k, l := range h.Lines {
 				labelled := l.New > 0 && slices.ContainsFunc(places, func(p fixture.Place) bool {
 					inFile := p.File == "" || p.File == f.Path() || fixture.HasSuffix(f.Path(), p.File)
 					return inFile && p.Lines.Start <= l.New && l.New <= p.Lines.End
@@ -155,7 +165,8 @@ func rowsOf(patch string, places []fixture.Place) []row {
 					number = fmt.Sprint(l.New)
 				}
 				text := fmt.Sprintf("%s%4s %c%s", mark, number, l.Op, strings.TrimSuffix(l.Text, "\r"))
-				rows = append(rows, row{console.Styled{Style: styles[l.Op], Text: text}, f.Path(), labelled, l.Op != ' '})
+				line := console.Styled{Style: styles[l.Op], Text: text}
+				rows = append(rows, row{line, f.Path(), labelled, l.Op != ' ' && code.IsCode(k)})
 			}
 		}
 	}

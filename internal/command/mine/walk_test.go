@@ -115,12 +115,13 @@ func TestOfferFitsTheScreen(t *testing.T) {
 	for i := range 60 {
 		patch += fmt.Sprintf("+int line%d;\n", i+1)
 	}
+	fix := strings.Replace(patch, "+int", "+// int", 29)
 	long := strings.Repeat("The total is wrong. ", 16)
 	entry := fixture.Entry{Place: fixture.Place{File: "Cart.java", Lines: fixture.Lines{Start: 40, End: 40}},
 		Description: long}
 	for _, size := range [][2]int{{80, 24}, {60, 20}, {100, 50}, {160, 24}} {
 		for _, notes := range []int{1, 9} {
-			d := &draft.Draft{Name: "total", Diff: patch, Fix: patch, Checks: slices.Repeat([]string{long}, notes-1)}
+			d := &draft.Draft{Name: "total", Diff: patch, Fix: fix, Checks: slices.Repeat([]string{long}, notes)}
 			d.MustFlag = slices.Repeat([]fixture.Entry{entry}, notes)
 			var out strings.Builder
 			c := console.NewScreen(&out, size[0], size[1])
@@ -131,7 +132,7 @@ func TestOfferFitsTheScreen(t *testing.T) {
 			shown := out.String()
 			lacks := func(text string) bool { return !strings.Contains(shown, text) }
 			if lines := strings.Count(shown, "\n"); lines >= size[1] || lines < size[1]-3 ||
-				slices.ContainsFunc([]string{">  40 +int line40;", "+int line1;", "is wrong", "[q] quit"}, lacks) {
+				slices.ContainsFunc([]string{">  40 +int line40;", "+int line30;", "is wrong", "[q] quit"}, lacks) {
 				t.Errorf("%d notes on a screen of %v take %d lines:\n%s", notes, size, lines, shown)
 			}
 		}
