@@ -13,6 +13,7 @@ import (
 	"github.com/reviewtest/reviewtest/internal/command/mine/message"
 	"github.com/reviewtest/reviewtest/internal/command/mine/source"
 	"github.com/reviewtest/reviewtest/internal/fixture"
+	"github.com/reviewtest/reviewtest/internal/format/prose"
 	"github.com/reviewtest/reviewtest/internal/text/plain"
 )
 
@@ -40,14 +41,19 @@ const describeSchema = `{"type":"object","properties":{"visible":{"type":"boolea
 // maxShown bounds each diff in the request, in bytes.
 const maxShown = 40_000
 
+// maxDescription bounds the model's description, in bytes.
+const maxDescription = 500
+
 // An answer is what the model says of one defect.
 type answer struct {
-	// Visible is nil in an object that is no answer. readAnswer returns none of those.
+	// Visible is nil if the model only describes, as the first release asked it to.
 	Visible     *bool
 	Description string
 	File        string
 	// Lines is a text or a number.
 	Lines any
+	// isProse is set if Description is the whole reply, as from a server that ignores the schema.
+	isProse bool
 }
 
 // Describe has the model check and rewrite the label of each of the draft's defects.
@@ -62,26 +68,38 @@ func (m *Describer) Describe(ctx context.Context, d *Draft) (rejected bool, err 
 		d.Check("The model was not asked for a description, because the change seems to hold %s.", what)
 		return false, nil
 	}
-	files, confirmed := diff.Parse(d.Diff), 0
+	files, confirmed, reworded := diff.Parse(d.Diff), 0, false
 	for i := range d.MustFlag {
 		e := &d.MustFlag[i]
 		a, err := m.ask(ctx, question(e, files, fix))
+		if err == nil && a.isProse && !tellsOfADefect(a.Description, d.Diff) {
+			err = notAsAsked(a.Description)
+		}
 		if err != nil {
 			return false, fmt.Errorf("%s gave no description, so nothing was written: %w", m.name, err)
 		}
-		if !*a.Visible {
+		switch {
+		case a.isProse:
+			// No rule can tell for sure a description from a notice, or from prose that finds no defect.
+			d.Doubt("The model answered in prose. Does that describe the defect at %s? It replaced %q.", e.Place,
+				e.Description)
+		case a.Visible == nil:
+		case *a.Visible:
+			confirmed++
+		default:
 			rejected = true
 			d.Doubt("The model sees no defect that a reviewer could find at %s. %s", e.Place, a.Description)
 			continue
 		}
-		confirmed++
+		reworded = true
 		d.Reword(i, a.Description)
 		correctPlace(e, files, a)
 	}
-	if !rejected {
+	// A model that only describes has not answered a draft's doubts.
+	if confirmed == len(d.MustFlag) || !d.Draft {
 		d.Settle()
 	}
-	if confirmed > 0 {
+	if reworded {
 		d.Origin = append(d.Origin, "The descriptions are model-labelled, by "+m.name+".")
 	}
 	return rejected, nil
@@ -148,27 +166,49 @@ func numbered(files []diff.File) string {
 	return b.String()
 }
 
-// readAnswer returns the object that the prompt asks for. A server that ignores the schema
-// may put text around it. Any other reply is an error, since no rule can tell a
-// description from an outage page, a refusal, or prose that finds no defect.
+// readAnswer returns the object that the prompt asks for, which may have text around it. A
+// reply with no JSON at all is prose.
 func readAnswer(reply string) (answer, error) {
 	if _, after, thought := strings.Cut(reply, "</think>"); thought {
 		reply = after
+	}
+	if !strings.Contains(reply, `":`) {
+		return answer{Description: message.FirstSentences(reply, maxDescription), isProse: true}, nil
 	}
 	for i, r := range reply {
 		if r != '{' {
 			continue
 		}
-		var a answer
-		if json.NewDecoder(strings.NewReader(reply[i:])).Decode(&a) != nil || a.Visible == nil {
-			continue
-		}
-		if !*a.Visible || len(message.Words(a.Description)) > 0 {
-			a.Description = message.FirstSentences(a.Description, 500)
+		if a, ok := decodeAnswer(reply[i:]); ok {
+			a.Description = message.FirstSentences(a.Description, maxDescription)
 			return a, nil
 		}
 	}
-	return answer{}, fmt.Errorf("its reply is not the JSON that was asked for: %q", plain.Clip(reply, 120))
+	return answer{}, notAsAsked(reply)
+}
+
+// decodeAnswer reads the object that starts text. One with no verdict may have no unknown key,
+// since an error has a description too.
+func decodeAnswer(text string) (a answer, ok bool) {
+	if json.NewDecoder(strings.NewReader(text)).Decode(&a) != nil {
+		return a, false
+	}
+	described := len(message.Words(a.Description)) > 0
+	if a.Visible != nil {
+		return a, described || !*a.Visible
+	}
+	strict := json.NewDecoder(strings.NewReader(text))
+	strict.DisallowUnknownFields()
+	return a, described && strict.Decode(&a) == nil
+}
+
+// tellsOfADefect holds prose to the rule for a commit's message.
+func tellsOfADefect(text, change string) bool {
+	return prose.Read(text).Verdict != prose.Refused && message.Defect(text, strings.Fields(change)) != ""
+}
+
+func notAsAsked(reply string) error {
+	return fmt.Errorf("its reply is not the JSON that was asked for: %q", plain.Clip(reply, 120))
 }
 
 // correctPlace moves an entry to the model's lines, if the change shows them. The

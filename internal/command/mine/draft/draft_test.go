@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -102,7 +103,7 @@ func TestDescriber(t *testing.T) {
 	defer model.Close()
 	const race = `{"visible": true, "description": "A data race."}`
 	for _, answer = range []string{race, "```json\n" + race + "\n```", "The block { n++ } has no lock.\n" + race,
-		`<think>{"visible": false}</think>` + race} {
+		`<think>{"visible": false}</think>` + race, `{"description": "A data race."}`} {
 		d := sample()
 		d.Advise("Write one.")
 		if _, err := model.Describe(t.Context(), d); err != nil {
@@ -115,7 +116,13 @@ func TestDescriber(t *testing.T) {
 			t.Errorf("from %q:\n%s", answer, text)
 		}
 	}
-	d := sample()
+	d, known := sample(), sample().MustFlag[0].Description
+	answer = "A data race."
+	if _, err := model.Describe(t.Context(), d); err != nil || !d.Draft || d.MustFlag[0].Description != answer ||
+		!strings.Contains(strings.Join(d.Checks, " "), strconv.Quote(known)) {
+		t.Errorf("prose gave %v:\n%s", err, d.labelsFile())
+	}
+	d = sample()
 	d.Doubt("Is it here?")
 	d.MustFlag[0].AlsoAt = []fixture.Place{{File: "db.py", Lines: fixture.Lines{Start: 40, End: 40}}}
 	answer = `{"visible": true, "description": "b is unbound.", "file": "db.py", "lines": 1}`
@@ -134,7 +141,7 @@ func TestDescriber(t *testing.T) {
 		t.Errorf("no visible defect gave %v, %v:\n%s", rejected, err, d.labelsFile())
 	}
 	for _, answer = range []string{
-		"503 Service Unavailable. Try again later.", "I see no defect in this change.", "A data race.",
+		"503 Service Unavailable. Try again later.", "I see no defect in this change.",
 		"I'm sorry, but I can't help with that.", `{"findings": []}`, `{"code": 503, "description": "Try later."}`,
 		`{"visible": "no", "description": "It only renames."}`, `{"visible": true, "description": "A data`,
 		`{"visible": true}`, describePrompt,
