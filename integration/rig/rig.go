@@ -43,7 +43,8 @@ func run(m *testing.M) (code int, err error) {
 	}
 	defer os.RemoveAll(dir)
 	binary := filepath.Join(dir, "reviewtest")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "github.com/reviewtest/reviewtest/cmd/reviewtest")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary,
+		"github.com/reviewtest/reviewtest/cmd/reviewtest")
 	if out, err := build.CombinedOutput(); err != nil {
 		return 0, fmt.Errorf("building reviewtest: %w\n%s", err, out)
 	}

@@ -28,7 +28,8 @@ It exits 3, and names nothing, if the evidence is too weak or the budget runs ou
   reviewtest blame --against origin/main --markdown blame.md
   reviewtest blame 'sql*' --max-calls 200`,
 	}
-	against := cmd.Flags().String("against", "", "compare with the files and settings of this git `revision`, not the baseline's")
+	against := cmd.Flags().String("against", "",
+		"compare with the files and settings of this git `revision`, not the baseline's")
 	a.diagnoseFlags(cmd, func(ctx context.Context, ss *run.Session, o diagnose.Options) (diagnose.Plan, error) {
 		return blame.Prepare(ctx, ss, o, *against)
 	})

@@ -28,7 +28,8 @@ func main() {
 	var b bench
 	flag.StringVar(&b.tools, "tools", "",
 		"the `folder` given to install.sh; without it, promptfoo and pytest are left out")
-	flag.StringVar(&b.earlier, "earlier", "", "the absolute `path` of an earlier build, to set beside this one on real answers")
+	flag.StringVar(&b.earlier, "earlier", "",
+		"the absolute `path` of an earlier build, to set beside this one on real answers")
 	flag.IntVar(&b.repeat, "repeat", 5, "take the median of so many runs")
 	flag.IntVar(&b.size, "fixtures", 10_000, "the size of the larger suite; the smaller has a tenth, and that "+
 		"with real answers a fiftieth")
