@@ -143,10 +143,11 @@ func (a *app) showInit(f initFlags, result scaffold.Result, todo []string) error
 	}
 	if !existed || noFixtures != nil {
 		c.Gap()
-		c.Say("For a suite from your own repository, put known defects into its commits, " +
-			"and find those that it has fixed:")
-		c.Command("  ", suite.Command(a.dir, "inject"))
+		c.Say("For a suite from your own repository, find the bugs that it has fixed, " +
+			"and put known defects into its commits:")
+		// In this order, inject can avoid the commits that hold a mined bug.
 		c.Command("  ", suite.Command(a.dir, "mine"))
+		c.Command("  ", suite.Command(a.dir, "inject"))
 	}
 	return c.Flush()
 }
