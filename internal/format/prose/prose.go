@@ -90,11 +90,12 @@ func Read(text string) Result {
 		return Result{}
 	}
 	r.Unsure = foreign || hasVersions || isUnsure(all, findings, len(text))
-	if end := ending(blocks); len(findings) > 0 && end != Upholds {
-		r.Unsure = true
+	if len(findings) > 0 {
+		end := ending(blocks)
 		if end == Withdraws {
 			return Result{Verdict: Approved, Unsure: true}
 		}
+		r.Unsure = r.Unsure || end == MayWithdraw
 	}
 	for _, c := range findings {
 		r.Findings = append(r.Findings, c.finding)

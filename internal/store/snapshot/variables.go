@@ -61,12 +61,13 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 		value := env.Get(name)
 		switch kind := max(redact.KindOf(entry, value), redact.KindOf(name, value)); {
 		case value == "", kind == redact.Credential, name == "REVIEWTEST_SUITE":
+		case kind != redact.Doubtful && !ofMachine && !IsOfMachine(name):
+			return secrets.Text(value)
+		case s.Local == nil: // only Variables is wanted, and slowDigest is costly
 		case kind == redact.Doubtful:
 			s.Local["$"+name] = slowDigest(name, value)
-		case ofMachine || IsOfMachine(name):
-			s.Local["$"+name] = digest(secrets.Text(value))
 		default:
-			return secrets.Text(value)
+			s.Local["$"+name] = digest(secrets.Text(value))
 		}
 		return ""
 	}
@@ -108,7 +109,7 @@ func (s *Snapshot) recordVariables(r *config.Reviewer, env environ.Env, secrets 
 
 // unredactedVariables returns hashes that must never be stored, since they are of secrets too.
 func unredactedVariables(r *config.Reviewer, env environ.Env) map[string]string {
-	s := Snapshot{Variables: map[string]string{}, Local: Local{}}
+	s := Snapshot{Variables: map[string]string{}}
 	s.recordVariables(r, env, &redact.Redactor{})
 	return s.Variables
 }
